@@ -1,0 +1,60 @@
+// The library's one exception type: a code for programs, and a message with the place, the cause
+// and the remedy for people.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace vyre {
+
+/// What went wrong. Later releases add codes at the end.
+enum class errc {
+  invalid_argument = 1,  ///< A value that the call's contract rules out.
+  syntax,                ///< Malformed text, such as a pattern or a rules file.
+  unsupported,           ///< Well-formed, but not something vyre does.
+  limit_exceeded,        ///< Past one of the documented limits.
+  overflow,              ///< A size that does not fit its type.
+  out_of_budget,         ///< More memory than the backend's budget allows.
+  out_of_memory,         ///< More memory than the memory resource can give.
+  unreachable_memory,    ///< A span that the device cannot address.
+  no_device,             ///< The backend has no such device on this machine.
+  backend_failure,       ///< The device runtime reported an error.
+  kernel_fault,          ///< A kernel broke the backend contract.
+  io,                    ///< A file could not be read or written.
+};
+
+/// Thrown by every part of vyre. The objects involved still work afterwards.
+class error : public std::runtime_error {
+ public:
+  /// `what()` reads "PLACE: CAUSE. Fix: REMEDY."; an empty place is left out.
+  error(errc code, std::string_view place, std::string_view cause, std::string_view remedy)
+      : std::runtime_error{compose(place, cause, remedy)}, code_{code} {}
+
+  [[nodiscard]] errc code() const noexcept { return code_; }
+
+  /// The index of the offending item, when the call took a list (of rules, say).
+  [[nodiscard]] std::optional<std::size_t> item() const noexcept { return item_; }
+
+  /// The same error, laid at the list item `index`.
+  [[nodiscard]] error at_item(std::size_t index) const {
+    error copy = *this;
+    copy.item_ = index;
+    return copy;
+  }
+
+ private:
+  static std::string compose(std::string_view place, std::string_view cause,
+                             std::string_view remedy) {
+    std::string message{place};
+    if (!place.empty()) message += ": ";
+    return message.append(cause).append(". Fix: ").append(remedy).append(".");
+  }
+
+  errc code_;
+  std::optional<std::size_t> item_;
+};
+
+}  // namespace vyre
