@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.25)
+project(
+  vyre
+  VERSION 0.1.0
+  DESCRIPTION "Symbolic, irregular work on GPUs"
+  LANGUAGES CXX)
+
+set(VYRE_CUDA AUTO CACHE STRING "Offer the CUDA backend: ON, OFF, or AUTO for when nvcc is found")
+option(VYRE_HIP "Offer the HIP backend; the C++ compiler must be hipcc" OFF)
+option(VYRE_BUILD_CLI "Build the vyre command" ${PROJECT_IS_TOP_LEVEL})
+option(VYRE_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(VYRE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(VYRE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(VyreDevelopment)
+include(VyreCuda)
+
+add_library(vyre INTERFACE)
+add_library(vyre::vyre ALIAS vyre)
+target_include_directories(vyre INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+target_compile_features(vyre INTERFACE cxx_std_20)
+
+add_subdirectory(backends)
+
+if(VYRE_BUILD_TESTS OR VYRE_BUILD_BENCHMARKS)
+  enable_testing()
+  find_package(Hyperscan) # An oracle for the tests and a peer for the benchmarks.
+endif()
+if(VYRE_BUILD_CLI AND EXISTS "${PROJECT_SOURCE_DIR}/cli/CMakeLists.txt")
+  add_subdirectory(cli)
+endif()
+if(VYRE_BUILD_EXAMPLES AND EXISTS "${PROJECT_SOURCE_DIR}/examples/CMakeLists.txt")
+  add_subdirectory(examples)
+endif()
+if(VYRE_BUILD_TESTS)
+  add_subdirectory(tests)
+endif()
+if(VYRE_BUILD_BENCHMARKS AND EXISTS "${PROJECT_SOURCE_DIR}/bench/CMakeLists.txt")
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,18 @@
+// The backend for NVIDIA GPUs of compute capability 7.5 and later. A file that includes it is
+// compiled as CUDA, and may use the CPU backends too.
+#pragma once
+
+#include <vyre/backends/cuda/runtime.cuh>
+#include <vyre/backends/gpu/backend.hpp>
+
+namespace vyre {
+
+using cuda_options = gpu_options<cudaStream_t>;
+
+/// Built from nothing, from a `cudaStream_t`, or from `cuda_options`.
+class cuda_backend : public detail::gpu::backend<detail::cuda::runtime> {
+ public:
+  using backend::backend;
+};
+
+}  // namespace vyre

@@ -1,0 +1,52 @@
+// What surrounds each call into a vendor's runtime: selecting the backend's device for its length,
+// and turning the status that it returns into a vyre::error.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <vyre/core/error.hpp>
+
+namespace vyre::detail::gpu {
+
+/// For a call whose failure has no one to go to, or has been dealt with. The runtime also keeps the
+/// last error aside, where the caller's next check would find it.
+template <class Runtime>
+void dismiss(typename Runtime::status status) noexcept {
+  if (status != Runtime::success) Runtime::clear_error();
+}
+
+template <class Runtime>
+void check(typename Runtime::status status, std::string_view doing) {
+  if (status == Runtime::success) return;
+  Runtime::clear_error();
+  const std::string place = std::string{Runtime::name} + ", " + std::string{doing};
+  if (status == Runtime::out_of_memory) {
+    throw error{errc::out_of_memory, place, Runtime::describe(status), "free memory on the device"};
+  }
+  throw error{errc::backend_failure, place, Runtime::describe(status), Runtime::remedy(status)};
+}
+
+/// Makes a device current for a scope. Should that fail, the call that follows reports why.
+template <class Runtime>
+class device_scope {
+ public:
+  explicit device_scope(int device) noexcept : previous_{device} {
+    dismiss<Runtime>(Runtime::get_device(&previous_));
+    switched_ = previous_ != device;
+    if (switched_) dismiss<Runtime>(Runtime::set_device(device));
+  }
+
+  device_scope(const device_scope&) = delete;
+  device_scope& operator=(const device_scope&) = delete;
+
+  ~device_scope() {
+    if (switched_) dismiss<Runtime>(Runtime::set_device(previous_));
+  }
+
+ private:
+  int previous_;
+  bool switched_ = false;
+};
+
+}  // namespace vyre::detail::gpu

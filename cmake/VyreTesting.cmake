@@ -1,0 +1,107 @@
+# The three kinds of test program. Each function takes
+#
+#   NAME SOURCES file... [LIBRARIES target...] [DEFINITIONS macro...] [LABELS label...]
+#
+# vyre_add_host_test          NAME, for code that needs no backend.
+# vyre_add_backend_test       NAME for the CPU backends, and NAME_cuda and NAME_hip from the same
+#                             .cpp files. BACKENDS picks some of cpu, cpu32, cpu64, cuda and hip.
+# vyre_add_differential_test  The same, less cpu, which the others are all compared with. These
+#                             carry the label "differential".
+
+set(VYRE_TEST_BACKENDS "cpu;cpu32;cpu64;cuda;hip" CACHE STRING "The backends to test, if found")
+
+# For each backend: its target, and its type in the tests.
+set(vyre_backend_cpu vyre::cpu_reference "vyre::cpu_backend")
+set(vyre_backend_cpu32 vyre::cpu_lanes "vyre::cpu_lanes_backend<32>")
+set(vyre_backend_cpu64 vyre::cpu_lanes "vyre::cpu_lanes_backend<64>")
+set(vyre_backend_cuda vyre::cuda "vyre::cuda_backend")
+set(vyre_backend_hip vyre::hip "vyre::hip_backend")
+
+add_custom_target(differential_tests)
+
+function(vyre_add_host_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;DEFINITIONS;LABELS")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE vyre_test_support ${arg_LIBRARIES})
+  target_compile_definitions(${name} PRIVATE ${arg_DEFINITIONS})
+  add_test(NAME ${name} COMMAND ${name})
+  # support/main.cpp exits with 77 when it skipped every test.
+  set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT 900)
+  if("differential" IN_LIST arg_LABELS)
+    add_dependencies(differential_tests ${name})
+  endif()
+endfunction()
+
+function(vyre_add_backend_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;BACKENDS;LIBRARIES;DEFINITIONS;LABELS")
+  if(NOT arg_BACKENDS)
+    set(arg_BACKENDS ${VYRE_TEST_BACKENDS})
+  endif()
+
+  foreach(family IN ITEMS cpu cuda hip)
+    set(types "")
+    set(targets vyre::cpu_reference)
+    foreach(backend IN LISTS arg_BACKENDS)
+      list(GET vyre_backend_${backend} 0 target)
+      list(GET vyre_backend_${backend} 1 type)
+      if(backend MATCHES "^${family}" AND backend IN_LIST VYRE_TEST_BACKENDS AND TARGET ${target})
+        list(APPEND types "${type}")
+        list(APPEND targets ${target})
+      endif()
+    endforeach()
+    if(NOT types)
+      continue()
+    endif()
+
+    list(JOIN types ", " types)
+    set(program ${name})
+    set(sources ${arg_SOURCES})
+    set(labels ${arg_LABELS})
+    if(NOT family STREQUAL "cpu")
+      set(program ${name}_${family})
+      list(APPEND labels gpu)
+    endif()
+    if(family STREQUAL "cuda")
+      vyre_compile_as_cuda(sources)
+    endif()
+    vyre_add_host_test(${program} SOURCES ${sources} LIBRARIES ${targets} ${arg_LIBRARIES}
+                       DEFINITIONS ${arg_DEFINITIONS} LABELS ${labels})
+    vyre_name_test_backends(${program} "${targets}" "${types}")
+  endforeach()
+endfunction()
+
+function(vyre_add_differential_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;BACKENDS;LIBRARIES;DEFINITIONS;LABELS")
+  if(NOT arg_BACKENDS)
+    set(arg_BACKENDS cpu32 cpu64 cuda hip)
+  endif()
+  vyre_add_backend_test(${name} SOURCES ${arg_SOURCES} BACKENDS ${arg_BACKENDS} LIBRARIES
+                        ${arg_LIBRARIES} DEFINITIONS ${arg_DEFINITIONS} LABELS differential
+                        ${arg_LABELS})
+endfunction()
+
+# Replaces each file in a list with a .cu file that includes it: a file has one language in CMake.
+function(vyre_compile_as_cuda list)
+  set(wrappers "")
+  foreach(source IN LISTS ${list})
+    cmake_path(GET source STEM stem)
+    cmake_path(ABSOLUTE_PATH source)
+    file(CONFIGURE OUTPUT ${stem}.cu CONTENT "#include \"${source}\"\n")
+    list(APPEND wrappers "${CMAKE_CURRENT_BINARY_DIR}/${stem}.cu")
+  endforeach()
+  set(${list} ${wrappers} PARENT_SCOPE)
+endfunction()
+
+# Writes the header through which support/backends.hpp learns what a program is built for.
+function(vyre_name_test_backends program targets types)
+  set(includes "")
+  list(REMOVE_DUPLICATES targets)
+  foreach(target IN LISTS targets)
+    get_target_property(header ${target} VYRE_HEADER)
+    string(APPEND includes "#include <vyre/backends/${header}>\n")
+  endforeach()
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${program}.include")
+  file(CONFIGURE OUTPUT "${folder}/test_backends.hpp"
+       CONTENT "#pragma once\n${includes}#define VYRE_TEST_BACKENDS ${types}\n")
+  target_include_directories(${program} PRIVATE "${folder}")
+endfunction()

@@ -1,0 +1,34 @@
+// The annotations that let one kernel source compile for every backend. This is the only header
+// outside backends/ that knows which compiler is reading it.
+#pragma once
+
+/// Marks a kernel's call operator and everything it calls: forced inline, for host and device.
+#if defined(__NVCC__)
+#define VYRE_HOST_DEVICE __host__ __device__ __forceinline__
+#elif defined(__CUDA__) || defined(__HIP__)
+#define VYRE_HOST_DEVICE __attribute__((host, device, always_inline)) inline
+#else
+#define VYRE_HOST_DEVICE __attribute__((always_inline)) inline
+#endif
+
+/// Placed before a loop: VYRE_UNROLL asks that it be unrolled, VYRE_ROLLED that it be left alone.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define VYRE_UNROLL _Pragma("unroll")
+#define VYRE_ROLLED _Pragma("unroll 1")
+#else
+// Host compilers unroll short constant loops unasked, and GCC's pragma draws a warning that cannot
+// be silenced when the loop's condition branches, as `a && b` and sanitizer checks do.
+#define VYRE_UNROLL
+#define VYRE_ROLLED
+#endif
+
+/// Between these two, a VYRE_HOST_DEVICE function may call host functions. They enclose the context
+/// of a backend that runs on the host, so that no kernel needs an annotation to be used with it.
+#if defined(__NVCC__)
+#define VYRE_BEGIN_HOST_CALLS \
+  _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 20011, 20013, 20014, 20015")
+#define VYRE_END_HOST_CALLS _Pragma("nv_diagnostic pop")
+#else
+#define VYRE_BEGIN_HOST_CALLS
+#define VYRE_END_HOST_CALLS
+#endif

@@ -1,0 +1,12 @@
+find_package(GTest REQUIRED)
+include(VyreTesting)
+
+add_library(vyre_test_support STATIC support/main.cpp)
+target_include_directories(vyre_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(vyre_test_support PUBLIC vyre::vyre vyre_development GTest::gtest)
+
+foreach(part IN ITEMS core testing parallel regex scan io cli)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
+    add_subdirectory(${part})
+  endif()
+endforeach()

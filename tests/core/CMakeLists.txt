@@ -1,0 +1,1 @@
+vyre_add_backend_test(core_contract SOURCES context_test.cpp)
