@@ -1,0 +1,32 @@
+// A queue that a whole grid appends to, with one atomic for each warp. The order is unspecified.
+#pragma once
+
+#include <cstdint>
+
+#include <vyre/core/backend.hpp>
+#include <vyre/core/macros.hpp>
+
+namespace vyre::detail {
+
+template <class T>
+struct append_queue {
+  T* items;  ///< Room for every item that may come.
+  std::uint32_t* size;
+
+  /// A warp collective: the lanes with `wanted` append their item.
+  template <class Context>
+  VYRE_HOST_DEVICE void push_if(Context& ctx, bool wanted, const T& item) const {
+    const std::uint64_t pushing = ctx.ballot(wanted);
+    if (pushing == 0) return;
+    std::uint32_t first = 0;
+    if (ctx.lane() == 0) {
+      first = ctx.atomic_add(size, static_cast<std::uint32_t>(Context::popcount(pushing)),
+                             memory_order::relaxed, memory_scope::device);
+    }
+    first = ctx.shuffle(first, 0);
+    const std::uint64_t below = pushing & ((std::uint64_t{1} << ctx.lane()) - 1);
+    if (wanted) items[first + static_cast<std::uint32_t>(Context::popcount(below))] = item;
+  }
+};
+
+}  // namespace vyre::detail

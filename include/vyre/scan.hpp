@@ -1,0 +1,5 @@
+// Multi-pattern regex scanning: `compile` turns rules into a program, and a `scanner` runs it.
+#pragma once
+
+#include <vyre/scan/program.hpp>
+#include <vyre/scan/scanner.hpp>

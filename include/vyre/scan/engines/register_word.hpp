@@ -1,0 +1,170 @@
+// The bit-parallel engines whose state lives in registers: the thread word, and the warp word in
+// its single-warp and multi-warp forms.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <vyre/core/macros.hpp>
+#include <vyre/parallel/team.hpp>
+#include <vyre/regex/automaton.hpp>
+#include <vyre/scan/engines/word_step.hpp>
+
+namespace vyre::scan::detail {
+
+/// How a bit-parallel engine holds its positions, one part for each thread of the team.
+struct word_shape {
+  team_kind team_width;
+  unsigned part_bits;
+  step_kind step;
+  bool linked;  ///< Whether a rule may span parts. If none does, a step needs no collective.
+  friend constexpr bool operator==(const word_shape&, const word_shape&) = default;
+};
+
+/// The span of the shared-memory banks. A thread word's mask is repeated across it, so that lanes
+/// that read different symbols never collide.
+inline constexpr std::uint32_t bank_row_bytes = 128;
+
+template <class Word, team_kind Width, unsigned PartBits, step_kind Step, bool Linked>
+struct register_word {
+  using word = Word;
+  using bits = lane_bits<Word, PartBits>;
+  static constexpr bool alone = Width == team_kind::thread;
+
+  static constexpr team_kind team_width = Width;
+  static constexpr unsigned max_block_threads = !alone ? 512 : PartBits > 128 ? 512 : 1024;
+  /// The lanes of a warp replay together, and with a chunk each they have 32 times the cause.
+  static constexpr unsigned section_words = Linked                                ? 0
+                                            : alone || Step == step_kind::general ? 1
+                                                                                  : 4;
+  static constexpr bool unrolls_sections = Step == step_kind::shift;
+  static constexpr bool prefers_staged_text = alone;
+
+  part_tables<Word, PartBits> tables;
+  position_roles<bits> first_roles;  ///< Here a thread word reads them as constants.
+
+  [[nodiscard]] std::uint32_t shared_bytes(unsigned threads) const {
+    if (alone) return regex::detail::symbol_count * bank_row_bytes;
+    return Linked ? inbox_at + threads * std::uint32_t{sizeof(bits)} : 0;
+  }
+
+  template <class Context>
+  class machine {
+   public:
+    static constexpr team_kind team_width = Width;
+    using team_type = vyre::detail::team<Width, Context>;
+    using alarm = bits;
+
+    bits state{};
+
+    VYRE_HOST_DEVICE machine(Context& ctx, team_type& team, const register_word& engine)
+        : ctx_{ctx},
+          team_{team},
+          tables_{engine.tables},
+          roles_{alone ? engine.first_roles : engine.tables.roles(team.rank())},
+          masks_{engine.tables.masks() + team.rank()} {
+      if constexpr (copies_masks) {
+        auto* copy = reinterpret_cast<bits*>(ctx.shared());
+        for (std::uint32_t index = ctx.thread(); index < regex::detail::symbol_count * mask_copies;
+             index += ctx.block_threads()) {
+          copy[index] = tables_.masks()[index / mask_copies];
+        }
+        ctx.sync_block();
+        masks_ = copy + ctx.lane() % mask_copies;
+      } else if constexpr (Linked) {
+        inbox()[team.rank()] = {};
+        team.sync();
+      }
+    }
+
+    VYRE_HOST_DEVICE void step_byte(std::uint32_t byte) { step(byte); }
+    VYRE_HOST_DEVICE void step(std::uint32_t symbol) {
+      const bits mask = mask_of(symbol);
+      state = successors() & mask;
+    }
+
+    VYRE_HOST_DEVICE void note(alarm& seen) const { seen = seen | state; }
+    [[nodiscard]] VYRE_HOST_DEVICE bool raised(const alarm& seen) const {
+      return (seen & roles_.accepts).any();
+    }
+    [[nodiscard]] VYRE_HOST_DEVICE bool accepts() const { return raised(state); }
+
+    template <class Visit>
+    VYRE_HOST_DEVICE void for_each_report(Visit visit) {
+      const bits accepted = state & roles_.accepts;
+      if constexpr (Linked) {
+        std::uint32_t highest = 0;
+        tables_.template visit_linked_reports<Context>(team_, part(), accepted, highest, visit);
+      } else {
+        tables_.template visit_reports<Context>(part(), accepted, tables_type::no_report, visit);
+      }
+    }
+
+    VYRE_HOST_DEVICE void clear() { state = {}; }
+    VYRE_HOST_DEVICE void load(const Word* stored) { state = own(stored); }
+    VYRE_HOST_DEVICE void add(const Word* stored) { state = state | own(stored); }
+    VYRE_HOST_DEVICE void store(Word* stored) const {
+      reinterpret_cast<bits*>(stored)[part()] = state;
+    }
+    VYRE_HOST_DEVICE bool equals(const Word* stored) {
+      return !team_.any((state ^ own(stored)).any());
+    }
+
+   private:
+    using tables_type = part_tables<Word, PartBits>;
+    static constexpr bool copies_masks = alone && Context::lanes > 1;
+    static constexpr std::uint32_t mask_copies = bank_row_bytes / sizeof(bits);
+
+    [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t part() const { return team_.rank(); }
+    VYRE_HOST_DEVICE bits own(const Word* stored) const {
+      return reinterpret_cast<const bits*>(stored)[part()];
+    }
+    [[nodiscard]] VYRE_HOST_DEVICE bits* inbox() const {
+      return reinterpret_cast<bits*>(ctx_.shared() + inbox_at) + (ctx_.thread() - team_.rank());
+    }
+
+    [[nodiscard]] VYRE_HOST_DEVICE bits mask_of(std::uint32_t symbol) const {
+      if constexpr (copies_masks) return masks_[symbol * mask_copies];
+      return Context::load_readonly(masks_ + symbol * team_.size());
+    }
+
+    // Below `general`, a position with no edge to the next one is followed by a start.
+    VYRE_HOST_DEVICE bits successors() {
+      if constexpr (Linked) {
+        bool carry = false;
+        return linked_successors(team_, state, roles_, carry) | far_jumps();
+      } else if constexpr (Step == step_kind::shift) {
+        return state.template shifted<Context>() | roles_.starts;
+      } else {
+        const bits sources = Step == step_kind::general ? state & roles_.advances : state;
+        bits next = advance(sources, roles_.optional) | (state & roles_.loops) | roles_.starts;
+        if constexpr (Step == step_kind::general) {
+          tables_.template add_near_jumps<Context>(part(), state & roles_.jumps, next);
+        }
+        return next;
+      }
+    }
+
+    VYRE_HOST_DEVICE bits far_jumps() {
+      const bits sources = state & roles_.jumps;
+      if (!team_.any(sources.any())) return {};
+      tables_.send_jumps(ctx_, part(), sources, inbox());
+      team_.sync();
+      const bits targets = inbox()[part()];
+      inbox()[part()] = {};
+      team_.sync();
+      return targets;
+    }
+
+    Context& ctx_;
+    team_type& team_;
+    const tables_type& tables_;
+    position_roles<bits> roles_;
+    const bits* masks_;
+  };
+
+ private:
+  static constexpr std::uint32_t inbox_at = vyre::detail::block_team_shared_bytes;
+};
+
+}  // namespace vyre::scan::detail

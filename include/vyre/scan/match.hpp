@@ -1,0 +1,23 @@
+// What a scan gives back.
+#pragma once
+
+#include <cstdint>
+
+namespace vyre::scan {
+
+/// A rule matched some bytes that stop just before offset `end`. Lists are sorted by end, then id,
+/// and hold each pair once.
+struct alignas(16) match {
+  std::uint64_t end;
+  std::uint32_t id;
+  friend bool operator==(const match&, const match&) = default;
+};
+
+/// What `find_all_async` leaves in device memory.
+struct scan_status {
+  std::uint64_t needed;   ///< The matches in the text.
+  std::uint64_t written;  ///< All of them if they fit the caller's buffer, and otherwise none.
+  friend bool operator==(const scan_status&, const scan_status&) = default;
+};
+
+}  // namespace vyre::scan

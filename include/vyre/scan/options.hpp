@@ -1,0 +1,62 @@
+// The choices a caller has: options at run time, and a tuning policy at compile time. None of them
+// changes the matches.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <type_traits>
+
+namespace vyre::scan {
+
+enum class engine {
+  automatic,        ///< The planner picks for each group of rules.
+  table,            ///< Table-driven DFAs.
+  bit_parallel,     ///< Any of the three below.
+  thread_word,      ///< A thread holds the active positions in its registers.
+  warp_word,        ///< A warp holds them, a few words in each lane.
+  multi_warp_word,  ///< A block holds them, in memory if need be. It takes any rule.
+};
+
+constexpr std::string_view name(engine value) {
+  switch (value) {
+    case engine::automatic:
+      return "automatic";
+    case engine::table:
+      return "table";
+    case engine::bit_parallel:
+      return "bit-parallel";
+    case engine::thread_word:
+      return "thread word";
+    case engine::warp_word:
+      return "warp word";
+    case engine::multi_warp_word:
+      return "multi-warp word";
+  }
+  return "unknown";
+}
+
+struct options {
+  /// A rule too large for a forced engine is an error.
+  scan::engine engine = scan::engine::automatic;
+  /// The bytes that one thread, warp or block reads at a stretch; 0 derives them from the text and
+  /// the device. Rounded up where the rules or the bound on scratch memory need more.
+  std::uint64_t chunk_bytes = 0;
+};
+
+/// Derive from this to change some of it.
+template <class Backend>
+struct default_policy {
+  /// The lane word of the bit-parallel engines: std::uint32_t or std::uint64_t.
+  using word = std::conditional_t<Backend::lanes == 1, std::uint64_t, std::uint32_t>;
+  /// The positions in each lane of a warp word: 64 or 128, or 32 with 32-bit words.
+  static constexpr unsigned lane_positions = 128;
+  /// The warps of a multi-warp word. Larger automata keep their positions in memory.
+  static constexpr unsigned multi_warp_warps = 8;
+  /// The bytes of its chunk that a thread has at hand: a power of two from 16 to 256.
+  static constexpr unsigned row_bytes = 128;
+  static constexpr bool stage_global = false;
+  /// An upper bound on the size of any block.
+  static constexpr unsigned max_block_threads = 1024;
+};
+
+}  // namespace vyre::scan

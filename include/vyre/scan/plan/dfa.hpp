@@ -1,0 +1,67 @@
+// A deterministic automaton on the host, and its minimisation.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <vyre/scan/plan/interner.hpp>
+
+namespace vyre::scan::detail {
+
+/// State 0 is the one in which no position is active.
+struct dfa {
+  /// Bytes that no position tells apart share a column. The marks have the last three.
+  std::array<std::uint8_t, 256> column_of{};
+  std::uint32_t columns = 0;
+  std::vector<std::uint32_t> next;  ///< By state, then column.
+  std::vector<std::uint32_t>
+      outputs;  ///< By state: an id in `report_codes`, 0 being the empty list.
+  interner report_codes;
+
+  [[nodiscard]] std::uint32_t states() const { return static_cast<std::uint32_t>(outputs.size()); }
+  [[nodiscard]] std::uint32_t first_mark_column() const { return columns - 3; }
+  [[nodiscard]] std::uint32_t target(std::uint32_t state, std::uint32_t column) const {
+    return next[std::size_t{state} * columns + column];
+  }
+};
+
+/// Moore's refinement. It may need a round for each state, so it gives up on a large automaton,
+/// which then stays as it is.
+inline void minimise(dfa& table) {
+  constexpr std::size_t max_work = std::size_t{1} << 22;
+  std::vector<std::uint32_t> block_of = table.outputs;
+  std::vector<std::uint32_t> refined(table.states());
+  std::vector<std::uint32_t> signature(table.columns + 1);
+  std::uint32_t blocks = 0;
+  for (std::size_t work = table.next.size();; work += table.next.size()) {
+    if (work > max_work) return;
+    interner signatures;
+    for (std::uint32_t state = 0; state < table.states(); ++state) {
+      for (std::uint32_t column = 0; column < table.columns; ++column) {
+        signature[column] = block_of[table.target(state, column)];
+      }
+      signature.back() = block_of[state];
+      refined[state] = signatures.intern(signature);
+    }
+    block_of.swap(refined);
+    if (signatures.size() == blocks) break;
+    blocks = signatures.size();
+  }
+
+  // Blocks are numbered by their first state, so state 0 keeps its number.
+  std::vector<std::uint32_t> next;
+  std::vector<std::uint32_t> outputs;
+  for (std::uint32_t state = 0; state < table.states(); ++state) {
+    if (block_of[state] != outputs.size()) continue;
+    outputs.push_back(table.outputs[state]);
+    for (std::uint32_t column = 0; column < table.columns; ++column) {
+      next.push_back(block_of[table.target(state, column)]);
+    }
+  }
+  table.next.swap(next);
+  table.outputs.swap(outputs);
+}
+
+}  // namespace vyre::scan::detail

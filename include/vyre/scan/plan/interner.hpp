@@ -1,0 +1,75 @@
+// Numbers distinct sequences of integers in the order in which they first appear.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace vyre::scan::detail {
+
+class interner {
+ public:
+  [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(hashes_.size()); }
+
+  /// Valid until the next `intern`.
+  [[nodiscard]] std::span<const std::uint32_t> operator[](std::uint32_t id) const {
+    return {values_.data() + offsets_[id], offsets_[id + 1] - offsets_[id]};
+  }
+
+  /// A sequence not seen before gets the id `size()`.
+  std::uint32_t intern(std::span<const std::uint32_t> sequence) {
+    if (2 * hashes_.size() >= slots_.size()) grow();
+    const std::uint32_t hash = hash_of(sequence);
+    std::size_t slot = hash;
+    for (; slot_at(slot) != vacant; ++slot) {
+      const std::uint32_t id = slot_at(slot);
+      const std::span<const std::uint32_t> known = (*this)[id];
+      if (hashes_[id] == hash &&
+          std::equal(known.begin(), known.end(), sequence.begin(), sequence.end())) {
+        return id;
+      }
+    }
+    slot_at(slot) = size();
+    hashes_.push_back(hash);
+    values_.insert(values_.end(), sequence.begin(), sequence.end());
+    offsets_.push_back(values_.size());
+    return slot_at(slot);
+  }
+
+ private:
+  static constexpr std::uint32_t vacant = ~std::uint32_t{0};
+
+  static std::uint32_t hash_of(std::span<const std::uint32_t> sequence) {
+    std::uint64_t hash = sequence.size();
+    for (const std::uint32_t value : sequence) {
+      hash = (hash + value) * 0x9E3779B97F4A7C15U;
+      hash ^= hash >> 32U;
+    }
+    return static_cast<std::uint32_t>(hash);
+  }
+
+  std::uint32_t& slot_at(std::size_t slot) { return slots_[slot & (slots_.size() - 1)]; }
+
+  void grow() {
+    slots_.assign(std::max<std::size_t>(64, 4 * slots_.size()), vacant);
+    for (std::uint32_t id = 0; id < size(); ++id) {
+      std::size_t slot = hashes_[id];
+      while (slot_at(slot) != vacant) ++slot;
+      slot_at(slot) = id;
+    }
+  }
+
+  std::vector<std::uint32_t> values_;
+  std::vector<std::size_t> offsets_{0};
+  std::vector<std::uint32_t> hashes_;
+  std::vector<std::uint32_t> slots_;
+};
+
+inline void sort_unique(std::vector<std::uint32_t>& values) {
+  std::sort(values.begin(), values.end());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+}
+
+}  // namespace vyre::scan::detail

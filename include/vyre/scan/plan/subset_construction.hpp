@@ -1,0 +1,135 @@
+// From a merged position automaton to a DFA, given up as soon as it outgrows its limits.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <iterator>
+#include <utility>
+#include <vector>
+
+#include <vyre/scan/plan/dfa.hpp>
+#include <vyre/scan/plan/interner.hpp>
+#include <vyre/scan/plan/merged_automaton.hpp>
+
+namespace vyre::scan::detail {
+
+class subset_construction {
+ public:
+  explicit subset_construction(merged_automaton source) : source_{std::move(source)} {
+    divide_bytes();
+    started_.resize(table_.columns);
+    followed_.resize(table_.columns);
+    for (std::uint32_t node = 0; node < source_.nodes.size(); ++node) {
+      if (source_.nodes[node].starts) distribute(node, started_);
+    }
+    table_.report_codes.intern({});
+    state_for({});
+  }
+
+  [[nodiscard]] std::uint32_t columns() const { return table_.columns; }
+  /// The elementary steps taken so far.
+  [[nodiscard]] std::uint64_t work() const { return work_; }
+
+  /// Whether the automaton was finished within the limits.
+  bool run(std::uint64_t max_states, std::uint64_t max_work) {
+    for (std::uint32_t state = 0; state < table_.states(); ++state) {
+      expand(state);
+      if (table_.states() > max_states || work_ > max_work) return false;
+    }
+    return true;
+  }
+
+  dfa finish() && { return std::move(table_); }
+
+ private:
+  using nodes_by_column = std::vector<std::vector<std::uint32_t>>;
+
+  void divide_bytes() {
+    std::uint32_t classes = 1;
+    for (const regex::detail::symbol_set& symbols : source_.symbol_sets) {
+      std::array<std::uint16_t, 512> split{};
+      classes = 0;
+      for (std::uint32_t byte = 0; byte < 256; ++byte) {
+        std::uint16_t& number = split[2U * table_.column_of[byte] + (symbols[byte] ? 1U : 0U)];
+        if (number == 0) number = static_cast<std::uint16_t>(++classes);
+        table_.column_of[byte] = static_cast<std::uint8_t>(number - 1);
+      }
+    }
+    table_.columns = classes + 3;
+    for (const regex::detail::symbol_set& symbols : source_.symbol_sets) {
+      std::vector<std::uint32_t>& columns = columns_of_.emplace_back();
+      for (std::uint32_t symbol = 0; symbol < regex::detail::symbol_count; ++symbol) {
+        if (!symbols[symbol]) continue;
+        columns.push_back(symbol < 256 ? table_.column_of[symbol] : classes + symbol - 256);
+      }
+      sort_unique(columns);
+    }
+  }
+
+  void distribute(std::uint32_t node, nodes_by_column& into) {
+    const std::vector<std::uint32_t>& columns = columns_of_[source_.nodes[node].symbols];
+    for (const std::uint32_t column : columns) into[column].push_back(node);
+    work_ += columns.size();
+  }
+
+  void expand(std::uint32_t state) {
+    ranges_.clear();
+    for (const std::uint32_t node : sets_[state]) {
+      const std::vector<position_range>& follow = source_.nodes[node].follow;
+      ranges_.insert(ranges_.end(), follow.begin(), follow.end());
+    }
+    std::sort(ranges_.begin(), ranges_.end(),
+              [](position_range left, position_range right) { return left.first < right.first; });
+    std::uint32_t node = 0;
+    for (const position_range& range : ranges_) {
+      for (node = std::max(node, range.first); node <= range.last; ++node) {
+        distribute(node, followed_);
+      }
+    }
+    work_ += ranges_.size() + table_.columns;
+
+    for (std::uint32_t column = 0; column < table_.columns; ++column) {
+      std::vector<std::uint32_t>& followed = followed_[column];
+      if (followed.empty() && state != 0) {
+        table_.next.push_back(table_.target(0, column));
+        continue;
+      }
+      set_.clear();
+      std::set_union(followed.begin(), followed.end(), started_[column].begin(),
+                     started_[column].end(), std::back_inserter(set_));
+      followed.clear();
+      table_.next.push_back(state_for(set_));
+    }
+  }
+
+  std::uint32_t state_for(const std::vector<std::uint32_t>& set) {
+    work_ += set.size();
+    const std::uint32_t state = sets_.intern(set);
+    if (state == table_.states()) {
+      codes_.clear();
+      for (const std::uint32_t node : set) {
+        const std::vector<std::uint32_t>& codes = source_.nodes[node].report_codes;
+        codes_.insert(codes_.end(), codes.begin(), codes.end());
+      }
+      work_ += codes_.size();
+      sort_unique(codes_);
+      table_.outputs.push_back(table_.report_codes.intern(codes_));
+    }
+    return state;
+  }
+
+  merged_automaton source_;
+  dfa table_;
+  interner sets_;
+  std::vector<std::vector<std::uint32_t>> columns_of_;  ///< By symbol set.
+  nodes_by_column started_;
+  std::uint64_t work_ = 0;
+  // Scratch.
+  nodes_by_column followed_;
+  std::vector<position_range> ranges_;
+  std::vector<std::uint32_t> set_;
+  std::vector<std::uint32_t> codes_;
+};
+
+}  // namespace vyre::scan::detail

@@ -1,0 +1,157 @@
+// Groups rules into DFAs. The size of a DFA cannot be foretold, so groups grow by trial.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <vyre/scan/plan/group.hpp>
+#include <vyre/scan/plan/subset_construction.hpp>
+#include <vyre/scan/plan/table_image.hpp>
+
+namespace vyre::scan::detail {
+
+/// The states that one rule may have when tables are forced.
+inline constexpr std::uint64_t max_forced_states = 1U << 15;
+
+class table_packer {
+ public:
+  /// Unless tables are `forced`, only those are made that beat a bit-parallel engine.
+  table_packer(const plan_limits& limits, bool forced, std::vector<planned_group>& groups)
+      : limits_{limits}, forced_{forced}, groups_{groups} {}
+
+  /// Returns the rules that are in no table.
+  rule_list pack(rule_list rules) {
+    if (rules.empty()) return {};
+    if (std::optional<dfa> whole = attempt(rules)) {
+      planned_group group = group_of(rules, std::move(*whole));
+      // One pass is hard to beat, unless it has to wait for global memory.
+      if (group.table->layout != table_layout::global || is_worth_a_pass(group)) {
+        groups_.push_back(std::move(group));
+        return {};
+      }
+    }
+    waiting_ = std::move(rules);
+    const auto others = std::stable_partition(waiting_.begin(), waiting_.end(),
+                                              [](const auto* rule) { return rule->literal; });
+    auto stride = static_cast<std::size_t>(others - waiting_.begin());
+    // The list is used from its back.
+    std::reverse(waiting_.begin(), waiting_.end());
+    const std::uint64_t patience = work_ + base_work + work_per_position * positions_in(waiting_);
+    for (unsigned failures = 0;
+         !waiting_.empty() && (forced_ || (failures < max_failures && work_ < patience));) {
+      const std::size_t before = groups_.size();
+      stride = grow_group(std::max<std::size_t>(stride, 1)) / 2;
+      failures = groups_.size() > before ? 0 : failures + 1;
+    }
+    left_.insert(left_.end(), waiting_.begin(), waiting_.end());
+    return std::move(left_);
+  }
+
+ private:
+  // A group may outgrow shared memory only while it grows in step with its rules.
+  static constexpr std::uint64_t states_per_position = 3;
+  static constexpr std::uint64_t max_entries = 1U << 26;
+  // Each state is a probe when a loop outlives a chunk.
+  static constexpr std::uint64_t max_looping_states = 1U << 14;
+  // These bound the time spent on one trial, and on trials that may come to nothing.
+  static constexpr std::uint64_t work_per_entry = 64;
+  static constexpr std::uint64_t base_work = 1U << 24;
+  static constexpr std::uint64_t work_per_position = 256;
+  static constexpr unsigned max_failures = 4;
+  static constexpr unsigned max_passed_over = 2;
+
+  std::optional<dfa> attempt(const rule_list& rules) {
+    const std::uint64_t positions = positions_in(rules);
+    const std::uint64_t edges = edges_in(rules);
+    if (edges > base_work / 4 + 16 * positions) return {};
+    subset_construction subsets{merge_rules(rules)};
+
+    const bool loops = std::any_of(rules.begin(), rules.end(),
+                                   [](const auto* rule) { return rule->history.has_loops(); });
+    std::uint64_t states =
+        max(shared_states(table_layout::classed, subsets.columns(), limits_.table_shared_bytes),
+            states_per_position * positions);
+    if (loops) states = min(states, max_looping_states);
+    if (forced_ && rules.size() == 1) states = max(states, max_forced_states);
+    states = min(states, max_entries / subsets.columns());
+
+    const bool fits = subsets.run(
+        states, min(work_per_entry * states * subsets.columns(), 4 * base_work + 1024 * positions));
+    work_ += subsets.work() + edges + 16 * positions;
+    if (!fits) return {};
+    return std::move(subsets).finish();
+  }
+
+  // Takes twice as many rules after each success until a trial fails, then half as many each time.
+  // Returns the size of the group.
+  std::size_t grow_group(std::size_t stride) {
+    rule_list members;
+    rule_list passed_over;
+    std::optional<dfa> best;
+    bool growing = true;
+    while (!waiting_.empty() && passed_over.size() < max_passed_over) {
+      stride = std::min(stride, waiting_.size());
+      rule_list trial = members;
+      trial.insert(trial.end(), waiting_.rbegin(),
+                   waiting_.rbegin() + static_cast<std::ptrdiff_t>(stride));
+      if (std::optional<dfa> table = attempt(trial)) {
+        best = std::move(table);
+        members.swap(trial);
+        waiting_.resize(waiting_.size() - stride);
+        stride = growing ? 2 * stride : ceil_div(stride, std::size_t{2});
+      } else if (stride > 1) {
+        growing = false;
+        stride /= 2;
+        // A few more rules are not worth building a large table again.
+        if (stride < members.size() / 16) break;
+      } else {
+        (members.empty() ? left_ : passed_over).push_back(waiting_.back());
+        waiting_.pop_back();
+        if (members.empty()) return 0;
+      }
+    }
+    waiting_.insert(waiting_.end(), passed_over.rbegin(), passed_over.rend());
+
+    if (!best) return 0;
+    planned_group group = group_of(members, std::move(*best));
+    if (is_worth_a_pass(group)) {
+      groups_.push_back(std::move(group));
+    } else {
+      left_.insert(left_.end(), members.begin(), members.end());
+    }
+    return members.size();
+  }
+
+  [[nodiscard]] planned_group group_of(const rule_list& rules, dfa table) const {
+    minimise(table);
+    const table_layout layout = fastest_layout(table, limits_.table_shared_bytes);
+    return {rules, table_plan{std::move(table), layout}, {}};
+  }
+
+  // Costs are integer instructions for each byte of text; a table's is what fits in its time.
+  [[nodiscard]] bool is_worth_a_pass(const planned_group& group) const {
+    std::uint64_t word_cost = 0;
+    for (const rule_profile* rule : group.rules) {
+      const std::uint64_t per_word = rule->step == step_kind::shift  ? 3
+                                     : rule->step == step_kind::skip ? 6
+                                                                     : 9;
+      word_cost += per_word * rule->size();
+    }
+    const std::uint64_t table_cost = group.table->layout == table_layout::global ? 32 : 10;
+    return forced_ || word_cost >= table_cost * limits_.word_bits;
+  }
+
+  const plan_limits& limits_;
+  bool forced_;
+  std::vector<planned_group>& groups_;
+  rule_list waiting_;
+  rule_list left_;
+  std::uint64_t work_ = 0;
+};
+
+}  // namespace vyre::scan::detail

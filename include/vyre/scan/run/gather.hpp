@@ -1,0 +1,155 @@
+// From the ledger to the sorted list: tiles get their places by a prefix sum, and each is sorted on
+// its own.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <vyre/core/backend.hpp>
+#include <vyre/core/macros.hpp>
+#include <vyre/parallel/prefix_sum.hpp>
+#include <vyre/parallel/warp_segments.hpp>
+#include <vyre/parallel/warp_sort.hpp>
+#include <vyre/scan/run/ledger.hpp>
+
+namespace vyre::scan::detail {
+
+/// Enters the earliest match of each single-match rule in its tile, after all the groups.
+struct enter_first_matches {
+  static constexpr unsigned max_block_threads = 256;
+  static constexpr std::uint64_t no_match = ~std::uint64_t{0};
+
+  ledger book;
+  std::uint32_t rank_count;
+  std::uint32_t* indices;  ///< By rank: the match's index in its tile.
+  bool spilling;
+
+  template <class Context>
+  VYRE_HOST_DEVICE void operator()(Context& ctx) const {
+    if (spilling && !book.awaits_spill()) return;
+    for (std::uint64_t rank = ctx.global_thread(); rank < rank_count; rank += ctx.grid_threads()) {
+      const std::uint64_t end = book.first_ends[rank];
+      if (end == no_match) continue;
+      const std::uint64_t tile = end / book.tile_bytes;
+      const std::uint32_t key = make_key(static_cast<std::uint32_t>(end % book.tile_bytes),
+                                         static_cast<std::uint32_t>(rank));
+      if (!spilling) {
+        indices[rank] = ctx.atomic_add(&book.tiles[tile].count, 1U, memory_order::relaxed,
+                                       memory_scope::device);
+      }
+      if (indices[rank] >= book.tile_slots) {
+        if (spilling) book.spill(ctx, tile, indices[rank], key);
+      } else if (!spilling) {
+        book.slots[tile * book.tile_slots + indices[rank]] = key;
+      }
+    }
+  }
+};
+
+/// A device-side loop of two steps that fills in the tiles' offsets and the totals.
+struct place_tiles {
+  static constexpr unsigned max_block_threads = 1024;
+
+  ledger book;
+  vyre::detail::prefix_sum sum;
+  scan_status* status;  ///< May be null.
+
+  template <class Context>
+  VYRE_HOST_DEVICE bool operator()(Context& ctx, std::uint64_t step) const {
+    const auto count_of = [&](std::uint64_t tile) { return book.tiles[tile].count; };
+    if (step == 0) {
+      if (ctx.global_thread() == 0) *book.totals = {};
+      sum.reduce(ctx, count_of);
+      return true;
+    }
+    bool spilled = false;
+    const std::uint64_t total =
+        sum.distribute(ctx, count_of, [&](std::uint64_t tile, std::uint64_t offset) {
+          book.tile_offsets[tile] = offset;
+          spilled = spilled || count_of(tile) > book.tile_slots;
+        });
+    if (ctx.sync_block_any(spilled) && ctx.thread() == 0) {
+      ctx.atomic_store(&book.totals->spilled, 1U, memory_order::relaxed, memory_scope::device);
+    }
+    if (ctx.global_thread() + 1 == ctx.grid_threads()) {
+      book.totals->matches = total;
+      if (status != nullptr) *status = {total, total <= book.list_capacity ? total : 0};
+    }
+    return false;
+  }
+};
+
+/// Writes the list. A warp takes as many tiles as it has lanes.
+struct gather_matches {
+  static constexpr unsigned max_block_threads = 256;
+  /// Up to here, counting the smaller keys beats a sorting network.
+  static constexpr std::uint32_t max_counted_keys = 96;
+  /// Each warp has room for this many in shared memory; larger tiles are sorted in the list.
+  static constexpr std::uint32_t shared_keys = 512;
+
+  ledger book;
+  std::uint64_t text_begin;
+  const std::uint32_t* ids;  ///< By rank.
+
+  template <class Context>
+  VYRE_HOST_DEVICE void operator()(Context& ctx) const {
+    if (!book.list_fits()) return;
+    for (std::uint64_t first = ctx.global_thread() - ctx.lane(); first < book.tile_count;
+         first += ctx.grid_threads()) {
+      const std::uint64_t own = first + ctx.lane();
+      const std::uint32_t count = own < book.tile_count ? book.tiles[own].count : 0;
+      const bool crowded = count > min(book.tile_slots, std::uint32_t{max_counted_keys});
+      vyre::detail::for_each_segment_item(
+          ctx, crowded ? 0 : count, [&](unsigned lane, std::uint32_t index, std::uint32_t keys) {
+            place_by_counting(first + lane, index, keys);
+          });
+      for (std::uint64_t lanes = ctx.ballot(crowded); lanes != 0; lanes &= lanes - 1) {
+        sort_tile(ctx, first + static_cast<std::uint64_t>(Context::countr_zero(lanes)));
+      }
+    }
+  }
+
+ private:
+  VYRE_HOST_DEVICE void place_by_counting(std::uint64_t tile, std::uint32_t index,
+                                          std::uint32_t count) const {
+    const std::uint32_t* keys = book.slots + tile * book.tile_slots;
+    const std::uint32_t key = keys[index];
+    std::uint32_t smaller = 0;
+    for (std::uint32_t other = 0; other < count; ++other) smaller += keys[other] < key ? 1U : 0U;
+    write(tile, smaller, key);
+  }
+
+  template <class Context>
+  VYRE_HOST_DEVICE void sort_tile(Context& ctx, std::uint64_t tile) const {
+    const std::uint32_t count = book.tiles[tile].count;
+    const std::uint32_t* slots = book.slots + tile * book.tile_slots;
+    match* list = book.list + book.tile_offsets[tile];
+    const auto sort_in = [&](auto key) {
+      for (std::uint64_t index = ctx.lane(); index < count; index += Context::lanes) {
+        key(index) = index < book.tile_slots ? slots[index] : list[index].id;
+      }
+      ctx.sync_warp();
+      vyre::detail::warp_sort(ctx, count, key);
+      for (std::uint64_t index = ctx.lane(); index < count; index += Context::lanes) {
+        write(tile, index, key(index));
+      }
+    };
+    if (count <= shared_keys) {
+      std::uint32_t* keys =
+          reinterpret_cast<std::uint32_t*>(ctx.shared()) + ctx.warp() * shared_keys;
+      sort_in([&](std::uint64_t index) -> std::uint32_t& { return keys[index]; });
+    } else {
+      sort_in([&](std::uint64_t index) -> std::uint32_t& { return list[index].id; });
+    }
+  }
+
+  // As one vector, so that the store is wide and the padding is zero on every backend.
+  VYRE_HOST_DEVICE void write(std::uint64_t tile, std::uint64_t index, std::uint32_t key) const {
+    const std::uint64_t end = tile * book.tile_bytes + (key >> rank_bits) - text_begin;
+    const vector16 fields{{static_cast<std::uint32_t>(end), static_cast<std::uint32_t>(end >> 32U),
+                           ids[key & rank_mask], 0}};
+    *reinterpret_cast<vector16*>(book.list + book.tile_offsets[tile] + index) = fields;
+  }
+};
+
+}  // namespace vyre::scan::detail

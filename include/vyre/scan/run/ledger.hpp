@@ -1,0 +1,169 @@
+// Where matches wait between the engines and the sorted list. Each tile of text has a count and a
+// few slots; the matches past its slots are found again later, straight into the list.
+#pragma once
+
+#include <cstdint>
+
+#include <vyre/core/backend.hpp>
+#include <vyre/core/macros.hpp>
+#include <vyre/parallel/team.hpp>
+#include <vyre/scan/match.hpp>
+#include <vyre/scan/report.hpp>
+
+namespace vyre::scan::detail {
+
+/// Groups run one after another and a tile has one team at a time, so none of this is atomic.
+struct alignas(16) tile_record {
+  std::uint32_t count;         ///< The matches that end in the tile, with a slot or without.
+  std::uint32_t count_before;  ///< `count` before the current group, which may read the tile again.
+  std::uint32_t spill_group;   ///< The first group to run out of slots, counting from 1; or 0.
+  std::uint32_t spill_cursor;  ///< Where that group's matches begin; later, the next group's.
+};
+
+struct scan_totals {
+  std::uint64_t matches;
+  std::uint32_t spilled;  ///< Whether any tile ran out of slots.
+};
+
+struct ledger {
+  std::uint64_t tile_count;
+  std::uint32_t tile_bytes;
+  std::uint32_t tile_slots;
+  tile_record* tiles;
+  std::uint32_t* slots;
+  std::uint64_t* tile_offsets;  ///< Where each tile's matches begin in the list.
+  scan_totals* totals;
+  std::uint64_t* first_ends;  ///< By rank: the earliest end so far of a single-match rule.
+  /// Spilled matches go to the list, or to a count for each rank if there are `tallies`.
+  match* list;
+  std::uint64_t list_capacity;
+  std::uint64_t* tallies;
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool list_fits() const { return totals->matches <= list_capacity; }
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool awaits_spill() const {
+    return totals->spilled != 0 && (tallies != nullptr || list_fits());
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool awaits_spill(std::uint64_t tile, std::uint32_t group) const {
+    const std::uint32_t first = tiles[tile].spill_group;
+    return first != 0 && first <= group;
+  }
+
+  template <class Context>
+  VYRE_HOST_DEVICE void spill(Context& ctx, std::uint64_t tile, std::uint32_t index,
+                              std::uint32_t key) const {
+    if (tallies != nullptr) {
+      ctx.atomic_add(tallies + (key & rank_mask), std::uint64_t{1}, memory_order::relaxed,
+                     memory_scope::device);
+    } else {
+      // The key waits in its own match until the tile is sorted.
+      list[tile_offsets[tile] + index].id = key;
+    }
+  }
+};
+
+enum class recording { off, first, again, spill };
+
+/// One team's pen for one tile. Within a group and a tile, the order of the matches depends only on
+/// the text, so a spill gives each match the index that it had before.
+class tile_recorder {
+ public:
+  VYRE_HOST_DEVICE tile_recorder(const ledger& book, std::uint32_t group)
+      : book_{book}, group_{group} {}
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_open() const { return mode_ != recording::off; }
+
+  VYRE_HOST_DEVICE void open(std::uint64_t tile, recording mode) {
+    if (mode == recording::off || tile >= book_.tile_count) return;
+    if (mode == recording::spill && !book_.awaits_spill(tile, group_)) return;
+    const tile_record record = book_.tiles[tile];
+    tile_ = tile;
+    mode_ = mode;
+    count_before_ = mode == recording::first   ? record.count
+                    : mode == recording::again ? record.count_before
+                                               : record.spill_cursor;
+    count_ = count_before_;
+  }
+
+  template <class Team>
+  VYRE_HOST_DEVICE void close(Team& team) {
+    if (!is_open()) return;
+    team.sync();
+    if (team.rank() == 0) write_back();
+    mode_ = recording::off;
+  }
+
+  /// A team collective: takes what `machine` reports after `offset` symbols of the tile.
+  template <class Context, class Team, class Machine>
+  VYRE_HOST_DEVICE void take(Context& ctx, Team& team, Machine& machine, std::uint32_t offset) {
+    if (!team.any(machine.accepts())) return;
+    std::uint32_t index = count_;
+    if constexpr (Machine::team_width != team_kind::thread) {
+      std::uint32_t own = 0;
+      machine.for_each_report([&](report found) {
+        own += in_tile(offset - found.delay()) && !found.single_match() ? 1U : 0U;
+      });
+      const auto places = team.scan(own, vyre::detail::plus{});
+      index += places.before;
+      count_ += places.total;
+    }
+    machine.for_each_report([&](report found) {
+      const std::uint32_t end = offset - found.delay();
+      if (!in_tile(end)) return;
+      if (found.single_match()) {
+        keep_earliest(ctx, found.rank(), end);
+      } else {
+        put(ctx, index++, make_key(end, found.rank()));
+      }
+    });
+    if constexpr (Machine::team_width == team_kind::thread) count_ = index;
+  }
+
+ private:
+  // The symbols at a tile's edges also find ends that belong to its neighbours.
+  [[nodiscard]] VYRE_HOST_DEVICE bool in_tile(std::uint32_t end) const {
+    return end < book_.tile_bytes;
+  }
+
+  template <class Context>
+  VYRE_HOST_DEVICE void put(Context& ctx, std::uint32_t index, std::uint32_t key) const {
+    if (mode_ == recording::spill) {
+      book_.spill(ctx, tile_, index, key);
+    } else if (index < book_.tile_slots) {
+      book_.slots[tile_ * book_.tile_slots + index] = key;
+    }
+  }
+
+  template <class Context>
+  VYRE_HOST_DEVICE void keep_earliest(Context& ctx, std::uint32_t rank, std::uint32_t end) const {
+    const std::uint64_t place = tile_ * book_.tile_bytes + end;
+    std::uint64_t* earliest = book_.first_ends + rank;
+    if (place < ctx.atomic_load(earliest, memory_order::relaxed, memory_scope::device)) {
+      ctx.atomic_min(earliest, place, memory_order::relaxed, memory_scope::device);
+    }
+  }
+
+  VYRE_HOST_DEVICE void write_back() const {
+    tile_record& record = book_.tiles[tile_];
+    if (mode_ == recording::spill) {
+      record.spill_cursor = count_;
+      return;
+    }
+    record.count = count_;
+    record.count_before = count_before_;
+    if (count_before_ <= book_.tile_slots && count_ > book_.tile_slots) {
+      record.spill_group = group_;
+      record.spill_cursor = count_before_;
+    }
+  }
+
+  const ledger& book_;
+  std::uint32_t group_;
+  recording mode_ = recording::off;
+  std::uint64_t tile_ = 0;
+  std::uint32_t count_before_ = 0;
+  std::uint32_t count_ = 0;
+};
+
+}  // namespace vyre::scan::detail

@@ -1,0 +1,194 @@
+// The launches of one scan, in stream order: every group records its matches, the tiles get their
+// places, and the list is written. Nothing here synchronises.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <vyre/core/backend.hpp>
+#include <vyre/core/buffer.hpp>
+#include <vyre/scan/plan/planner.hpp>
+#include <vyre/scan/run/gather.hpp>
+#include <vyre/scan/run/resident_group.hpp>
+#include <vyre/scan/run/scratch_layout.hpp>
+
+namespace vyre::scan::detail {
+
+/// One text on its way through the pipeline.
+struct scan_run {
+  text_view text;
+  scratch_layout layout;
+  ledger book;
+};
+
+template <class Backend, class Policy>
+class pipeline {
+ public:
+  pipeline(const Backend& backend, const program& rules, const plan& chosen,
+           std::uint64_t chunk_bytes)
+      : backend_{backend},
+        ids_{to_device(backend, rules.ids())},
+        totals_{backend, 1},
+        flags_{backend, 1} {
+    needs_.row_bytes = Policy::row_bytes;
+    needs_.device_threads =
+        std::uint64_t{backend.traits().multiprocessors} * backend.traits().max_block_threads;
+    needs_.forced_chunk_bytes = chunk_bytes;
+    block_sums_ = buffer<std::uint64_t>{backend, backend.traits().multiprocessors};
+    bool single_matches = false;
+    groups_.reserve(chosen.groups().size());
+    for (const planned_group& group : chosen.groups()) {
+      needs_.groups.push_back(groups_.emplace_back(backend, group).needs());
+      for (const rule_profile* rule : group.rules) single_matches |= rule->found.single_match();
+    }
+    if (single_matches) {
+      first_ends_ = buffer<std::uint64_t>{backend, ids_.size()};
+      first_indices_ = buffer<std::uint32_t>{backend, ids_.size()};
+    }
+  }
+
+  [[nodiscard]] const Backend& backend() const { return backend_; }
+  [[nodiscard]] std::uint64_t id_count() const { return ids_.size(); }
+  [[nodiscard]] std::uint64_t scratch_bytes() const { return scratch_.size(); }
+  [[nodiscard]] bool has_room_for(std::uint64_t text_bytes) const {
+    return scratch_.size() > 0 && text_bytes <= reserved_end_ - Policy::row_bytes;
+  }
+
+  void reserve(std::uint64_t text_bytes) {
+    if (has_room_for(text_bytes)) return;
+    const std::uint64_t end =
+        vyre::detail::checked_add(text_bytes, 2 * Policy::row_bytes, "text size") -
+        Policy::row_bytes;
+    const std::uint64_t bytes = scratch_layout{needs_, end, end}.bytes;
+    // The old scratch goes first, so that growing needs no more of the budget than starting does.
+    scratch_ = {};
+    scratch_ = buffer<std::byte>{backend_, bytes};
+    reserved_end_ = end;
+  }
+
+  /// Needs `has_room_for(size)`.
+  [[nodiscard]] scan_run begin(const void* data, std::uint64_t size) {
+    const text_view text = text_view::of(data, size, Policy::row_bytes);
+    scan_run run{text, {needs_, text.end, text.end}, {}};
+    // Sizes step by powers of two, so the best cut of a smaller text may take more room.
+    if (run.layout.bytes > scratch_.size()) run.layout = {needs_, text.end, reserved_end_};
+    run.book.tile_count = run.layout.tile_count;
+    run.book.tile_bytes = run.layout.tile_bytes;
+    run.book.tile_slots = run.layout.tile_slots;
+    run.book.tiles = scratch_at<tile_record>(run.layout.tiles);
+    run.book.slots = scratch_at<std::uint32_t>(run.layout.slots);
+    run.book.tile_offsets = scratch_at<std::uint64_t>(run.layout.tile_offsets);
+    run.book.totals = totals_.data();
+    run.book.first_ends = first_ends_.data();
+    return run;
+  }
+
+  /// Fills the ledger and the totals.
+  void count(const scan_run& run, scan_status* status) {
+    backend_.fill_bytes(span<tile_record>{run.book.tiles, run.book.tile_count}, 0);
+    if (first_ends_.size() > 0) backend_.fill_bytes(first_ends_.view(), 0xFF);
+    for (std::uint32_t group = 0; group < groups_.size(); ++group) record_group(run, group);
+    enter_single_matches(run, false);
+
+    loop_config config{.threads = block_threads<Policy>(backend_, place_tiles::max_block_threads),
+                       .shared_bytes = vyre::detail::block_team_shared_bytes};
+    config.max_blocks = min(ceil_div(run.book.tile_count, std::uint64_t{config.threads}),
+                            std::uint64_t{block_sums_.size()});
+    backend_.loop(config, place_tiles{run.book, {run.book.tile_count, block_sums_.data()}, status});
+  }
+
+  [[nodiscard]] span<const scan_totals> totals() const { return {totals_.data(), 1}; }
+
+  /// Finds again the matches that had no slot.
+  void spill(const scan_run& run) {
+    for (std::uint32_t group = 0; group < groups_.size(); ++group) walk(run, group, pass::spill);
+    enter_single_matches(run, true);
+  }
+
+  void gather(const scan_run& run) {
+    launch_config config = grid_for(run.book.tile_count);
+    config.shared_bytes =
+        config.threads / Backend::lanes * gather_matches::shared_keys * sizeof(std::uint32_t);
+    backend_.launch(config, gather_matches{run.book, run.text.begin, ids_.data()});
+  }
+
+ private:
+  using word = typename Policy::word;
+
+  template <class T>
+  T* scratch_at(std::uint64_t offset) {
+    return reinterpret_cast<T*>(scratch_.data() + offset);
+  }
+
+  // For the small kernels, which all stride over their items.
+  [[nodiscard]] launch_config grid_for(std::uint64_t items) const {
+    const unsigned threads = block_threads<Policy>(backend_, 256);
+    return {.blocks = min(ceil_div(items, std::uint64_t{threads}),
+                          std::uint64_t{8} * backend_.traits().multiprocessors),
+            .threads = threads};
+  }
+
+  handover<word> handover_of(const scan_run& run, std::uint32_t group) {
+    const group_needs& needs = needs_.groups[group];
+    if (!needs.history.has_loops()) return {};
+    return {static_cast<std::uint32_t>(needs.state_bytes / sizeof(word)),
+            needs.probe_count,
+            groups_[group].seeds(),
+            scratch_at<word>(run.layout.groups[group].entries),
+            scratch_at<word>(run.layout.exits),
+            flags_.data(),
+            scratch_at<word>(run.layout.transfers),
+            scratch_at<std::uint32_t>(run.layout.leaders),
+            scratch_at<std::uint32_t>(run.layout.queue),
+            scratch_at<word>(run.layout.span_entries)};
+  }
+
+  void walk(const scan_run& run, std::uint32_t group, pass kind) {
+    groups_[group].walk(backend_,
+                        {kind, group + 1, run.text, run.layout.groups[group].cut,
+                         handover_of(run, group), run.book},
+                        scratch_at<std::byte>(run.layout.workspace));
+  }
+
+  // On ordinary text the first `mend` leaves nothing unsettled, and the kernels after it return at
+  // once. The host cannot know that without waiting, so it launches them all.
+  void record_group(const scan_run& run, std::uint32_t group) {
+    const chunking& cut = run.layout.groups[group].cut;
+    walk(run, group, pass::guess);
+    if (!needs_.groups[group].history.has_loops() || cut.chunk_count == 1) return;
+    walk(run, group, pass::mend);
+    if (cut.span_count > 1) {
+      const handover<word> states = handover_of(run, group);
+      walk(run, group, pass::settle);
+      backend_.launch(grid_for(std::uint64_t{cut.transfer_count()} * states.probe_count),
+                      elect_leaders<word>{cut, states});
+      walk(run, group, pass::probe);
+      groups_[group].compose(backend_, cut, states);
+    }
+    walk(run, group, pass::repair);
+    // A position automaton's transfers hand on only the carriers; the tails follow from them.
+    if (cut.span_count > 1 && groups_[group].hands_on_carriers()) walk(run, group, pass::mend);
+  }
+
+  void enter_single_matches(const scan_run& run, bool spilling) {
+    if (first_ends_.size() == 0) return;
+    backend_.launch(grid_for(id_count()),
+                    enter_first_matches{run.book, static_cast<std::uint32_t>(id_count()),
+                                        first_indices_.data(), spilling});
+  }
+
+  Backend backend_;
+  std::vector<resident_group<Backend, Policy>> groups_;
+  scan_needs needs_;
+  buffer<std::uint32_t> ids_;
+  buffer<scan_totals> totals_;
+  buffer<handover_flags> flags_;
+  buffer<std::uint64_t> block_sums_;
+  buffer<std::uint64_t> first_ends_;
+  buffer<std::uint32_t> first_indices_;
+  buffer<std::byte> scratch_;
+  std::uint64_t reserved_end_ = 0;
+};
+
+}  // namespace vyre::scan::detail

@@ -1,0 +1,185 @@
+// Cuts a text into tiles, chunks and spans, and finds each array its place in the scratch memory.
+// Every array has an allowance, and together they stay under a quarter of the text plus 64 MiB.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <vyre/core/checked.hpp>
+#include <vyre/scan/plan/lifetimes.hpp>
+#include <vyre/scan/run/chunks.hpp>
+#include <vyre/scan/run/ledger.hpp>
+
+namespace vyre::scan::detail {
+
+struct group_needs {
+  detail::history history;
+  std::uint64_t state_bytes = 0;
+  std::uint32_t probe_count = 1;  ///< 1 if the group has no transfers.
+  std::uint64_t resident_teams = 1;
+  std::uint64_t workspace_bytes = 0;
+};
+
+struct scan_needs {
+  std::vector<group_needs> groups;
+  std::uint32_t row_bytes = 0;
+  std::uint64_t device_threads = 1;
+  std::uint64_t forced_chunk_bytes = 0;
+};
+
+/// Byte offsets into the scratch memory, and the sizes behind them.
+class scratch_layout {
+ public:
+  struct group_layout {
+    chunking cut;
+    std::uint64_t entries;
+  };
+
+  std::uint64_t tile_count = 0;
+  std::uint32_t tile_bytes = 0;
+  std::uint32_t tile_slots = 0;
+  std::vector<group_layout> groups;
+  std::uint64_t tiles = 0;
+  std::uint64_t tile_offsets = 0;
+  std::uint64_t slots = 0;
+  // Groups take turns at these.
+  std::uint64_t exits = 0;
+  std::uint64_t transfers = 0;
+  std::uint64_t leaders = 0;
+  std::uint64_t queue = 0;
+  std::uint64_t span_entries = 0;
+  std::uint64_t workspace = 0;
+  std::uint64_t bytes = 0;
+
+  /// For a text that ends at place `end`, with the sizes that suit one that ends at `shaped_for`.
+  /// With the same `shaped_for`, a smaller `end` never takes more bytes.
+  scratch_layout(const scan_needs& needs, std::uint64_t end, std::uint64_t shaped_for)
+      : places_{shaped_for + 1} {
+    choose_tiles(needs);
+    tile_count = end / tile_bytes + 1;
+    tiles = carve(tile_count, sizeof(tile_record));
+    tile_offsets = carve(tile_count, sizeof(std::uint64_t));
+    slots = carve(tile_count * tile_slots, sizeof(std::uint32_t));
+
+    std::uint64_t looping_groups = 0;
+    for (const group_needs& group : needs.groups)
+      looping_groups += group.history.has_loops() ? 1U : 0U;
+    std::uint64_t exit_bytes = 0;
+    std::uint64_t transfer_bytes = 0;
+    std::uint64_t probes = 0;
+    std::uint64_t span_entry_bytes = 0;
+    std::uint64_t workspace_bytes = 0;
+    groups.reserve(needs.groups.size());
+    for (const group_needs& group : needs.groups) {
+      const chunking cut = choose_cut(needs, group, looping_groups);
+      workspace_bytes = max(workspace_bytes, group.workspace_bytes);
+      const std::uint64_t state_bytes = group.history.has_loops() ? group.state_bytes : 0;
+      const std::uint64_t group_probes = std::uint64_t{cut.transfer_count()} * group.probe_count;
+      groups.push_back({cut, carve(cut.chunk_count, state_bytes)});
+      exit_bytes = max(exit_bytes, cut.chunk_count * state_bytes);
+      transfer_bytes = max(transfer_bytes, 2 * group_probes * state_bytes);
+      probes = max(probes, group_probes);
+      span_entry_bytes = max(span_entry_bytes, cut.span_count * state_bytes);
+    }
+    exits = carve(exit_bytes, 1);
+    transfers = carve(transfer_bytes, 1);
+    leaders = carve(probes, sizeof(std::uint32_t));
+    queue = carve(probes, sizeof(std::uint32_t));
+    span_entries = carve(span_entry_bytes, 1);
+    workspace = carve(workspace_bytes, 1);
+  }
+
+ private:
+  static constexpr std::uint64_t mebibyte = 1U << 20;
+  static constexpr std::uint64_t min_tile_bytes = 256;
+  static constexpr std::uint64_t max_chunk_bytes = 1U << 30;
+  static constexpr std::uint64_t max_tasks = 1U << 31;
+  // Enough to even out a last, partial round.
+  static constexpr std::uint64_t chunks_per_team = 8;
+
+  std::uint64_t carve(std::uint64_t count, std::uint64_t size) {
+    const std::uint64_t offset = bytes;
+    const std::uint64_t wanted = vyre::detail::checked_mul(count, size, "scratch memory");
+    bytes =
+        vyre::detail::checked_add(bytes, round_up(wanted, std::uint64_t{256}), "scratch memory");
+    return offset;
+  }
+
+  // A share of the text, plus a fixed amount of which a small text gets only part.
+  [[nodiscard]] std::uint64_t allowance(std::uint64_t one_in, std::uint64_t fixed) const {
+    return places_ / one_in + min(fixed, 2 * min(places_, fixed) + fixed / 64);
+  }
+
+  void choose_tiles(const scan_needs& needs) {
+    std::uint64_t size = needs.forced_chunk_bytes != 0
+                             ? needs.forced_chunk_bytes
+                             : max(places_ / needs.device_threads, min_tile_bytes);
+    const std::uint64_t most_tiles =
+        allowance(128, 8 * mebibyte) / (sizeof(tile_record) + sizeof(std::uint64_t));
+    size = max(std::bit_floor(size), std::bit_ceil(ceil_div(places_, most_tiles)));
+    tile_bytes = static_cast<std::uint32_t>(
+        min(max(size, std::uint64_t{needs.row_bytes}), std::uint64_t{max_tile_bytes}));
+    const std::uint64_t affordable =
+        allowance(8, 16 * mebibyte) / sizeof(std::uint32_t) / shaped_tiles();
+    // Whole 32-byte sectors.
+    tile_slots = static_cast<std::uint32_t>(min(affordable, std::uint64_t{tile_bytes} / 2) / 8 * 8);
+  }
+
+  [[nodiscard]] std::uint64_t shaped_tiles() const {
+    return ceil_div(places_, std::uint64_t{tile_bytes});
+  }
+
+  [[nodiscard]] chunking choose_cut(const scan_needs& needs, const group_needs& group,
+                                    std::uint64_t looping_groups) const {
+    const history& past = group.history;
+    const bool forced = needs.forced_chunk_bytes != 0;
+    const std::uint32_t warm_up = round_up(max(past.head_length, 1U), needs.row_bytes);
+    const std::uint64_t wanted =
+        forced ? needs.forced_chunk_bytes
+               : max(places_ / (group.resident_teams * chunks_per_team), std::uint64_t{warm_up});
+    // What the transfers leave out, the tails, must not outlive a chunk.
+    std::uint64_t chunk_tiles =
+        ceil_div(max(wanted, std::uint64_t{past.tail_length}), std::uint64_t{tile_bytes});
+    std::uint64_t most_chunks = max_tasks;
+    if (past.has_loops()) {
+      most_chunks = allowance(32, 8 * mebibyte) / ((looping_groups + 1) * group.state_bytes);
+    }
+    chunk_tiles = max(chunk_tiles,
+                      ceil_div(shaped_tiles(), min(max(most_chunks, std::uint64_t{1}), max_tasks)));
+    chunk_tiles = min(chunk_tiles, min(shaped_tiles(), max_chunk_bytes / tile_bytes));
+
+    chunking cut{};
+    cut.chunk_count = static_cast<std::uint32_t>(ceil_div(tile_count, chunk_tiles));
+    cut.chunk_tiles = static_cast<std::uint32_t>(chunk_tiles);
+    cut.chunk_bytes = cut.chunk_tiles * tile_bytes;
+    cut.warm_up_bytes = warm_up;
+    // Time for a probe to run off the end of any path without a loop.
+    cut.settle_bytes =
+        round_up(past.head_length + past.carriers + past.tail_length + 1, needs.row_bytes);
+    cut.span_chunks = static_cast<std::uint32_t>(choose_span(group, cut, forced));
+    cut.span_count = ceil_div(cut.chunk_count, cut.span_chunks);
+    return cut;
+  }
+
+  [[nodiscard]] std::uint64_t choose_span(const group_needs& group, const chunking& cut,
+                                          bool forced) const {
+    const std::uint64_t chunks = ceil_div(shaped_tiles(), std::uint64_t{cut.chunk_tiles});
+    const std::uint64_t probes = group.probe_count;
+    // With more probes than teams, running them all could take longer than one team takes alone.
+    if (probes == 1 || (!forced && probes > group.resident_teams)) return chunks;
+    const std::uint64_t span_bytes =
+        probes * 2 * (group.state_bytes + sizeof(std::uint32_t)) + group.state_bytes;
+    const std::uint64_t most_spans =
+        min(allowance(16, 16 * mebibyte) / span_bytes, max_tasks / probes);
+    // Settling every probe should cost no more than two passes over the text.
+    const std::uint64_t least_bytes = cut.settle_bytes * (forced ? 1 : probes / 2);
+    return min(chunks, max(ceil_div(chunks, max(most_spans, std::uint64_t{1})),
+                           ceil_div(least_bytes, std::uint64_t{cut.chunk_bytes})));
+  }
+
+  std::uint64_t places_;
+};
+
+}  // namespace vyre::scan::detail

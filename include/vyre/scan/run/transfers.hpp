@@ -1,0 +1,201 @@
+// For states that outlive whole chunks. A span's transfer maps its entry state to its exit state;
+// a prefix scan over the transfers gives every span its true entry, with no serial pass.
+#pragma once
+
+#include <cstdint>
+
+#include <vyre/core/macros.hpp>
+#include <vyre/scan/run/chunks.hpp>
+
+namespace vyre::scan::detail {
+
+/// A DFA has a probe for each state, so its transfer is a state-to-state map.
+template <class Word>
+struct state_map {
+  using word = Word;
+
+  template <class Context>
+  VYRE_HOST_DEVICE Word apply(const handover<Word>& states, std::uint64_t transfer,
+                              std::uint64_t /*bytes*/, const Word* entry,
+                              std::uint32_t /*index*/) const {
+    return *states.outcome(transfer, static_cast<std::uint32_t>(*entry) + 1);
+  }
+};
+
+/// The phase of a position that can outlive a span. Each symbol moves a live position to the next
+/// of `period` phases, so positions of different phases never meet, and may share a probe.
+struct carrier_phase {
+  std::uint32_t first_class;  ///< The class of phase 0 of its loops.
+  std::uint32_t period;
+  std::uint32_t phase;
+};
+
+/// A position automaton's step distributes over union, so the exit is the union of the outcomes of
+/// the entry's positions. Probe j + 1 seeds member j of every class.
+template <class Word>
+struct position_map {
+  using word = Word;
+  static constexpr std::uint32_t word_bits = 8 * sizeof(Word);
+
+  const Word* carriers;
+  const carrier_phase* phases;  ///< By position.
+  const std::uint32_t* class_offsets;
+  const std::uint32_t* class_members;
+
+  /// Word `index` of the carriers that leave `transfer`, which covers `bytes` of text.
+  template <class Context>
+  VYRE_HOST_DEVICE Word apply(const handover<Word>& states, std::uint64_t transfer,
+                              std::uint64_t bytes, const Word* entry, std::uint32_t index) const {
+    if (carriers[index] == 0) return 0;
+    Word exit = states.outcome(transfer, 0)[index] & carriers[index];
+    for (std::uint32_t probe = 1; probe < states.probe_count; ++probe) {
+      Word reached = states.outcome(transfer, probe)[index] & carriers[index] & ~exit;
+      for (; reached != 0; reached &= reached - 1) {
+        const auto bit = static_cast<std::uint32_t>(Context::countr_zero(reached));
+        if (has_origin(entry, phases[index * word_bits + bit], bytes, probe - 1)) {
+          exit |= Word{1} << bit;
+        }
+      }
+    }
+    return exit;
+  }
+
+ private:
+  VYRE_HOST_DEVICE bool has_origin(const Word* entry, carrier_phase at, std::uint64_t bytes,
+                                   std::uint32_t member) const {
+    const std::uint32_t turned = at.period == 1 ? 0 : static_cast<std::uint32_t>(bytes % at.period);
+    const std::uint32_t origin_class = at.first_class + (at.phase + at.period - turned) % at.period;
+    const std::uint32_t slot = class_offsets[origin_class] + member;
+    if (slot >= class_offsets[origin_class + 1]) return false;
+    const std::uint32_t origin = class_members[slot];
+    return ((entry[origin / word_bits] >> (origin % word_bits)) & 1U) != 0;
+  }
+};
+
+/// Most probes die or merge within a few bytes. This queues one for each distinct settled state.
+template <class Word>
+struct elect_leaders {
+  static constexpr unsigned max_block_threads = 256;
+
+  chunking cut;
+  handover<Word> states;
+
+  template <class Context>
+  VYRE_HOST_DEVICE void operator()(Context& ctx) const {
+    if (states.flags->unsettled == 0) return;
+    const std::uint32_t tasks = cut.transfer_count() * states.probe_count;
+    for (std::uint64_t first = ctx.global_thread() - ctx.lane(); first < tasks;
+         first += ctx.grid_threads()) {
+      const auto task = static_cast<std::uint32_t>(first + ctx.lane());
+      bool leads = false;
+      if (task < tasks) {
+        const std::uint32_t span = task % cut.transfer_count();
+        const std::uint32_t probe = task / cut.transfer_count();
+        std::uint32_t leader = 0;
+        while (!same(states.outcome(span, leader), states.outcome(span, probe))) ++leader;
+        states.leaders[span * states.probe_count + probe] = leader;
+        leads = leader == probe;
+      }
+      states.leader_queue().push_if(ctx, leads, task);
+    }
+  }
+
+ private:
+  VYRE_HOST_DEVICE bool same(const Word* left, const Word* right) const {
+    for (std::uint32_t index = 0; index < states.state_words; ++index) {
+      if (left[index] != right[index]) return false;
+    }
+    return true;
+  }
+};
+
+/// A device-side loop: up a binary tree composing transfers, then down it applying them.
+template <class Map>
+struct compose_transfers {
+  using word = typename Map::word;
+  static constexpr unsigned max_block_threads = 256;
+
+  Map map;
+  chunking cut;
+  handover<word> states;
+
+  template <class Context>
+  VYRE_HOST_DEVICE bool operator()(Context& ctx, std::uint64_t step) const {
+    if (states.flags->unsettled == 0) return false;
+    const std::uint32_t levels =
+        32 - static_cast<std::uint32_t>(Context::countl_zero(cut.transfer_count()));
+    if (step == 0) {
+      copy_from_leaders(ctx);
+    } else if (step < levels) {
+      compose(ctx, static_cast<std::uint32_t>(step));
+    } else {
+      descend(ctx, 2 * levels - 1 - static_cast<std::uint32_t>(step));
+    }
+    return step + 1 < 2 * levels;
+  }
+
+ private:
+  // A node of level l covers 2^l spans. Only whole nodes are ever needed.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t nodes_in(std::uint32_t level) const {
+    return cut.transfer_count() >> level;
+  }
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t first_node(std::uint32_t level) const {
+    std::uint64_t first = 0;
+    for (std::uint32_t lower = 0; lower < level; ++lower) first += nodes_in(lower);
+    return first;
+  }
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t node_bytes(std::uint32_t level) const {
+    return std::uint64_t{cut.chunk_bytes} * cut.span_chunks << level;
+  }
+
+  // Calls `visit(node, probe, word)` over the grid.
+  template <class Context, class Visit>
+  VYRE_HOST_DEVICE void for_each_word(Context& ctx, std::uint32_t nodes, std::uint32_t probes,
+                                      Visit visit) const {
+    for (std::uint64_t item = ctx.global_thread(); item < states.at(std::uint64_t{nodes} * probes);
+         item += ctx.grid_threads()) {
+      const auto state = static_cast<std::uint32_t>(item / states.state_words);
+      visit(state / probes, state % probes, static_cast<std::uint32_t>(item % states.state_words));
+    }
+  }
+
+  template <class Context>
+  VYRE_HOST_DEVICE void copy_from_leaders(Context& ctx) const {
+    for_each_word(ctx, nodes_in(0), states.probe_count,
+                  [&](std::uint32_t span, std::uint32_t probe, std::uint32_t index) {
+                    const std::uint32_t leader = states.leaders[span * states.probe_count + probe];
+                    if (leader != probe)
+                      states.outcome(span, probe)[index] = states.outcome(span, leader)[index];
+                    if (span == 0 && probe == 0) states.span_entries[index] = 0;
+                  });
+  }
+
+  template <class Context>
+  VYRE_HOST_DEVICE void compose(Context& ctx, std::uint32_t level) const {
+    const std::uint64_t children = first_node(level - 1);
+    const std::uint64_t parents = children + nodes_in(level - 1);
+    for_each_word(ctx, nodes_in(level), states.probe_count,
+                  [&](std::uint32_t node, std::uint32_t probe, std::uint32_t index) {
+                    const std::uint64_t left = children + 2 * std::uint64_t{node};
+                    states.outcome(parents + node, probe)[index] =
+                        map.template apply<Context>(states, left + 1, node_bytes(level - 1),
+                                                    states.outcome(left, probe), index);
+                  });
+  }
+
+  // The span after each even node of the level gets its entry.
+  template <class Context>
+  VYRE_HOST_DEVICE void descend(Context& ctx, std::uint32_t level) const {
+    const std::uint64_t nodes = first_node(level);
+    for_each_word(ctx, (nodes_in(level) + 1) / 2, 1,
+                  [&](std::uint32_t pair, std::uint32_t /*probe*/, std::uint32_t index) {
+                    const std::uint64_t node = 2 * std::uint64_t{pair};
+                    states.span_entries[states.at((node + 1) << level) + index] =
+                        map.template apply<Context>(states, nodes + node, node_bytes(level),
+                                                    states.span_entries + states.at(node << level),
+                                                    index);
+                  });
+  }
+};
+
+}  // namespace vyre::scan::detail

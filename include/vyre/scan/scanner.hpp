@@ -1,0 +1,148 @@
+// Runs a compiled program over text in device memory.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include <vyre/core/backend.hpp>
+#include <vyre/core/buffer.hpp>
+#include <vyre/core/error.hpp>
+#include <vyre/core/span.hpp>
+#include <vyre/scan/group_summary.hpp>
+#include <vyre/scan/match.hpp>
+#include <vyre/scan/options.hpp>
+#include <vyre/scan/program.hpp>
+#include <vyre/scan/run/pipeline.hpp>
+#include <vyre/scan/text_span.hpp>
+
+namespace vyre::scan {
+
+/// Keeps a program's tables and its scratch memory on one backend. It serves one thread at a time,
+/// and all its work goes to the backend's stream. A text must stay valid until that work is done.
+template <vyre::backend Backend, class Policy = default_policy<Backend>>
+class scanner {
+ public:
+  /// Plans the engines and uploads their tables. The program need not outlive the call.
+  scanner(const Backend& backend, const program& rules, const options& choices = {})
+      : scanner{backend, rules, choices,
+                detail::plan{detail::units_of(rules), detail::limits_of<Policy>(backend),
+                             choices.engine}} {}
+
+  /// Every match, sorted by end and then id. Synchronises once, to learn the size of the list,
+  /// which is complete in stream order.
+  [[nodiscard]] buffer<match> find_all(text_span text) {
+    const auto range = backend().trace("vyre::scan::find_all");
+    detail::scan_run run = begin(text);
+    const detail::scan_totals totals = count_now(run);
+    buffer<match> list = allocate_list(totals.matches);
+    run.book.list = list.data();
+    run.book.list_capacity = list.size();
+    if (totals.spilled != 0) pipeline_.spill(run);
+    if (totals.matches != 0) pipeline_.gather(run);
+    return list;
+  }
+
+  /// The size of the list that `find_all` would give, without the list. Synchronises once.
+  [[nodiscard]] std::uint64_t count(text_span text) {
+    const auto range = backend().trace("vyre::scan::count");
+    detail::scan_run run = begin(text);
+    run.book.tile_slots = 0;
+    return count_now(run).matches;
+  }
+
+  /// The same for each of the program's `ids()`, in their order. Does not synchronise.
+  [[nodiscard]] buffer<std::uint64_t> count_by_id(text_span text) {
+    const auto range = backend().trace("vyre::scan::count_by_id");
+    detail::scan_run run = begin(text);
+    buffer<std::uint64_t> counts{backend(), pipeline_.id_count()};
+    backend().fill_bytes(counts.view(), 0);
+    run.book.tile_slots = 0;
+    run.book.tallies = counts.data();
+    pipeline_.count(run, nullptr);
+    pipeline_.spill(run);
+    return counts;
+  }
+
+  /// Makes room for any text of up to `text_bytes`. The scratch memory then stays where it is until
+  /// a call brings a longer text.
+  void reserve(std::uint64_t text_bytes) {
+    const auto range = backend().trace("vyre::scan::reserve");
+    pipeline_.reserve(text_bytes);
+  }
+
+  /// `find_all` into the caller's `list`, with the outcome in `*status`, both in device memory. If
+  /// the matches do not all fit, `list` is left alone. Needs `reserve`; it neither allocates nor
+  /// synchronises, and can be captured in a graph.
+  void find_all_async(text_span text, span<match> list, scan_status* status) {
+    const auto range = backend().trace("vyre::scan::find_all_async");
+    if (!pipeline_.has_room_for(text.size())) {
+      throw error{errc::invalid_argument, "find_all_async",
+                  "no room is reserved for a text of " + std::to_string(text.size()) + " bytes",
+                  "call reserve() with the longest text first"};
+    }
+    backend().require_reachable(list.data(), list.size() * sizeof(match), "the match list");
+    backend().require_reachable(status, sizeof *status, "the scan status");
+    detail::scan_run run = begin(text);
+    run.book.list = list.data();
+    run.book.list_capacity = list.size();
+    pipeline_.count(run, status);
+    pipeline_.spill(run);
+    pipeline_.gather(run);
+  }
+
+  /// The groups, in the order in which they run.
+  [[nodiscard]] std::span<const group_summary> plan() const { return summaries_; }
+
+  /// The device memory held besides the tables: under a quarter of the longest text plus 64 MiB.
+  [[nodiscard]] std::uint64_t scratch_bytes() const { return pipeline_.scratch_bytes(); }
+
+ private:
+  scanner(const Backend& backend, const program& rules, const options& choices,
+          const detail::plan& chosen)
+      : pipeline_{backend, rules, complete(chosen, rules, choices.engine), choices.chunk_bytes},
+        summaries_{detail::summarise(chosen, rules, choices.engine)} {}
+
+  static const detail::plan& complete(const detail::plan& chosen, const program& rules,
+                                      engine wanted) {
+    if (chosen.unfit().empty()) return chosen;
+    const detail::unit& rule = detail::units_of(rules)[chosen.unfit().front()->found.rank()];
+    throw error{errc::limit_exceeded, "rule " + std::to_string(rule.id),
+                "it is too large for the " + std::string{name(wanted)} + " engine",
+                "let the planner choose the engine, or simplify the rule"}
+        .at_item(rule.first_rule);
+  }
+
+  [[nodiscard]] const Backend& backend() const { return pipeline_.backend(); }
+
+  detail::scan_run begin(text_span text) {
+    backend().require_reachable(text.data(), text.size(), "the text");
+    pipeline_.reserve(text.size());
+    return pipeline_.begin(text.data(), text.size());
+  }
+
+  detail::scan_totals count_now(const detail::scan_run& run) {
+    pipeline_.count(run, nullptr);
+    return to_host(backend(), pipeline_.totals()).front();
+  }
+
+  buffer<match> allocate_list(std::uint64_t matches) {
+    try {
+      return buffer<match>{backend(), matches};
+    } catch (const error& failure) {
+      if (failure.code() != errc::out_of_budget && failure.code() != errc::out_of_memory) throw;
+      throw error{failure.code(), "find_all",
+                  "the list of " + std::to_string(matches) + " matches needs " +
+                      std::to_string(matches * sizeof(match)) + " bytes, which is over the " +
+                      (failure.code() == errc::out_of_budget ? "memory budget" : "free memory"),
+                  "count the matches instead, narrow the rules, or allow more memory"};
+    }
+  }
+
+  detail::pipeline<Backend, Policy> pipeline_;
+  std::vector<group_summary> summaries_;
+};
+
+}  // namespace vyre::scan
