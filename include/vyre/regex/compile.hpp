@@ -1,0 +1,108 @@
+// The regex compiler's stages, put together: flags and text to a syntax tree, a tree to a position
+// automaton, and several automata to their alternation. All of them throw `pattern_error`.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <vyre/core/error.hpp>
+#include <vyre/regex/automaton.hpp>
+#include <vyre/regex/glushkov.hpp>
+#include <vyre/regex/parser.hpp>
+#include <vyre/regex/pattern_error.hpp>
+#include <vyre/regex/reduce.hpp>
+#include <vyre/regex/resolve.hpp>
+#include <vyre/regex/syntax_tree.hpp>
+#include <vyre/regex/trim.hpp>
+
+namespace vyre::regex::detail {
+
+struct rule_flags {
+  syntax_modes modes;
+  bool single_match = false;
+  bool allow_empty = false;
+};
+
+inline rule_flags parse_flags(std::string_view letters) {
+  rule_flags flags;
+  for (const char letter : letters) {
+    switch (letter) {
+      case 'i':
+        flags.modes.caseless = true;
+        break;
+      case 's':
+        flags.modes.dot_all = true;
+        break;
+      case 'm':
+        flags.modes.multiline = true;
+        break;
+      case '8':
+        flags.modes.utf8 = true;
+        break;
+      case 'H':
+        flags.single_match = true;
+        break;
+      case 'V':
+        flags.allow_empty = true;
+        break;
+      default: {
+        const bool printable = letter > ' ' && letter <= '~';
+        const std::string name =
+            printable ? std::string{'\'', letter, '\''} : "a blank or unprintable byte";
+        throw pattern_error{errc::syntax, pattern_error::no_column, name + " is not a flag",
+                            "use only i, s, m, 8, H and V"};
+      }
+    }
+  }
+  return flags;
+}
+
+inline expression parse(std::string_view text, const rule_flags& flags) {
+  expression pattern = parser{text, flags.modes}.parse();
+  if (pattern.tree[pattern.root].vacuous && !flags.allow_empty) {
+    throw pattern_error{errc::invalid_argument, 1,
+                        "the pattern matches the empty string, and so at every offset",
+                        "make it match at least one character, or add flag V"};
+  }
+  return pattern;
+}
+
+/// An automaton with a path for every match of `pattern`. With `look_ahead` it looks ahead even
+/// if it has no need to, so that it can be united with one that has.
+inline automaton build_automaton(const expression& pattern, bool look_ahead = false) {
+  return trim(assertion_resolver{build_glushkov(pattern), look_ahead}.resolve());
+}
+
+/// As `parse`, for a search that reports only where matches end.
+inline expression parse_for_ends(std::string_view text, const rule_flags& flags) {
+  expression pattern = parse(text, flags);
+  shrink_leading_repeats(pattern);
+  return pattern;
+}
+
+/// As `build_automaton`, for a search that reports only where matches end.
+inline automaton build_for_ends(const expression& pattern, bool look_ahead = false) {
+  return trim(
+      without_edges_into_starts(assertion_resolver{build_glushkov(pattern), look_ahead}.resolve()));
+}
+
+/// Adds `branch` to `whole` as an alternative. If both have positions they must agree on
+/// `looks_ahead`.
+inline void add_alternative(automaton& whole, automaton branch) {
+  if (whole.size() == 0) {
+    whole = std::move(branch);
+    return;
+  }
+  const std::uint32_t base = whole.size();
+  for (std::uint32_t index = 0; index < branch.size(); ++index) {
+    whole.positions.push_back(branch.positions[index]);
+    for (const position_range range : branch.follow(index)) {
+      whole.follow_ranges.push_back({base + range.first, base + range.last});
+    }
+    whole.follow_offsets.push_back(static_cast<std::uint32_t>(whole.follow_ranges.size()));
+  }
+}
+
+}  // namespace vyre::regex::detail

@@ -1,0 +1,24 @@
+// The sizes past which the regex compiler refuses its input. They are checked on syntax trees,
+// before any automaton is built. docs/regex.md says how positions and ranges are counted.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace vyre::regex::limits {
+
+inline constexpr std::size_t rules = (std::size_t{1} << 20) - 1;
+inline constexpr std::size_t pattern_bytes = std::size_t{1} << 20;
+/// Groups within groups. It also bounds the depth of the compiler's recursion.
+inline constexpr std::size_t nesting = 250;
+/// Either number in `{m,n}`.
+inline constexpr std::uint32_t repeat_count = 32767;
+
+inline constexpr std::size_t rule_positions = std::size_t{1} << 20;
+inline constexpr std::size_t rule_follow_ranges = std::size_t{1} << 22;
+
+/// For all rules together. A single id may take all of it.
+inline constexpr std::size_t program_positions = std::size_t{1} << 23;
+inline constexpr std::size_t program_follow_ranges = std::size_t{1} << 24;
+
+}  // namespace vyre::regex::limits

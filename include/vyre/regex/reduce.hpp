@@ -1,0 +1,68 @@
+// Reductions that keep the end of every match but not its start. They rest on the search being
+// unanchored: a match that has a shorter match as its suffix adds no end.
+#pragma once
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include <vyre/regex/automaton.hpp>
+#include <vyre/regex/condition.hpp>
+#include <vyre/regex/intervals.hpp>
+#include <vyre/regex/syntax_tree.hpp>
+
+namespace vyre::regex::detail {
+
+/// A node with the same ends as `id`, in which the repeats that come first take their minimum.
+inline node_id with_least_lead(syntax_tree& tree, node_id id) {
+  const node item = tree[id];
+  if (item.empty == always) return tree.add_empty();
+  if (item.kind == node_kind::repeat) {
+    if (item.bounds.min == 1) return with_least_lead(tree, item.operand);
+    return tree.add_repeat(item.operand, {item.bounds.min, item.bounds.min});
+  }
+  const bool sequence = item.kind == node_kind::sequence;
+  if (!sequence && item.kind != node_kind::alternation) return id;
+  if (sequence && tree[tree.children(item)[0]].kind == node_kind::symbols) return id;
+
+  std::vector<node_id> children(tree.children(item).begin(), tree.children(item).end());
+  for (node_id& child : children) {
+    child = with_least_lead(tree, child);
+    if (sequence && tree[child].empty != always) break;
+  }
+  if (sequence) return tree.add_sequence(children);
+  // Branches without positions live on only in the alternation's own condition.
+  children.push_back(tree.add_assertion(item.empty));
+  return tree.add_alternation(children);
+}
+
+/// Turns `a{2,9}b` into `a{2}b`, and `.*b` into `b`.
+inline void shrink_leading_repeats(expression& pattern) {
+  // A match must not shrink to an empty one that is not allowed in its place.
+  if ((pattern.tree[pattern.root].empty & ~pattern.empty_allowed) != never) return;
+  pattern.root = with_least_lead(pattern.tree, pattern.root);
+}
+
+/// Drops the edges into positions that start, which every symbol enters anyway.
+inline automaton without_edges_into_starts(automaton rule) {
+  interval_list starts;
+  for (std::uint32_t index = 0; index < rule.size(); ++index) {
+    if (rule.positions[index].starts) starts.push_back({index, index});
+  }
+  coalesce(starts);
+  automaton result;
+  result.looks_ahead = rule.looks_ahead;
+  result.follow_offsets.reserve(rule.follow_offsets.size());
+  result.follow_ranges.reserve(rule.follow_ranges.size());
+  interval_list successors;
+  for (std::uint32_t index = 0; index < rule.size(); ++index) {
+    for (const position_range range : rule.follow(index)) {
+      append_difference(range, starts, successors);
+    }
+    add_follow_row(result, successors);
+  }
+  result.positions = std::move(rule.positions);
+  return result;
+}
+
+}  // namespace vyre::regex::detail

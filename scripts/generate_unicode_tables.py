@@ -1,0 +1,146 @@
+#!/usr/bin/env python3
+"""Write include/vyre/regex/unicode_tables.hpp from the Unicode Character Database.
+
+Debian's `unicode-data` package puts the database in /usr/share/unicode, the default here.
+"""
+
+import argparse
+import itertools
+import textwrap
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+CODE_POINTS = 0x110000
+VALUE_BITS = 8
+HEADER = Path(__file__).resolve().parents[1] / "include/vyre/regex/unicode_tables.hpp"
+
+TEMPLATE = """\
+// General categories, scripts and simple case folding of Unicode {version}.
+// Written by scripts/generate_unicode_tables.py: change that, not this.
+//
+// Derived from the Unicode Character Database, {credit}
+// For terms of use, see https://www.unicode.org/terms_of_use.html
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace vyre::regex::detail::unicode_tables {{
+
+// A property is a list of runs from U+0000 up. Each is `length << value_bits | value`, where the
+// value is an index into the property's names.
+inline constexpr unsigned value_bits = {value_bits};
+
+// Code points that fold to the same one form a cycle. From `first` to `last`, adding `step` leads
+// to the next of the cycle; a step of 0 means that neighbours pair up, starting at `first`.
+struct case_run {{
+  std::uint32_t first;
+  std::uint32_t last;
+  std::int32_t step;
+}};
+
+// clang-format off
+{tables}
+// clang-format on
+
+}}  // namespace vyre::regex::detail::unicode_tables
+"""
+
+
+def records(path: Path) -> Iterator[list[str]]:
+    """Yield the fields of each data line of a database file."""
+    for line in path.read_text(encoding="utf-8").splitlines():
+        if data := line.partition("#")[0].strip():
+            yield [field.strip() for field in data.split(";")]
+
+
+def array(element: str, name: str, items: Iterable[str]) -> str:
+    """Return the definition of a constant std::array."""
+    entries = list(items)
+    indent = " " * 4
+    body = textwrap.fill(
+        ", ".join(entries), 100, initial_indent=indent, subsequent_indent=indent
+    )
+    return f"inline constexpr std::array<{element}, {len(entries)}> {name}{{{{\n{body}}}}};"
+
+
+def property_tables(name: str, path: Path, default: str) -> list[str]:
+    """Return the names and the runs of a property that gives each code point one value."""
+    values = [default] * CODE_POINTS
+    for span, value in records(path):
+        first, _, last = span.partition("..")
+        for code_point in range(int(first, 16), int(last or first, 16) + 1):
+            values[code_point] = value
+    names = sorted(set(values))
+    if len(names) > 1 << VALUE_BITS:
+        message = f"{path} has {len(names)} values: raise VALUE_BITS"
+        raise ValueError(message)
+    runs = (
+        len(list(run)) << VALUE_BITS | names.index(value)
+        for value, run in itertools.groupby(values)
+    )
+    return [
+        array("std::string_view", f"{name}_names", (f'"{value}"' for value in names)),
+        array("std::uint32_t", f"{name}_runs", map(str, runs)),
+    ]
+
+
+def case_cycles(path: Path) -> dict[int, int]:
+    """Map each code point to the next one that has the same simple case folding."""
+    groups: dict[int, set[int]] = {}
+    for source, status, target, *_ in records(path):
+        if status in {"C", "S"}:
+            folded = int(target, 16)
+            groups.setdefault(folded, {folded}).add(int(source, 16))
+    successor: dict[int, int] = {}
+    for group in groups.values():
+        cycle = sorted(group)
+        successor.update(itertools.pairwise([*cycle, cycle[0]]))
+    return successor
+
+
+def case_table(path: Path) -> str:
+    """Return the runs of the case cycles."""
+    successor = case_cycles(path)
+    runs: list[tuple[int, int, int]] = []
+    for code_point, following in sorted(successor.items()):
+        paired = abs(following - code_point) == 1 and successor[following] == code_point
+        step = 0 if paired else following - code_point
+        extends = bool(runs) and runs[-1][1:] == (code_point - 1, step)
+        runs.append((runs.pop()[0] if extends else code_point, code_point, step))
+    return array("case_run", "case_runs", (f"{{{a},{b},{step}}}" for a, b, step in runs))
+
+
+def render(database: Path) -> str:
+    """Return the text of the header."""
+    scripts = database / "Scripts.txt"
+    title, _, credit = scripts.read_text(encoding="utf-8").splitlines()[:3]
+    categories = database / "extracted/DerivedGeneralCategory.txt"
+    tables = [
+        *property_tables("category", categories, "Cn"),
+        # Hyperscan has no script Unknown: it counts those code points as Common.
+        *property_tables("script", scripts, "Common"),
+        case_table(database / "CaseFolding.txt"),
+    ]
+    return TEMPLATE.format(
+        version=title.removeprefix("# Scripts-").removesuffix(".txt"),
+        credit=credit.removeprefix("# "),
+        value_bits=VALUE_BITS,
+        tables="\n\n".join(tables),
+    )
+
+
+def main() -> None:
+    """Write the header."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--database", type=Path, default=Path("/usr/share/unicode"))
+    parser.add_argument("--output", type=Path, default=HEADER)
+    arguments = parser.parse_args()
+    if not (arguments.database / "Scripts.txt").is_file():
+        parser.error(f"no database in {arguments.database}: install unicode-data")
+    arguments.output.write_text(render(arguments.database), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
