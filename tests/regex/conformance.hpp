@@ -1,0 +1,110 @@
+// The scan data under VYRE_DATA_DIR: Hyperscan's conformance cases, rule sets and Zstandard files.
+// Needs libzstd and nlohmann-json.
+#pragma once
+
+#include <zstd.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <memory>
+#include <optional>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include <nlohmann/json.hpp>
+#include <vyre/scan/program.hpp>
+
+namespace vyre::test {
+
+/// `$VYRE_DATA_DIR/scan`, if there is one.
+inline std::optional<std::filesystem::path> scan_data_directory() {
+  const char* root = std::getenv("VYRE_DATA_DIR");
+  if (root == nullptr) return std::nullopt;
+  const std::filesystem::path directory = std::filesystem::path{root} / "scan";
+  return std::filesystem::is_directory(directory) ? std::optional{directory} : std::nullopt;
+}
+
+inline std::string read_bytes(const std::filesystem::path& path) {
+  const std::ifstream file{path, std::ios::binary};
+  if (!file) throw std::runtime_error{"cannot open " + path.string()};
+  std::ostringstream bytes;
+  bytes << file.rdbuf();
+  return bytes.str();
+}
+
+inline std::string read_zst(const std::filesystem::path& path) {
+  const std::string packed = read_bytes(path);
+  const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context{ZSTD_createDCtx(),
+                                                                     ZSTD_freeDCtx};
+  std::string text;
+  std::vector<char> block(ZSTD_DStreamOutSize());
+  ZSTD_inBuffer in{packed.data(), packed.size(), 0};
+  for (std::size_t pending = 1; pending != 0 || in.pos < in.size;) {
+    ZSTD_outBuffer out{block.data(), block.size(), 0};
+    pending = ZSTD_decompressStream(context.get(), &out, &in);
+    if (ZSTD_isError(pending) != 0) throw std::runtime_error{"cannot unpack " + path.string()};
+    text.append(block.data(), out.pos);
+  }
+  return text;
+}
+
+/// Reads lines of the form `ID:/regex/flags`.
+inline std::vector<scan::rule> read_rule_set(const std::filesystem::path& path) {
+  std::vector<scan::rule> rules;
+  std::istringstream lines{read_bytes(path)};
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t first = line.find('/') + 1;
+    const std::size_t last = line.rfind('/');
+    rules.push_back({static_cast<std::uint32_t>(std::stoul(line)), line.substr(first, last - first),
+                     line.substr(last + 1)});
+  }
+  return rules;
+}
+
+struct conformance_case {
+  std::string input;
+  std::vector<std::uint64_t> ends;
+  /// The ends rest on Hyperscan's older Unicode tables, and ours differ.
+  bool unicode_departure = false;
+};
+
+struct conformance_pattern {
+  scan::rule rule;
+  std::vector<conformance_case> cases;
+};
+
+inline std::string from_hex(const std::string& digits) {
+  std::string bytes;
+  for (std::size_t index = 0; index < digits.size(); index += 2) {
+    bytes.push_back(static_cast<char>(std::stoi(digits.substr(index, 2), nullptr, 16)));
+  }
+  return bytes;
+}
+
+/// U+1885 and U+1886 are letters (Lo) in Hyperscan's tables and marks (Mn) in today's.
+inline bool is_unicode_departure(const std::string& pattern, const std::string& input) {
+  return (pattern == R"(\p{Lo})" || pattern == R"(\p{Mn})") &&
+         input.find("\xE1\xA2\x85") != std::string::npos;
+}
+
+/// The cases of `directory/conformance.jsonl.zst`, gathered by pattern.
+inline std::vector<conformance_pattern> load_conformance(const std::filesystem::path& directory) {
+  std::vector<conformance_pattern> patterns;
+  std::istringstream lines{read_zst(directory / "conformance.jsonl.zst")};
+  for (std::string line; std::getline(lines, line);) {
+    const nlohmann::json entry = nlohmann::json::parse(line);
+    const scan::rule rule{entry.at("id"), from_hex(entry.at("pattern_hex")), entry.at("flags")};
+    if (patterns.empty() || patterns.back().rule.id != rule.id) patterns.push_back({rule, {}});
+    const std::string input = from_hex(entry.at("input_hex"));
+    patterns.back().cases.push_back(
+        {input, entry.at("ends"), is_unicode_departure(rule.pattern, input)});
+  }
+  return patterns;
+}
+
+}  // namespace vyre::test
