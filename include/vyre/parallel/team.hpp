@@ -112,13 +112,9 @@ class block_team {
     const scanned<T> in_warp = warp_team<Context>{ctx_}.scan(value, op);
     if constexpr (Context::lanes == 1) return in_warp;
     const std::uint64_t* totals = publish(in_warp.total);
-    scanned<T> result{};
-    VYRE_ROLLED
-    for (unsigned warp = 0; warp < warps(); ++warp) {
-      if (warp == ctx_.warp()) result.before = op(result.total, in_warp.before);
-      result.total = op(result.total, static_cast<T>(totals[warp]));
-    }
-    return result;
+    const T own = ctx_.lane() < warps() ? static_cast<T>(totals[ctx_.lane()]) : T{};
+    const scanned<T> of_warps = warp_team<Context>{ctx_}.scan(own, op);
+    return {op(ctx_.shuffle(of_warps.before, ctx_.warp()), in_warp.before), of_warps.total};
   }
 
   VYRE_HOST_DEVICE scanned<bool> carry(bool generates, bool propagates, bool incoming) {

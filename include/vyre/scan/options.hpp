@@ -52,9 +52,9 @@ struct default_policy {
   static constexpr unsigned lane_positions = 128;
   /// The warps of a multi-warp word. Larger automata keep their positions in memory.
   static constexpr unsigned multi_warp_warps = 8;
-  /// The bytes of its chunk that a thread has at hand: a power of two from 16 to 256.
+  /// The bytes of its chunk that a thread has at hand: a power of two from 16 to 128.
   static constexpr unsigned row_bytes = 128;
-  static constexpr bool stage_global = false;
+
   /// An upper bound on the size of any block.
   static constexpr unsigned max_block_threads = 1024;
 };

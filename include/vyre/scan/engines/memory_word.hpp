@@ -17,9 +17,7 @@ struct memory_word {
 
   static constexpr team_kind team_width = team_kind::block;
   static constexpr unsigned max_block_threads = 512;
-  static constexpr unsigned section_words = 0;
-  static constexpr bool unrolls_sections = false;
-  static constexpr bool prefers_staged_text = false;
+  static constexpr unsigned unrolled_bytes = 0;
 
   part_tables<Word, PartBits> tables;  ///< Its parts are a multiple of the block size.
   bits* workspace;                     ///< For each block: its state, then its inbox of jumps.
@@ -44,7 +42,6 @@ struct memory_word {
       team.sync();
     }
 
-    VYRE_HOST_DEVICE void step_byte(std::uint32_t byte) { step(byte); }
     VYRE_HOST_DEVICE void step(std::uint32_t symbol) {
       const bool jumped = team_.any(jumps_);
       if (jumped) {

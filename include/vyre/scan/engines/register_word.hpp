@@ -32,13 +32,9 @@ struct register_word {
   static constexpr bool alone = Width == team_kind::thread;
 
   static constexpr team_kind team_width = Width;
-  static constexpr unsigned max_block_threads = !alone ? 512 : PartBits > 128 ? 512 : 1024;
-  /// The lanes of a warp replay together, and with a chunk each they have 32 times the cause.
-  static constexpr unsigned section_words = Linked                                ? 0
-                                            : alone || Step == step_kind::general ? 1
-                                                                                  : 4;
-  static constexpr bool unrolls_sections = Step == step_kind::shift;
-  static constexpr bool prefers_staged_text = alone;
+  /// It also caps the registers, and with them how far ahead the compiler loads masks.
+  static constexpr unsigned max_block_threads = !alone ? 640 : PartBits > 128 ? 768 : 1024;
+  static constexpr unsigned unrolled_bytes = Linked ? 0 : Step == step_kind::general ? 4 : 16;
 
   part_tables<Word, PartBits> tables;
   position_roles<bits> first_roles;  ///< Here a thread word reads them as constants.
@@ -125,7 +121,11 @@ struct register_word {
 
     [[nodiscard]] VYRE_HOST_DEVICE bits mask_of(std::uint32_t symbol) const {
       if constexpr (copies_masks) return masks_[symbol * mask_copies];
-      return Context::load_readonly(masks_ + symbol * team_.size());
+      // With a run-time stride the address is one multiply-add, off the pipe that does the step.
+      const std::uint64_t offset =
+          std::uint64_t{symbol} * (alone ? std::uint32_t{sizeof(bits)} : tables_.row_bytes());
+      return Context::load_readonly(
+          reinterpret_cast<const bits*>(reinterpret_cast<const std::byte*>(masks_) + offset));
     }
 
     // Below `general`, a position with no edge to the next one is followed by a start.

@@ -27,7 +27,7 @@ struct alignas(8) report_link {
   std::uint32_t next;  ///< 0 ends the list.
 };
 
-template <class Word, table_layout Layout, bool StageGlobal = false>
+template <class Word, table_layout Layout>
 struct table_dfa {
   using word = Word;
   using entry = std::conditional_t<
@@ -37,10 +37,7 @@ struct table_dfa {
 
   static constexpr team_kind team_width = team_kind::thread;
   static constexpr unsigned max_block_threads = 1024;
-  static constexpr unsigned section_words = 1;
-  static constexpr bool unrolls_sections = true;
-  /// A table in global memory makes better use of that space as cache.
-  static constexpr bool prefers_staged_text = in_shared || StageGlobal;
+  static constexpr unsigned unrolled_bytes = 16;
 
   const vector16* image;
   std::uint32_t image_bytes;

@@ -58,6 +58,9 @@ struct part_tables {
   word_tables<Word> words;
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t parts() const { return words.parts; }
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t row_bytes() const {
+    return words.parts * std::uint32_t{sizeof(bits)};
+  }
   [[nodiscard]] VYRE_HOST_DEVICE const bits* masks() const {
     return reinterpret_cast<const bits*>(words.masks);
   }

@@ -14,18 +14,16 @@
 namespace vyre::scan::detail {
 
 // An engine is a trivially copyable view of its tables, with
-//   team_width          who shares a state
-//   section_words       the 4-byte words read between two looks for a match: 1 or 4; or 0 to look
-//                       after every byte, when a step costs far more than the look
-//   unrolls_sections    whether a step is short enough to repeat 16 times in the code
-//   machine<Context>    a team's running automaton:
-//     step(symbol), step_byte(byte), accepts(), for_each_report(f)
-//     clear(), load(p), store(p), equals(p), add(p)   on a stored state
-//     state, alarm, note(alarm), raised(alarm)        if `section_words` is not 0
+//   team_width        who shares a state
+//   unrolled_bytes    the steps in one turn of the fast loop: 16 or 4; or 0 for no fast loop, when
+//                     a step costs far more than a look for matches
+//   machine<Context>  a team's running automaton:
+//     step(symbol), accepts(), for_each_report(f)
+//     clear(), load(p), store(p), equals(p), add(p)              on a stored state
+//     state, step_byte(byte), alarm, note(alarm), raised(alarm)  for the fast loop
 
-template <class Engine>
-constexpr bool stages_text(unsigned lanes) {
-  return Engine::prefers_staged_text && lanes > 1;
+constexpr bool stages_text(team_kind width, unsigned lanes) {
+  return width == team_kind::thread && lanes > 1;
 }
 
 template <class Engine, unsigned RowBytes, class Context>
@@ -53,30 +51,37 @@ class chunk_reader {
     record(0);
     VYRE_ROLLED
     for (std::uint32_t offset = 0; offset < bytes; offset += RowBytes, request.offset += RowBytes) {
-      const std::uint64_t place = request.place_in(request.chunk);
+      const std::uint64_t place = request.place();
       // A place before the first has wrapped around, and is past the end like any other.
       const bool inside = active && place <= text_.end;
-      request.wanted = inside && text_.is_plain(place, RowBytes);
-      rows_.fetch(text_, request);
-      if (request.wanted) {
-        read_plain_row(offset);
-      } else if (inside) {
-        read_edge_row(place, offset);
+      if constexpr (Engine::unrolled_bytes > 0) {
+        request.wanted = inside && text_.is_plain(place, RowBytes);
+        rows_.fetch(text_, request);
+        if (request.wanted) {
+          read_plain_row(offset);
+          continue;
+        }
       }
+      if (inside) read_symbols(place, offset);
     }
     recorder_.close(team_);
   }
 
  private:
-  using rows_type =
-      std::conditional_t<stages_text<Engine>(Context::lanes), staged_rows<Context, RowBytes>,
-                         direct_rows<Context, RowBytes>>;
+  using rows_type = std::conditional_t<stages_text(Engine::team_width, Context::lanes),
+                                       staged_rows<Context, RowBytes>, direct_rows<Context>>;
+
+  /// The bytes between two looks for a match. Lanes with a chunk each find matches 32 times as
+  /// often as a warp with one, so they look sooner.
+  static constexpr unsigned section_bytes =
+      Engine::team_width == team_kind::thread ? 4 : max(Engine::unrolled_bytes, 4U);
+  static_assert(RowBytes / section_bytes <= 32, "a bit for each section");
 
   VYRE_HOST_DEVICE void record(std::uint32_t offset) {
     if (recorder_.is_open()) recorder_.take(ctx_, team_, machine_, offset);
   }
 
-  VYRE_HOST_DEVICE void read_edge_row(std::uint64_t row, std::uint32_t offset) {
+  VYRE_HOST_DEVICE void read_symbols(std::uint64_t row, std::uint32_t offset) {
     const std::uint64_t last = min(row + RowBytes - 1, text_.end);
     VYRE_ROLLED
     for (std::uint64_t place = max(row, text_.begin - 1); place <= last; ++place) {
@@ -85,59 +90,54 @@ class chunk_reader {
     }
   }
 
+  // The fast loop only notes the sections in which something accepted. They are read again after
+  // the row, when all the lanes that have one can do so side by side.
   VYRE_HOST_DEVICE void read_plain_row(std::uint32_t offset) {
+    decltype(machine_.state) entries[RowBytes / section_bytes];
+    std::uint32_t sections = read_quickly(entries);
+    if (!recorder_.is_open()) return;
+    const auto exit = machine_.state;
     VYRE_ROLLED
-    for (unsigned index = 0; index < RowBytes / vector_bytes; ++index, offset += vector_bytes) {
-      vector16 bytes = rows_.vector(index);
-      if constexpr (Engine::section_words == 0) {
-        read_carefully<4>(bytes, offset);
-      } else if constexpr (Engine::section_words == 4) {
-        read_section<4>(bytes, offset);
-      } else if constexpr (Engine::unrolls_sections) {
+    for (const auto* entry = entries; sections != 0; sections &= sections - 1, ++entry) {
+      const unsigned first = Context::countr_zero(sections) * section_bytes;
+      machine_.state = *entry;
+      VYRE_ROLLED
+      for (unsigned index = first; index < first + section_bytes; ++index) {
+        machine_.step_byte(rows_.template read<std::uint8_t>(index));
+        recorder_.take(ctx_, team_, machine_, offset + index + 1);
+      }
+    }
+    machine_.state = exit;
+  }
+
+  // Returns a bit for each noted section, and leaves their entry states in `entries`.
+  template <class State>
+  VYRE_HOST_DEVICE std::uint32_t read_quickly(State* entries) {
+    constexpr unsigned turn_bytes = Engine::unrolled_bytes;
+    struct alignas(turn_bytes) turn {
+      std::uint32_t word[turn_bytes / 4];
+    };
+    std::uint32_t sections = 0;
+    std::uint32_t section_bit = 1;
+    VYRE_ROLLED
+    for (unsigned offset = 0; offset < RowBytes; offset += turn_bytes) {
+      const auto bytes = rows_.template read<turn>(offset);
+      VYRE_UNROLL
+      for (unsigned first = 0; first < turn_bytes; first += section_bytes, section_bit *= 2) {
+        const State entry = machine_.state;
+        typename machine_type::alarm alarm{};
         VYRE_UNROLL
-        for (std::uint32_t at = 0; at < vector_bytes; at += 4, drop_word(bytes)) {
-          read_section<1>(bytes, offset + at);
+        for (unsigned index = first; index < first + section_bytes; ++index) {
+          machine_.step_byte(Context::permute_bytes(bytes.word[index / 4], 0, 0x4440 + index % 4));
+          machine_.note(alarm);
         }
-      } else {
-        VYRE_ROLLED
-        for (std::uint32_t at = 0; at < vector_bytes; at += 4, drop_word(bytes)) {
-          read_section<1>(bytes, offset + at);
+        if (team_.any(machine_.raised(alarm))) {
+          *entries++ = entry;
+          sections += section_bit;
         }
       }
     }
-  }
-
-  // Only notes that something accepted, and reads the section again if so.
-  template <unsigned Words>
-  VYRE_HOST_DEVICE void read_section(const vector16& bytes, std::uint32_t offset) {
-    const auto before = machine_.state;
-    typename machine_type::alarm alarm{};
-    VYRE_UNROLL
-    for (unsigned index = 0; index < 4 * Words; ++index) {
-      machine_.step_byte(Context::permute_bytes(bytes.word[index / 4], 0U, 0x4440U + index % 4));
-      machine_.note(alarm);
-    }
-    if (team_.any(machine_.raised(alarm)) && recorder_.is_open()) {
-      machine_.state = before;
-      read_carefully<Words>(bytes, offset);
-    }
-  }
-
-  // Rolled: unrolled, the compiler keeps every lookup of the first reading alive for it and spills.
-  template <unsigned Words>
-  VYRE_HOST_DEVICE void read_carefully(vector16 bytes, std::uint32_t offset) {
-    VYRE_ROLLED
-    for (unsigned index = 1; index <= 4 * Words; ++index) {
-      machine_.step_byte(bytes.word[0] & 0xFFU);
-      record(offset + index);
-      bytes.word[0] >>= 8U;
-      if (Words > 1 && index % 4 == 0) drop_word(bytes);
-    }
-  }
-
-  // A run-time index would move the vector out of the registers.
-  VYRE_HOST_DEVICE static void drop_word(vector16& bytes) {
-    bytes = {{bytes.word[1], bytes.word[2], bytes.word[3], 0}};
+    return sections;
   }
 
   Context& ctx_;

@@ -82,6 +82,7 @@ struct place_tiles {
 /// Writes the list. A warp takes as many tiles as it has lanes.
 struct gather_matches {
   static constexpr unsigned max_block_threads = 256;
+
   /// Up to here, counting the smaller keys beats a sorting network.
   static constexpr std::uint32_t max_counted_keys = 96;
   /// Each warp has room for this many in shared memory; larger tiles are sorted in the list.

@@ -101,11 +101,10 @@ class resident_group {
     const auto bind_as = [&]<table_layout Layout>(std::integral_constant<table_layout, Layout>) {
       if (plan.layout != Layout) return;
       bind(backend,
-           table_dfa<word, Layout, Policy::stage_global>{
-               keep<vector16>(backend, host.image),
-               static_cast<std::uint32_t>(host.image.size() * sizeof(vector16)), host.row_bytes,
-               host.first_mark_column, host.first_accepting,
-               keep<report_link>(backend, host.reports)},
+           table_dfa<word, Layout>{keep<vector16>(backend, host.image),
+                                   static_cast<std::uint32_t>(host.image.size() * sizeof(vector16)),
+                                   host.row_bytes, host.first_mark_column, host.first_accepting,
+                                   keep<report_link>(backend, host.reports)},
            0);
     };
     bind_as(std::integral_constant<table_layout, table_layout::direct>{});
@@ -168,7 +167,7 @@ class resident_group {
     constexpr unsigned lanes = Backend::lanes;
     constexpr bool has_workspace = requires { engine.workspace; };
     constexpr std::uint32_t staged_bytes =
-        stages_text<Engine>(lanes) ? staged_row_vectors(Policy::row_bytes) * vector_bytes : 0;
+        stages_text(Engine::team_width, lanes) ? staged_row_bytes(Policy::row_bytes) : 0;
 
     launch_config config{};
     config.threads = team_threads;

@@ -15,14 +15,14 @@ inline constexpr unsigned vector_bytes = sizeof(vector16);
 /// Places count from a row-aligned address a little before the text, so that chunks, tiles and rows
 /// are aligned whatever the caller's pointer is. The marks stand at `begin - 1` and at `end`.
 struct text_view {
-  const std::uint8_t* bytes;
-  std::uint64_t begin;  ///< From 1 to the row size.
+  std::uintptr_t origin;  ///< Not a pointer, because nothing may be there.
+  std::uint64_t begin;    ///< From 1 to the row size.
   std::uint64_t end;
 
   static text_view of(const void* data, std::uint64_t size, unsigned row_bytes) {
-    const std::uint64_t begin =
-        (reinterpret_cast<std::uintptr_t>(data) + row_bytes - 1) % row_bytes + 1;
-    return {static_cast<const std::uint8_t*>(data), begin, begin + size};
+    const auto address = reinterpret_cast<std::uintptr_t>(data);
+    const std::uint64_t begin = (address + row_bytes - 1) % row_bytes + 1;
+    return {address - begin, begin, begin + size};
   }
 
   /// Whether these places hold only bytes that stand for themselves. The last byte may not.
@@ -30,14 +30,15 @@ struct text_view {
     return place >= begin && place + count < end;
   }
 
-  [[nodiscard]] VYRE_HOST_DEVICE const vector16* vectors_at(std::uint64_t place) const {
-    return reinterpret_cast<const vector16*>(bytes + (place - begin));
+  template <class T>
+  [[nodiscard]] VYRE_HOST_DEVICE const T* at(std::uint64_t place) const {
+    return reinterpret_cast<const T*>(origin + place);  // NOLINT(performance-no-int-to-ptr)
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE unsigned symbol_at(std::uint64_t place) const {
     if (place < begin) return regex::detail::text_begin;
     if (place == end) return regex::detail::text_end;
-    const unsigned byte = bytes[place - begin];
+    const unsigned byte = *at<std::uint8_t>(place);
     return byte == '\n' && place + 1 == end ? regex::detail::final_newline : byte;
   }
 };
@@ -49,77 +50,73 @@ struct row_request {
   std::uint64_t offset;  ///< Wraps around for rows before the chunk.
   bool wanted;
 
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t place_in(std::uint32_t some_chunk) const {
-    return std::uint64_t{some_chunk} * chunk_bytes + offset;
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t place() const {
+    return std::uint64_t{chunk} * chunk_bytes + offset;
   }
 };
 
 /// Loads straight from the text. It suits teams, whose threads all read the same row.
-template <class Context, unsigned RowBytes>
+template <class Context>
 class direct_rows {
  public:
   VYRE_HOST_DEVICE direct_rows(Context& /*ctx*/, std::byte* /*shared*/) {}
 
   VYRE_HOST_DEVICE void fetch(const text_view& text, const row_request& request) {
-    if (!request.wanted) return;
-    row_ = text.vectors_at(request.place_in(request.chunk));
-    ahead_ = Context::load_readonly(row_);
+    if (request.wanted) row_ = text.at<std::byte>(request.place());
   }
 
-  /// The row's vectors must be asked for in order.
-  VYRE_HOST_DEVICE vector16 vector(unsigned index) {
-    const vector16 current = ahead_;
-    if (index + 1 < RowBytes / vector_bytes) ahead_ = Context::load_readonly(row_ + index + 1);
-    return current;
+  template <class T>
+  [[nodiscard]] VYRE_HOST_DEVICE T read(unsigned offset) const {
+    return Context::load_readonly(reinterpret_cast<const T*>(row_ + offset));
   }
 
  private:
-  const vector16* row_ = nullptr;
-  vector16 ahead_{};
+  const std::byte* row_ = nullptr;
 };
 
 /// An odd count of vectors between the rows of neighbouring lanes keeps them in different banks.
-constexpr unsigned staged_row_vectors(unsigned row_bytes) {
-  return row_bytes / vector_bytes | 1U;
+VYRE_HOST_DEVICE constexpr unsigned staged_row_bytes(unsigned row_bytes) {
+  return row_bytes | vector_bytes;
 }
 
-/// The warp copies its lanes' rows to shared memory together, which turns 32 scattered streams into
-/// whole cache lines.
+/// The warp copies its lanes' rows to shared memory together, which turns a scattered stream for
+/// each lane into whole cache lines.
 template <class Context, unsigned RowBytes>
 class staged_rows {
  public:
   VYRE_HOST_DEVICE staged_rows(Context& ctx, std::byte* shared)
-      : ctx_{ctx},
-        rows_{reinterpret_cast<vector16*>(shared) + ctx.warp() * Context::lanes * stride} {}
+      : ctx_{ctx}, own_row_{shared + ctx.thread() * stride} {}
 
   /// A warp collective.
   VYRE_HOST_DEVICE void fetch(const text_view& text, const row_request& request) {
     constexpr std::uint32_t nothing = ~std::uint32_t{0};
     const std::uint32_t own_chunk = request.wanted ? request.chunk : nothing;
-    const unsigned column = ctx_.lane() % vectors;
+    const unsigned column = ctx_.lane() % vectors * vector_bytes;
+    std::byte* to = own_row_ - (ctx_.lane() - ctx_.lane() / vectors) * stride + column;
+    const text_view shifted{text.origin + request.offset + column, 0, 0};
     ctx_.sync_warp();
     VYRE_UNROLL
     for (unsigned first = 0; first < Context::lanes; first += Context::lanes / vectors) {
-      const unsigned owner = first + ctx_.lane() / vectors;
-      const std::uint32_t chunk = ctx_.shuffle(own_chunk, owner);
-      if (chunk != nothing) {
-        ctx_.copy_async(rows_ + owner * stride + column,
-                        text.vectors_at(request.place_in(chunk)) + column);
-      }
+      const std::uint32_t chunk = ctx_.shuffle(own_chunk, first + ctx_.lane() / vectors);
+      const auto* from = shifted.at<vector16>(std::uint64_t{chunk} * request.chunk_bytes);
+      if (chunk != nothing) ctx_.copy_async(reinterpret_cast<vector16*>(to + first * stride), from);
     }
     ctx_.commit_copies();
     ctx_.template wait_copies<0>();
     ctx_.sync_warp();
   }
 
-  VYRE_HOST_DEVICE vector16 vector(unsigned index) { return rows_[ctx_.lane() * stride + index]; }
+  template <class T>
+  [[nodiscard]] VYRE_HOST_DEVICE T read(unsigned offset) const {
+    return *reinterpret_cast<const T*>(own_row_ + offset);
+  }
 
  private:
   static constexpr unsigned vectors = RowBytes / vector_bytes;
-  static constexpr unsigned stride = staged_row_vectors(RowBytes);
+  static constexpr unsigned stride = staged_row_bytes(RowBytes);
 
   Context& ctx_;
-  vector16* rows_;
+  std::byte* own_row_;
 };
 
 }  // namespace vyre::scan::detail

@@ -50,13 +50,13 @@ class walker {
  public:
   using job_type = walk_job<typename Engine::word>;
 
-  VYRE_HOST_DEVICE walker(Context& ctx, const Engine& engine, const job_type& job,
-                          std::uint32_t staging_at)
-      : ctx_{ctx},
-        job_{job},
-        team_{ctx},
-        machine_{ctx, team_, engine},
-        reader_{ctx, team_, machine_, ctx.shared() + staging_at, job.text, {job.book, job.group}} {}
+  using reader_type = chunk_reader<Engine, RowBytes, Context>;
+  using team_type = typename reader_type::team_type;
+  using machine_type = typename reader_type::machine_type;
+
+  VYRE_HOST_DEVICE walker(Context& ctx, const job_type& job, team_type& team, machine_type& machine,
+                          reader_type& reader)
+      : ctx_{ctx}, job_{job}, team_{team}, machine_{machine}, reader_{reader} {}
 
   VYRE_HOST_DEVICE void run(std::uint32_t task_count) {
     const auto stride = vyre::detail::task_stride::of<Engine::team_width>(ctx_);
@@ -79,8 +79,6 @@ class walker {
   }
 
  private:
-  using reader_type = chunk_reader<Engine, RowBytes, Context>;
-
   [[nodiscard]] VYRE_HOST_DEVICE const auto& states() const { return job_.states; }
   [[nodiscard]] VYRE_HOST_DEVICE auto* entry(std::uint32_t chunk) const {
     return states().entries + states().at(chunk);
@@ -196,14 +194,16 @@ class walker {
 
   Context& ctx_;
   const job_type& job_;
-  typename reader_type::team_type team_;
-  typename reader_type::machine_type machine_;
-  reader_type reader_;
+  team_type& team_;
+  machine_type& machine_;
+  reader_type& reader_;
 };
 
 template <class Engine, unsigned RowBytes>
 struct walk_kernel {
   static constexpr unsigned max_block_threads = Engine::max_block_threads;
+  /// Without this the compiler spills registers, to make room for blocks that would not fit anyway.
+  static constexpr unsigned min_resident_blocks = 1;
 
   Engine engine;
   walk_job<typename Engine::word> job;
@@ -221,7 +221,13 @@ struct walk_kernel {
       if (flags->unsettled == 0) return;
       if (job.kind == pass::probe) tasks = flags->distinct_probes;
     }
-    walker<Engine, RowBytes, Context>{ctx, engine, job, staging_at}.run(tasks);
+    // Separate objects: one that pointed into itself could not live in registers.
+    using walker_type = walker<Engine, RowBytes, Context>;
+    typename walker_type::team_type team{ctx};
+    typename walker_type::machine_type machine{ctx, team, engine};
+    typename walker_type::reader_type reader{
+        ctx, team, machine, ctx.shared() + staging_at, job.text, {job.book, job.group}};
+    walker_type{ctx, job, team, machine, reader}.run(tasks);
   }
 };
 
