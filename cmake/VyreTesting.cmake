@@ -7,6 +7,9 @@
 #                             .cpp files. BACKENDS picks some of cpu, cpu32, cpu64, cuda and hip.
 # vyre_add_differential_test  The same, less cpu, which the others are all compared with. These
 #                             carry the label "differential".
+#
+# The target LABEL_tests builds the programs with that label. The preset "thread" runs those
+# labelled "thread" under TSan, and programs for a GPU are labelled "gpu".
 
 set(VYRE_TEST_BACKENDS "cpu;cpu32;cpu64;cuda;hip" CACHE STRING "The backends to test, if found")
 
@@ -17,8 +20,6 @@ set(vyre_backend_cpu64 vyre::cpu_lanes "vyre::cpu_lanes_backend<64>")
 set(vyre_backend_cuda vyre::cuda "vyre::cuda_backend")
 set(vyre_backend_hip vyre::hip "vyre::hip_backend")
 
-add_custom_target(differential_tests)
-
 function(vyre_add_host_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;DEFINITIONS;LABELS")
   add_executable(${name} ${arg_SOURCES})
@@ -27,9 +28,12 @@ function(vyre_add_host_test name)
   add_test(NAME ${name} COMMAND ${name})
   # support/main.cpp exits with 77 when it skipped every test.
   set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT 900)
-  if("differential" IN_LIST arg_LABELS)
-    add_dependencies(differential_tests ${name})
-  endif()
+  foreach(label IN LISTS arg_LABELS)
+    if(NOT TARGET ${label}_tests)
+      add_custom_target(${label}_tests)
+    endif()
+    add_dependencies(${label}_tests ${name})
+  endforeach()
 endfunction()
 
 function(vyre_add_backend_test name)

@@ -1,1 +1,22 @@
-vyre_add_backend_test(core_contract SOURCES context_test.cpp)
+vyre_add_host_test(core_vocabulary SOURCES vocabulary_test.cpp)
+vyre_add_backend_test(core_contract SOURCES context_test.cpp launch_test.cpp memory_test.cpp
+                      LABELS thread)
+
+# The CPU backends share their bulk primitives, so one lane count will do.
+vyre_add_backend_test(core_bulk SOURCES bulk_test.cpp BACKENDS cpu cuda hip)
+vyre_add_backend_test(core_faults SOURCES faults_test.cpp BACKENDS cpu32 cpu64)
+vyre_add_backend_test(core_streams SOURCES streams_test.cu BACKENDS cuda)
+
+if(TARGET core_contract_cuda)
+  # Compiled only on request. Before 8.0 the context takes other paths, and only it does.
+  add_library(core_contract_sm80 OBJECT EXCLUDE_FROM_ALL
+              "$<TARGET_PROPERTY:core_contract_cuda,SOURCES>")
+  add_library(core_context_sm75 OBJECT EXCLUDE_FROM_ALL
+              "${CMAKE_CURRENT_BINARY_DIR}/context_test.cu")
+  set_target_properties(core_contract_sm80 PROPERTIES CUDA_ARCHITECTURES 80-real)
+  set_target_properties(core_context_sm75 PROPERTIES CUDA_ARCHITECTURES 75-real)
+  foreach(target IN ITEMS core_contract_sm80 core_context_sm75)
+    target_link_libraries(${target} PRIVATE vyre_test_support vyre::cuda)
+    vyre_name_test_backends(${target} vyre::cuda vyre::cuda_backend)
+  endforeach()
+endif()

@@ -38,7 +38,7 @@ class captured_graph {
     try {
       work();
     } catch (...) {
-      end_capture();
+      detail::gpu::dismiss<detail::cuda::runtime>(end_capture());
       throw;
     }
     check_cuda(end_capture());

@@ -50,6 +50,7 @@ class basic_backend {
 
  public:
   using context = typename Device::context;
+  using options = typename Device::options;
   static constexpr unsigned lanes = context::lanes;
   static constexpr std::string_view name = Device::name;
 
@@ -199,19 +200,18 @@ class basic_backend {
   }
 
  protected:
-  explicit basic_backend(const typename Device::options& options)
-      : state_{std::make_shared<state>(options)} {}
+  explicit basic_backend(const options& settings) : state_{std::make_shared<state>(settings)} {}
 
   ~basic_backend() = default;
 
  private:
   struct state {
-    explicit state(const typename Device::options& options)
-        : device{options},
+    explicit state(const options& settings)
+        : device{settings},
           account{std::make_shared<memory_account>(
-              options.resource ? options.resource : device.make_resource(), device.stream(),
-              options.budget)} {
-      if (options.max_wave_blocks == 0) {
+              settings.resource ? settings.resource : device.make_resource(), device.stream(),
+              settings.budget)} {
+      if (settings.max_wave_blocks == 0) {
         throw error{errc::invalid_argument, name, "max_wave_blocks is 0",
                     "allow at least one block, or leave the default"};
       }

@@ -80,4 +80,18 @@ template <backend Backend, class Range, class T = std::remove_cv_t<detail::eleme
   return host;
 }
 
+namespace detail {
+
+/// The first `count` elements of a scratch buffer, which is replaced if it is too small. The old
+/// one goes first, so that the two never weigh on the budget together.
+template <backend Backend, class T>
+span<T> grow(const Backend& backend, buffer<T>& scratch, std::size_t count) {
+  if (scratch.size() < count) {
+    scratch = {};
+    scratch = buffer<T>{backend, count};
+  }
+  return scratch.view().first(count);
+}
+
+}  // namespace detail
 }  // namespace vyre

@@ -11,7 +11,8 @@ namespace vyre {
 /// Running totals. Each launch, fill and copy is one node of a captured graph. Empty ones are
 /// neither issued nor counted.
 struct telemetry {
-  std::uint64_t launches = 0;          ///< One for each wave, device-side loop and bulk primitive.
+  std::uint64_t launches = 0;          ///< One for each wave and each device-side loop.
+  std::uint64_t bulk_calls = 0;        ///< On a GPU, each is several kernels of the vendor's.
   std::uint64_t fills = 0;             ///< Calls of `fill_bytes`.
   std::uint64_t synchronisations = 0;  ///< Times that the host waited for the stream.
   std::uint64_t allocations = 0;
@@ -30,17 +31,11 @@ namespace detail {
 
 using telemetry_field = std::uint64_t telemetry::*;
 
-inline constexpr std::array telemetry_fields{&telemetry::launches,
-                                             &telemetry::fills,
-                                             &telemetry::synchronisations,
-                                             &telemetry::allocations,
-                                             &telemetry::transfers_to_device,
-                                             &telemetry::bytes_to_device,
-                                             &telemetry::transfers_to_host,
-                                             &telemetry::bytes_to_host,
-                                             &telemetry::copies_on_device,
-                                             &telemetry::plan_hits,
-                                             &telemetry::plan_misses};
+inline constexpr std::array telemetry_fields{
+    &telemetry::launches,         &telemetry::bulk_calls,        &telemetry::fills,
+    &telemetry::synchronisations, &telemetry::allocations,       &telemetry::transfers_to_device,
+    &telemetry::bytes_to_device,  &telemetry::transfers_to_host, &telemetry::bytes_to_host,
+    &telemetry::copies_on_device, &telemetry::plan_hits,         &telemetry::plan_misses};
 static_assert(telemetry_fields.size() * sizeof(std::uint64_t) == sizeof(telemetry));
 
 /// The live totals, which any thread may add to.

@@ -18,8 +18,8 @@ class cpu_lanes_backend
     : public detail::basic_backend<detail::cpu::device<detail::cpu::fiber_block<Lanes>>> {
  public:
   cpu_lanes_backend() : cpu_lanes_backend{cpu_options{}} {}
-  explicit cpu_lanes_backend(const cpu_options& options)
-      : cpu_lanes_backend::basic_backend{options} {}
+  explicit cpu_lanes_backend(const cpu_options& settings)
+      : cpu_lanes_backend::basic_backend{settings} {}
 };
 
 }  // namespace vyre

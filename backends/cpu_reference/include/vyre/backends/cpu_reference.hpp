@@ -14,7 +14,7 @@ class cpu_backend
     : public detail::basic_backend<detail::cpu::device<detail::cpu::single_lane_block>> {
  public:
   cpu_backend() : cpu_backend{cpu_options{}} {}
-  explicit cpu_backend(const cpu_options& options) : basic_backend{options} {}
+  explicit cpu_backend(const cpu_options& settings) : basic_backend{settings} {}
 };
 
 }  // namespace vyre

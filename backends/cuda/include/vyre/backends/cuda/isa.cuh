@@ -28,6 +28,9 @@ class isa {
   static VYRE_DETAIL_DEVICE bool any(bool predicate) { return __any_sync(whole_warp, predicate); }
   static VYRE_DETAIL_DEVICE bool all(bool predicate) { return __all_sync(whole_warp, predicate); }
   static VYRE_DETAIL_DEVICE void sync_warp() { __syncwarp(); }
+  static VYRE_DETAIL_DEVICE bool sync_block_any(bool predicate) {
+    return __syncthreads_or(predicate);
+  }
 
   static VYRE_DETAIL_DEVICE std::uint32_t permute_bytes(std::uint32_t a, std::uint32_t b,
                                                         std::uint32_t selector) {

@@ -21,7 +21,7 @@ class backend : public basic_backend<device<Runtime>> {
   /// Each constructor throws errc::no_device if the device is not there.
   backend() : backend{gpu_options<stream_type>{}} {}
   explicit backend(stream_type stream) : backend{gpu_options<stream_type>{.stream = stream}} {}
-  explicit backend(const gpu_options<stream_type>& options) : backend::basic_backend{options} {}
+  explicit backend(const gpu_options<stream_type>& settings) : backend::basic_backend{settings} {}
 
   /// 0 on a machine without a driver.
   [[nodiscard]] static int device_count() noexcept { return gpu::device<Runtime>::count(); }

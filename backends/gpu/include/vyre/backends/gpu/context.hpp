@@ -96,10 +96,6 @@ class context : public Isa {
 
   VYRE_DETAIL_DEVICE void sync_block() const { __syncthreads(); }
 
-  VYRE_DETAIL_DEVICE bool sync_block_any(bool predicate) const {
-    return __syncthreads_or(predicate) != 0;
-  }
-
   template <unsigned_word T>
   VYRE_DETAIL_DEVICE T atomic_add(T* address, operand<T> value, memory_order order,
                                   memory_scope scope) const {

@@ -1,0 +1,137 @@
+// What only the CUDA backend has: the caller's stream, graph capture, pinned and managed memory, a
+// pool, and grids and buffers too large to try on the CPU.
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <memory>
+#include <vector>
+
+#include "support/backends.hpp"
+#include "support/captured_graph.cuh"
+#include "support/errors.hpp"
+
+namespace vyre::test {
+namespace {
+
+using std::uint64_t;
+
+class Cuda : public backend_test<cuda_backend> {};
+
+/// Adds the number of blocks to a total: as a kernel once, as a loop body once for each of 3 steps.
+struct count_blocks {
+  uint64_t* total;
+
+  template <class C>
+  VYRE_HOST_DEVICE bool operator()(C& ctx, uint64_t step = 0) const {
+    if (ctx.thread() == 0) ctx.atomic_add(total, 1, memory_order::relaxed, memory_scope::device);
+    return step < 2;
+  }
+};
+
+TEST_F(Cuda, AGraphHasOneNodeForEachCountAndReplays) {
+  const owned_stream stream;
+  const cuda_backend gpu{{.stream = stream.get(), .max_wave_blocks = 4}};
+  buffer<uint64_t> totals{gpu, 2};
+  const span<uint64_t> running = totals.view().first(1);
+  const std::size_t shared_bytes = gpu.traits().max_shared_bytes;
+
+  // Neither kernel has run before, so all that they need is prepared during the capture.
+  const captured_graph graph{gpu, [&] {
+                               const auto range = gpu.trace("captured");
+                               gpu.require_reachable(totals.data(), 16, "totals");
+                               gpu.fill_bytes(running, 0);
+                               gpu.launch({.blocks = 10, .shared_bytes = shared_bytes},
+                                          count_blocks{running.data()});
+                               gpu.loop({.max_blocks = 5}, count_blocks{running.data()});
+                               gpu.copy_on_device(running, totals.view().subspan(1));
+                             }};
+  EXPECT_EQ(graph.counted(), (telemetry{.launches = 4, .fills = 1, .copies_on_device = 1}));
+  EXPECT_EQ(graph.nodes(), graph.counted_nodes());
+  for (int replay = 0; replay < 3; ++replay) {
+    gpu.fill_bytes(totals.view(), 0xFF);
+    graph.replay();
+    EXPECT_EQ(to_host(gpu, totals), (std::vector<uint64_t>{25, 25}));
+  }
+}
+
+TEST_F(Cuda, WaitingDuringCaptureIsAnErrorThatPasses) {
+  const owned_stream stream;
+  const cuda_backend gpu{stream.get()};
+  EXPECT_TRUE(throws(errc::backend_failure, "capturing a graph",
+                     [&] { return captured_graph{gpu, [&] { gpu.synchronize(); }}; }));
+  EXPECT_EQ(to_host(gpu, to_device(gpu, std::array{7})), std::vector{7});
+}
+
+/// Counts only the blocks whose number does not fit in 31 bits.
+struct count_late_blocks {
+  uint64_t* total;
+
+  template <class C>
+  VYRE_HOST_DEVICE void operator()(C& ctx) const {
+    if (ctx.block() >= uint64_t{1} << 31U) count_blocks{total}(ctx);
+  }
+};
+
+// About two seconds on a large GPU, and far too long under compute-sanitizer.
+TEST_F(Cuda, HugeGridTakesTwoWaves) {
+  auto total = to_device(backend(), std::array<uint64_t, 1>{});
+  backend().launch({(uint64_t{1} << 31U) + 5, 32}, count_late_blocks{total.data()});
+  EXPECT_EQ(to_host(backend(), total)[0], 5U);
+  EXPECT_EQ(backend().telemetry().launches, 2U);
+}
+
+TEST_F(Cuda, PinnedMemoryCanBeReusedOnReturn) {
+  constexpr std::size_t size = std::size_t{64} << 20U;
+  char* host = nullptr;
+  check_cuda(cudaMallocHost(&host, size));
+  const std::unique_ptr<char, decltype(&cudaFreeHost)> owner{host, cudaFreeHost};
+  std::memset(host, 1, size);
+  EXPECT_NO_THROW(backend().require_reachable(host, size, "pinned"));
+
+  const auto device = to_device(backend(), span<char>{host, size});
+  host[size - 1] = 2;
+  EXPECT_EQ(backend().telemetry().synchronisations, 1U);
+  EXPECT_EQ(to_host(backend(), device.view().subspan(size - 1))[0], 1);
+}
+
+TEST_F(Cuda, RunsOnManagedMemory) {
+  uint64_t* total = nullptr;
+  check_cuda(cudaMallocManaged(&total, sizeof *total));
+  const std::unique_ptr<uint64_t, decltype(&cudaFree)> owner{total, cudaFree};
+  *total = 0;
+  backend().require_reachable(total, sizeof *total, "managed");
+  backend().launch({.blocks = 3}, count_blocks{total});
+  backend().synchronize();
+  EXPECT_EQ(*total, 3U);
+}
+
+TEST_F(Cuda, ThePoolKeepsItsMemoryAcrossASynchronisation) {
+  constexpr std::size_t size = std::size_t{256} << 20U;
+  const std::size_t before = backend().free_bytes();
+  static_cast<void>(buffer<char>{backend(), size});
+  backend().synchronize();
+  EXPECT_LE(backend().free_bytes(), before - size / 2);
+}
+
+TEST_F(Cuda, RunningOutOfMemoryLeavesNoErrorBehind) {
+  EXPECT_TRUE(throws(errc::out_of_memory, "no room",
+                     [&] { return buffer<char>{backend(), std::size_t{1} << 40U}; }));
+  EXPECT_EQ(cudaGetLastError(), cudaSuccess);
+  EXPECT_EQ(to_host(backend(), to_device(backend(), std::array{7})), std::vector{7});
+}
+
+TEST_F(Cuda, ReportsRegistersAndOccupancy) {
+  const kernel_attributes attributes = backend().attributes<count_blocks>(256, 0);
+  EXPECT_GT(attributes.registers, 0U);
+  EXPECT_EQ(attributes.local_bytes, 0U);
+  EXPECT_GE(attributes.resident_blocks, 4 * backend().traits().multiprocessors);
+}
+
+// With or without a GPU, the device after the last is not there.
+TEST(CudaDevices, AMissingDeviceIsAnError) {
+  EXPECT_TRUE(throws(errc::no_device, "no device",
+                     [] { return cuda_backend{{.device = cuda_backend::device_count()}}; }));
+}
+
+}  // namespace
+}  // namespace vyre::test

@@ -1,0 +1,2 @@
+vyre_add_backend_test(testing_report SOURCES report_test.cpp BACKENDS cpu)
+vyre_add_differential_test(testing_differential SOURCES differential_test.cpp)
