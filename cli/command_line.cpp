@@ -1,0 +1,203 @@
+#include "command_line.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <charconv>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include <vyre/core/error.hpp>
+
+#include "byte_size.hpp"
+#include "scan/command.hpp"
+
+namespace vyre::cli {
+namespace {
+
+// CLI11 splits an operand such as `[a,b]` into a list, gives `++` and `{}` meanings of its own, and
+// leaves a subcommand at a `--` that follows an operand. Paths and patterns must arrive as typed,
+// so those that are at risk get a mark in front, which the options that take them remove.
+constexpr char verbatim_mark = '\x01';
+
+bool takes_pattern(std::string_view option) {
+  return option == "--regexp" || (option.starts_with('-') && option.ends_with('e') &&
+                                  option.find_first_not_of("iF", 1) == option.size() - 1);
+}
+
+/// In reverse, as CLI11 wants them.
+std::vector<std::string> mark_verbatim(std::span<const char* const> arguments) {
+  std::vector<std::string> marked;
+  bool only_operands = false;
+  bool is_pattern = false;
+  for (const std::string_view argument : arguments) {
+    const bool is_text = only_operands || is_pattern;
+    is_pattern = !is_text && takes_pattern(argument);
+    if (!is_text && argument == "--") {
+      only_operands = true;
+    } else if (is_text || argument.find_first_of("[{+%\x01") == 0) {
+      marked.push_back(verbatim_mark + std::string{argument});
+    } else if (argument.starts_with("--") && argument.find('=') == argument.size() - 1) {
+      marked.push_back(std::string{argument} + verbatim_mark);  // Or it takes the next argument.
+    } else {
+      marked.emplace_back(argument);
+    }
+  }
+  std::ranges::reverse(marked);
+  return marked;
+}
+
+std::string unmarked(const std::string& argument) {
+  return argument.substr(argument.starts_with(verbatim_mark) ? 1 : 0);
+}
+
+/// An option whose value is one of a few words. The first is the default.
+template <class Value>
+void add_choice(CLI::App& app, const std::string& name, Value& value, const std::string& help,
+                const std::vector<std::pair<std::string_view, Value>>& choices) {
+  std::vector<std::string_view> words;
+  words.reserve(choices.size());
+  for (const auto& choice : choices) words.push_back(choice.first);
+  const auto choose = [=, &value](const std::string& word) {
+    const auto found = std::ranges::find(words, word);
+    if (found == words.end()) {
+      throw error{errc::invalid_argument, name, fmt::format("'{}' is not a choice", unmarked(word)),
+                  fmt::format("use one of {}", fmt::join(words, ", "))};
+    }
+    value = choices[found - words.begin()].second;
+  };
+  app.add_option_function<std::string>(name, choose,
+                                       fmt::format("{} (default: {})", help, words.front()))
+      ->type_name(fmt::to_string(fmt::join(words, "|")))
+      ->take_last();
+}
+
+/// An option whose value is a decimal number from `least` to `most`.
+template <class Number, class Value>
+void add_number(CLI::App& app, const std::string& name, Value& value, const std::string& help,
+                Number least, Number most) {
+  const auto set = [=, &value](const std::string& text) {
+    Number number{};
+    const char* const end = text.data() + text.size();
+    const auto [rest, failure] = std::from_chars(text.data(), end, number);
+    if (failure != std::errc{} || rest != end || number < least || number > most) {
+      throw error{errc::invalid_argument, name, fmt::format("'{}' is not allowed", unmarked(text)),
+                  fmt::format("give a whole number from {} to {}", least, most)};
+    }
+    value = number;
+  };
+  app.add_option_function<std::string>(name, set, help)->type_name("N")->take_last();
+}
+
+void add_common_options(CLI::App& app, common_options& options) {
+  constexpr unsigned max_threads = 4096;
+  const auto set_memory_limit = [&options](const std::string& text) {
+    options.memory_limit = parse_byte_size(text);
+    if (options.memory_limit) return;
+    throw error{errc::invalid_argument, "--memory-limit",
+                fmt::format("'{}' is not a usable size", unmarked(text)),
+                "give a positive number of bytes, or a size such as 512M or 1.5GiB"};
+  };
+  app.set_version_flag("--version", "vyre " VYRE_VERSION, "Print the version and exit");
+  add_choice(app, "--backend", options.backend, "Where to run; auto takes a GPU if there is one",
+             {{"auto", backend_choice::automatic},
+              {"cpu", backend_choice::cpu},
+              {"cuda", backend_choice::cuda}});
+  add_number(app, "--device", options.device, "Which GPU, counting from 0", 0,
+             std::numeric_limits<int>::max());
+  add_number(app, "--threads", options.threads, "Threads of the CPU backend (default: all cores)",
+             1U, max_threads);
+  app.add_option_function<std::string>("--memory-limit", set_memory_limit,
+                                       "Such as 512M or 4G (default: most of what is free)")
+      ->type_name("BYTES")
+      ->take_last();
+  app.add_flag("--stats", options.stats,
+               "Print the backend, plan, timings and transfers to standard error");
+}
+
+void add_scan_options(CLI::App& app, scan_request& request) {
+  // Triggered one by one, because the order of -e and -f among each other decides the ids.
+  const auto add_source = [&](const char* names, bool is_file, const char* help) {
+    const auto add = [&request, is_file](const std::string& text) {
+      request.sources.push_back({is_file, unmarked(text)});
+    };
+    return app.add_option_function<std::string>(names, add, help)->trigger_on_parse();
+  };
+  add_source("-e,--regexp", false, "A pattern; may be repeated")->type_name("REGEX");
+  add_source("-f,--file", true,
+             "A file of ID:/regex/flags lines or plain patterns; may be repeated")
+      ->type_name("RULES");
+  app.add_flag("-i,--ignore-case", request.caseless, "Ignore case in every rule");
+  app.add_flag("-F,--fixed-strings", request.fixed_strings, "Patterns are text, not regexes");
+  add_choice(app, "--format", request.format, "What to print",
+             {{"lines", scan_format::lines},
+              {"ends", scan_format::ends},
+              {"count", scan_format::count},
+              {"jsonl", scan_format::jsonl}});
+  add_choice(app, "--engine", request.engine, "Force one family of engines",
+             {{"auto", scan::engine::automatic},
+              {"table", scan::engine::table},
+              {"bit-parallel", scan::engine::bit_parallel}});
+  app.add_flag("--explain", request.explain, "Print the plan instead of scanning");
+  app.add_option("PATH", request.paths, "Files, folders, or - for standard input")
+      ->type_name("")
+      ->transform(unmarked);
+  app.footer(R"(Formats (columns are separated by tabs):
+  lines  PATH:LINE:ID:TEXT for each line and rule with a match that ends in it
+  ends   END ID for each match, after PATH if there are several inputs
+  count  ID COUNT for each rule with a match
+  jsonl  {"path", "id", "end"} for each match
+
+Files that end in .zst are decompressed.
+Exit status: 0 if anything matched, 1 if nothing did, 2 on any error.
+
+Example: vyre scan -i -e 'error.*timeout' -e 'denied' /var/log)");
+}
+
+command printing(std::string text) {
+  return [text = std::move(text)](output& out, console& /*messages*/) {
+    out.print(text);
+    return exit_status::success;
+  };
+}
+
+}  // namespace
+
+command parse_command_line(std::span<const char* const> arguments) {
+  CLI::App app{"Symbolic, irregular work on GPUs", "vyre"};
+  app.require_subcommand(0, 1);
+  common_options options;
+  add_common_options(app, options);
+
+  scan_request scan;
+  CLI::App& scan_app = *app.add_subcommand("scan", "Find the matches of many regexes in files");
+  add_scan_options(scan_app, scan);
+  add_common_options(scan_app, options);
+
+  try {
+    app.parse(mark_verbatim(arguments));
+  } catch (const CLI::CallForHelp&) {
+    return printing(app.help());
+  } catch (const CLI::CallForVersion& version) {
+    return printing(fmt::format("{}\n", version.what()));
+  } catch (const CLI::ParseError& failure) {
+    std::string cause = failure.what();
+    std::erase(cause, verbatim_mark);
+    const auto chosen = app.get_subcommands();
+    throw error{
+        errc::invalid_argument, "", cause,
+        fmt::format("see vyre {}--help", chosen.empty() ? "" : chosen[0]->get_name() + ' ')};
+  }
+  if (scan_app.parsed()) {
+    return [=](output& out, console& messages) { return run_scan(scan, options, out, messages); };
+  }
+  throw error{errc::invalid_argument, "", "no subcommand was given", "see vyre --help"};
+}
+
+}  // namespace vyre::cli

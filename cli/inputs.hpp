@@ -1,0 +1,24 @@
+// Expands a command's operands into the files to read, walking folders as `grep -r` does, but in
+// an order that does not depend on the file system.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <vyre/core/error.hpp>
+
+namespace vyre::cli {
+
+struct input {
+  std::string path;
+  /// Why it cannot be read, if that is known already. It is reported when its turn comes.
+  std::optional<error> fault = std::nullopt;
+};
+
+/// Operands keep their order. A folder's entries go by the bytes of their names, depth first, and
+/// of those only folders and regular files count: no links, pipes or devices.
+std::vector<input> list_inputs(std::span<const std::string> operands);
+
+}  // namespace vyre::cli

@@ -1,0 +1,222 @@
+"""What `vyre scan` prints, on the backend under test."""
+
+from __future__ import annotations
+
+import json
+import os
+import random
+import re
+
+from harness import CommandTest, main, zstd_frame
+
+
+class Formats(CommandTest):
+    def test_lines_names_each_rule_once_a_line_in_the_order_of_ids(self) -> None:
+        self.write("t", b"dog cat cat\nnone\r\n\ncat\r\ndog")
+        self.assertEqual(
+            self.matches("-e", "cat", "-e", "dog", "t"),
+            b"t:1:0:dog cat cat\nt:1:1:dog cat cat\nt:4:0:cat\r\nt:5:1:dog\n",
+        )
+
+    def test_lines_goes_by_the_last_byte_of_a_match(self) -> None:
+        self.assertEqual(
+            self.matches("-e", r"a\n", "-e", r"a\nb", "-e", r"\n\n", "-", input=b"a\nb\n\n"),
+            b"-:1:0:a\n-:2:1:b\n-:3:2:\n",
+        )
+
+    def test_lines_passes_binary_and_long_lines_through(self) -> None:
+        line = b"\x00\xff\x1b" * 200_000 + b"cat"
+        self.assertTrue(self.matches("-e", "cat", input=line) == b"-:1:0:" + line + b"\n")
+
+    def test_every_format_agrees_with_a_naive_search_over_many_pieces(self) -> None:
+        text = bytes(random.Random(1).choices(b"ab\n", weights=[9, 9, 1], k=200_000))
+        patterns = ["ab", "b", "a\n", "[ab]"]
+        arguments = [word for pattern in patterns for word in ("-e", pattern)]
+        arguments.append(self.write("t", text))
+        found = sorted(
+            (match.end(), rule)
+            for rule, pattern in enumerate(patterns)
+            for match in re.finditer(pattern.encode(), text)
+        )
+        expected = {
+            "ends": b"".join(b"%d\t%d\n" % match for match in found),
+            "jsonl": b"".join(b'{"path":"t","id":%d,"end":%d}\n' % (r, end) for end, r in found),
+            "count": b"".join(
+                b"%d\t%d\n" % (rule, sum(r == rule for _, r in found)) for rule in range(4)
+            ),
+            "lines": b"".join(
+                b"t:%d:%d:%s\n" % (number, rule, line.rstrip(b"\n"))
+                for number, line in enumerate(text.splitlines(keepends=True), 1)
+                for rule, pattern in enumerate(patterns)
+                if re.search(pattern.encode(), line)
+            ),
+        }
+        for name, output in expected.items():
+            for engine in ("auto", "table", "bit-parallel"):
+                with self.subTest(format=name, engine=engine):
+                    printed = self.matches(*arguments, "--format", name, "--engine", engine)
+                    self.assertTrue(printed == output)
+
+    def test_several_inputs_add_a_path_or_are_summed(self) -> None:
+        arguments = ["-e", "z", "-e", "a", self.write("y", b"aa"), self.write("x", b"ba")]
+        self.assertEqual(self.matches(*arguments, "--format=ends"), b"y\t1\t1\ny\t2\t1\nx\t2\t1\n")
+        self.assertEqual(self.matches(*arguments, "--format=count"), b"1\t3\n")
+
+    def test_no_match_prints_nothing_and_exits_with_1(self) -> None:
+        for name in ("lines", "ends", "count", "jsonl"):
+            for text in (b"", b"dog"):
+                result = self.scan("-e", "cat", "--format", name, self.write("t", text))
+                self.assertEqual((result.returncode, result.stdout, result.stderr), (1, b"", b""))
+
+    def test_an_empty_match_in_an_empty_file(self) -> None:
+        arguments = ["-f", self.write("r", b"3:/a*/V"), self.write("t", b"")]
+        self.assertEqual(self.matches(*arguments), b"t:1:3:\n")
+        self.assertEqual(self.matches(*arguments, "--format", "ends"), b"0\t3\n")
+
+    def test_a_file_name_cannot_break_a_line_or_a_column(self) -> None:
+        name = self.write("a\tb\nc", b"x")
+        self.assertEqual(self.matches("-e", "x", name), b"a\\x09b\\x0ac:1:0:x\n")
+        self.assertEqual(
+            self.matches("-e", "x", "--format", "ends", name, name), b"a\\x09b\\x0ac\t1\t0\n" * 2
+        )
+
+    def test_jsonl_is_valid_and_exact_for_any_file_name(self) -> None:
+        odd = 'q"\\\n\x01é{}'
+        names = [self.write(odd, b"x"), self.write(os.fsdecode(b"caf\xe9"), b"x")]
+        lines = self.matches("-e", "x", "--format", "jsonl", *names).decode().splitlines()
+        self.assertEqual(
+            [json.loads(line) for line in lines],
+            [
+                {"path": odd, "id": 0, "end": 1},
+                {"path": "caf\ufffd", "path_hex": "636166e9", "id": 0, "end": 1},
+            ],
+        )
+
+
+class Rules(CommandTest):
+    def ends(self, text: bytes, *arguments: str) -> list[tuple[int, ...]]:
+        lines = self.matches("--format", "ends", *arguments, input=text).splitlines()
+        return [tuple(map(int, line.split(b"\t"))) for line in lines]
+
+    def test_plain_patterns_count_in_the_order_given(self) -> None:
+        plain = self.write("plain", b"\xef\xbb\xbfb\r\n\r\n#")
+        numbered = self.write("numbered", "# note\r\n70:/D/i\r\n".encode("utf-16"))
+        self.assertEqual(
+            self.ends(b"ab#de", "-e", "a", "-f", plain, "-f", numbered, "-ee"),
+            [(1, 0), (2, 1), (3, 2), (4, 70), (5, 3)],
+        )
+
+    def test_fixed_strings_match_every_character_as_itself(self) -> None:
+        literal = "(?x)" + "".join(map(chr, range(1, 128))) + r"\Q\E"
+        self.assertEqual(self.ends(literal.encode(), "-Fe", literal), [(len(literal), 0)])
+        self.assertEqual(self.ends(b"axb A.B", "-iF", "-e", "a.b"), [(7, 0)])
+
+    def test_plain_patterns_behave_as_in_grep(self) -> None:
+        self.assertEqual(
+            self.ends(b"a\nab\na", "-e", "^a$", "-e", r"\Aa"), [(1, 0), (1, 1), (6, 0)]
+        )
+        self.assertEqual(self.ends("ШЕРЛОК".encode(), "-i", "-e", "шерлок"), [(12, 0)])
+
+    def test_numbered_rules_have_only_their_own_flags(self) -> None:
+        rules = self.write("r", b"1:/^a/\n2:/a/H\n")
+        self.assertEqual(self.ends(b"a\na", "-f", rules), [(1, 1), (1, 2)])
+
+    def test_rules_from_standard_input(self) -> None:
+        self.assertEqual(self.matches("-f", "-", self.write("t", b"a"), input=b"a"), b"t:1:0:a\n")
+
+    def test_a_refused_rule_is_named_by_file_and_line(self) -> None:
+        self.write("r", b"# note\n\n5:/a/\n12:/(a)\\1/\n")
+        self.assert_error(self.scan("-e", "x", "-f", "r"), r"\Ar:4: rule 12, column 4: backref")
+        self.write("r", b"5:/a/\nb\n")
+        self.assert_error(self.scan("-f", "r"), r"\Ar:2: this line is not ID:/regex/flags")
+        self.assert_error(self.scan("-e", "a", "-e", "b("), r"\Avyre: -e 'b\(': rule 1, column")
+
+    def test_a_rule_too_large_for_a_forced_table(self) -> None:
+        rules = self.write("r", b"1:/a/\n2:/a.{40}b/\n")
+        self.assert_error(self.scan("--engine", "table", "-f", rules), r"\Ar:2: rule 2: .*table")
+
+    def test_absent_and_empty_rules_files(self) -> None:
+        self.assert_error(self.scan("-f", "absent"), "absent: No such file")
+        self.assert_error(self.scan("-f", self.write("r", b"\n")), "r: there are no rules")
+
+    def test_a_warning_leaves_the_exit_status_alone(self) -> None:
+        result = self.scan("-e", "a", "-f", self.write("r", b"0:/b/"), input=b"b")
+        self.assertEqual((result.returncode, result.stdout), (0, b"-:1:0:b\n"))
+        self.assertRegex(result.stderr, rb"\Ar:1: warning: ")
+
+
+class Inputs(CommandTest):
+    def test_a_folder_is_walked_by_name_without_links_or_pipes(self) -> None:
+        for name in ("d/b", "d/a.txt", "d/a/z", "d/B", "d/.hidden"):
+            self.write(name, b"x")
+        self.write("d/c.zst", zstd_frame(b"x"))
+        (self.folder / "d/loop").symlink_to(".")
+        (self.folder / "d/link").symlink_to("b")
+        os.mkfifo(self.folder / "d/pipe")
+        names = [b".hidden", b"B", b"a/z", b"a.txt", b"b", b"c.zst", b"link"]
+        self.assertEqual(
+            self.matches("-e", "x", "d/", "d/link"), b"".join(b"d/%s:1:0:x\n" % n for n in names)
+        )
+
+    def test_a_match_may_span_frames_but_not_files(self) -> None:
+        both = self.write("both.zst", zstd_frame(b"ca") + zstd_frame(b"t"))
+        halves = [self.write("1", b"ca"), self.write("2", b"t")]
+        self.assertEqual(self.matches("-e", "cat", both, *halves), b"both.zst:1:0:cat\n")
+
+    def test_a_bad_input_is_reported_and_the_rest_are_scanned(self) -> None:
+        self.write("good", b"x")
+        self.write("cut.zst", zstd_frame(b"xxxx")[:-1])
+        self.write("large", b"x" * (9 << 20))
+        self.write("large.zst", zstd_frame(b"x" * (1 << 17)) * 72)
+        for name, cause in (
+            ("absent", "No such file"),
+            ("cut.zst", "truncated"),
+            ("large", "over 8.0 MiB.*--memory-limit"),
+            ("large.zst", "over 8.0 MiB.*--memory-limit"),
+        ):
+            result = self.scan("-e", "x", "--memory-limit", "8M", "good", name, "good")
+            self.assert_error(result, rf"\Avyre: {name}: .*{cause}")
+            self.assertEqual(result.stdout, b"good:1:0:x\n" * 2)
+
+    def test_forbidden_files_and_folders(self) -> None:
+        if os.geteuid() == 0:
+            self.skipTest("root may read anything")
+        for name in ("d/a", "d/b/c", "d/e"):
+            self.write(name, b"x")
+        for name in ("d/a", "d/b"):
+            (self.folder / name).chmod(0)
+        result = self.scan("-e", "x", "d")
+        self.assertEqual((result.returncode, result.stdout), (2, b"d/e:1:0:x\n"))
+        self.assertRegex(result.stderr, b"d/a: Permission denied.*\n.*d/b: Permission denied")
+
+    def test_a_list_over_the_limit_is_refused_but_can_be_counted(self) -> None:
+        arguments = ["-e", ".", "--memory-limit", "96M", self.write("t", b"x" * 8_000_000)]
+        result = self.scan(*arguments, "--format", "ends")
+        self.assert_error(result, "t: .*8000000 matches.*--format count")
+        self.assertEqual(result.stdout, b"")
+        self.assertEqual(self.matches(*arguments, "--format", "count"), b"0\t8000000\n")
+
+
+class Reports(CommandTest):
+    def test_explain_prints_the_plan_and_reads_no_input(self) -> None:
+        arguments = ["--explain", "-f", self.write("r", b"1:/a/\n2:/b/\n3:/c/\n7:/d/\n"), "absent"]
+        plan = self.matches(*arguments, "--engine", "table").decode()
+        self.assertRegex(plan, rf"\Abackend: {self.backend}.*\nplan: rules 4, ids 4, groups 1\n")
+        self.assertRegex(plan, r"\ngroup 1: table; .*ids 1-3,7\n\Z")
+        self.assertRegex(self.matches(*arguments, "--engine", "bit-parallel"), b"group 1: .*word")
+
+    def test_stats_go_to_standard_error(self) -> None:
+        result = self.scan("-e", "a", "--stats", input=b"banana")
+        self.assertEqual((result.returncode, result.stdout), (0, b"-:1:0:banana\n"))
+        for line in (
+            f"backend: {self.backend}",
+            "group 1: ",
+            "inputs: scanned 1, failed 0, bytes 6, matches 3",
+            r"time: .*scan \d",
+            "transfers: to the device [1-9]",
+        ):
+            self.assertRegex(result.stderr.decode(), f"(?m)^{line}")
+
+
+if __name__ == "__main__":
+    main()
