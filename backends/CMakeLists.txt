@@ -35,4 +35,8 @@ endif()
 
 if(VYRE_HIP)
   vyre_add_backend(hip FOLDER hip HEADER hip.hpp LIBRARIES vyre::gpu)
+  if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+    target_include_directories(vyre_hip SYSTEM
+                               INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/hip/clang15>")
+  endif()
 endif()

@@ -23,6 +23,7 @@ struct store_result {
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx) const {
+    static_assert(thread_context<Context>);
     results[ctx.global_thread()] = function(ctx);
   }
 };

@@ -2,6 +2,8 @@
 // compiled as CUDA, and may use the CPU backends too.
 #pragma once
 
+#include <cuda_runtime.h>
+
 #include <vyre/backends/cuda/runtime.cuh>
 #include <vyre/backends/gpu/backend.hpp>
 
