@@ -40,6 +40,8 @@ struct case_run {{
   std::int32_t step;
 }};
 
+inline constexpr unsigned longest_case_cycle = {longest_case_cycle};
+
 // clang-format off
 {tables}
 // clang-format on
@@ -86,30 +88,30 @@ def property_tables(name: str, path: Path, default: str) -> list[str]:
     ]
 
 
-def case_cycles(path: Path) -> dict[int, int]:
-    """Map each code point to the next one that has the same simple case folding."""
+def case_cycles(path: Path) -> list[list[int]]:
+    """Return each group of code points that have the same simple case folding."""
     groups: dict[int, set[int]] = {}
     for source, status, target, *_ in records(path):
         if status in {"C", "S"}:
             folded = int(target, 16)
             groups.setdefault(folded, {folded}).add(int(source, 16))
-    successor: dict[int, int] = {}
-    for group in groups.values():
-        cycle = sorted(group)
-        successor.update(itertools.pairwise([*cycle, cycle[0]]))
-    return successor
+    return [sorted(group) for group in groups.values()]
 
 
-def case_table(path: Path) -> str:
+def case_table(cycles: list[list[int]]) -> str:
     """Return the runs of the case cycles."""
-    successor = case_cycles(path)
+    successor: dict[int, int] = {}
+    for cycle in cycles:
+        successor.update(itertools.pairwise([*cycle, cycle[0]]))
     runs: list[tuple[int, int, int]] = []
     for code_point, following in sorted(successor.items()):
         paired = abs(following - code_point) == 1 and successor[following] == code_point
         step = 0 if paired else following - code_point
         extends = bool(runs) and runs[-1][1:] == (code_point - 1, step)
         runs.append((runs.pop()[0] if extends else code_point, code_point, step))
-    return array("case_run", "case_runs", (f"{{{a},{b},{step}}}" for a, b, step in runs))
+    return array(
+        "case_run", "case_runs", (f"{{{a},{b},{step}}}" for a, b, step in runs)
+    )
 
 
 def render(database: Path) -> str:
@@ -117,16 +119,18 @@ def render(database: Path) -> str:
     scripts = database / "Scripts.txt"
     title, _, credit = scripts.read_text(encoding="utf-8").splitlines()[:3]
     categories = database / "extracted/DerivedGeneralCategory.txt"
+    cycles = case_cycles(database / "CaseFolding.txt")
     tables = [
         *property_tables("category", categories, "Cn"),
         # Hyperscan has no script Unknown: it counts those code points as Common.
         *property_tables("script", scripts, "Common"),
-        case_table(database / "CaseFolding.txt"),
+        case_table(cycles),
     ]
     return TEMPLATE.format(
         version=title.removeprefix("# Scripts-").removesuffix(".txt"),
         credit=credit.removeprefix("# "),
         value_bits=VALUE_BITS,
+        longest_case_cycle=max(map(len, cycles)),
         tables="\n\n".join(tables),
     )
 

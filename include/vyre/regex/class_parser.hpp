@@ -127,7 +127,7 @@ class class_parser {
 
   void add_range(interval range) {
     set_.push_back(range);
-    if (caseless_) append_other_cases(range, in_->utf8() ? last_code_point : last_ascii, set_);
+    if (caseless_) case_closure{range, in_->utf8() ? last_code_point : last_ascii}.append_to(set_);
   }
 
   void add_named(interval_list& named, bool negated) {

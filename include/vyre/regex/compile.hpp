@@ -9,6 +9,7 @@
 
 #include <vyre/core/error.hpp>
 #include <vyre/regex/automaton.hpp>
+#include <vyre/regex/condition.hpp>
 #include <vyre/regex/glushkov.hpp>
 #include <vyre/regex/parser.hpp>
 #include <vyre/regex/pattern_error.hpp>
@@ -16,6 +17,7 @@
 #include <vyre/regex/resolve.hpp>
 #include <vyre/regex/syntax_tree.hpp>
 #include <vyre/regex/trim.hpp>
+#include <vyre/regex/utf8.hpp>
 
 namespace vyre::regex::detail {
 
@@ -59,8 +61,8 @@ inline rule_flags parse_flags(std::string_view letters) {
   return flags;
 }
 
-inline expression parse(std::string_view text, const rule_flags& flags) {
-  expression pattern = parser{text, flags.modes}.parse();
+inline expression parse(std::string_view text, const rule_flags& flags, utf8_cache& encodings) {
+  expression pattern = parser{text, flags.modes, encodings}.parse();
   if (pattern.tree[pattern.root].vacuous && !flags.allow_empty) {
     throw pattern_error{errc::invalid_argument, 1,
                         "the pattern matches the empty string, and so at every offset",
@@ -69,23 +71,38 @@ inline expression parse(std::string_view text, const rule_flags& flags) {
   return pattern;
 }
 
+/// Whether some accept of an automaton that looks ahead depends on what it sees.
+inline bool uses_look_ahead(const automaton& rule) {
+  bool used = false;
+  for (const position& each : rule.positions) {
+    used = used || (each.accepts && each.symbols != symbols_ahead(kinds::all));
+  }
+  return used;
+}
+
 /// An automaton with a path for every match of `pattern`. With `look_ahead` it looks ahead even
 /// if it has no need to, so that it can be united with one that has.
 inline automaton build_automaton(const expression& pattern, bool look_ahead = false) {
-  return trim(assertion_resolver{build_glushkov(pattern), look_ahead}.resolve());
+  const guarded_automaton source = build_glushkov(pattern);
+  if (look_ahead || source.has_guarded_exit()) {
+    // Only trimming shows whether the exits that need it can be reached.
+    automaton delayed = trim(assertion_resolver{source, true}.resolve());
+    if (look_ahead || uses_look_ahead(delayed)) return delayed;
+  }
+  return trim(assertion_resolver{source, false}.resolve());
 }
 
 /// As `parse`, for a search that reports only where matches end.
-inline expression parse_for_ends(std::string_view text, const rule_flags& flags) {
-  expression pattern = parse(text, flags);
+inline expression parse_for_ends(std::string_view text, const rule_flags& flags,
+                                 utf8_cache& encodings) {
+  expression pattern = parse(text, flags, encodings);
   shrink_leading_repeats(pattern);
   return pattern;
 }
 
 /// As `build_automaton`, for a search that reports only where matches end.
 inline automaton build_for_ends(const expression& pattern, bool look_ahead = false) {
-  return trim(
-      without_edges_into_starts(assertion_resolver{build_glushkov(pattern), look_ahead}.resolve()));
+  return without_edges_into_starts(build_automaton(pattern, look_ahead));
 }
 
 /// Adds `branch` to `whole` as an alternative. If both have positions they must agree on

@@ -71,6 +71,11 @@ inline constexpr condition at_word_boundary =
 inline constexpr condition off_word_boundary = always & ~at_word_boundary;
 inline constexpr condition at_character_boundary = between(kinds::all, ~kinds::continuation);
 
+/// Whether `when` depends on the text at all.
+constexpr bool is_guarded(condition when) {
+  return when != always && when != never;
+}
+
 constexpr kind_set kind_of(unsigned symbol) {
   if (symbol == text_begin || symbol == text_end) return kinds::text_edge;
   if (symbol == final_newline) return kinds::last_newline;
@@ -92,6 +97,14 @@ inline const symbol_set& symbols_of(kind_set set) {
     return result;
   }();
   return table[set];
+}
+
+inline symbol_set symbols_behind(kind_set set) {
+  return symbol_set{symbols_of(set)}.reset(text_end);
+}
+
+inline symbol_set symbols_ahead(kind_set set) {
+  return symbol_set{symbols_of(set)}.reset(text_begin);
 }
 
 inline kind_set kinds_of(const symbol_set& symbols) {

@@ -40,7 +40,12 @@ struct guarded_position {
 struct guarded_automaton {
   std::vector<guarded_position> positions;
   target_list edges;
-  condition empty = never;  ///< Where the empty string matches.
+
+  [[nodiscard]] bool has_guarded_exit() const {
+    bool found = false;
+    for (const guarded_position& each : positions) found = found || is_guarded(each.exit);
+    return found;
+  }
 
   [[nodiscard]] std::span<const guarded_range> follow(std::uint32_t from) const {
     return std::span{edges}.subspan(positions[from].first_edge, positions[from].edge_count);
@@ -59,9 +64,11 @@ class glushkov_builder {
   std::size_t run() && {
     const node& root = (*tree_)[pattern_->root];
     if (out_ != nullptr) {
-      out_->positions.resize(root.positions);
+      const condition empty = root.empty & pattern_->empty_allowed;
+      out_->positions = std::vector<guarded_position>(root.positions + (empty == never ? 0 : 1));
       out_->edges.reserve(root.positions);
-      out_->empty = root.empty & pattern_->empty_allowed;
+      // An empty match is a match of whichever symbol comes before it.
+      if (empty != never) out_->positions.back() = {symbols_behind(kinds::all), always, empty};
       target_list entries;
       add_first(root, 0, always, entries);
       for (const guarded_range& entry : entries) {
@@ -96,13 +103,10 @@ class glushkov_builder {
     }
     spend(list.size() + more.size());
     if (list.size() < 2) return;
-    const auto before = [](const guarded_range& a, const guarded_range& b) {
+    ensure_sorted(list, [this](const guarded_range& a, const guarded_range& b) {
+      ++steps_;
       return a.when != b.when ? a.when < b.when : a.first < b.first;
-    };
-    if (!std::is_sorted(list.begin(), list.end(), before)) {
-      spend(4 * list.size());
-      std::sort(list.begin(), list.end(), before);
-    }
+    });
     std::size_t back = 0;
     for (const guarded_range next : list) {
       if (next.when == list[back].when && next.first <= list[back].last + 1) {

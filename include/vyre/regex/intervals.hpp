@@ -17,13 +17,21 @@ namespace vyre::regex::detail {
 using interval = position_range;
 using interval_list = std::vector<interval>;
 
+/// Sorts a list that is usually sorted already. A heap sort is a third of `std::sort`'s code, and
+/// every file that includes the scanner compiles it three times.
+template <class Value, class Before>
+void ensure_sorted(std::vector<Value>& list, Before before) {
+  Value* const first = list.data();
+  Value* const last = first + list.size();
+  if (std::is_sorted(first, last, before)) return;
+  std::make_heap(first, last, before);
+  std::sort_heap(first, last, before);
+}
+
 /// Makes the intervals ascend, and joins those that overlap or touch.
 inline void coalesce(interval_list& list) {
   if (list.size() < 2) return;
-  const auto before = [](interval a, interval b) { return a.first < b.first; };
-  if (!std::is_sorted(list.begin(), list.end(), before)) {
-    std::sort(list.begin(), list.end(), before);
-  }
+  ensure_sorted(list, [](interval a, interval b) { return a.first < b.first; });
   std::size_t back = 0;
   for (const interval next : list) {
     if (next.first <= list[back].last + 1) {
@@ -39,13 +47,26 @@ inline void append(std::span<const interval> more, interval_list& out) {
   for (const interval next : more) out.push_back(next);
 }
 
+/// The intervals of a coalesced `set` from the one that holds or follows `value`.
+inline std::span<const interval> intervals_from(std::span<const interval> set,
+                                                std::uint32_t value) {
+  const interval* const end = set.data() + set.size();
+  return {std::partition_point(set.data(), end, [=](interval each) { return each.last < value; }),
+          end};
+}
+
+/// `set` must be coalesced.
+inline bool overlaps(interval range, std::span<const interval> set) {
+  set = intervals_from(set, range.first);
+  return !set.empty() && set[0].first <= range.last;
+}
+
 /// Appends what is left of `whole` without `holes`, which must be coalesced.
 inline void append_difference(interval whole, std::span<const interval> holes, interval_list& out) {
-  auto hole = std::partition_point(holes.begin(), holes.end(),
-                                   [&](interval each) { return each.last < whole.first; });
-  for (; hole != holes.end() && hole->first <= whole.last; ++hole) {
-    if (whole.first < hole->first) out.push_back({whole.first, hole->first - 1});
-    whole.first = hole->last + 1;
+  for (const interval hole : intervals_from(holes, whole.first)) {
+    if (hole.first > whole.last) break;
+    if (whole.first < hole.first) out.push_back({whole.first, hole.first - 1});
+    whole.first = hole.last + 1;
   }
   if (whole.first <= whole.last) out.push_back(whole);
 }

@@ -36,7 +36,8 @@ struct syntax_modes {
 
 class parser {
  public:
-  parser(std::string_view pattern, syntax_modes modes) : in_{pattern, modes.utf8}, modes_{modes} {
+  parser(std::string_view pattern, syntax_modes modes, utf8_cache& encodings)
+      : in_{pattern, modes.utf8}, modes_{modes}, encodings_{&encodings} {
     if (pattern.size() > limits::pattern_bytes) {
       refuse_size("the pattern has", limits::pattern_bytes, "bytes",
                   "split it into several rules with the same id");
@@ -149,7 +150,7 @@ class parser {
 
   void push_set(std::span<const interval> set) {
     if (in_.utf8() && !set.empty() && set.back().last > last_ascii) {
-      push(tree_.add_embedded(utf8_encoder{set}.encode()));
+      push(tree_.add_embedded(encodings_->encode(set)));
     } else {
       push(tree_.add_symbols(byte_symbols(set, last_byte)));
     }
@@ -353,12 +354,17 @@ class parser {
                       R"(match the context too, use \b, ^ or $, or check the matches afterwards)");
     }
     if (in_.take("P=")) refuse_backreference();
-    if (in_.at_any_of("R&+0123456789") || in_.take("P>")) refuse_recursion();
+    if (in_.at_any_of("R&+0123456789") || in_.take("P>") || at_relative_group()) refuse_recursion();
     if (in_.take('>')) in_.unsupported("atomic groups are not supported", "use (?:...)");
     if (in_.take('|')) in_.unsupported("branch reset groups are not supported", "use (?:...)");
     if (in_.take('('))
       in_.unsupported("conditionals are not supported", "write a rule for each case");
     if (in_.at_any_of("C{")) in_.unsupported("callouts are not supported", "remove the group");
+  }
+
+  [[nodiscard]] bool at_relative_group() const {
+    const std::string_view rest = in_.rest();
+    return rest.size() > 1 && rest[0] == '-' && rest[1] >= '0' && rest[1] <= '9';
   }
 
   void skip_comment() {
@@ -406,6 +412,7 @@ class parser {
 
   pattern_reader in_;
   syntax_modes modes_;
+  utf8_cache* encodings_;
   syntax_tree tree_;
   std::vector<node_id> pending_;
   group group_;

@@ -16,7 +16,9 @@ class pattern_error : public std::runtime_error {
   /// The column of a fault that lies in no one place.
   static constexpr std::size_t no_column = 0;
 
-  pattern_error(errc code, std::size_t column, std::string_view cause, std::string_view remedy)
+  // Out of line, or each of the many refusals would add its own copy to compile.
+  [[gnu::noinline]] pattern_error(errc code, std::size_t column, std::string_view cause,
+                                  std::string_view remedy)
       : std::runtime_error{std::string{cause}}, code_{code}, column_{column}, remedy_{remedy} {}
 
   /// The public error, given the pattern's owner, such as "rule 12".

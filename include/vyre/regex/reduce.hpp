@@ -10,6 +10,7 @@
 #include <vyre/regex/condition.hpp>
 #include <vyre/regex/intervals.hpp>
 #include <vyre/regex/syntax_tree.hpp>
+#include <vyre/regex/trim.hpp>
 
 namespace vyre::regex::detail {
 
@@ -43,17 +44,21 @@ inline void shrink_leading_repeats(expression& pattern) {
   pattern.root = with_least_lead(pattern.tree, pattern.root);
 }
 
-/// Drops the edges into positions that start, which every symbol enters anyway.
+/// Drops the edges into positions that start, which every symbol enters anyway, and then the
+/// positions that led nowhere else.
 inline automaton without_edges_into_starts(automaton rule) {
   interval_list starts;
   for (std::uint32_t index = 0; index < rule.size(); ++index) {
     if (rule.positions[index].starts) starts.push_back({index, index});
   }
   coalesce(starts);
+  bool any_edge = false;
+  for (const position_range range : rule.follow_ranges)
+    any_edge = any_edge || overlaps(range, starts);
+  if (!any_edge) return rule;
+
   automaton result;
   result.looks_ahead = rule.looks_ahead;
-  result.follow_offsets.reserve(rule.follow_offsets.size());
-  result.follow_ranges.reserve(rule.follow_ranges.size());
   interval_list successors;
   for (std::uint32_t index = 0; index < rule.size(); ++index) {
     for (const position_range range : rule.follow(index)) {
@@ -62,7 +67,7 @@ inline automaton without_edges_into_starts(automaton rule) {
     add_follow_row(result, successors);
   }
   result.positions = std::move(rule.positions);
-  return result;
+  return trim(std::move(result));
 }
 
 }  // namespace vyre::regex::detail

@@ -16,14 +16,11 @@ namespace vyre::regex::detail {
 
 class assertion_resolver {
  public:
-  /// With `look_ahead`, every accept is delayed by a symbol even if no assertion needs that.
-  assertion_resolver(guarded_automaton source, bool look_ahead) : source_{std::move(source)} {
+  /// With `look_ahead`, every accept is delayed by a symbol. Without it, no exit that can be
+  /// reached may depend on the symbol after it.
+  assertion_resolver(const guarded_automaton& source, bool look_ahead)
+      : source_{&source}, slots_(source.positions.size()) {
     out_.looks_ahead = look_ahead;
-    // An empty match is a match of whichever symbol comes before it.
-    if (source_.empty != never) {
-      source_.positions.push_back(
-          {.symbols = symbols_behind(kinds::all), .entry = always, .exit = source_.empty});
-    }
   }
 
   [[nodiscard]] automaton resolve() && {
@@ -55,13 +52,6 @@ class assertion_resolver {
   /// A set of kind sets, one bit for each.
   using kind_sets = std::uint64_t;
 
-  static symbol_set symbols_behind(kind_set set) {
-    return symbol_set{symbols_of(set)}.reset(text_end);
-  }
-  static symbol_set symbols_ahead(kind_set set) {
-    return symbol_set{symbols_of(set)}.reset(text_begin);
-  }
-
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(slots_.size()); }
 
   /// Calls `visit` with the kinds of each part of a position.
@@ -91,25 +81,16 @@ class assertion_resolver {
     whole.alike &= between(some, some) | between(~some, ~some);
   }
 
-  static bool is_guarded(condition when) { return when != always && when != never; }
-
   void split_positions() {
-    slots_.resize(source_.positions.size());
     for (std::uint32_t index = 0; index < size(); ++index) {
-      slots_[index].kinds = kinds_of(source_.positions[index].symbols);
+      slots_[index].kinds = kinds_of(source_->positions[index].symbols);
     }
     for (std::uint32_t index = 0; index < size(); ++index) {
-      const guarded_position& from = source_.positions[index];
+      const guarded_position& from = source_->positions[index];
       slot& own = slots_[index];
       if (is_guarded(from.entry)) split_ahead(kinds::all, from.entry, own);
-      if (is_guarded(from.exit)) {
-        split_behind(own, from.exit, kinds::all);
-        for_each_part(own, [&](kind_set part) {
-          const kind_set ahead = allowed_ahead(from.exit, part);
-          if (ahead != 0 && ahead != kinds::all) out_.looks_ahead = true;
-        });
-      }
-      for (const guarded_range& edge : source_.follow(index)) {
+      if (is_guarded(from.exit)) split_behind(own, from.exit, kinds::all);
+      for (const guarded_range& edge : source_->follow(index)) {
         for (std::uint32_t to = edge.first; edge.when != always && to <= edge.last; ++to) {
           split_behind(own, edge.when, slots_[to].kinds);
           split_ahead(own.kinds, edge.when, slots_[to]);
@@ -121,12 +102,12 @@ class assertion_resolver {
   /// Whether `index` leads to the next position and both have a condition on `side`. Such a run
   /// shares its look-around, which would otherwise cut the ranges that span it.
   [[nodiscard]] bool run_continues(std::uint32_t index, condition guarded_position::* side) const {
-    if (index + 1 == size() || source_.positions[index + 1].*side == never) return false;
+    if (index + 1 == size() || source_->positions[index + 1].*side == never) return false;
     bool leads_on = false;
-    for (const guarded_range& edge : source_.follow(index)) {
+    for (const guarded_range& edge : source_->follow(index)) {
       leads_on = leads_on || (edge.first <= index + 1 && index < edge.last);
     }
-    return leads_on && source_.positions[index].*side != never;
+    return leads_on && source_->positions[index].*side != never;
   }
 
   void lay_out() {
@@ -135,14 +116,14 @@ class assertion_resolver {
     std::uint32_t entries_end = 0;
     std::uint32_t exits_begin = 0;
     for (std::uint32_t index = 0; index < size(); ++index) {
-      if (index >= entries_end && is_guarded(source_.positions[index].entry)) {
+      if (index >= entries_end && is_guarded(source_->positions[index].entry)) {
         entries_end = index + 1;
         while (run_continues(entries_end - 1, &guarded_position::entry)) ++entries_end;
         add_look_around(role::look_behind, {index, entries_end - 1});
       }
       add_parts(index);
       if (out_.looks_ahead && !run_continues(index, &guarded_position::exit)) {
-        if (source_.positions[index].exit != never) {
+        if (source_->positions[index].exit != never) {
           add_look_around(role::look_ahead, {exits_begin, index});
         }
         exits_begin = index + 1;
@@ -151,7 +132,7 @@ class assertion_resolver {
   }
 
   void add_parts(std::uint32_t index) {
-    const guarded_position& from = source_.positions[index];
+    const guarded_position& from = source_->positions[index];
     slot& own = slots_[index];
     own.first_part = out_.size();
     for_each_part(own, [&](kind_set part) {
@@ -170,7 +151,7 @@ class assertion_resolver {
     const bool behind = purpose == role::look_behind;
     kind_sets needed = 0;
     for (std::uint32_t index = sources.first; index <= sources.last; ++index) {
-      const guarded_position& from = source_.positions[index];
+      const guarded_position& from = source_->positions[index];
       for_each_part(slots_[index], [&](kind_set part) {
         needed |= kind_sets{1} << (behind ? allowed_behind(from.entry, part)
                                           : allowed_ahead(from.exit, part));
@@ -193,7 +174,7 @@ class assertion_resolver {
   void connect() {
     coalesce(look_around_);
     out_.follow_offsets.reserve(origins_.size() + 1);
-    out_.follow_ranges.reserve(source_.edges.size());
+    out_.follow_ranges.reserve(source_->edges.size());
     for (const origin& from : origins_) {
       if (from.purpose == role::look_behind) connect_look_behind(from);
       if (from.purpose == role::part) connect_part(from);
@@ -204,7 +185,7 @@ class assertion_resolver {
   void connect_look_behind(const origin& from) {
     for (std::uint32_t to = from.sources.first; to <= from.sources.last; ++to) {
       for (std::uint32_t part = slots_[to].first_part; part < slots_[to].end_part; ++part) {
-        if (allowed_behind(source_.positions[to].entry, origins_[part].kinds) == from.kinds) {
+        if (allowed_behind(source_->positions[to].entry, origins_[part].kinds) == from.kinds) {
           successors_.push_back({part, part});
         }
       }
@@ -213,7 +194,7 @@ class assertion_resolver {
 
   void connect_part(const origin& from) {
     const std::uint32_t index = from.sources.first;
-    for (const guarded_range& edge : source_.follow(index)) {
+    for (const guarded_range& edge : source_->follow(index)) {
       const interval parts{slots_[edge.first].first_part, slots_[edge.last].end_part - 1};
       if (edge.when == always) {
         append_difference(parts, look_around_, successors_);
@@ -227,7 +208,7 @@ class assertion_resolver {
       }
     }
     if (!out_.looks_ahead) return;
-    if (const kind_set ahead = allowed_ahead(source_.positions[index].exit, from.kinds);
+    if (const kind_set ahead = allowed_ahead(source_->positions[index].exit, from.kinds);
         ahead != 0) {
       std::uint32_t to = slots_[index].first_look_ahead;
       while (origins_[to].kinds != ahead) ++to;
@@ -235,7 +216,7 @@ class assertion_resolver {
     }
   }
 
-  guarded_automaton source_;
+  const guarded_automaton* source_;
   automaton out_;
   std::vector<slot> slots_;
   std::vector<origin> origins_;

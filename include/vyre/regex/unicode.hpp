@@ -26,7 +26,11 @@ inline void append_runs(std::span<const std::uint32_t> runs, const property_valu
   std::uint32_t first = 0;
   for (const std::uint32_t run : runs) {
     const std::uint32_t length = run >> unicode_tables::value_bits;
-    if (wanted[run % wanted.size()]) out.push_back({first, first + length - 1});
+    if (wanted[run % wanted.size()]) {
+      const bool touches = !out.empty() && out.back().last + 1 == first;
+      if (!touches) out.push_back({first, first});
+      out.back().last = first + length - 1;
+    }
     first += length;
   }
 }
@@ -53,34 +57,38 @@ inline bool append_unicode_property(std::string_view name, interval_list& out) {
   return scripts.any();
 }
 
-/// The case runs from the one that holds or follows `code_point`.
-inline std::span<const unicode_tables::case_run> case_runs_from(std::uint32_t code_point) {
-  const std::span<const unicode_tables::case_run> runs{unicode_tables::case_runs};
-  return {std::partition_point(runs.begin(), runs.end(),
-                               [=](const auto& run) { return run.last < code_point; }),
-          runs.end()};
-}
+/// Appends the other cases of a range of code points. Those above `last_cased` count as having
+/// none.
+class case_closure {
+ public:
+  case_closure(interval range, std::uint32_t last_cased)
+      : range_{range.first, std::min(range.last, last_cased)}, last_cased_{last_cased} {}
 
-/// The next code point in the case cycle of `code_point`, which must be in one.
-inline std::uint32_t next_case(std::uint32_t code_point) {
-  const unicode_tables::case_run& run = case_runs_from(code_point).front();
-  if (run.step == 0) return run.first + ((code_point - run.first) ^ 1U);
-  return code_point + static_cast<std::uint32_t>(run.step);
-}
+  void append_to(interval_list& out) const {
+    if (range_.first <= range_.last)
+      follow_cycles(range_, unicode_tables::longest_case_cycle - 1, out);
+  }
 
-/// Appends the other cases of `range`. Only code points up to `last_cased` count as having any.
-inline void append_other_cases(interval range, std::uint32_t last_cased, interval_list& out) {
-  range.last = std::min(range.last, last_cased);
-  for (const unicode_tables::case_run& run : case_runs_from(range.first)) {
-    if (run.first > range.last) break;
-    const std::uint32_t last = std::min(run.last, range.last);
-    for (std::uint32_t member = std::max(run.first, range.first); member <= last; ++member) {
-      for (std::uint32_t other = next_case(member); other != member; other = next_case(other)) {
-        const bool known = other >= range.first && other <= range.last;
-        if (!known && other <= last_cased) out.push_back({other, other});
-      }
+ private:
+  void follow_cycles(interval from, unsigned steps, interval_list& out) const {
+    const auto& runs = unicode_tables::case_runs;
+    const auto* run =
+        std::partition_point(runs.data(), runs.data() + runs.size(),
+                             [=](const auto& each) { return each.last < from.first; });
+    for (; run != runs.data() + runs.size() && run->first <= from.last; ++run) {
+      const std::uint32_t low = std::max(from.first, run->first) - run->first;
+      const std::uint32_t high = std::min(from.last, run->last) - run->first;
+      const std::uint32_t origin = run->first + static_cast<std::uint32_t>(run->step);
+      const interval next = run->step == 0 ? interval{origin + (low & ~1U), origin + (high | 1U)}
+                                           : interval{origin + low, origin + high};
+      if (next.first >= range_.first && next.last <= range_.last) continue;
+      if (next.last <= last_cased_) out.push_back(next);
+      if (run->step != 0 && steps > 1) follow_cycles(next, steps - 1, out);
     }
   }
-}
+
+  interval range_;
+  std::uint32_t last_cased_;
+};
 
 }  // namespace vyre::regex::detail

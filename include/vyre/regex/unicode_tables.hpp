@@ -23,6 +23,8 @@ struct case_run {
   std::int32_t step;
 };
 
+inline constexpr unsigned longest_case_cycle = 4;
+
 // clang-format off
 inline constexpr std::array<std::string_view, 30> category_names{{
     "Cc", "Cf", "Cn", "Co", "Cs", "Ll", "Lm", "Lo", "Lt", "Lu", "Mc", "Me", "Mn", "Nd", "Nl", "No",

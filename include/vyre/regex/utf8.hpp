@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <vyre/regex/automaton.hpp>
@@ -31,6 +32,30 @@ inline symbol_set byte_symbols(std::span<const interval> set, std::uint32_t last
 inline constexpr std::array<interval, 3> utf8_lengths{
     {{0x80, 0x7FF}, {0x800, 0xFFFF}, {0x10000, last_code_point}}};
 
+/// Numbers distinct values in the order in which they first come.
+template <class Value>
+class value_numbering {
+ public:
+  [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(values_.size()); }
+  [[nodiscard]] const Value& operator[](std::uint32_t number) const { return values_[number]; }
+
+  std::uint32_t number_of(Value value, std::uint64_t hash) {
+    std::uint32_t& newest = newest_[hash % newest_.size()];
+    for (std::uint32_t link = newest; link != 0; link = older_[link - 1]) {
+      if (values_[link - 1] == value) return link - 1;
+    }
+    values_.push_back(std::move(value));
+    older_.push_back(std::exchange(newest, size()));
+    return size() - 1;
+  }
+
+ private:
+  std::vector<Value> values_;
+  // A chain for each bucket; a link is a number plus one.
+  std::array<std::uint32_t, 227> newest_{};
+  std::vector<std::uint32_t> older_;
+};
+
 class utf8_encoder {
  public:
   /// `set` must be coalesced. Surrogates have no encoding and are left out.
@@ -40,11 +65,13 @@ class utf8_encoder {
 
   /// A character enters at a position that `starts` and is complete at one that `accepts`.
   [[nodiscard]] automaton encode() && {
+    state_of({});  // `complete` takes the first number.
     std::vector<step> leads;
     for (unsigned tail = 1; tail <= utf8_lengths.size(); ++tail) {
       add_steps(utf8_lengths[tail - 1], tail, true, leads);
     }
-    const state entry = intern(leads);
+    const state& entry = states_[state_of(leads)];
+    rank_.resize(steps_.size());
     order(entry);
     return lay_out(entry);
   }
@@ -78,7 +105,7 @@ class utf8_encoder {
       const interval block{member, member | ((1U << shift) - 1)};
       const std::uint64_t bit = std::uint64_t{1}
                                 << (length_mark | (member >> shift) % payload_values);
-      const std::uint32_t target = tail == 0 ? complete : state_for(block, tail);
+      const std::uint32_t target = state_for(block, tail);
       auto same = out.begin();
       while (same != out.end() && same->target != target) ++same;
       if (same == out.end()) {
@@ -90,35 +117,46 @@ class utf8_encoder {
     }
   }
 
+  /// The step that reads the last byte of the members within `block`.
+  step last_step(interval block) {
+    constexpr std::uint64_t ones = ~std::uint64_t{0};
+    std::uint64_t bytes = 0;
+    for (std::uint32_t member = next_member(block.first); member <= block.last;) {
+      const std::uint32_t last = std::min(set_[cursor_].last, block.last);
+      bytes |= (ones << (member % payload_values)) & (ones >> (block.last - last));
+      member = next_member(last + 1);
+    }
+    return {bytes, complete, false};
+  }
+
   /// The state that reads the last `tail` bytes of the members within `block`.
   std::uint32_t state_for(interval block, unsigned tail) {
     const bool full =
         block.first % (1U << (tail * payload_bits)) == 0 && set_[cursor_].last >= block.last;
     if (full && full_states_[tail] != complete) return full_states_[tail];
     std::vector<step> steps;
-    add_steps(block, tail - 1, false, steps);
-    const std::uint32_t index = index_in(states_, intern(steps));
+    if (tail == 1) {
+      steps.push_back(last_step(block));
+    } else {
+      add_steps(block, tail - 1, false, steps);
+    }
+    const std::uint32_t index = state_of(steps);
     if (full) full_states_[tail] = index;
     return index;
   }
 
-  state intern(const std::vector<step>& steps) {
-    state result;
-    for (const step& each : steps) result.push_back(index_in(steps_, each));
-    return result;
-  }
-
-  template <class Value>
-  static std::uint32_t index_in(std::vector<Value>& known, const Value& value) {
-    std::uint32_t index = 0;
-    while (index < known.size() && known[index] != value) ++index;
-    if (index == known.size()) known.push_back(value);
-    return index;
+  std::uint32_t state_of(const std::vector<step>& steps) {
+    state numbers;
+    std::uint64_t hash = 0;
+    for (const step& each : steps) {
+      numbers.push_back(steps_.number_of(each, each.bytes + each.target));
+      hash = (hash * 31) + numbers.back();
+    }
+    return states_.number_of(std::move(numbers), hash);
   }
 
   /// Depth-first post-order. Read backwards, it puts most steps just before their successor.
   void order(const state& from) {
-    rank_.resize(steps_.size());
     for (auto index = from.rbegin(); index != from.rend(); ++index) {
       if (rank_[*index] != 0) continue;
       order(states_[steps_[*index].target]);
@@ -134,7 +172,7 @@ class utf8_encoder {
       result.positions.push_back({.symbols = ascii_, .starts = true, .accepts = true});
       add_follow_row(result, successors);
     }
-    const std::uint32_t size = result.size() + static_cast<std::uint32_t>(steps_.size());
+    const std::uint32_t size = result.size() + steps_.size();
     for (auto index = post_order_.rbegin(); index != post_order_.rend(); ++index) {
       const step& each = steps_[*index];
       result.positions.push_back({.symbols = symbol_set{each.bytes} << (each.lead ? 0xC0 : 0x80),
@@ -151,11 +189,38 @@ class utf8_encoder {
   symbol_set ascii_;
   interval_list set_;
   std::size_t cursor_ = 0;
-  std::vector<step> steps_;
-  std::vector<state> states_{state{}};
+  value_numbering<step> steps_;
+  value_numbering<state> states_;
   std::array<std::uint32_t, utf8_lengths.size() + 1> full_states_{};  // By bytes left to read.
   std::vector<std::uint32_t> post_order_;
   std::vector<std::uint32_t> rank_;  // A step's place in `post_order_`, counting from 1.
+};
+
+/// Remembers recent encodings: rule sets use the same few letters and classes again and again.
+class utf8_cache {
+ public:
+  /// The reference lasts until the next call. `set` must be coalesced and not empty.
+  const automaton& encode(std::span<const interval> set) {
+    constexpr std::size_t capacity = 251;
+    if (entries_.empty()) entries_ = std::vector<entry>(capacity);
+    std::size_t hash = 0;
+    for (const interval range : set) hash = (((hash * 31) + range.first) * 31) + range.last;
+    entry& slot = entries_[hash % capacity];
+    if (!std::equal(set.begin(), set.end(), slot.set.begin(), slot.set.end())) {
+      slot.set.clear();
+      slot.encoding = utf8_encoder{set}.encode();
+      append(set, slot.set);
+    }
+    return slot.encoding;
+  }
+
+ private:
+  struct entry {
+    interval_list set;
+    automaton encoding;
+  };
+
+  std::vector<entry> entries_;
 };
 
 }  // namespace vyre::regex::detail

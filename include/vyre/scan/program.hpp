@@ -2,7 +2,6 @@
 // for the device at hand. docs/regex.md gives the syntax and the limits.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -15,8 +14,10 @@
 #include <vyre/core/error.hpp>
 #include <vyre/regex/automaton.hpp>
 #include <vyre/regex/compile.hpp>
+#include <vyre/regex/intervals.hpp>
 #include <vyre/regex/limits.hpp>
 #include <vyre/regex/pattern_error.hpp>
+#include <vyre/regex/utf8.hpp>
 
 namespace vyre::scan {
 
@@ -124,15 +125,16 @@ class rule_compiler {
     return regex::detail::parse_flags(rules_[current_].flags);
   }
 
-  [[nodiscard]] regex::detail::expression pattern() const {
-    return regex::detail::parse_for_ends(rules_[current_].pattern, flags());
+  [[nodiscard]] regex::detail::expression pattern() {
+    return regex::detail::parse_for_ends(rules_[current_].pattern, flags(), encodings_);
   }
 
   void check_rules() {
     program_size size;
     for (current_ = 0; current_ < rules_.size(); ++current_) {
       const regex::detail::expression parsed = pattern();
-      size.add(parsed.tree[parsed.root].positions, regex::detail::count_follow_ranges(parsed));
+      positions_.push_back(parsed.tree[parsed.root].positions);
+      size.add(positions_.back(), regex::detail::count_follow_ranges(parsed));
     }
   }
 
@@ -141,7 +143,7 @@ class rule_compiler {
     for (std::size_t index = 0; index < keys.size(); ++index) {
       keys[index] = (std::uint64_t{rules_[index].id} << 32U) | index;
     }
-    std::sort(keys.begin(), keys.end());
+    regex::detail::ensure_sorted(keys, [](std::uint64_t a, std::uint64_t b) { return a < b; });
     std::vector<unit> units;
     for (std::span<const std::uint64_t> left = keys; !left.empty();) {
       std::size_t count = 1;
@@ -175,13 +177,22 @@ class rule_compiler {
       // Resolving assertions can add to the sizes that the first pass counted.
       built_.add(branch.size(), branch.follow_ranges.size());
       regex::detail::add_alternative(result.automaton, std::move(branch));
+      if (key == keys[0] && keys.size() > 1) result.automaton.positions.reserve(positions_of(keys));
     }
     return result;
   }
 
+  [[nodiscard]] std::size_t positions_of(std::span<const std::uint64_t> keys) const {
+    std::size_t total = 0;
+    for (const std::uint64_t key : keys) total += positions_[static_cast<std::uint32_t>(key)];
+    return total;
+  }
+
   std::span<const rule> rules_;
-  std::size_t current_ = 0;  // The rule at which an error is laid.
+  std::size_t current_ = 0;               // The rule at which an error is laid.
+  std::vector<std::uint32_t> positions_;  // Of each rule, as the first pass counted them.
   program_size built_;
+  regex::detail::utf8_cache encodings_;
 };
 
 }  // namespace detail

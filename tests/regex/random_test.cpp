@@ -1,0 +1,112 @@
+// Seeded random rules: their automata keep the stated invariants and agree with the oracles.
+#include <gtest/gtest.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <vyre/regex/automaton.hpp>
+#include <vyre/regex/compile.hpp>
+#include <vyre/scan/program.hpp>
+
+#include "naive_oracle.hpp"
+#include "random_patterns.hpp"
+#include "simulate.hpp"
+
+#ifdef VYRE_HAS_HYPERSCAN
+#include "hyperscan_oracle.hpp"
+#endif
+
+namespace vyre::test {
+namespace {
+
+using regex::detail::automaton;
+
+/// Short texts try the anchors, and longer ones the repeats.
+std::vector<std::string> texts_for(pattern_generator& random, const std::vector<random_rule>& rules,
+                                   bool well_formed) {
+  std::vector<std::string> texts;
+  for (const std::size_t bound : {3U, 8U, 8U, 40U, 160U}) {
+    texts.push_back(random.text(rules, random.below(bound), well_formed));
+  }
+  return texts;
+}
+
+void expect_invariants(const automaton& rule) {
+  ASSERT_EQ(rule.follow_offsets.size(), rule.size() + 1);
+  for (std::uint32_t index = 0; index < rule.size(); ++index) {
+    const regex::detail::position& each = rule.positions[index];
+    EXPECT_TRUE(each.symbols.any());
+    EXPECT_TRUE(each.accepts || !rule.follow(index).empty());
+    EXPECT_TRUE(!each.symbols[regex::detail::text_end] || (rule.looks_ahead && each.accepts));
+    EXPECT_TRUE(!each.symbols[regex::detail::text_begin] || each.starts);
+    std::uint32_t least = 0;
+    for (const auto [first, last] : rule.follow(index)) {
+      ASSERT_TRUE(least <= first && first <= last && last < rule.size());
+      for (std::uint32_t to = first; to <= last; ++to) EXPECT_FALSE(rule.positions[to].starts);
+      least = last + 2;
+    }
+  }
+}
+
+TEST(RegexRandom, AgreesWithTheNaiveOracle) {
+  std::size_t texts = 0;
+  std::size_t matched = 0;
+  for (std::uint64_t seed = 0; seed < 4000; ++seed) {
+    pattern_generator random{seed};
+    const std::vector<random_rule> rules = random.rules(1 + (seed % 4));
+    SCOPED_TRACE("seed " + std::to_string(seed) + '\n' + describe(rules));
+    const scan::program program = scan::compile(plain_rules(rules));
+    for (const auto& unit : scan::detail::units_of(program)) expect_invariants(unit.automaton);
+    for (const std::string& text : texts_for(random, rules, seed % 2 == 0)) {
+      const match_list expected = naive_matches(rules, text);
+      ASSERT_EQ(simulate(program, text), expected) << ::testing::PrintToString(text);
+      ++texts;
+      if (!expected.empty()) ++matched;
+    }
+  }
+  EXPECT_GT(matched, texts / 3);
+}
+
+TEST(RegexRandom, ReductionsKeepEveryEnd) {
+  regex::detail::utf8_cache encodings;
+  for (std::uint64_t seed = 0; seed < 2000; ++seed) {
+    pattern_generator random{seed};
+    const std::vector<random_rule> rules = random.rules(1);
+    const std::string& pattern = rules[0].rule.pattern;
+    const auto flags = regex::detail::parse_flags(rules[0].rule.flags);
+    const automaton whole = build_automaton(parse(pattern, flags, encodings));
+    const automaton reduced = build_for_ends(parse_for_ends(pattern, flags, encodings));
+    for (const std::string& text : texts_for(random, rules, false)) {
+      ASSERT_EQ(simulate(reduced, text), simulate(whole, text)) << "seed " << seed << '\n'
+                                                                << describe(rules);
+    }
+  }
+}
+
+TEST(RegexRandom, AgreesWithHyperscan) {
+#ifdef VYRE_HAS_HYPERSCAN
+  constexpr std::uint64_t seeds = 400;
+  std::size_t compared = 0;
+  for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+    pattern_generator random{seed, {.depth = 2, .long_repeat = 20}};
+    const std::vector<random_rule> rules = random.rules(1);
+    hyperscan_oracle hyperscan{plain_rules(rules)};
+    if (!hyperscan.refusal().empty()) continue;
+    ++compared;
+    const scan::program program = scan::compile(plain_rules(rules));
+    for (const std::string& text : texts_for(random, rules, true)) {
+      ASSERT_EQ(simulate(program, text), hyperscan.matches(text))
+          << "seed " << seed << '\n'
+          << describe(rules) << ::testing::PrintToString(text);
+    }
+  }
+  EXPECT_GT(compared, seeds / 2);
+#else
+  GTEST_SKIP() << "Hyperscan was not found";
+#endif
+}
+
+}  // namespace
+}  // namespace vyre::test
