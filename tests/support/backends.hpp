@@ -46,7 +46,9 @@ struct backend_names {
 
 }  // namespace vyre::test
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument names a class.
 #define VYRE_BACKEND_SUITE(suite)                              \
   template <class Backend>                                     \
   class suite : public ::vyre::test::backend_test<Backend> {}; \
   TYPED_TEST_SUITE(suite, ::vyre::test::backends, ::vyre::test::backend_names)
+// NOLINTEND(bugprone-macro-parentheses)

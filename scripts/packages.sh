@@ -1,0 +1,57 @@
+# shellcheck shell=bash
+# Finds out which system packages are missing, and installs them with apt where that is possible.
+# A requirement reads PROBE=PACKAGE, where PROBE is a command or a <header>.
+
+# What the vyre command and the tests cannot be built without.
+required_packages=(
+  'c++=g++'
+  cmake=cmake
+  ninja=ninja-build
+  python3=python3
+  '<CLI/CLI.hpp>=libcli11-dev'
+  '<fmt/format.h>=libfmt-dev'
+  '<gtest/gtest.h>=libgtest-dev'
+  '<nlohmann/json.hpp>=nlohmann-json3-dev'
+  '<zstd.h>=libzstd-dev'
+)
+
+is_present() {
+  case $1 in
+    '<'*) printf '#if !__has_include(%s)\n#error\n#endif\n' "$1" | c++ -x c++ -E - &>/dev/null ;;
+    *) command -v "$1" &>/dev/null ;;
+  esac
+}
+
+# Meets each requirement given, or lists what is missing and returns 1.
+install_packages() {
+  local requirement missing=() as_root=()
+  for requirement in "$@"; do
+    is_present "${requirement%%=*}" || missing+=("${requirement#*=}")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  ((EUID == 0)) || as_root=(sudo)
+  if is_present apt-get && is_present "${as_root[0]:-apt-get}"; then
+    echo "Installing with apt-get: ${missing[*]}"
+    # One broken source fails the update, though the others may have all that is wanted.
+    "${as_root[@]}" apt-get update -qq || true
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+      apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null && return 0
+  fi
+  echo "These packages (by their Debian names) are missing, and could not be installed:" >&2
+  printf '  %s\n' "${missing[@]}" >&2
+  return 1
+}
+
+install_required_packages() {
+  if ! install_packages "${required_packages[@]}"; then
+    echo "Fix: install them with your package manager, and run this again." >&2
+    return 1
+  fi
+  local minimum=3.25 found
+  found=$(cmake --version | sed -n 's/^cmake version //p')
+  if ! printf '%s\n' "$minimum" "$found" | sort --version-sort --check=quiet; then
+    echo "CMake $found is too old. Fix: install $minimum or later, as with 'pip install cmake'." >&2
+    return 1
+  fi
+}
