@@ -132,23 +132,24 @@ class pipeline {
   handover<word> handover_of(const scan_run& run, std::uint32_t group) {
     const group_needs& needs = needs_.groups[group];
     if (!needs.history.has_loops()) return {};
+    const scratch_layout::group_layout& places = run.layout.groups[group];
     return {static_cast<std::uint32_t>(needs.state_bytes / sizeof(word)),
             needs.probe_count,
             groups_[group].seeds(),
-            scratch_at<word>(run.layout.groups[group].entries),
-            scratch_at<word>(run.layout.exits),
+            scratch_at<word>(places.entries),
+            scratch_at<word>(places.exits),
             flags_.data(),
-            scratch_at<word>(run.layout.transfers),
-            scratch_at<std::uint32_t>(run.layout.leaders),
-            scratch_at<std::uint32_t>(run.layout.queue),
-            scratch_at<word>(run.layout.span_entries)};
+            scratch_at<word>(places.transfers),
+            scratch_at<std::uint32_t>(places.leaders),
+            scratch_at<std::uint32_t>(places.queue),
+            scratch_at<word>(places.span_entries)};
   }
 
   void walk(const scan_run& run, std::uint32_t group, pass kind) {
     groups_[group].walk(backend_,
                         {kind, group + 1, run.text, run.layout.groups[group].cut,
                          handover_of(run, group), run.book},
-                        scratch_at<std::byte>(run.layout.workspace));
+                        scratch_at<std::byte>(run.layout.groups[group].workspace));
   }
 
   // On ordinary text the first `mend` leaves nothing unsettled, and the kernels after it return at

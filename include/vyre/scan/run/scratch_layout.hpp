@@ -3,8 +3,9 @@
 #pragma once
 
 #include <bit>
+#include <cstddef>
 #include <cstdint>
-#include <span>
+
 #include <vector>
 
 #include <vyre/core/checked.hpp>
@@ -20,6 +21,8 @@ struct group_needs {
   std::uint32_t probe_count = 1;  ///< 1 if the group has no transfers.
   std::uint64_t resident_teams = 1;
   std::uint64_t workspace_bytes = 0;
+
+  [[nodiscard]] std::uint64_t handed_bytes() const { return history.has_loops() ? state_bytes : 0; }
 };
 
 struct scan_needs {
@@ -29,12 +32,33 @@ struct scan_needs {
   std::uint64_t forced_chunk_bytes = 0;
 };
 
+/// Lays arrays end to end, each aligned like an allocation.
+struct arena {
+  std::uint64_t bytes = 0;
+
+  /// Returns the array's offset.
+  std::uint64_t carve(std::uint64_t count, std::uint64_t size) {
+    const std::uint64_t offset = bytes;
+    const std::uint64_t wanted = vyre::detail::checked_mul(count, size, "scratch memory");
+    bytes =
+        vyre::detail::checked_add(bytes, round_up(wanted, std::uint64_t{256}), "scratch memory");
+    return offset;
+  }
+};
+
 /// Byte offsets into the scratch memory, and the sizes behind them.
 class scratch_layout {
  public:
   struct group_layout {
     chunking cut;
-    std::uint64_t entries;
+    std::uint64_t
+        entries;  ///< Kept for the spill. The groups take turns at the memory of the rest.
+    std::uint64_t exits;
+    std::uint64_t transfers;
+    std::uint64_t leaders;
+    std::uint64_t queue;
+    std::uint64_t span_entries;
+    std::uint64_t workspace;
   };
 
   std::uint64_t tile_count = 0;
@@ -44,13 +68,6 @@ class scratch_layout {
   std::uint64_t tiles = 0;
   std::uint64_t tile_offsets = 0;
   std::uint64_t slots = 0;
-  // Groups take turns at these.
-  std::uint64_t exits = 0;
-  std::uint64_t transfers = 0;
-  std::uint64_t leaders = 0;
-  std::uint64_t queue = 0;
-  std::uint64_t span_entries = 0;
-  std::uint64_t workspace = 0;
   std::uint64_t bytes = 0;
 
   /// For a text that ends at place `end`, with the sizes that suit one that ends at `shaped_for`.
@@ -59,36 +76,34 @@ class scratch_layout {
       : places_{shaped_for + 1} {
     choose_tiles(needs);
     tile_count = end / tile_bytes + 1;
-    tiles = carve(tile_count, sizeof(tile_record));
-    tile_offsets = carve(tile_count, sizeof(std::uint64_t));
-    slots = carve(tile_count * tile_slots, sizeof(std::uint32_t));
+    arena kept;
+    tiles = kept.carve(tile_count, sizeof(tile_record));
+    tile_offsets = kept.carve(tile_count, sizeof(std::uint64_t));
+    slots = kept.carve(tile_count * tile_slots, sizeof(std::uint32_t));
 
     std::uint64_t looping_groups = 0;
     for (const group_needs& group : needs.groups)
       looping_groups += group.history.has_loops() ? 1U : 0U;
-    std::uint64_t exit_bytes = 0;
-    std::uint64_t transfer_bytes = 0;
-    std::uint64_t probes = 0;
-    std::uint64_t span_entry_bytes = 0;
-    std::uint64_t workspace_bytes = 0;
-    groups.reserve(needs.groups.size());
-    for (const group_needs& group : needs.groups) {
-      const chunking cut = choose_cut(needs, group, looping_groups);
-      workspace_bytes = max(workspace_bytes, group.workspace_bytes);
-      const std::uint64_t state_bytes = group.history.has_loops() ? group.state_bytes : 0;
-      const std::uint64_t group_probes = std::uint64_t{cut.transfer_count()} * group.probe_count;
-      groups.push_back({cut, carve(cut.chunk_count, state_bytes)});
-      exit_bytes = max(exit_bytes, cut.chunk_count * state_bytes);
-      transfer_bytes = max(transfer_bytes, 2 * group_probes * state_bytes);
-      probes = max(probes, group_probes);
-      span_entry_bytes = max(span_entry_bytes, cut.span_count * state_bytes);
+    groups.resize(needs.groups.size());
+    for (std::size_t index = 0; index < groups.size(); ++index) {
+      groups[index].cut = choose_cut(needs, needs.groups[index], looping_groups);
+      groups[index].entries =
+          kept.carve(groups[index].cut.chunk_count, needs.groups[index].handed_bytes());
     }
-    exits = carve(exit_bytes, 1);
-    transfers = carve(transfer_bytes, 1);
-    leaders = carve(probes, sizeof(std::uint32_t));
-    queue = carve(probes, sizeof(std::uint32_t));
-    span_entries = carve(span_entry_bytes, 1);
-    workspace = carve(workspace_bytes, 1);
+    bytes = kept.bytes;
+    for (std::size_t index = 0; index < groups.size(); ++index) {
+      const group_needs& group = needs.groups[index];
+      group_layout& places = groups[index];
+      const std::uint64_t probes = std::uint64_t{places.cut.transfer_count()} * group.probe_count;
+      arena turn = kept;
+      places.exits = turn.carve(places.cut.chunk_count, group.handed_bytes());
+      places.transfers = turn.carve(2 * probes, group.handed_bytes());
+      places.leaders = turn.carve(probes, sizeof(std::uint32_t));
+      places.queue = turn.carve(probes, sizeof(std::uint32_t));
+      places.span_entries = turn.carve(places.cut.span_count, group.handed_bytes());
+      places.workspace = turn.carve(group.workspace_bytes, 1);
+      bytes = max(bytes, turn.bytes);
+    }
   }
 
  private:
@@ -98,14 +113,6 @@ class scratch_layout {
   static constexpr std::uint64_t max_tasks = 1U << 31;
   // Enough to even out a last, partial round.
   static constexpr std::uint64_t chunks_per_team = 8;
-
-  std::uint64_t carve(std::uint64_t count, std::uint64_t size) {
-    const std::uint64_t offset = bytes;
-    const std::uint64_t wanted = vyre::detail::checked_mul(count, size, "scratch memory");
-    bytes =
-        vyre::detail::checked_add(bytes, round_up(wanted, std::uint64_t{256}), "scratch memory");
-    return offset;
-  }
 
   // A share of the text, plus a fixed amount of which a small text gets only part.
   [[nodiscard]] std::uint64_t allowance(std::uint64_t one_in, std::uint64_t fixed) const {

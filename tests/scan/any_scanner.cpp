@@ -1,0 +1,74 @@
+// The scanners of a test program. Built as CUDA, it has the GPU's and the CPU's in one file.
+#include "any_scanner.hpp"
+
+#include <stdexcept>
+#include <type_traits>
+
+#include <test_backends.hpp>
+#include <vyre/backends/cpu_reference.hpp>
+
+namespace vyre::test {
+namespace {
+
+template <class Backend>
+struct tiny_policy {
+  using word = std::conditional_t<Backend::lanes == 32, std::uint64_t, std::uint32_t>;
+  static constexpr unsigned lane_positions = 8 * sizeof(word);
+  static constexpr unsigned multi_warp_warps = 2;
+  static constexpr unsigned row_bytes = 16;
+  static constexpr unsigned max_block_threads = 2 * Backend::lanes;
+};
+
+template <class Backend, class Policy>
+class some_scanner final : public any_scanner {
+ public:
+  some_scanner(const Backend& backend, const scan::program& rules, scan::options choices)
+      : scanner_{backend, rules, choices} {}
+
+  buffer<scan::match> find_all(scan::text_span text) override { return scanner_.find_all(text); }
+  std::uint64_t count(scan::text_span text) override { return scanner_.count(text); }
+  buffer<std::uint64_t> count_by_id(scan::text_span text) override {
+    return scanner_.count_by_id(text);
+  }
+  void reserve(std::uint64_t text_bytes) override { scanner_.reserve(text_bytes); }
+  void find_all_async(scan::text_span text, span<scan::match> list,
+                      scan::scan_status* status) override {
+    scanner_.find_all_async(text, list, status);
+  }
+  [[nodiscard]] std::span<const scan::group_summary> plan() const override {
+    return scanner_.plan();
+  }
+  [[nodiscard]] std::uint64_t scratch_bytes() const override { return scanner_.scratch_bytes(); }
+
+ private:
+  scan::scanner<Backend, Policy> scanner_;
+};
+
+template <class Backend, class... Others>
+std::unique_ptr<any_scanner> make_for(const std::any& backend, const scan::program& rules,
+                                      scan::options choices, tuning policy) {
+  if (const auto* typed = std::any_cast<Backend>(&backend)) {
+    // At 64 lanes one policy has to do, to keep the build short.
+    if constexpr (Backend::lanes != 64) {
+      if (policy == tuning::standard) {
+        return std::make_unique<some_scanner<Backend, scan::default_policy<Backend>>>(*typed, rules,
+                                                                                      choices);
+      }
+    }
+    return std::make_unique<some_scanner<Backend, tiny_policy<Backend>>>(*typed, rules, choices);
+  }
+  if constexpr (sizeof...(Others) > 0) {
+    return make_for<Others...>(backend, rules, choices, policy);
+  } else {
+    throw std::logic_error{"this program has no scanner for that backend"};
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<any_scanner> make_scanner(const std::any& backend, const scan::program& rules,
+                                          scan::options choices, tuning policy) {
+  return make_for<VYRE_TEST_BACKENDS, cpu_backend>(backend, rules, choices, policy);
+}
+
+}  // namespace vyre::test

@@ -1,0 +1,99 @@
+// A scanner of any backend and policy behind one interface. Instantiating a scanner is slow, so a
+// test program does it in one file.
+#pragma once
+
+#include <any>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include <vyre/core/buffer.hpp>
+#include <vyre/scan.hpp>
+
+#include "regex/match_list.hpp"
+
+namespace vyre::test {
+
+enum class tuning : std::uint8_t {
+  standard,
+  /// Rows of 16 bytes, small blocks and the other lane word, so that small inputs reach every path.
+  tiny,
+};
+
+inline constexpr std::array every_engine{scan::engine::automatic,    scan::engine::table,
+                                         scan::engine::bit_parallel, scan::engine::thread_word,
+                                         scan::engine::warp_word,    scan::engine::multi_warp_word};
+
+class any_scanner {
+ public:
+  virtual ~any_scanner() = default;
+
+  virtual buffer<scan::match> find_all(scan::text_span text) = 0;
+  virtual std::uint64_t count(scan::text_span text) = 0;
+  virtual buffer<std::uint64_t> count_by_id(scan::text_span text) = 0;
+  virtual void reserve(std::uint64_t text_bytes) = 0;
+  virtual void find_all_async(scan::text_span text, span<scan::match> list,
+                              scan::scan_status* status) = 0;
+  [[nodiscard]] virtual std::span<const scan::group_summary> plan() const = 0;
+  [[nodiscard]] virtual std::uint64_t scratch_bytes() const = 0;
+};
+
+/// `backend` holds one of the program's backends, or the one-lane CPU backend.
+std::unique_ptr<any_scanner> make_scanner(const std::any& backend, const scan::program& rules,
+                                          scan::options choices = {},
+                                          tuning policy = tuning::standard);
+
+/// The same, or null if a rule is too large for the forced engine.
+inline std::unique_ptr<any_scanner> make_scanner_if_it_fits(const std::any& backend,
+                                                            const scan::program& rules,
+                                                            scan::options choices, tuning policy) {
+  try {
+    return make_scanner(backend, rules, choices, policy);
+  } catch (const error& refusal) {
+    const bool may_refuse = choices.engine == scan::engine::table ||
+                            choices.engine == scan::engine::thread_word ||
+                            choices.engine == scan::engine::warp_word;
+    if (!may_refuse || refusal.code() != errc::limit_exceeded) throw;
+    return nullptr;
+  }
+}
+
+template <class Backend>
+match_list pairs_of(const Backend& backend, span<const scan::match> list) {
+  match_list pairs;
+  for (const scan::match& found : to_host(backend, list)) pairs.emplace_back(found.end, found.id);
+  return pairs;
+}
+
+/// A text that begins `skew` bytes into its allocation and ends with it, so that a sanitizer sees
+/// any read past its end.
+class device_text {
+ public:
+  template <class Backend>
+  device_text(const Backend& backend, std::string_view text, std::size_t skew = 0)
+      : bytes_{to_device(backend, std::string(skew, 'a').append(text))}, skew_{skew} {}
+
+  [[nodiscard]] const char* data() const { return bytes_.data() + skew_; }
+  [[nodiscard]] std::size_t size() const { return bytes_.size() - skew_; }
+
+ private:
+  buffer<char> bytes_;
+  std::size_t skew_;
+};
+
+template <class Backend>
+match_list matches_in(const Backend& backend, any_scanner& scanner, std::string_view text,
+                      std::size_t skew = 0) {
+  const device_text on_device{backend, text, skew};
+  return pairs_of(backend, scanner.find_all(on_device).view());
+}
+
+/// Lanes as fibers are a thousand times slower than the other backends, and get less to do.
+template <class Backend>
+inline constexpr bool is_emulated = Backend::lanes > 1 && Backend::name.starts_with("cpu");
+
+}  // namespace vyre::test

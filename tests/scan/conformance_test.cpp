@@ -1,0 +1,56 @@
+// Hyperscan's own test cases, through each engine that takes the pattern.
+#include "regex/conformance.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "any_scanner.hpp"
+#include "support/backends.hpp"
+
+namespace vyre::test {
+namespace {
+
+VYRE_BACKEND_SUITE(ScanConformance);
+
+/// Returns the number of patterns that the engine took. Emulated lanes take one in `sampling`.
+template <class Backend>
+std::size_t check_engine(const Backend& backend, const std::vector<conformance_pattern>& patterns,
+                         scan::engine engine, std::size_t sampling) {
+  std::size_t taken = 0;
+  for (std::size_t index = static_cast<std::size_t>(engine) % sampling; index < patterns.size();
+       index += sampling) {
+    const conformance_pattern& pattern = patterns[index];
+    const tuning policy = is_emulated<Backend> || index % 2 == 0 ? tuning::tiny : tuning::standard;
+    const auto scanner = make_scanner_if_it_fits(backend, scan::compile({pattern.rule}),
+                                                 {engine, index % 3 * 16}, policy);
+    if (!scanner) continue;
+    ++taken;
+    for (const conformance_case& each : pattern.cases) {
+      if (each.unicode_departure) continue;
+      match_list expected;
+      for (const std::uint64_t end : each.ends) expected.emplace_back(end, pattern.rule.id);
+      EXPECT_EQ(matches_in(backend, *scanner, each.input, index % 5), expected)
+          << scan::name(engine) << ": /" << pattern.rule.pattern << '/' << pattern.rule.flags
+          << " on " << each.input;
+    }
+  }
+  return taken;
+}
+
+TYPED_TEST(ScanConformance, EveryCaseWithEachEngineThatApplies) {
+  const auto directory = scan_data_directory();
+  if (!directory) GTEST_SKIP() << "VYRE_DATA_DIR does not hold the scan data";
+  const std::vector<conformance_pattern> patterns = load_conformance(*directory);
+  const std::size_t sampling = is_emulated<TypeParam> ? 24 : 1;
+  for (const scan::engine engine : every_engine) {
+    const std::size_t taken = check_engine(this->backend(), patterns, engine, sampling);
+    EXPECT_GE(taken, patterns.size() / sampling * 3 / 4) << scan::name(engine);
+  }
+}
+
+}  // namespace
+}  // namespace vyre::test

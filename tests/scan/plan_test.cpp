@@ -1,0 +1,130 @@
+// The planner and the scratch layout, on the host, for a device the size of an H100.
+#include <gtest/gtest.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <random>
+#include <string>
+#include <vector>
+
+#include <vyre/scan/plan/planner.hpp>
+#include <vyre/scan/plan/word_image.hpp>
+#include <vyre/scan/run/scratch_layout.hpp>
+
+namespace vyre::scan::detail {
+namespace {
+
+constexpr plan_limits large_device{32, 32, 128, 256, 80'000};
+
+struct planned {
+  explicit planned(const std::vector<rule>& list, engine wanted = engine::automatic)
+      : rules{compile(list)}, chosen{units_of(rules), large_device, wanted} {}
+
+  [[nodiscard]] const planned_group& only_group() const {
+    EXPECT_EQ(chosen.groups().size(), 1U);
+    return chosen.groups().at(0);
+  }
+
+  program rules;
+  plan chosen;
+};
+
+std::vector<rule> random_words(std::uint32_t count, const std::string& suffix = "") {
+  std::mt19937 random{count};
+  std::vector<rule> words;
+  for (std::uint32_t id = 0; id < count; ++id) {
+    std::string word(10, ' ');
+    for (char& letter : word) letter = static_cast<char>('a' + random() % 26);
+    words.push_back({id, word + suffix});
+  }
+  return words;
+}
+
+TEST(Planner, WordsGoInOneTableWhoseLayoutFollowsItsSize) {
+  EXPECT_EQ(planned{random_words(10)}.only_group().table.value().layout, table_layout::direct);
+  EXPECT_EQ(planned{random_words(100)}.only_group().table.value().layout, table_layout::classed);
+  EXPECT_EQ(planned{random_words(3000)}.only_group().table.value().layout, table_layout::global);
+}
+
+TEST(Planner, ARuleWhoseDfaExplodesTakesTheNarrowestTeam) {
+  const auto engine_for = [](int count) {
+    return planned{{{0, "a.{" + std::to_string(count) + "}b"}}}.only_group().chosen();
+  };
+  EXPECT_EQ(engine_for(3), engine::table);
+  EXPECT_EQ(engine_for(254), engine::thread_word);
+  EXPECT_EQ(engine_for(255), engine::warp_word);
+  EXPECT_EQ(engine_for(4094), engine::warp_word);
+  EXPECT_EQ(engine_for(4095), engine::multi_warp_word);
+}
+
+TEST(Planner, OneExplodingRuleDoesNotCostTheWordsTheirTable) {
+  std::vector<rule> rules = random_words(3000);
+  rules.insert(rules.begin() + 1500, {5000, "[a-m].{25}x"});
+  const planned mixed{rules};
+  ASSERT_EQ(mixed.chosen.groups().size(), 2U);
+  EXPECT_EQ(mixed.chosen.groups()[0].rules.size(), 3000U);
+  EXPECT_EQ(mixed.chosen.groups()[1].chosen(), engine::thread_word);
+}
+
+TEST(Planner, ForcedTablesListTheRulesThatFitNone) {
+  const planned forced{{{0, "a.{9}b"}, {1, "a.{40}b"}, {2, "c.{9}d"}}, engine::table};
+  ASSERT_EQ(forced.chosen.unfit().size(), 1U);
+  EXPECT_EQ(forced.chosen.unfit().front()->found.rank(), 1U);
+  EXPECT_EQ(forced.chosen.groups().size(), 2U);
+}
+
+TEST(Planner, EachRuleGetsTheCheapestStepThatHasItsEdges) {
+  const auto step_for = [](const char* pattern) {
+    return edge_split{units_of(compile({{0, pattern}})).front().automaton}.step();
+  };
+  EXPECT_EQ(step_for("a[bc].{5}d|efg"), step_kind::shift);
+  EXPECT_EQ(step_for("a.{0,9}b+c.{2,5}d"), step_kind::skip);
+  EXPECT_EQ(step_for("a(bc|de)f"), step_kind::general);
+  EXPECT_EQ(step_for("a(bc)+d"), step_kind::general);
+}
+
+TEST(Planner, HistorySplitsARuleAtItsLoops) {
+  const history past = history::of(units_of(compile({{0, "abc.*de[^x]+fg{3}"}})).front().automaton);
+  EXPECT_EQ(past.head_length, 3U);
+  EXPECT_EQ(past.carriers, 4U);
+  EXPECT_EQ(past.tail_length, 4U);
+}
+
+TEST(Planner, PositionsThatNeverMeetShareAProbe) {
+  const auto probes_for = [](const std::vector<rule>& rules) {
+    const planned forced{rules, engine::warp_word};
+    const planned_group& group = forced.only_group();
+    return carrier_image<std::uint32_t>{group, word_image<std::uint32_t>{group}.state_words}
+        .largest_class;
+  };
+  EXPECT_EQ(probes_for(random_words(100, ".*y")), 1U);
+  EXPECT_EQ(probes_for({{0, "^(a{251})*b"}}), 1U);
+  EXPECT_EQ(probes_for({{0, "^(a{4}|b{6})*c"}}), 5U);
+  EXPECT_EQ(probes_for({{0, "a.*bc.*d"}}), 4U);
+}
+
+TEST(ScratchLayout, StaysUnderAQuarterOfTheTextPlus64Mebibytes) {
+  std::mt19937_64 random{1};
+  const auto up_to_bits = [&](unsigned bits) {
+    const std::uint64_t bound = std::uint64_t{1} << (random() % bits);
+    return bound + random() % bound;
+  };
+  for (int run = 0; run < 3000; ++run) {
+    scan_needs needs{{}, 128, 135'168, run % 4 == 0 ? up_to_bits(20) : 0};
+    for (std::uint64_t groups = up_to_bits(7); groups > 0; --groups) {
+      const history past{static_cast<std::uint32_t>(up_to_bits(12)),
+                         static_cast<std::uint32_t>(up_to_bits(12)),
+                         static_cast<std::uint32_t>(random() % 3)};
+      const std::uint64_t probes = past.has_loops() ? 1 + up_to_bits(14) : 1;
+      needs.groups.push_back(
+          {past, 4 * up_to_bits(12), static_cast<std::uint32_t>(probes), up_to_bits(18), 8U << 20});
+    }
+    const std::uint64_t size = up_to_bits(38);
+    const scratch_layout layout{needs, size, size};
+    ASSERT_LT(layout.bytes, size / 4 + (64U << 20)) << "run " << run;
+    ASSERT_LE((scratch_layout{needs, random() % size, size}.bytes), layout.bytes) << "run " << run;
+  }
+}
+
+}  // namespace
+}  // namespace vyre::scan::detail
