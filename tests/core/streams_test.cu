@@ -127,8 +127,7 @@ TEST_F(Cuda, ReportsRegistersAndOccupancy) {
   EXPECT_GE(attributes.resident_blocks, 4 * backend().traits().multiprocessors);
 }
 
-// With or without a GPU, the device after the last is not there.
-TEST(CudaDevices, AMissingDeviceIsAnError) {
+TEST_F(Cuda, TheDeviceAfterTheLastIsAnError) {
   EXPECT_TRUE(throws(errc::no_device, "no device",
                      [] { return cuda_backend{{.device = cuda_backend::device_count()}}; }));
 }
