@@ -41,6 +41,10 @@ std::string repeated(std::string_view piece, std::size_t count) {
   return text;
 }
 
+std::string group_of_words(std::size_t count) {
+  return std::string{"(ab"}.append(repeated("|ab", count - 1)).append(")");
+}
+
 std::size_t positions(const std::string& pattern, const std::string& flags = "") {
   return scan::detail::units_of(scan::compile({{1, pattern, flags}}))[0].automaton.size();
 }
@@ -226,7 +230,7 @@ TEST(Limits, RuleSize) {
                         "rule 1: the pattern expands to more than 1048576 positions",
                         {{1, pattern, "8"}}));
   }
-  const std::string wide = "(" + repeated("ab|", 3000) + "ab)";
+  const std::string wide = group_of_words(3000);
   for (const std::string& pattern : {wide + wide, std::string{R"(a(\b.?){9000})"}}) {
     EXPECT_TRUE(refuses(errc::limit_exceeded, "more than 4194304 follow ranges", {{1, pattern}}));
   }
@@ -240,7 +244,7 @@ TEST(Limits, ProgramSize) {
   const std::vector<scan::rule> long_rules(9, {1, "(a{1000}){1000}"});
   EXPECT_TRUE(refuses(errc::limit_exceeded, "more than 8388608 positions", long_rules));
   EXPECT_EQ(refused_item(long_rules), 8U);
-  const std::string wide = "(" + repeated("ab|", 2000) + "ab)";
+  const std::string wide = group_of_words(2000);
   EXPECT_TRUE(refuses(errc::limit_exceeded, "more than 16777216 follow ranges",
                       std::vector<scan::rule>(5, {1, wide + wide})));
   EXPECT_TRUE(refuses(errc::limit_exceeded, "more than 1048575 rules",
@@ -251,10 +255,9 @@ TEST(Limits, ALargeDictionaryFitsUnderOneId) {
 #ifdef __SANITIZE_ADDRESS__
   GTEST_SKIP() << "it takes half a minute under ASan";
 #endif
-  std::vector<scan::rule> words;
-  for (std::uint64_t number = 0; number < 430'000; ++number) {
-    words.push_back({1, std::to_string(100'000'000'000 + number)});
-  }
+  std::vector<scan::rule> words(430'000);
+  std::uint64_t number = 100'000'000'000;
+  for (scan::rule& word : words) word = {1, std::to_string(number++)};
   EXPECT_EQ(scan::detail::units_of(scan::compile(words))[0].automaton.size(), 430'000U * 12);
 }
 

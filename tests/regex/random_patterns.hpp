@@ -98,7 +98,7 @@ inline std::string print_pattern(const pattern_node& node, bool utf8) {
       return text;
     case type::alternation:
       for (const pattern_node& child : node.children) text += '|' + print_pattern(child, utf8);
-      return "(?:" + text.substr(1) + ')';
+      return std::string{"(?:"}.append(text, 1).append(")");
     case type::repeat:
       break;
   }
