@@ -30,9 +30,8 @@ std::optional<double> bytes_in_unit(std::string_view written) {
 
 std::optional<std::uint64_t> parse_byte_size(std::string_view text) {
   double number = 0;
-  const char* const end = text.data() + text.size();
-  const auto [rest, failure] = std::from_chars(text.data(), end, number);
-  const std::optional<double> unit = bytes_in_unit({rest, end});
+  const auto [rest, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const std::optional<double> unit = bytes_in_unit(text.substr(rest - text.data()));
   if (failure != std::errc{} || !unit) return std::nullopt;
   const double bytes = std::round(number * *unit);
   if (bytes >= 1 && bytes < 0x1p64) return static_cast<std::uint64_t>(bytes);

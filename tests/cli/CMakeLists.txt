@@ -1,7 +1,11 @@
 if(NOT TARGET vyre_cli)
   return()
 endif()
-find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+find_package(Python3 3.9 COMPONENTS Interpreter)
+if(NOT Python3_FOUND)
+  message(WARNING "vyre: no Python 3.9, so the command is not tested")
+  return()
+endif()
 
 # Runs NAME_test.py on the binary as cli_NAME, and with CUDA also as cli_NAME_cuda.
 function(vyre_add_cli_test name)

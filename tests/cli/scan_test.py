@@ -166,15 +166,15 @@ class Inputs(CommandTest):
     def test_a_bad_input_is_reported_and_the_rest_are_scanned(self) -> None:
         self.write("good", b"x")
         self.write("cut.zst", zstd_frame(b"xxxx")[:-1])
-        self.write("large", b"x" * (9 << 20))
-        self.write("large.zst", zstd_frame(b"x" * (1 << 17)) * 72)
+        self.write("large", b"x" * (81 << 20))
+        self.write("large.zst", zstd_frame(b"x" * (1 << 17)) * 648)
         for name, cause in (
             ("absent", "No such file"),
             ("cut.zst", "truncated"),
-            ("large", "over 8.0 MiB.*--memory-limit"),
-            ("large.zst", "over 8.0 MiB.*--memory-limit"),
+            ("large", "over 80.0 MiB.*--memory-limit"),
+            ("large.zst", "over 80.0 MiB.*--memory-limit"),
         ):
-            result = self.scan("-e", "x", "--memory-limit", "8M", "good", name, "good")
+            result = self.scan("-e", "x", "--memory-limit", "80M", "good", name, "good")
             self.assert_error(result, rf"\Avyre: {name}: .*{cause}")
             self.assertEqual(result.stdout, b"good:1:0:x\n" * 2)
 
