@@ -61,9 +61,7 @@ def array(element: str, name: str, items: Iterable[str]) -> str:
     """Return the definition of a constant std::array."""
     entries = list(items)
     indent = " " * 4
-    body = textwrap.fill(
-        ", ".join(entries), 100, initial_indent=indent, subsequent_indent=indent
-    )
+    body = textwrap.fill(", ".join(entries), 100, initial_indent=indent, subsequent_indent=indent)
     return f"inline constexpr std::array<{element}, {len(entries)}> {name}{{{{\n{body}}}}};"
 
 
@@ -109,9 +107,7 @@ def case_table(cycles: list[list[int]]) -> str:
         step = 0 if paired else following - code_point
         extends = bool(runs) and runs[-1][1:] == (code_point - 1, step)
         runs.append((runs.pop()[0] if extends else code_point, code_point, step))
-    return array(
-        "case_run", "case_runs", (f"{{{a},{b},{step}}}" for a, b, step in runs)
-    )
+    return array("case_run", "case_runs", (f"{{{a},{b},{step}}}" for a, b, step in runs))
 
 
 def render(database: Path) -> str:

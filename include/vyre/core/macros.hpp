@@ -2,13 +2,13 @@
 // outside backends/ that knows which compiler is reading it.
 #pragma once
 
-/// Marks a kernel's call operator and everything it calls: forced inline, for host and device.
+/// Marks a kernel's call operator and everything it calls: for host and device, and inlined on a GPU.
 #if defined(__NVCC__)
 #define VYRE_HOST_DEVICE __host__ __device__ __forceinline__
 #elif defined(__CUDA__) || defined(__HIP__)
 #define VYRE_HOST_DEVICE __attribute__((host, device, always_inline)) inline
 #else
-#define VYRE_HOST_DEVICE __attribute__((always_inline)) inline
+#define VYRE_HOST_DEVICE inline
 #endif
 
 /// Placed before a loop: VYRE_UNROLL asks that it be unrolled, VYRE_ROLLED that it be left alone.

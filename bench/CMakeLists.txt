@@ -1,0 +1,23 @@
+find_package(benchmark REQUIRED)
+
+add_executable(vyre_bench main.cpp scan/cases.cpp scan/on_cpu.cpp scan/workloads.cpp)
+target_include_directories(vyre_bench PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(vyre_bench PRIVATE vyre::io vyre::cpu_reference vyre_development
+                                         benchmark::benchmark)
+if(Hyperscan_FOUND)
+  target_sources(vyre_bench PRIVATE scan/on_hyperscan.cpp)
+  target_link_libraries(vyre_bench PRIVATE Hyperscan::hs)
+  target_compile_definitions(vyre_bench PRIVATE VYRE_BENCH_HYPERSCAN)
+endif()
+if(TARGET vyre::cuda)
+  target_sources(vyre_bench PRIVATE ceilings.cu scan/on_cuda.cu)
+  target_link_libraries(vyre_bench PRIVATE vyre::cuda)
+  target_compile_definitions(vyre_bench PRIVATE VYRE_BENCH_CUDA)
+endif()
+
+add_test(NAME bench COMMAND vyre_bench "--benchmark_out=${PROJECT_BINARY_DIR}/results.json")
+set_tests_properties(bench PROPERTIES LABELS bench TIMEOUT 7200)
+
+# That the benchmarks still run and still check their matches, on inputs too small to time.
+add_test(NAME bench_smoke COMMAND vyre_bench "--benchmark_filter=^scan/(few|generated|worst)")
+set_tests_properties(bench_smoke PROPERTIES ENVIRONMENT "VYRE_BENCH_BYTES=2000000;VYRE_BENCH_ITERATIONS=1")
