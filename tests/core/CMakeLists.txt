@@ -1,4 +1,4 @@
-vyre_add_host_test(core_vocabulary SOURCES vocabulary_test.cpp)
+vyre_add_host_test(core_vocabulary SOURCES lean_vector_test.cpp vocabulary_test.cpp)
 vyre_add_backend_test(core_contract SOURCES context_test.cpp launch_test.cpp memory_test.cpp
                       LABELS thread)
 

@@ -14,7 +14,7 @@
 namespace vyre::scan::detail {
 namespace {
 
-constexpr plan_limits large_device{32, 32, 128, 256, 80'000};
+constexpr plan_limits large_device{32, thread_shapes<32, 32>, 128, 256, 80'000};
 
 struct planned {
   explicit planned(const std::vector<rule>& list, engine wanted = engine::automatic)
@@ -22,7 +22,7 @@ struct planned {
 
   [[nodiscard]] const planned_group& only_group() const {
     EXPECT_EQ(chosen.groups().size(), 1U);
-    return chosen.groups().at(0);
+    return chosen.groups()[0];
   }
 
   program rules;
@@ -41,9 +41,9 @@ std::vector<rule> random_words(std::uint32_t count, const std::string& suffix = 
 }
 
 TEST(Planner, WordsGoInOneTableWhoseLayoutFollowsItsSize) {
-  EXPECT_EQ(planned{random_words(10)}.only_group().table.value().layout, table_layout::direct);
-  EXPECT_EQ(planned{random_words(100)}.only_group().table.value().layout, table_layout::classed);
-  EXPECT_EQ(planned{random_words(3000)}.only_group().table.value().layout, table_layout::global);
+  EXPECT_EQ(planned{random_words(10)}.only_group().table.layout, table_layout::direct);
+  EXPECT_EQ(planned{random_words(100)}.only_group().table.layout, table_layout::classed);
+  EXPECT_EQ(planned{random_words(3000)}.only_group().table.layout, table_layout::global);
 }
 
 TEST(Planner, ARuleWhoseDfaExplodesTakesTheNarrowestTeam) {
@@ -69,7 +69,7 @@ TEST(Planner, OneExplodingRuleDoesNotCostTheWordsTheirTable) {
 TEST(Planner, ForcedTablesListTheRulesThatFitNone) {
   const planned forced{{{0, "a.{9}b"}, {1, "a.{40}b"}, {2, "c.{9}d"}}, engine::table};
   ASSERT_EQ(forced.chosen.unfit().size(), 1U);
-  EXPECT_EQ(forced.chosen.unfit().front()->found.rank(), 1U);
+  EXPECT_EQ(forced.chosen.unfit()[0]->found.rank(), 1U);
   EXPECT_EQ(forced.chosen.groups().size(), 2U);
 }
 

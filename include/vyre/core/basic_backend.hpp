@@ -16,8 +16,9 @@
 namespace vyre::detail {
 
 /// Checks a block's shape against the device and the kernel, and returns its thread count.
-inline unsigned checked_block_threads(const backend_traits& traits, unsigned kernel_limit,
-                                      unsigned threads, std::size_t shared_bytes) {
+[[gnu::noinline]] inline unsigned checked_block_threads(const backend_traits& traits,
+                                                        unsigned kernel_limit, unsigned threads,
+                                                        std::size_t shared_bytes) {
   const unsigned limit = min(traits.max_block_threads, kernel_limit);
   if (threads == 0) threads = max(limit - limit % traits.lanes, traits.lanes);
   if (threads > limit || threads % traits.lanes != 0) {

@@ -30,7 +30,8 @@ enum class errc {
 class error : public std::runtime_error {
  public:
   /// `what()` reads "PLACE: CAUSE. Fix: REMEDY."; an empty place is left out.
-  error(errc code, std::string_view place, std::string_view cause, std::string_view remedy)
+  [[gnu::cold, gnu::noinline]] error(errc code, std::string_view place, std::string_view cause,
+                                     std::string_view remedy)
       : std::runtime_error{compose(place, cause, remedy)}, code_{code} {}
 
   [[nodiscard]] errc code() const noexcept { return code_; }

@@ -2,13 +2,22 @@
 // outside backends/ that knows which compiler is reading it.
 #pragma once
 
-/// Marks a kernel's call operator and everything it calls: for host and device, and inlined on a GPU.
+/// Marks a kernel's call operator and everything it calls: for host and device, and inlined on a
+/// GPU.
 #if defined(__NVCC__)
 #define VYRE_HOST_DEVICE __host__ __device__ __forceinline__
 #elif defined(__CUDA__) || defined(__HIP__)
 #define VYRE_HOST_DEVICE __attribute__((host, device, always_inline)) inline
 #else
 #define VYRE_HOST_DEVICE inline
+#endif
+
+/// The same for a function off the hot path that has several callers. A GPU needs it inlined, to
+/// keep its arguments in registers; on a CPU the copies would only lengthen the build.
+#if defined(__NVCC__) || defined(__CUDA__) || defined(__HIP__)
+#define VYRE_HOST_DEVICE_RARE VYRE_HOST_DEVICE
+#else
+#define VYRE_HOST_DEVICE_RARE [[gnu::noinline]] inline
 #endif
 
 /// Placed before a loop: VYRE_UNROLL asks that it be unrolled, VYRE_ROLLED that it be left alone.

@@ -5,9 +5,12 @@
 #include <bitset>
 #include <cstdint>
 #include <span>
-#include <vector>
+
+#include <vyre/core/lean_vector.hpp>
 
 namespace vyre::regex::detail {
+
+using vyre::detail::lean_vector;
 
 // A text of n bytes is read as n + 2 symbols: `text_begin`, its bytes, then `text_end`. If the last
 // byte is a newline it is read as `final_newline`, which is how `$` and `\Z` see two symbols ahead.
@@ -36,11 +39,11 @@ struct position {
 ///
 /// Positions stand in pattern order: an edge leads to a higher position unless it closes a loop.
 struct automaton {
-  std::vector<position> positions;
+  lean_vector<position> positions;
   /// Row offsets into `follow_ranges`, one more than there are positions.
-  std::vector<std::uint32_t> follow_offsets{0};
+  lean_vector<std::uint32_t> follow_offsets{0};
   /// Ranges keep a run of n optional positions at n entries, though it has n * n / 2 edges.
-  std::vector<position_range> follow_ranges;
+  lean_vector<position_range> follow_ranges;
   /// Whether every match ends before the symbol that activates its accepting position, not after.
   /// It is one flag for all positions, so that each end is found on exactly one symbol.
   bool looks_ahead = false;

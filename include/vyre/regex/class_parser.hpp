@@ -70,8 +70,8 @@ inline bool append_property(std::string_view name, interval_list& out) {
     append_unicode_property("N", out);
     if (name == "Xwd") out.push_back({'_', '_'});
   } else if (name == "Xsp" || name == "Xps") {
-    append(horizontal_space, out);
-    append(vertical_space, out);
+    out.append(horizontal_space);
+    out.append(vertical_space);
   } else {
     return append_unicode_property(name, out);
   }
@@ -135,7 +135,7 @@ class class_parser {
     if (negated) {
       append_difference({0, last_code_point}, named, set_);
     } else {
-      append(named, set_);
+      set_.append(named);
     }
   }
 
@@ -232,10 +232,10 @@ class class_parser {
         append_posix_class("word", named);
         break;
       case 'h':
-        append(horizontal_space, named);
+        named.append(horizontal_space);
         break;
       case 'v':
-        append(vertical_space, named);
+        named.append(vertical_space);
         break;
       default:
         negated = negated != read_property(named);

@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <limits>
 #include <span>
-#include <vector>
 
+#include <vyre/core/lean_vector.hpp>
 #include <vyre/regex/automaton.hpp>
 #include <vyre/regex/condition.hpp>
 #include <vyre/regex/intervals.hpp>
@@ -24,7 +24,7 @@ struct guarded_range {
   std::uint32_t last;
 };
 
-using target_list = std::vector<guarded_range>;
+using target_list = lean_vector<guarded_range>;
 
 /// The target that stands for the end of the pattern. It shares a range with no position.
 inline constexpr std::uint32_t pattern_end = std::numeric_limits<std::uint32_t>::max() - 1;
@@ -38,7 +38,7 @@ struct guarded_position {
 };
 
 struct guarded_automaton {
-  std::vector<guarded_position> positions;
+  lean_vector<guarded_position> positions;
   target_list edges;
 
   [[nodiscard]] bool has_guarded_exit() const {
@@ -65,7 +65,7 @@ class glushkov_builder {
     const node& root = (*tree_)[pattern_->root];
     if (out_ != nullptr) {
       const condition empty = root.empty & pattern_->empty_allowed;
-      out_->positions = std::vector<guarded_position>(root.positions + (empty == never ? 0 : 1));
+      out_->positions = lean_vector<guarded_position>(root.positions + (empty == never ? 0 : 1));
       out_->edges.reserve(root.positions);
       // An empty match is a match of whichever symbol comes before it.
       if (empty != never) out_->positions.back() = {symbols_behind(kinds::all), always, empty};

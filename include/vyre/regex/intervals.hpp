@@ -6,8 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <vector>
 
+#include <vyre/core/lean_vector.hpp>
 #include <vyre/regex/automaton.hpp>
 #include <vyre/regex/limits.hpp>
 #include <vyre/regex/pattern_error.hpp>
@@ -15,17 +15,22 @@
 namespace vyre::regex::detail {
 
 using interval = position_range;
-using interval_list = std::vector<interval>;
+using interval_list = lean_vector<interval>;
 
 /// Sorts a list that is usually sorted already. A heap sort is a third of `std::sort`'s code, and
 /// every file that includes the scanner compiles it three times.
 template <class Value, class Before>
-void ensure_sorted(std::vector<Value>& list, Before before) {
+void ensure_sorted(lean_vector<Value>& list, Before before) {
   Value* const first = list.data();
   Value* const last = first + list.size();
   if (std::is_sorted(first, last, before)) return;
   std::make_heap(first, last, before);
   std::sort_heap(first, last, before);
+}
+
+template <class Integer>
+void ensure_sorted(lean_vector<Integer>& list) {
+  ensure_sorted(list, [](Integer a, Integer b) { return a < b; });
 }
 
 /// Makes the intervals ascend, and joins those that overlap or touch.
@@ -40,11 +45,7 @@ inline void coalesce(interval_list& list) {
       list[++back] = next;
     }
   }
-  list.resize(back + 1);
-}
-
-inline void append(std::span<const interval> more, interval_list& out) {
-  for (const interval next : more) out.push_back(next);
+  list.truncate(back + 1);
 }
 
 /// The intervals of a coalesced `set` from the one that holds or follows `value`.
@@ -79,7 +80,7 @@ inline void append_difference(interval whole, std::span<const interval> holes, i
 /// Gives `successors` to the first position that has no row yet, and empties the list for reuse.
 inline void add_follow_row(automaton& rule, interval_list& successors) {
   coalesce(successors);
-  append(successors, rule.follow_ranges);
+  rule.follow_ranges.append(successors);
   successors.clear();
   if (rule.follow_ranges.size() > limits::rule_follow_ranges) refuse_follow_ranges();
   rule.follow_offsets.push_back(static_cast<std::uint32_t>(rule.follow_ranges.size()));

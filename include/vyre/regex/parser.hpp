@@ -10,8 +10,8 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
+#include <vyre/core/lean_vector.hpp>
 #include <vyre/regex/automaton.hpp>
 #include <vyre/regex/class_parser.hpp>
 #include <vyre/regex/condition.hpp>
@@ -414,9 +414,9 @@ class parser {
   syntax_modes modes_;
   utf8_cache* encodings_;
   syntax_tree tree_;
-  std::vector<node_id> pending_;
+  lean_vector<node_id> pending_;
   group group_;
-  std::vector<group> enclosing_;
+  lean_vector<group> enclosing_;
   std::uint32_t captures_ = 0;
   bool repeatable_ = false;  // Whether a repeat may follow.
 };

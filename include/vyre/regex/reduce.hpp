@@ -4,8 +4,8 @@
 
 #include <cstdint>
 #include <utility>
-#include <vector>
 
+#include <vyre/core/lean_vector.hpp>
 #include <vyre/regex/automaton.hpp>
 #include <vyre/regex/condition.hpp>
 #include <vyre/regex/intervals.hpp>
@@ -26,7 +26,8 @@ inline node_id with_least_lead(syntax_tree& tree, node_id id) {
   if (!sequence && item.kind != node_kind::alternation) return id;
   if (sequence && tree[tree.children(item)[0]].kind == node_kind::symbols) return id;
 
-  std::vector<node_id> children(tree.children(item).begin(), tree.children(item).end());
+  lean_vector<node_id> children;
+  children.append(tree.children(item));
   for (node_id& child : children) {
     child = with_least_lead(tree, child);
     if (sequence && tree[child].empty != always) break;

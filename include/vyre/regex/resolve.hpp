@@ -5,8 +5,8 @@
 
 #include <cstdint>
 #include <utility>
-#include <vector>
 
+#include <vyre/core/lean_vector.hpp>
 #include <vyre/regex/automaton.hpp>
 #include <vyre/regex/condition.hpp>
 #include <vyre/regex/glushkov.hpp>
@@ -218,8 +218,8 @@ class assertion_resolver {
 
   const guarded_automaton* source_;
   automaton out_;
-  std::vector<slot> slots_;
-  std::vector<origin> origins_;
+  lean_vector<slot> slots_;
+  lean_vector<origin> origins_;
   interval_list look_around_;  // The positions of the result that are no part of the source's.
   interval_list successors_;
 };

@@ -8,8 +8,8 @@
 #include <limits>
 #include <span>
 #include <utility>
-#include <vector>
 
+#include <vyre/core/lean_vector.hpp>
 #include <vyre/regex/automaton.hpp>
 #include <vyre/regex/condition.hpp>
 #include <vyre/regex/limits.hpp>
@@ -190,10 +190,10 @@ class syntax_tree {
     return adds_nothing ? children_.back() : add(parent);
   }
 
-  std::vector<node> nodes_;
-  std::vector<node_id> children_;
-  std::vector<symbol_set> sets_;
-  std::vector<automaton> automata_;
+  lean_vector<node> nodes_;
+  lean_vector<node_id> children_;
+  lean_vector<symbol_set> sets_;
+  lean_vector<automaton> automata_;
   std::uint32_t embedded_positions_ = 0;
 };
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <vector>
 
+#include <vyre/core/lean_vector.hpp>
 #include <vyre/regex/automaton.hpp>
 #include <vyre/regex/intervals.hpp>
 
@@ -88,7 +88,7 @@ class useful_positions {
   }
 
   const automaton* rule_;
-  std::vector<mark> marks_;
+  lean_vector<mark> marks_;
 };
 
 inline automaton trim(automaton rule) {
@@ -97,7 +97,7 @@ inline automaton trim(automaton rule) {
   while (first_useless < rule.size() && useful[first_useless]) ++first_useless;
   if (first_useless == rule.size()) return rule;
 
-  std::vector<std::uint32_t> kept_before(rule.size() + 1);
+  lean_vector<std::uint32_t> kept_before(rule.size() + 1);
   for (std::uint32_t index = 0; index < rule.size(); ++index) {
     kept_before[index + 1] = kept_before[index] + (useful[index] ? 1 : 0);
   }

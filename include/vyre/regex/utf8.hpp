@@ -8,8 +8,8 @@
 #include <cstdint>
 #include <span>
 #include <utility>
-#include <vector>
 
+#include <vyre/core/lean_vector.hpp>
 #include <vyre/regex/automaton.hpp>
 #include <vyre/regex/intervals.hpp>
 #include <vyre/regex/unicode.hpp>
@@ -50,10 +50,10 @@ class value_numbering {
   }
 
  private:
-  std::vector<Value> values_;
+  lean_vector<Value> values_;
   // A chain for each bucket; a link is a number plus one.
   std::array<std::uint32_t, 227> newest_{};
-  std::vector<std::uint32_t> older_;
+  lean_vector<std::uint32_t> older_;
 };
 
 class utf8_encoder {
@@ -66,7 +66,7 @@ class utf8_encoder {
   /// A character enters at a position that `starts` and is complete at one that `accepts`.
   [[nodiscard]] automaton encode() && {
     state_of({});  // `complete` takes the first number.
-    std::vector<step> leads;
+    lean_vector<step> leads;
     for (unsigned tail = 1; tail <= utf8_lengths.size(); ++tail) {
       add_steps(utf8_lengths[tail - 1], tail, true, leads);
     }
@@ -84,7 +84,7 @@ class utf8_encoder {
     bool lead;
     friend bool operator==(const step&, const step&) = default;
   };
-  using state = std::vector<std::uint32_t>;  // Indices into `steps_`.
+  using state = lean_vector<std::uint32_t>;  // Indices into `steps_`.
 
   static constexpr std::uint32_t complete = 0;  // The state after a character's last byte.
   static constexpr std::uint32_t no_member = ~0U;
@@ -98,7 +98,7 @@ class utf8_encoder {
   }
 
   /// Sorts the members within `window` by their byte that has `tail` bytes after it.
-  void add_steps(interval window, unsigned tail, bool lead, std::vector<step>& out) {
+  void add_steps(interval window, unsigned tail, bool lead, lean_vector<step>& out) {
     const unsigned shift = tail * payload_bits;
     const std::uint32_t length_mark = lead ? payload_values - (payload_values >> (tail - 1)) : 0;
     for (std::uint32_t member = next_member(window.first); member <= window.last;) {
@@ -134,7 +134,7 @@ class utf8_encoder {
     const bool full =
         block.first % (1U << (tail * payload_bits)) == 0 && set_[cursor_].last >= block.last;
     if (full && full_states_[tail] != complete) return full_states_[tail];
-    std::vector<step> steps;
+    lean_vector<step> steps;
     if (tail == 1) {
       steps.push_back(last_step(block));
     } else {
@@ -145,7 +145,7 @@ class utf8_encoder {
     return index;
   }
 
-  std::uint32_t state_of(const std::vector<step>& steps) {
+  std::uint32_t state_of(const lean_vector<step>& steps) {
     state numbers;
     std::uint64_t hash = 0;
     for (const step& each : steps) {
@@ -157,11 +157,12 @@ class utf8_encoder {
 
   /// Depth-first post-order. Read backwards, it puts most steps just before their successor.
   void order(const state& from) {
-    for (auto index = from.rbegin(); index != from.rend(); ++index) {
-      if (rank_[*index] != 0) continue;
-      order(states_[steps_[*index].target]);
-      post_order_.push_back(*index);
-      rank_[*index] = static_cast<std::uint32_t>(post_order_.size());
+    for (std::size_t left = from.size(); left > 0; --left) {
+      const std::uint32_t index = from[left - 1];
+      if (rank_[index] != 0) continue;
+      order(states_[steps_[index].target]);
+      post_order_.push_back(index);
+      rank_[index] = static_cast<std::uint32_t>(post_order_.size());
     }
   }
 
@@ -173,8 +174,9 @@ class utf8_encoder {
       add_follow_row(result, successors);
     }
     const std::uint32_t size = result.size() + steps_.size();
-    for (auto index = post_order_.rbegin(); index != post_order_.rend(); ++index) {
-      const step& each = steps_[*index];
+    for (std::size_t left = post_order_.size(); left > 0; --left) {
+      const std::uint32_t index = post_order_[left - 1];
+      const step& each = steps_[index];
       result.positions.push_back({.symbols = symbol_set{each.bytes} << (each.lead ? 0xC0 : 0x80),
                                   .accepts = each.target == complete});
       for (const std::uint32_t next : states_[each.target]) {
@@ -192,8 +194,8 @@ class utf8_encoder {
   value_numbering<step> steps_;
   value_numbering<state> states_;
   std::array<std::uint32_t, utf8_lengths.size() + 1> full_states_{};  // By bytes left to read.
-  std::vector<std::uint32_t> post_order_;
-  std::vector<std::uint32_t> rank_;  // A step's place in `post_order_`, counting from 1.
+  lean_vector<std::uint32_t> post_order_;
+  lean_vector<std::uint32_t> rank_;  // A step's place in `post_order_`, counting from 1.
 };
 
 /// Remembers recent encodings: rule sets use the same few letters and classes again and again.
@@ -202,14 +204,14 @@ class utf8_cache {
   /// The reference lasts until the next call. `set` must be coalesced and not empty.
   const automaton& encode(std::span<const interval> set) {
     constexpr std::size_t capacity = 251;
-    if (entries_.empty()) entries_ = std::vector<entry>(capacity);
+    if (entries_.empty()) entries_ = lean_vector<entry>(capacity);
     std::size_t hash = 0;
     for (const interval range : set) hash = (((hash * 31) + range.first) * 31) + range.last;
     entry& slot = entries_[hash % capacity];
     if (!std::equal(set.begin(), set.end(), slot.set.begin(), slot.set.end())) {
       slot.set.clear();
       slot.encoding = utf8_encoder{set}.encode();
-      append(set, slot.set);
+      slot.set.append(set);
     }
     return slot.encoding;
   }
@@ -220,7 +222,7 @@ class utf8_cache {
     automaton encoding;
   };
 
-  std::vector<entry> entries_;
+  lean_vector<entry> entries_;
 };
 
 }  // namespace vyre::regex::detail

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <vyre/core/lean_vector.hpp>
 #include <vyre/scan/options.hpp>
 #include <vyre/scan/plan/planner.hpp>
 #include <vyre/scan/program.hpp>
@@ -25,7 +26,7 @@ inline std::string describe(const table_plan& plan) {
   const char* layout = plan.layout == table_layout::direct    ? "a column a byte, in shared memory"
                        : plan.layout == table_layout::classed ? "by byte class, in shared memory"
                                                               : "by byte class, in global memory";
-  return std::to_string(plan.table.states()) + " states, " + layout;
+  return std::to_string(plan.automaton.states()) + " states, " + layout;
 }
 
 inline std::string describe(const word_plan& plan) {
@@ -37,22 +38,24 @@ inline std::string describe(const word_plan& plan) {
   return plan.shape.linked ? text + ", rules across lanes" : text;
 }
 
-inline std::vector<group_summary> summarise(const plan& chosen, const program& rules,
+inline lean_vector<group_summary> summarise(const plan& chosen, const program& rules,
                                             engine wanted) {
-  std::vector<group_summary> summaries;
+  lean_vector<group_summary> summaries;
   for (const planned_group& group : chosen.groups()) {
-    group_summary summary{group.chosen(), {}, positions_in(group.rules), {}};
-    for (const rule_profile* rule : group.rules) {
-      summary.ids.push_back(rules.ids()[rule->found.rank()]);
-    }
-    sort_unique(summary.ids);
-    summary.description = group.table ? describe(*group.table) : describe(group.word);
+    lean_vector<std::uint32_t> ids;
+    for (const rule_profile* rule : group.rules) ids.push_back(rules.ids()[rule->found.rank()]);
+    sort_unique(ids);
+    group_summary summary{group.chosen(),
+                          {ids.begin(), ids.end()},
+                          positions_in(group.rules),
+                          group.has_table() ? describe(group.table) : describe(group.word)};
     summary.description += group.needed_history().has_loops()
                                ? "; chunks hand their states on"
                                : "; bounded length, so chunks need only a warm-up";
     summary.description += wanted != engine::automatic ? "; forced"
-                           : group.table ? "; the table is cheaper than a step on every position"
-                                         : "; no table was found that would be cheaper";
+                           : group.has_table()
+                               ? "; the table is cheaper than a step on every position"
+                               : "; no table was found that would be cheaper";
     summaries.push_back(std::move(summary));
   }
   return summaries;

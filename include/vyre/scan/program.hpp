@@ -9,9 +9,9 @@
 #include <span>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include <vyre/core/error.hpp>
+#include <vyre/core/lean_vector.hpp>
 #include <vyre/regex/automaton.hpp>
 #include <vyre/regex/compile.hpp>
 #include <vyre/regex/intervals.hpp>
@@ -33,6 +33,8 @@ struct rule {
 class program;
 
 namespace detail {
+
+using vyre::detail::lean_vector;
 
 /// The alternation of all the rules that have one id.
 struct unit {
@@ -63,11 +65,11 @@ class program {
  private:
   struct contents {
     std::size_t rule_count = 0;
-    std::vector<std::uint32_t> ids;
-    std::vector<detail::unit> units;
+    detail::lean_vector<std::uint32_t> ids;
+    detail::lean_vector<detail::unit> units;
   };
 
-  program(std::size_t rule_count, std::vector<detail::unit> units) {
+  program(std::size_t rule_count, detail::lean_vector<detail::unit> units) {
     const auto made = std::make_shared<contents>();
     made->rule_count = rule_count;
     for (const detail::unit& each : units) made->ids.push_back(each.id);
@@ -93,7 +95,7 @@ class rule_compiler {
  public:
   explicit rule_compiler(std::span<const rule> rules) : rules_{rules} {}
 
-  [[nodiscard]] std::vector<unit> compile() && {
+  [[nodiscard]] lean_vector<unit> compile() && {
     try {
       check_rules();
       return build_units();
@@ -138,13 +140,13 @@ class rule_compiler {
     }
   }
 
-  std::vector<unit> build_units() {
-    std::vector<std::uint64_t> keys(rules_.size());
+  lean_vector<unit> build_units() {
+    lean_vector<std::uint64_t> keys(rules_.size());
     for (std::size_t index = 0; index < keys.size(); ++index) {
       keys[index] = (std::uint64_t{rules_[index].id} << 32U) | index;
     }
-    regex::detail::ensure_sorted(keys, [](std::uint64_t a, std::uint64_t b) { return a < b; });
-    std::vector<unit> units;
+    regex::detail::ensure_sorted(keys);
+    lean_vector<unit> units;
     for (std::span<const std::uint64_t> left = keys; !left.empty();) {
       std::size_t count = 1;
       while (count < left.size() && left[count] >> 32U == left[0] >> 32U) ++count;
@@ -190,7 +192,7 @@ class rule_compiler {
 
   std::span<const rule> rules_;
   std::size_t current_ = 0;               // The rule at which an error is laid.
-  std::vector<std::uint32_t> positions_;  // Of each rule, as the first pass counted them.
+  lean_vector<std::uint32_t> positions_;  // Of each rule, as the first pass counted them.
   program_size built_;
   regex::detail::utf8_cache encodings_;
 };

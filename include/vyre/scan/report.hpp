@@ -4,12 +4,14 @@
 #include <cstdint>
 
 #include <vyre/core/checked.hpp>
+#include <vyre/core/lean_vector.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/parallel/team.hpp>
 
 namespace vyre::scan::detail {
 
 using vyre::detail::ceil_div;
+using vyre::detail::lean_vector;
 using vyre::detail::max;
 using vyre::detail::min;
 using vyre::detail::round_up;

@@ -5,11 +5,11 @@
 #include <span>
 #include <string>
 #include <type_traits>
-#include <vector>
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/error.hpp>
+#include <vyre/core/lean_vector.hpp>
 #include <vyre/core/span.hpp>
 #include <vyre/scan/group_summary.hpp>
 #include <vyre/scan/match.hpp>
@@ -108,7 +108,7 @@ class scanner {
   static const detail::plan& complete(const detail::plan& chosen, const program& rules,
                                       engine wanted) {
     if (chosen.unfit().empty()) return chosen;
-    const detail::unit& rule = detail::units_of(rules)[chosen.unfit().front()->found.rank()];
+    const detail::unit& rule = detail::units_of(rules)[chosen.unfit()[0]->found.rank()];
     throw error{errc::limit_exceeded, "rule " + std::to_string(rule.id),
                 "it is too large for the " + std::string{name(wanted)} + " engine",
                 "let the planner choose the engine, or simplify the rule"}
@@ -125,7 +125,9 @@ class scanner {
 
   detail::scan_totals count_now(const detail::scan_run& run) {
     pipeline_.count(run, nullptr);
-    return to_host(backend(), pipeline_.totals()).front();
+    detail::scan_totals totals{};
+    backend().copy_to_host(pipeline_.totals(), {&totals, 1});
+    return totals;
   }
 
   buffer<match> allocate_list(std::uint64_t matches) {
@@ -142,7 +144,7 @@ class scanner {
   }
 
   detail::pipeline<Backend, Policy> pipeline_;
-  std::vector<group_summary> summaries_;
+  detail::lean_vector<group_summary> summaries_;
 };
 
 }  // namespace vyre::scan

@@ -10,6 +10,8 @@
 
 namespace vyre::scan::detail {
 
+/// The parts are a multiple of the block size. For each block, the workspace holds its state and
+/// then its inbox of jumps.
 template <class Word, unsigned PartBits>
 struct memory_word {
   using word = Word;
@@ -19,10 +21,7 @@ struct memory_word {
   static constexpr unsigned max_block_threads = 512;
   static constexpr unsigned unrolled_bytes = 0;
 
-  part_tables<Word, PartBits> tables;  ///< Its parts are a multiple of the block size.
-  bits* workspace;                     ///< For each block: its state, then its inbox of jumps.
-
-  [[nodiscard]] std::uint32_t shared_bytes(unsigned /*threads*/) const {
+  static std::uint32_t shared_bytes(const engine_data<Word>& /*data*/, unsigned /*threads*/) {
     return vyre::detail::block_team_shared_bytes;
   }
 
@@ -32,12 +31,12 @@ struct memory_word {
     static constexpr team_kind team_width = memory_word::team_width;
     using team_type = vyre::detail::block_team<Context>;
 
-    VYRE_HOST_DEVICE machine(Context& ctx, team_type& team, const memory_word& engine)
+    VYRE_HOST_DEVICE machine(Context& ctx, team_type& team, const engine_data<Word>& data)
         : ctx_{ctx},
           team_{team},
-          tables_{engine.tables},
-          state_{engine.workspace + 2 * ctx.block() * engine.tables.parts()},
-          inbox_{state_ + engine.tables.parts()} {
+          tables_{data.words},
+          state_{reinterpret_cast<bits*>(data.workspace) + 2 * ctx.block() * tables_.parts()},
+          inbox_{state_ + tables_.parts()} {
       for_own_parts([&](std::uint32_t part) { inbox_[part] = {}; });
       team.sync();
     }
@@ -53,7 +52,10 @@ struct memory_word {
       const bits* masks = tables_.masks() + std::uint64_t{symbol} * tables_.parts();
       bool carry = false;
       assign([&](std::uint32_t part) {
-        bits next = linked_successors(team_, state_[part], tables_.roles(part), carry);
+        const position_roles<bits>& roles = tables_.roles(part);
+        // Most of a large automaton is idle most of the time.
+        const bool idle = !team_.any(carry || state_[part].any());
+        bits next = idle ? roles.starts : linked_successors(team_, state_[part], roles, carry);
         if (jumped) {
           next = next | inbox_[part];
           inbox_[part] = {};
@@ -76,17 +78,17 @@ struct memory_word {
     VYRE_HOST_DEVICE void clear() {
       assign([](std::uint32_t /*part*/) { return bits{}; });
     }
-    VYRE_HOST_DEVICE void load(const Word* stored) {
+    VYRE_HOST_DEVICE_RARE void load(const Word* stored) {
       assign([&](std::uint32_t part) { return parts_of(stored)[part]; });
     }
     VYRE_HOST_DEVICE void add(const Word* stored) {
       assign([&](std::uint32_t part) { return state_[part] | parts_of(stored)[part]; });
     }
-    VYRE_HOST_DEVICE void store(Word* stored) const {
+    VYRE_HOST_DEVICE_RARE void store(Word* stored) const {
       for_own_parts(
           [&](std::uint32_t part) { reinterpret_cast<bits*>(stored)[part] = state_[part]; });
     }
-    VYRE_HOST_DEVICE bool equals(const Word* stored) {
+    VYRE_HOST_DEVICE_RARE bool equals(const Word* stored) {
       bits differences{};
       for_own_parts([&](std::uint32_t part) {
         differences = differences | (state_[part] ^ parts_of(stored)[part]);
@@ -113,6 +115,7 @@ struct memory_word {
       for_own_parts([&](std::uint32_t part) {
         const bits value = value_of(part);
         state_[part] = value;
+        if (!value.any()) return;
         jumping = jumping | (value & tables_.roles(part).jumps);
         accepting = accepting | (value & tables_.roles(part).accepts);
       });
@@ -122,7 +125,7 @@ struct memory_word {
 
     Context& ctx_;
     team_type& team_;
-    const part_tables<Word, PartBits>& tables_;
+    part_tables<Word, PartBits> tables_;
     bits* state_;
     bits* inbox_;
     bool jumps_ = false;  ///< Of this thread's parts, like `accepts_`.

@@ -36,10 +36,7 @@ struct register_word {
   static constexpr unsigned max_block_threads = !alone ? 640 : PartBits > 128 ? 768 : 1024;
   static constexpr unsigned unrolled_bytes = Linked ? 0 : Step == step_kind::general ? 4 : 16;
 
-  part_tables<Word, PartBits> tables;
-  position_roles<bits> first_roles;  ///< Here a thread word reads them as constants.
-
-  [[nodiscard]] std::uint32_t shared_bytes(unsigned threads) const {
+  static std::uint32_t shared_bytes(const engine_data<Word>& /*data*/, unsigned threads) {
     if (alone) return regex::detail::symbol_count * bank_row_bytes;
     return Linked ? inbox_at + threads * std::uint32_t{sizeof(bits)} : 0;
   }
@@ -53,12 +50,13 @@ struct register_word {
 
     bits state{};
 
-    VYRE_HOST_DEVICE machine(Context& ctx, team_type& team, const register_word& engine)
+    VYRE_HOST_DEVICE machine(Context& ctx, team_type& team, const engine_data<Word>& data)
         : ctx_{ctx},
           team_{team},
-          tables_{engine.tables},
-          roles_{alone ? engine.first_roles : engine.tables.roles(team.rank())},
-          masks_{engine.tables.masks() + team.rank()} {
+          tables_{data.words},
+          roles_{alone ? vyre::detail::copy_bits<position_roles<bits>>(data.first_roles)
+                       : tables_.roles(team.rank())},
+          masks_{tables_.masks() + team.rank()} {
       if constexpr (copies_masks) {
         auto* copy = reinterpret_cast<bits*>(ctx.shared());
         for (std::uint32_t index = ctx.thread(); index < regex::detail::symbol_count * mask_copies;
@@ -158,7 +156,7 @@ struct register_word {
 
     Context& ctx_;
     team_type& team_;
-    const tables_type& tables_;
+    tables_type tables_;
     position_roles<bits> roles_;
     const bits* masks_;
   };

@@ -8,7 +8,7 @@
 #include <vyre/core/backend.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/parallel/team.hpp>
-#include <vyre/scan/report.hpp>
+#include <vyre/scan/engines/engine_data.hpp>
 
 namespace vyre::scan::detail {
 
@@ -16,15 +16,6 @@ enum class table_layout {
   direct,   ///< Up to 256 states, a column for each symbol, in shared memory.
   classed,  ///< 16-bit states, a column for each class of symbols, in shared memory.
   global,   ///< 32-bit states and classes, left to the caches.
-};
-
-/// A table's image opens with the column of each byte; the rows follow.
-inline constexpr std::uint32_t table_rows_at = 256;
-
-/// The reports of a state form a list, so that the usual single one costs a single load.
-struct alignas(8) report_link {
-  report found;
-  std::uint32_t next;  ///< 0 ends the list.
 };
 
 template <class Word, table_layout Layout>
@@ -39,15 +30,9 @@ struct table_dfa {
   static constexpr unsigned max_block_threads = 1024;
   static constexpr unsigned unrolled_bytes = 16;
 
-  const vector16* image;
-  std::uint32_t image_bytes;
-  std::uint32_t row_bytes;
-  std::uint32_t first_mark_column;
-  std::uint32_t first_accepting;  ///< State 0 is the empty one, and the accepting states come last.
-  const report_link* reports;
-
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t shared_bytes(unsigned /*threads*/) const {
-    return in_shared ? image_bytes : table_rows_at;
+  VYRE_HOST_DEVICE static std::uint32_t shared_bytes(const engine_data<Word>& data,
+                                                     unsigned /*threads*/) {
+    return in_shared ? data.table.image_bytes : table_rows_at;
   }
 
   template <class Context>
@@ -59,12 +44,12 @@ struct table_dfa {
     std::uint32_t state = 0;
 
     VYRE_HOST_DEVICE machine(Context& ctx, vyre::detail::thread_team<Context>& /*team*/,
-                             const table_dfa& engine)
-        : engine_{engine}, copy_{reinterpret_cast<const std::uint8_t*>(ctx.shared())} {
+                             const engine_data<Word>& data)
+        : table_{data.table}, copy_{reinterpret_cast<const std::uint8_t*>(ctx.shared())} {
       auto* copy = reinterpret_cast<vector16*>(ctx.shared());
-      for (std::uint32_t index = ctx.thread(); index < engine.shared_bytes(0) / sizeof(vector16);
+      for (std::uint32_t index = ctx.thread(); index < shared_bytes(data, 0) / sizeof(vector16);
            index += ctx.block_threads()) {
-        copy[index] = Context::load_readonly(engine.image + index);
+        copy[index] = Context::load_readonly(table_.image + index);
       }
       ctx.sync_block();
     }
@@ -76,22 +61,22 @@ struct table_dfa {
       if (symbol < 256) {
         step_byte(symbol);
       } else {
-        step_column(engine_.first_mark_column + symbol - 256);
+        step_column(table_.first_mark_column + symbol - 256);
       }
     }
 
     VYRE_HOST_DEVICE void note(alarm& highest) const { highest = max(highest, state); }
     [[nodiscard]] VYRE_HOST_DEVICE bool raised(alarm highest) const {
-      return highest >= engine_.first_accepting;
+      return highest >= table_.first_accepting;
     }
     [[nodiscard]] VYRE_HOST_DEVICE bool accepts() const { return raised(state); }
 
     template <class Visit>
     VYRE_HOST_DEVICE void for_each_report(Visit visit) const {
-      std::uint32_t index = state - engine_.first_accepting;
+      std::uint32_t index = state - table_.first_accepting;
       VYRE_ROLLED
       do {
-        const report_link link = Context::load_readonly(engine_.reports + index);
+        const report_link link = Context::load_readonly(table_.reports + index);
         visit(link.found);
         index = link.next;
       } while (index != 0);
@@ -106,17 +91,17 @@ struct table_dfa {
 
    private:
     VYRE_HOST_DEVICE void step_column(std::uint32_t column) {
-      const std::uint32_t at = state * engine_.row_bytes + column * std::uint32_t{sizeof(entry)};
+      const std::uint32_t at = state * table_.row_bytes + column * std::uint32_t{sizeof(entry)};
       if constexpr (in_shared) {
         state = *reinterpret_cast<const entry*>(copy_ + table_rows_at + at);
       } else {
         const std::uint8_t* rows =
-            reinterpret_cast<const std::uint8_t*>(engine_.image) + table_rows_at;
+            reinterpret_cast<const std::uint8_t*>(table_.image) + table_rows_at;
         state = Context::load_readonly(reinterpret_cast<const entry*>(rows + at));
       }
     }
 
-    const table_dfa& engine_;
+    const table_view& table_;
     const std::uint8_t* copy_;
   };
 };

@@ -7,6 +7,7 @@
 #include <vyre/core/backend.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/parallel/team.hpp>
+#include <vyre/scan/engines/engine_data.hpp>
 #include <vyre/scan/engines/lane_bits.hpp>
 #include <vyre/scan/report.hpp>
 
@@ -19,43 +20,12 @@ enum class step_kind {
   general,  ///< Anywhere, by a table of jumps.
 };
 
-/// One bit for each position in each.
-template <class Bits>
-struct position_roles {
-  Bits starts;
-  Bits advances;  ///< Has an edge to the next position.
-  Bits optional;  ///< Whatever advances to it also advances to the next.
-  Bits loops;     ///< Has an edge to itself.
-  Bits jumps;     ///< Has edges besides these.
-  Bits accepts;
-};
-
-/// A jump's targets within one word of the whole vector.
-template <class Word>
-struct jump_target {
-  Word bits;
-  std::uint32_t index;
-};
-
-template <class Word>
-struct word_tables {
-  std::uint32_t parts;
-  const Word* masks;      ///< By symbol, then part: the positions that take the symbol.
-  const Word* roles;      ///< By part.
-  const report* reports;  ///< By position.
-  /// By position, the part that it jumps to, where no rule leaves its part.
-  const Word* near_jumps;
-  /// Otherwise, rows of targets by position.
-  const std::uint32_t* jump_offsets;
-  const jump_target<Word>* jump_targets;
-};
-
-/// The same tables, read in parts of `PartBits`.
+/// The tables, read in parts of `PartBits`.
 template <class Word, unsigned PartBits>
 struct part_tables {
   using bits = lane_bits<Word, PartBits>;
 
-  word_tables<Word> words;
+  const word_tables<Word>& words;
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t parts() const { return words.parts; }
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t row_bytes() const {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <numeric>
-#include <vector>
 
+#include <vyre/core/lean_vector.hpp>
 #include <vyre/scan/plan/lifetimes.hpp>
 #include <vyre/scan/run/transfers.hpp>
 
@@ -50,20 +50,20 @@ class phase_forest {
   }
 
  private:
-  std::vector<place> places_;
-  std::vector<std::int64_t> periods_;
+  lean_vector<place> places_;
+  lean_vector<std::int64_t> periods_;
 };
 
 struct carrier_classes {
-  std::vector<carrier_phase> phases;                ///< By position in the group.
-  std::vector<std::vector<std::uint32_t>> members;  ///< By class.
+  lean_vector<carrier_phase> phases;                ///< By position in the group.
+  lean_vector<lean_vector<std::uint32_t>> members;  ///< By class.
 
   /// Adds a rule whose positions begin at `first_position` of the group.
   void add(const automaton& rule, std::uint32_t first_position) {
-    const std::vector<lifetime> lifetimes = lifetimes_of(rule);
+    const lean_vector<lifetime> lifetimes = lifetimes_of(rule);
     phase_forest forest = tie_carriers(rule, lifetimes);
     constexpr std::uint32_t unseen = ~std::uint32_t{0};
-    std::vector<std::uint32_t> first_class(rule.size(), unseen);
+    lean_vector<std::uint32_t> first_class(rule.size(), unseen);
     for (std::uint32_t position = 0; position < rule.size(); ++position) {
       if (lifetimes[position] != lifetime::carrier) continue;
       const auto [root, steps] = forest.find(position);
@@ -79,9 +79,9 @@ struct carrier_classes {
   }
 
  private:
-  static phase_forest tie_carriers(const automaton& rule, const std::vector<lifetime>& lifetimes) {
+  static phase_forest tie_carriers(const automaton& rule, const lean_vector<lifetime>& lifetimes) {
     const std::uint32_t size = rule.size();
-    std::vector<std::uint32_t> next_carrier(size + 1, size);
+    lean_vector<std::uint32_t> next_carrier(size + 1, size);
     for (std::uint32_t position = size; position-- > 0;) {
       next_carrier[position] =
           lifetimes[position] == lifetime::carrier ? position : next_carrier[position + 1];
@@ -89,7 +89,7 @@ struct carrier_classes {
     // The carriers of one range are all in one phase: tie the source to the first, and them to
     // each other afterwards.
     phase_forest forest{size};
-    std::vector<std::uint32_t> level_until(size);
+    lean_vector<std::uint32_t> level_until(size);
     for (std::uint32_t from = next_carrier[0]; from < size; from = next_carrier[from + 1]) {
       for (const position_range& to : rule.follow(from)) {
         const std::uint32_t first = next_carrier[to.first];

@@ -4,8 +4,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
+#include <vyre/core/lean_vector.hpp>
 #include <vyre/scan/plan/interner.hpp>
 
 namespace vyre::scan::detail {
@@ -15,8 +15,8 @@ struct dfa {
   /// Bytes that no position tells apart share a column. The marks have the last three.
   std::array<std::uint8_t, 256> column_of{};
   std::uint32_t columns = 0;
-  std::vector<std::uint32_t> next;  ///< By state, then column.
-  std::vector<std::uint32_t>
+  lean_vector<std::uint32_t> next;  ///< By state, then column.
+  lean_vector<std::uint32_t>
       outputs;  ///< By state: an id in `report_codes`, 0 being the empty list.
   interner report_codes;
 
@@ -31,9 +31,9 @@ struct dfa {
 /// which then stays as it is.
 inline void minimise(dfa& table) {
   constexpr std::size_t max_work = std::size_t{1} << 22;
-  std::vector<std::uint32_t> block_of = table.outputs;
-  std::vector<std::uint32_t> refined(table.states());
-  std::vector<std::uint32_t> signature(table.columns + 1);
+  lean_vector<std::uint32_t> block_of = table.outputs;
+  lean_vector<std::uint32_t> refined(table.states());
+  lean_vector<std::uint32_t> signature(table.columns + 1);
   std::uint32_t blocks = 0;
   for (std::size_t work = table.next.size();; work += table.next.size()) {
     if (work > max_work) return;
@@ -51,8 +51,8 @@ inline void minimise(dfa& table) {
   }
 
   // Blocks are numbered by their first state, so state 0 keeps its number.
-  std::vector<std::uint32_t> next;
-  std::vector<std::uint32_t> outputs;
+  lean_vector<std::uint32_t> next;
+  lean_vector<std::uint32_t> outputs;
   for (std::uint32_t state = 0; state < table.states(); ++state) {
     if (block_of[state] != outputs.size()) continue;
     outputs.push_back(table.outputs[state]);

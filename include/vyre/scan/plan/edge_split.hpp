@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <vector>
 
+#include <vyre/core/lean_vector.hpp>
 #include <vyre/scan/engines/word_step.hpp>
 #include <vyre/scan/plan/lifetimes.hpp>
 
@@ -73,7 +73,7 @@ class edge_split {
   };
 
   const automaton& rule_;
-  std::vector<role> roles_;
+  lean_vector<role> roles_;
 };
 
 }  // namespace vyre::scan::detail

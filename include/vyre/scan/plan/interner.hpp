@@ -5,9 +5,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <vector>
+
+#include <vyre/core/lean_vector.hpp>
+#include <vyre/regex/intervals.hpp>
 
 namespace vyre::scan::detail {
+
+using vyre::detail::lean_vector;
 
 class interner {
  public:
@@ -33,7 +37,7 @@ class interner {
     }
     slot_at(slot) = size();
     hashes_.push_back(hash);
-    values_.insert(values_.end(), sequence.begin(), sequence.end());
+    values_.append(sequence);
     offsets_.push_back(values_.size());
     return slot_at(slot);
   }
@@ -61,15 +65,16 @@ class interner {
     }
   }
 
-  std::vector<std::uint32_t> values_;
-  std::vector<std::size_t> offsets_{0};
-  std::vector<std::uint32_t> hashes_;
-  std::vector<std::uint32_t> slots_;
+  lean_vector<std::uint32_t> values_;
+  lean_vector<std::size_t> offsets_{0};
+  lean_vector<std::uint32_t> hashes_;
+  lean_vector<std::uint32_t> slots_;
 };
 
-inline void sort_unique(std::vector<std::uint32_t>& values) {
-  std::sort(values.begin(), values.end());
-  values.erase(std::unique(values.begin(), values.end()), values.end());
+inline void sort_unique(lean_vector<std::uint32_t>& values) {
+  regex::detail::ensure_sorted(values);
+  values.truncate(
+      static_cast<std::size_t>(std::unique(values.begin(), values.end()) - values.begin()));
 }
 
 }  // namespace vyre::scan::detail

@@ -4,14 +4,15 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <vector>
 
+#include <vyre/core/lean_vector.hpp>
 #include <vyre/regex/automaton.hpp>
 
 namespace vyre::scan::detail {
 
 using regex::detail::automaton;
 using regex::detail::position_range;
+using vyre::detail::lean_vector;
 
 enum class lifetime : std::uint8_t {
   head,     ///< No loop leads to it, so a warm-up of fixed length finds it.
@@ -19,11 +20,11 @@ enum class lifetime : std::uint8_t {
   tail,     ///< After the last loop: it dies out within a fixed length.
 };
 
-inline std::vector<lifetime> lifetimes_of(const automaton& rule) {
+inline lean_vector<lifetime> lifetimes_of(const automaton& rule) {
   // Every loop has an edge that does not lead upwards, and between such edges paths only climb. So
   // one sweep each way finds what a loop leads to and what leads to a loop.
-  std::vector<lifetime> lifetimes(rule.size(), lifetime::head);
-  std::vector<std::uint32_t> reached_until(rule.size());
+  lean_vector<lifetime> lifetimes(rule.size(), lifetime::head);
+  lean_vector<std::uint32_t> reached_until(rule.size());
   const auto reach = [&](std::uint32_t first, std::uint32_t last) {
     reached_until[first] = std::max(reached_until[first], last + 1);
   };
@@ -40,7 +41,7 @@ inline std::vector<lifetime> lifetimes_of(const automaton& rule) {
       if (to.last > from) reach(std::max(to.first, from + 1), to.last);
     }
   }
-  std::vector<std::uint32_t> next_carrier(rule.size() + 1, rule.size());
+  lean_vector<std::uint32_t> next_carrier(rule.size() + 1, rule.size());
   for (std::uint32_t from = rule.size(); from-- > 0;) {
     next_carrier[from] = next_carrier[from + 1];
     if (lifetimes[from] == lifetime::head) continue;
@@ -55,11 +56,11 @@ inline std::vector<lifetime> lifetimes_of(const automaton& rule) {
 }
 
 /// The most positions on a path that stays among the heads, or among the tails.
-inline std::uint32_t longest_path(const automaton& rule, const std::vector<lifetime>& lifetimes,
+inline std::uint32_t longest_path(const automaton& rule, const lean_vector<lifetime>& lifetimes,
                                   lifetime among) {
   // A tree of maxima, because a run of optional positions has quadratically many edges.
   const std::uint32_t size = rule.size();
-  std::vector<std::uint32_t> longest(2 * std::size_t{size} + 2);
+  lean_vector<std::uint32_t> longest(2 * std::size_t{size} + 2);
   for (std::uint32_t from = size; from-- > 0;) {
     if (lifetimes[from] != among) continue;
     std::uint32_t after = 0;
@@ -84,7 +85,7 @@ struct history {
   std::uint32_t carriers = 0;  ///< The most in any one rule.
 
   static history of(const automaton& rule) {
-    const std::vector<lifetime> lifetimes = lifetimes_of(rule);
+    const lean_vector<lifetime> lifetimes = lifetimes_of(rule);
     const auto carriers = std::count(lifetimes.begin(), lifetimes.end(), lifetime::carrier);
     return {longest_path(rule, lifetimes, lifetime::head),
             carriers == 0 ? 0 : longest_path(rule, lifetimes, lifetime::tail),

@@ -3,13 +3,14 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <unordered_map>
 #include <utility>
-#include <vector>
 
+#include <vyre/core/lean_vector.hpp>
 #include <vyre/scan/plan/interner.hpp>
 #include <vyre/scan/plan/rule_profile.hpp>
 
@@ -19,12 +20,12 @@ struct merged_automaton {
   struct node {
     std::uint32_t symbols;  ///< An index into `symbol_sets`.
     bool starts;
-    std::vector<position_range> follow;  ///< In no order; they may overlap.
-    std::vector<std::uint32_t> report_codes;
+    lean_vector<position_range> follow;  ///< In no order; they may overlap.
+    lean_vector<std::uint32_t> report_codes;
   };
 
-  std::vector<regex::detail::symbol_set> symbol_sets;
-  std::vector<node> nodes;
+  lean_vector<regex::detail::symbol_set> symbol_sets;
+  lean_vector<node> nodes;
 };
 
 class automaton_merger {
@@ -55,6 +56,9 @@ class automaton_merger {
   merged_automaton finish() && { return std::move(merged_); }
 
  private:
+  using symbol_words =
+      std::array<std::uint32_t, sizeof(regex::detail::symbol_set) / sizeof(std::uint32_t)>;
+
   template <class Visit>
   static void for_each_edge_down(const automaton& rule, Visit visit) {
     for (std::uint32_t from = 0; from < rule.size(); ++from) {
@@ -72,19 +76,18 @@ class automaton_merger {
     const bool loops = std::any_of(follow.begin(), follow.end(), [&](const position_range& to) {
       return to.first <= position && position <= to.last;
     });
-    const auto [known, is_new] = set_indices_.try_emplace(
-        own.symbols, static_cast<std::uint32_t>(merged_.symbol_sets.size()));
-    if (is_new) merged_.symbol_sets.push_back(own.symbols);
+    const std::uint32_t symbols = symbol_keys_.intern(std::bit_cast<symbol_words>(own.symbols));
+    if (symbols == merged_.symbol_sets.size()) merged_.symbol_sets.push_back(own.symbols);
 
     const std::uint32_t fresh = keys_.size();
-    std::vector<std::uint32_t>& key = sources_[position];
+    lean_vector<std::uint32_t>& key = sources_[position];
     sort_unique(key);
     const std::size_t source_count = key.size();
-    key.push_back(known->second * 4 + (own.starts ? 2 : 0) + (loops ? 1 : 0));
+    key.push_back(symbols * 4 + (own.starts ? 2 : 0) + (loops ? 1 : 0));
     key.push_back(entered_from_above_[position] ? fresh + 1 : 0);
     const std::uint32_t node = keys_.intern(key);
     if (node == fresh) {
-      merged_.nodes.push_back({known->second, own.starts, {}, {}});
+      merged_.nodes.push_back({symbols, own.starts, {}, {}});
       for (std::size_t index = 0; index < source_count; ++index) link(key[index], node);
       if (loops) link(node, node);
     }
@@ -93,7 +96,7 @@ class automaton_merger {
   }
 
   void link(std::uint32_t from, std::uint32_t to) {
-    std::vector<position_range>& follow = merged_.nodes[from].follow;
+    lean_vector<position_range>& follow = merged_.nodes[from].follow;
     if (!follow.empty() && follow.back().last + 1 == to) {
       follow.back().last = to;
     } else {
@@ -102,12 +105,12 @@ class automaton_merger {
   }
 
   merged_automaton merged_;
-  std::unordered_map<regex::detail::symbol_set, std::uint32_t> set_indices_;
+  interner symbol_keys_;
   interner keys_;
   // Of the rule being added, by position.
-  std::vector<std::uint32_t> node_of_;
-  std::vector<std::vector<std::uint32_t>> sources_;
-  std::vector<bool> entered_from_above_;
+  lean_vector<std::uint32_t> node_of_;
+  lean_vector<lean_vector<std::uint32_t>> sources_;
+  lean_vector<bool> entered_from_above_;
 };
 
 inline std::uint64_t edges_in(std::span<const rule_profile* const> rules) {

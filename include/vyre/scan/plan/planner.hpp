@@ -2,12 +2,11 @@
 // warp words.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <utility>
-#include <vector>
 
+#include <vyre/core/lean_vector.hpp>
 #include <vyre/scan/options.hpp>
 #include <vyre/scan/plan/group.hpp>
 #include <vyre/scan/plan/table_packing.hpp>
@@ -29,37 +28,45 @@ class plan {
     if (wanted != engine::table) {
       pack_words(limits, wanted == engine::automatic ? engine::bit_parallel : wanted);
     }
-    // Once a tile runs out of slots, the groups from there on read it twice.
-    std::stable_partition(groups_.begin(), groups_.end(), [](const planned_group& group) {
-      return std::all_of(group.rules.begin(), group.rules.end(), is_rare);
-    });
+    run_frequent_groups_last();
   }
 
   plan(const plan&) = delete;
   plan& operator=(const plan&) = delete;
 
-  [[nodiscard]] const std::vector<planned_group>& groups() const { return groups_; }
+  [[nodiscard]] const lean_vector<planned_group>& groups() const { return groups_; }
   /// The rules that a forced engine cannot take.
   [[nodiscard]] const rule_list& unfit() const { return unfit_; }
 
  private:
-  static bool is_rare(const rule_profile* rule) { return rule->rarity >= 32; }
+  static bool is_frequent(const rule_profile& rule) { return rule.rarity < 32; }
 
   void pack_words(const plan_limits& limits, engine family) {
     word_packer packer{limits, family, groups_};
     // A whole warp stops for any match in it, so rules that match often are kept to themselves.
     rule_list frequent;
     if (positions_in(unfit_) >= std::uint64_t{limits.lanes} * limits.lane_positions / 2) {
-      const auto first = std::stable_partition(unfit_.begin(), unfit_.end(), is_rare);
-      frequent.assign(first, unfit_.end());
-      unfit_.erase(first, unfit_.end());
+      frequent = extract(unfit_, is_frequent);
     }
     unfit_ = packer.pack(std::move(unfit_));
-    for (const rule_profile* rule : packer.pack(std::move(frequent))) unfit_.push_back(rule);
+    unfit_.append(packer.pack(std::move(frequent)));
   }
 
-  std::vector<rule_profile> profiles_;
-  std::vector<planned_group> groups_;
+  // Once a tile runs out of slots, the groups from there on read it twice.
+  void run_frequent_groups_last() {
+    lean_vector<planned_group> rare;
+    lean_vector<planned_group> frequent;
+    for (planned_group& group : groups_) {
+      bool any = false;
+      for (const rule_profile* rule : group.rules) any = any || is_frequent(*rule);
+      (any ? frequent : rare).push_back(std::move(group));
+    }
+    for (planned_group& group : frequent) rare.push_back(std::move(group));
+    groups_.swap(rare);
+  }
+
+  lean_vector<rule_profile> profiles_;
+  lean_vector<planned_group> groups_;
   rule_list unfit_;
 };
 

@@ -5,8 +5,8 @@
 #include <bit>
 #include <cstdint>
 #include <span>
-#include <vector>
 
+#include <vyre/core/lean_vector.hpp>
 #include <vyre/scan/plan/edge_split.hpp>
 #include <vyre/scan/plan/lifetimes.hpp>
 #include <vyre/scan/program.hpp>
@@ -27,17 +27,27 @@ struct rule_profile {
   [[nodiscard]] std::uint32_t size() const { return positions->size(); }
 };
 
-using rule_list = std::vector<const rule_profile*>;
+using rule_list = lean_vector<const rule_profile*>;
+
+/// Moves the rules that satisfy `wanted` to a list of their own. Both lists keep their order.
+template <class Wanted>
+rule_list extract(rule_list& rules, Wanted wanted) {
+  rule_list taken;
+  rule_list left;
+  for (const rule_profile* rule : rules) (wanted(*rule) ? taken : left).push_back(rule);
+  rules.swap(left);
+  return taken;
+}
 
 inline std::uint32_t rarity_of(const automaton& rule) {
   constexpr std::uint32_t never = 1U << 30;
-  std::vector<std::uint32_t> remaining(rule.size(), never);
+  lean_vector<std::uint32_t> remaining(rule.size(), never);
   std::uint32_t least = never;
   for (std::uint32_t from = rule.size(); from-- > 0;) {
     const regex::detail::position& own = rule.positions[from];
     std::uint32_t after = own.accepts ? 0 : never;
     for (const position_range& to : rule.follow(from)) {
-      after = std::min({after, remaining[to.first], remaining[to.last]});
+      after = min(after, min(remaining[to.first], remaining[to.last]));
     }
     remaining[from] = after + 9 - static_cast<std::uint32_t>(std::bit_width(own.symbols.count()));
     if (own.starts) least = std::min(least, remaining[from]);
@@ -46,17 +56,16 @@ inline std::uint32_t rarity_of(const automaton& rule) {
 }
 
 /// A profile for each id that can match at all.
-inline std::vector<rule_profile> profile_rules(std::span<const unit> units) {
-  std::vector<rule_profile> profiles;
+inline lean_vector<rule_profile> profile_rules(std::span<const unit> units) {
+  lean_vector<rule_profile> profiles;
   for (std::uint32_t rank = 0; rank < units.size(); ++rank) {
     const automaton& rule = units[rank].automaton;
     if (rule.size() == 0) continue;
     const report found{rank | (units[rank].single_match ? report::single_match_flag : 0) |
                        (rule.looks_ahead ? report::looks_ahead_flag : 0)};
     const step_kind step = edge_split{rule}.step();
-    const bool literal = step == step_kind::shift &&
-                         std::all_of(rule.positions.begin(), rule.positions.end(),
-                                     [](const auto& own) { return own.symbols.count() <= 2; });
+    bool literal = step == step_kind::shift;
+    for (const auto& own : rule.positions) literal = literal && own.symbols.count() <= 2;
     profiles.push_back({&rule, found, history::of(rule), step, rarity_of(rule), literal});
   }
   return profiles;

@@ -3,11 +3,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdint>
-#include <iterator>
 #include <utility>
-#include <vector>
 
+#include <vyre/core/lean_vector.hpp>
 #include <vyre/scan/plan/dfa.hpp>
 #include <vyre/scan/plan/interner.hpp>
 #include <vyre/scan/plan/merged_automaton.hpp>
@@ -43,7 +43,7 @@ class subset_construction {
   dfa finish() && { return std::move(table_); }
 
  private:
-  using nodes_by_column = std::vector<std::vector<std::uint32_t>>;
+  using nodes_by_column = lean_vector<lean_vector<std::uint32_t>>;
 
   void divide_bytes() {
     std::uint32_t classes = 1;
@@ -58,7 +58,7 @@ class subset_construction {
     }
     table_.columns = classes + 3;
     for (const regex::detail::symbol_set& symbols : source_.symbol_sets) {
-      std::vector<std::uint32_t>& columns = columns_of_.emplace_back();
+      lean_vector<std::uint32_t>& columns = columns_of_.emplace_back();
       for (std::uint32_t symbol = 0; symbol < regex::detail::symbol_count; ++symbol) {
         if (!symbols[symbol]) continue;
         columns.push_back(symbol < 256 ? table_.column_of[symbol] : classes + symbol - 256);
@@ -68,50 +68,43 @@ class subset_construction {
   }
 
   void distribute(std::uint32_t node, nodes_by_column& into) {
-    const std::vector<std::uint32_t>& columns = columns_of_[source_.nodes[node].symbols];
+    const lean_vector<std::uint32_t>& columns = columns_of_[source_.nodes[node].symbols];
     for (const std::uint32_t column : columns) into[column].push_back(node);
     work_ += columns.size();
   }
 
   void expand(std::uint32_t state) {
     ranges_.clear();
-    for (const std::uint32_t node : sets_[state]) {
-      const std::vector<position_range>& follow = source_.nodes[node].follow;
-      ranges_.insert(ranges_.end(), follow.begin(), follow.end());
-    }
-    std::sort(ranges_.begin(), ranges_.end(),
-              [](position_range left, position_range right) { return left.first < right.first; });
-    std::uint32_t node = 0;
-    for (const position_range& range : ranges_) {
-      for (node = std::max(node, range.first); node <= range.last; ++node) {
-        distribute(node, followed_);
-      }
-    }
+    for (const std::uint32_t node : sets_[state]) ranges_.append(source_.nodes[node].follow);
     work_ += ranges_.size() + table_.columns;
+    regex::detail::coalesce(ranges_);
+    for (const position_range& range : ranges_) {
+      for (std::uint32_t node = range.first; node <= range.last; ++node)
+        distribute(node, followed_);
+    }
 
     for (std::uint32_t column = 0; column < table_.columns; ++column) {
-      std::vector<std::uint32_t>& followed = followed_[column];
+      lean_vector<std::uint32_t>& followed = followed_[column];
       if (followed.empty() && state != 0) {
         table_.next.push_back(table_.target(0, column));
         continue;
       }
-      set_.clear();
-      std::set_union(followed.begin(), followed.end(), started_[column].begin(),
-                     started_[column].end(), std::back_inserter(set_));
+      const lean_vector<std::uint32_t>& started = started_[column];
+      set_.resize(followed.size() + started.size());
+      const std::uint32_t* end = std::set_union(followed.begin(), followed.end(), started.begin(),
+                                                started.end(), set_.begin());
+      set_.truncate(static_cast<std::size_t>(end - set_.begin()));
       followed.clear();
       table_.next.push_back(state_for(set_));
     }
   }
 
-  std::uint32_t state_for(const std::vector<std::uint32_t>& set) {
+  std::uint32_t state_for(const lean_vector<std::uint32_t>& set) {
     work_ += set.size();
     const std::uint32_t state = sets_.intern(set);
     if (state == table_.states()) {
       codes_.clear();
-      for (const std::uint32_t node : set) {
-        const std::vector<std::uint32_t>& codes = source_.nodes[node].report_codes;
-        codes_.insert(codes_.end(), codes.begin(), codes.end());
-      }
+      for (const std::uint32_t node : set) codes_.append(source_.nodes[node].report_codes);
       work_ += codes_.size();
       sort_unique(codes_);
       table_.outputs.push_back(table_.report_codes.intern(codes_));
@@ -122,14 +115,14 @@ class subset_construction {
   merged_automaton source_;
   dfa table_;
   interner sets_;
-  std::vector<std::vector<std::uint32_t>> columns_of_;  ///< By symbol set.
+  lean_vector<lean_vector<std::uint32_t>> columns_of_;  ///< By symbol set.
   nodes_by_column started_;
   std::uint64_t work_ = 0;
   // Scratch.
   nodes_by_column followed_;
-  std::vector<position_range> ranges_;
-  std::vector<std::uint32_t> set_;
-  std::vector<std::uint32_t> codes_;
+  lean_vector<position_range> ranges_;
+  lean_vector<std::uint32_t> set_;
+  lean_vector<std::uint32_t> codes_;
 };
 
 }  // namespace vyre::scan::detail

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
-#include <vector>
 
+#include <vyre/core/lean_vector.hpp>
 #include <vyre/regex/automaton.hpp>
 #include <vyre/scan/engines/table_dfa.hpp>
 #include <vyre/scan/plan/dfa.hpp>
@@ -34,24 +34,26 @@ constexpr std::uint64_t shared_states(table_layout layout, std::uint32_t columns
              (max(shared_bytes, reserved) - reserved) / table_row_bytes(layout, columns));
 }
 
-inline table_layout fastest_layout(const dfa& table, std::uint64_t shared_bytes) {
-  for (const table_layout layout : {table_layout::direct, table_layout::classed}) {
-    if (table.states() <= shared_states(layout, table.columns, shared_bytes)) return layout;
-  }
-  return table_layout::global;
+inline table_layout fastest_layout(const dfa& table, unsigned lanes, std::uint64_t shared_bytes) {
+  const auto fits = [&](table_layout layout) {
+    return table.states() <= shared_states(layout, table.columns, shared_bytes);
+  };
+  // A lone lane looks up a byte's class while it waits for the state, so it gains nothing by this.
+  if (lanes > 1 && fits(table_layout::direct)) return table_layout::direct;
+  return fits(table_layout::classed) ? table_layout::classed : table_layout::global;
 }
 
 struct table_image {
-  std::vector<vector16> image;
+  lean_vector<vector16> image;
   std::uint32_t row_bytes;
   std::uint32_t first_mark_column;
   std::uint32_t first_accepting = 0;
-  std::vector<report_link> reports;
+  lean_vector<report_link> reports;
 
   table_image(const dfa& table, table_layout layout)
       : row_bytes{table_row_bytes(layout, table.columns)},
         first_mark_column{layout == table_layout::direct ? 256 : table.first_mark_column()} {
-    std::vector<std::uint32_t> number(table.states());
+    lean_vector<std::uint32_t> number(table.states());
     for (std::uint32_t state = 0; state < table.states(); ++state) {
       if (table.outputs[state] == 0) number[state] = first_accepting++;
     }
@@ -74,7 +76,7 @@ struct table_image {
     }
   }
 
-  void write_rows(const dfa& table, table_layout layout, const std::vector<std::uint32_t>& number) {
+  void write_rows(const dfa& table, table_layout layout, const lean_vector<std::uint32_t>& number) {
     image.resize(
         ceil_div(table_rows_at + std::size_t{row_bytes} * table.states(), sizeof(vector16)));
     auto* bytes = reinterpret_cast<std::uint8_t*>(image.data());

@@ -4,11 +4,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <utility>
-#include <vector>
 
+#include <vyre/core/lean_vector.hpp>
 #include <vyre/scan/plan/group.hpp>
 #include <vyre/scan/plan/subset_construction.hpp>
 #include <vyre/scan/plan/table_image.hpp>
@@ -21,34 +20,31 @@ inline constexpr std::uint64_t max_forced_states = 1U << 15;
 class table_packer {
  public:
   /// Unless tables are `forced`, only those are made that beat a bit-parallel engine.
-  table_packer(const plan_limits& limits, bool forced, std::vector<planned_group>& groups)
+  table_packer(const plan_limits& limits, bool forced, lean_vector<planned_group>& groups)
       : limits_{limits}, forced_{forced}, groups_{groups} {}
 
   /// Returns the rules that are in no table.
   rule_list pack(rule_list rules) {
     if (rules.empty()) return {};
-    if (std::optional<dfa> whole = attempt(rules)) {
-      planned_group group = group_of(rules, std::move(*whole));
+    if (dfa whole = attempt(rules); whole.states() > 0) {
+      planned_group group = group_of(rules, std::move(whole));
       // One pass is hard to beat, unless it has to wait for global memory.
-      if (group.table->layout != table_layout::global || is_worth_a_pass(group)) {
+      if (group.table.layout != table_layout::global || is_worth_a_pass(group)) {
         groups_.push_back(std::move(group));
         return {};
       }
     }
-    waiting_ = std::move(rules);
-    const auto others = std::stable_partition(waiting_.begin(), waiting_.end(),
-                                              [](const auto* rule) { return rule->literal; });
-    auto stride = static_cast<std::size_t>(others - waiting_.begin());
-    // The list is used from its back.
-    std::reverse(waiting_.begin(), waiting_.end());
+    waiting_ = extract(rules, [](const rule_profile& rule) { return rule.literal; });
+    std::size_t stride = waiting_.size();
+    waiting_.append(rules);
     const std::uint64_t patience = work_ + base_work + work_per_position * positions_in(waiting_);
     for (unsigned failures = 0;
-         !waiting_.empty() && (forced_ || (failures < max_failures && work_ < patience));) {
+         next_ < waiting_.size() && (forced_ || (failures < max_failures && work_ < patience));) {
       const std::size_t before = groups_.size();
       stride = grow_group(std::max<std::size_t>(stride, 1)) / 2;
       failures = groups_.size() > before ? 0 : failures + 1;
     }
-    left_.insert(left_.end(), waiting_.begin(), waiting_.end());
+    left_.append(std::span{waiting_}.subspan(next_));
     return std::move(left_);
   }
 
@@ -65,14 +61,15 @@ class table_packer {
   static constexpr unsigned max_failures = 4;
   static constexpr unsigned max_passed_over = 2;
 
-  std::optional<dfa> attempt(const rule_list& rules) {
+  // A DFA with no states if the rules fit none.
+  dfa attempt(const rule_list& rules) {
     const std::uint64_t positions = positions_in(rules);
     const std::uint64_t edges = edges_in(rules);
     if (edges > base_work / 4 + 16 * positions) return {};
     subset_construction subsets{merge_rules(rules)};
 
-    const bool loops = std::any_of(rules.begin(), rules.end(),
-                                   [](const auto* rule) { return rule->history.has_loops(); });
+    bool loops = false;
+    for (const rule_profile* rule : rules) loops = loops || rule->history.has_loops();
     std::uint64_t states =
         max(shared_states(table_layout::classed, subsets.columns(), limits_.table_shared_bytes),
             states_per_position * positions);
@@ -92,17 +89,16 @@ class table_packer {
   std::size_t grow_group(std::size_t stride) {
     rule_list members;
     rule_list passed_over;
-    std::optional<dfa> best;
+    dfa best;
     bool growing = true;
-    while (!waiting_.empty() && passed_over.size() < max_passed_over) {
-      stride = std::min(stride, waiting_.size());
+    while (next_ < waiting_.size() && passed_over.size() < max_passed_over) {
+      stride = std::min(stride, waiting_.size() - next_);
       rule_list trial = members;
-      trial.insert(trial.end(), waiting_.rbegin(),
-                   waiting_.rbegin() + static_cast<std::ptrdiff_t>(stride));
-      if (std::optional<dfa> table = attempt(trial)) {
+      trial.append(std::span{waiting_}.subspan(next_, stride));
+      if (dfa table = attempt(trial); table.states() > 0) {
         best = std::move(table);
         members.swap(trial);
-        waiting_.resize(waiting_.size() - stride);
+        next_ += stride;
         stride = growing ? 2 * stride : ceil_div(stride, std::size_t{2});
       } else if (stride > 1) {
         growing = false;
@@ -110,26 +106,25 @@ class table_packer {
         // A few more rules are not worth building a large table again.
         if (stride < members.size() / 16) break;
       } else {
-        (members.empty() ? left_ : passed_over).push_back(waiting_.back());
-        waiting_.pop_back();
+        (members.empty() ? left_ : passed_over).push_back(waiting_[next_++]);
         if (members.empty()) return 0;
       }
     }
-    waiting_.insert(waiting_.end(), passed_over.rbegin(), passed_over.rend());
+    for (const rule_profile* rule : passed_over) waiting_[--next_] = rule;
 
-    if (!best) return 0;
-    planned_group group = group_of(members, std::move(*best));
+    if (members.empty()) return 0;
+    planned_group group = group_of(members, std::move(best));
     if (is_worth_a_pass(group)) {
       groups_.push_back(std::move(group));
     } else {
-      left_.insert(left_.end(), members.begin(), members.end());
+      left_.append(members);
     }
     return members.size();
   }
 
   [[nodiscard]] planned_group group_of(const rule_list& rules, dfa table) const {
     minimise(table);
-    const table_layout layout = fastest_layout(table, limits_.table_shared_bytes);
+    const table_layout layout = fastest_layout(table, limits_.lanes, limits_.table_shared_bytes);
     return {rules, table_plan{std::move(table), layout}, {}};
   }
 
@@ -142,14 +137,15 @@ class table_packer {
                                                                      : 9;
       word_cost += per_word * rule->size();
     }
-    const std::uint64_t table_cost = group.table->layout == table_layout::global ? 32 : 10;
-    return forced_ || word_cost >= table_cost * limits_.word_bits;
+    const std::uint64_t table_cost = group.table.layout == table_layout::global ? 32 : 10;
+    return forced_ || word_cost >= table_cost * limits_.word_bits();
   }
 
   const plan_limits& limits_;
   bool forced_;
-  std::vector<planned_group>& groups_;
-  rule_list waiting_;
+  lean_vector<planned_group>& groups_;
+  rule_list waiting_;  ///< From `next_` on.
+  std::size_t next_ = 0;
   rule_list left_;
   std::uint64_t work_ = 0;
 };

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
+#include <vyre/core/lean_vector.hpp>
 #include <vyre/scan/engines/word_step.hpp>
 #include <vyre/scan/plan/carrier_classes.hpp>
 #include <vyre/scan/plan/edge_split.hpp>
@@ -23,12 +23,12 @@ template <class Word>
 class word_image {
  public:
   std::uint32_t state_words;
-  std::vector<Word> masks;
-  std::vector<Word> roles;
-  std::vector<report> reports;
-  std::vector<Word> near_jumps;
-  std::vector<std::uint32_t> jump_offsets;
-  std::vector<jump_target<Word>> jump_targets;
+  lean_vector<Word> masks;
+  lean_vector<Word> roles;
+  lean_vector<report> reports;
+  lean_vector<Word> near_jumps;
+  lean_vector<std::uint32_t> jump_offsets;
+  lean_vector<jump_target<Word>> jump_targets;
 
   explicit word_image(const planned_group& group)
       : state_words{group.word.parts * (group.word.shape.part_bits / word_bits)},
@@ -106,30 +106,30 @@ class word_image {
 /// The arrays of `position_map`, for a group with loops.
 template <class Word>
 struct carrier_image {
-  std::vector<Word> carriers;
-  std::vector<carrier_phase> phases;
-  std::vector<std::uint32_t> class_offsets{0};
-  std::vector<std::uint32_t> class_members;
+  lean_vector<Word> carriers;
+  lean_vector<carrier_phase> phases;
+  lean_vector<std::uint32_t> class_offsets{0};
+  lean_vector<std::uint32_t> class_members;
   std::size_t largest_class = 0;
 
   carrier_image(const planned_group& group, std::uint32_t state_words) : carriers(state_words) {
-    carrier_classes classes{std::vector<carrier_phase>(carriers.size() * 8 * sizeof(Word)), {}};
+    carrier_classes classes{lean_vector<carrier_phase>(carriers.size() * 8 * sizeof(Word)), {}};
     for (std::size_t index = 0; index < group.rules.size(); ++index) {
       const rule_profile& rule = *group.rules[index];
       if (rule.history.has_loops()) classes.add(*rule.positions, group.word.first_positions[index]);
     }
     phases.swap(classes.phases);
-    for (const std::vector<std::uint32_t>& members : classes.members) {
+    for (const lean_vector<std::uint32_t>& members : classes.members) {
       for (const std::uint32_t position : members) set_bit(carriers.data(), position);
-      class_members.insert(class_members.end(), members.begin(), members.end());
+      class_members.append(members);
       class_offsets.push_back(static_cast<std::uint32_t>(class_members.size()));
       largest_class = std::max(largest_class, members.size());
     }
   }
 
   /// Seed j is member j of every class.
-  [[nodiscard]] std::vector<Word> seeds() const {
-    std::vector<Word> seeds(largest_class * carriers.size());
+  [[nodiscard]] lean_vector<Word> seeds() const {
+    lean_vector<Word> seeds(largest_class * carriers.size());
     for (std::size_t index = 0; index + 1 < class_offsets.size(); ++index) {
       for (std::uint32_t slot = class_offsets[index]; slot < class_offsets[index + 1]; ++slot) {
         set_bit(&seeds[(slot - class_offsets[index]) * carriers.size()], class_members[slot]);

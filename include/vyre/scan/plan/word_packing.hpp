@@ -4,19 +4,58 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <span>
 #include <utility>
-#include <vector>
 
+#include <vyre/core/lean_vector.hpp>
 #include <vyre/scan/plan/group.hpp>
 
 namespace vyre::scan::detail {
 
+/// First fit, largest first. Rules that need a dearer step come before all others, so that they
+/// share their bins, each bin's first rule is its dearest, and the bins come in order of cost.
+inline lean_vector<rule_list> pack_bins(const rule_list& rules, std::uint32_t capacity) {
+  const auto key_of = [&](std::uint32_t cheapness, std::uint32_t size) {
+    return std::uint64_t{cheapness} << 60U | std::uint64_t{capacity - size} << 32U;
+  };
+  constexpr auto dearest = static_cast<std::uint32_t>(step_kind::general);
+  lean_vector<std::uint64_t> keys;
+  lean_vector<std::uint32_t> next_unplaced{0};  // Leads to the first such key from each index on.
+  for (std::uint32_t index = 0; index < rules.size(); ++index) {
+    keys.push_back(
+        key_of(dearest - static_cast<std::uint32_t>(rules[index]->step), rules[index]->size()) |
+        index);
+    next_unplaced.push_back(index + 1);
+  }
+  regex::detail::ensure_sorted(keys);
+  const auto unplaced_from = [&](std::uint64_t key) {
+    auto at =
+        static_cast<std::uint32_t>(std::lower_bound(keys.begin(), keys.end(), key) - keys.begin());
+    while (next_unplaced[at] != at) at = next_unplaced[at] = next_unplaced[next_unplaced[at]];
+    return at;
+  };
+
+  lean_vector<rule_list> bins;
+  while (unplaced_from(0) < keys.size()) {
+    rule_list& bin = bins.emplace_back();
+    for (std::uint32_t cheapness = 0, room = capacity; cheapness <= dearest;) {
+      const std::uint32_t at = unplaced_from(key_of(cheapness, room));
+      if (at == keys.size() || keys[at] >> 60U != cheapness) {
+        ++cheapness;
+        continue;
+      }
+      bin.push_back(rules[static_cast<std::uint32_t>(keys[at])]);
+      room -= bin.back()->size();
+      next_unplaced[at] = at + 1;
+    }
+  }
+  return bins;
+}
+
 class word_packer {
  public:
   /// `family` is `bit_parallel`, or the one engine to use.
-  word_packer(const plan_limits& limits, engine family, std::vector<planned_group>& groups)
+  word_packer(const plan_limits& limits, engine family, lean_vector<planned_group>& groups)
       : limits_{limits}, family_{family}, groups_{groups} {
     // A warp of one lane is a thread.
     if (limits.lanes == 1 && family == engine::warp_word) family_ = engine::thread_word;
@@ -28,10 +67,10 @@ class word_packer {
     const bool has_warps = limits_.lanes > 1;
     if (has_warps && allows(engine::warp_word)) fill_lanes();
     if (allows(engine::thread_word)) {
-      fill_threads(packed_thread_bits);
-      const auto fitting = std::count_if(waiting_.begin(), waiting_.end(), [](const auto* rule) {
-        return rule->size() <= max_thread_bits;
-      });
+      fill_threads(limits_.packed_thread_bits());
+      std::uint32_t fitting = 0;
+      for (const rule_profile* rule : waiting_)
+        fitting += rule->size() <= max_thread_bits ? 1U : 0U;
       if (!has_warps || !allows(engine::warp_word) || fitting < limits_.lanes / 2) {
         fill_threads(max_thread_bits);
       }
@@ -49,31 +88,10 @@ class word_packer {
     return family_ == engine::bit_parallel || family_ == wanted;
   }
 
-  // Best fit, largest first, for the waiting rules that fit at all. Rules that need a dearer step
-  // come first, so that they share their bins and the bins come in order of cost.
-  std::vector<rule_list> take_bins(std::uint32_t capacity) {
-    std::stable_sort(waiting_.begin(), waiting_.end(), [](const auto* left, const auto* right) {
-      return std::pair{left->step, left->size()} > std::pair{right->step, right->size()};
-    });
-    std::vector<rule_list> bins;
-    std::multimap<std::uint32_t, std::size_t> bins_by_room;
-    rule_list too_large;
-    for (const rule_profile* rule : waiting_) {
-      if (rule->size() > capacity) {
-        too_large.push_back(rule);
-        continue;
-      }
-      auto best = bins_by_room.lower_bound(rule->size());
-      if (best == bins_by_room.end()) {
-        best = bins_by_room.emplace(capacity, bins.size());
-        bins.emplace_back();
-      }
-      bins[best->second].push_back(rule);
-      bins_by_room.emplace(best->first - rule->size(), best->second);
-      bins_by_room.erase(best);
-    }
-    waiting_.swap(too_large);
-    return bins;
+  lean_vector<rule_list> take_bins(std::uint32_t capacity) {
+    return pack_bins(
+        extract(waiting_, [&](const rule_profile& rule) { return rule.size() <= capacity; }),
+        capacity);
   }
 
   // Bin i begins at part i.
@@ -92,7 +110,7 @@ class word_packer {
   }
 
   void fill_lanes() {
-    const std::vector<rule_list> bins = take_bins(limits_.lane_positions);
+    const lean_vector<rule_list> bins = take_bins(limits_.lane_positions);
     // A warp with most of its lanes idle loses to a thread word for each bin.
     const std::size_t least = allows(engine::thread_word) ? limits_.lanes / 2 : 1;
     std::span<const rule_list> rest{bins};
@@ -102,16 +120,14 @@ class word_packer {
                 limits_.lanes);
       rest = rest.subspan(lanes.size());
     }
-    for (const rule_list& bin : rest) waiting_.insert(waiting_.end(), bin.begin(), bin.end());
+    for (const rule_list& bin : rest) waiting_.append(bin);
   }
 
   void fill_threads(std::uint32_t capacity) {
-    const auto shapes = thread_shapes(limits_.word_bits);
     for (const rule_list& bin : take_bins(capacity)) {
-      const auto fits = [&](const word_shape& shape) {
-        return shape.part_bits >= positions_in(bin) && shape.step >= bin[0]->step;
-      };
-      add_group({&bin, 1}, *std::find_if(shapes.begin(), shapes.end(), fits), 1);
+      const word_shape* shape = limits_.thread_shapes.data();
+      while (shape->part_bits < positions_in(bin) || shape->step < bin[0]->step) ++shape;
+      add_group({&bin, 1}, *shape, 1);
     }
   }
 
@@ -142,7 +158,7 @@ class word_packer {
 
   const plan_limits& limits_;
   engine family_;
-  std::vector<planned_group>& groups_;
+  lean_vector<planned_group>& groups_;
   rule_list waiting_;
 };
 

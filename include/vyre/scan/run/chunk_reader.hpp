@@ -13,7 +13,7 @@
 
 namespace vyre::scan::detail {
 
-// An engine is a trivially copyable view of its tables, with
+// An engine is a type with
 //   team_width        who shares a state
 //   unrolled_bytes    the steps in one turn of the fast loop: 16 or 4; or 0 for no fast loop, when
 //                     a step costs far more than a look for matches

@@ -97,7 +97,13 @@ class tile_recorder {
   /// A team collective: takes what `machine` reports after `offset` symbols of the tile.
   template <class Context, class Team, class Machine>
   VYRE_HOST_DEVICE void take(Context& ctx, Team& team, Machine& machine, std::uint32_t offset) {
-    if (!team.any(machine.accepts())) return;
+    if (team.any(machine.accepts())) take_reports(ctx, team, machine, offset);
+  }
+
+ private:
+  template <class Context, class Team, class Machine>
+  VYRE_HOST_DEVICE_RARE void take_reports(Context& ctx, Team& team, Machine& machine,
+                                          std::uint32_t offset) {
     std::uint32_t index = count_;
     if constexpr (Machine::team_width != team_kind::thread) {
       std::uint32_t own = 0;
@@ -120,7 +126,6 @@ class tile_recorder {
     if constexpr (Machine::team_width == team_kind::thread) count_ = index;
   }
 
- private:
   // The symbols at a tile's edges also find ends that belong to its neighbours.
   [[nodiscard]] VYRE_HOST_DEVICE bool in_tile(std::uint32_t end) const {
     return end < book_.tile_bytes;

@@ -4,10 +4,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/buffer.hpp>
+#include <vyre/core/lean_vector.hpp>
 #include <vyre/scan/plan/planner.hpp>
 #include <vyre/scan/run/gather.hpp>
 #include <vyre/scan/run/resident_group.hpp>
@@ -180,7 +180,7 @@ class pipeline {
   }
 
   Backend backend_;
-  std::vector<resident_group<Backend, Policy>> groups_;
+  lean_vector<resident_group<Backend, Policy>> groups_;
   scan_needs needs_;
   buffer<std::uint32_t> ids_;
   buffer<scan_totals> totals_;

@@ -6,9 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <vector>
-
 #include <vyre/core/checked.hpp>
+#include <vyre/core/lean_vector.hpp>
 #include <vyre/scan/plan/lifetimes.hpp>
 #include <vyre/scan/run/chunks.hpp>
 #include <vyre/scan/run/ledger.hpp>
@@ -26,7 +25,7 @@ struct group_needs {
 };
 
 struct scan_needs {
-  std::vector<group_needs> groups;
+  lean_vector<group_needs> groups;
   std::uint32_t row_bytes = 0;
   std::uint64_t device_threads = 1;
   std::uint64_t forced_chunk_bytes = 0;
@@ -64,7 +63,7 @@ class scratch_layout {
   std::uint64_t tile_count = 0;
   std::uint32_t tile_bytes = 0;
   std::uint32_t tile_slots = 0;
-  std::vector<group_layout> groups;
+  lean_vector<group_layout> groups;
   std::uint64_t tiles = 0;
   std::uint64_t tile_offsets = 0;
   std::uint64_t slots = 0;

@@ -8,6 +8,7 @@
 #include <vyre/core/backend.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/parallel/team.hpp>
+#include <vyre/scan/engines/engine_data.hpp>
 #include <vyre/scan/run/chunk_reader.hpp>
 #include <vyre/scan/run/chunks.hpp>
 #include <vyre/scan/run/ledger.hpp>
@@ -199,18 +200,24 @@ class walker {
   reader_type& reader_;
 };
 
+template <class Word>
+struct walk_arguments {
+  engine_data<Word> data;
+  walk_job<Word> job;
+  std::uint32_t staging_at;  ///< The engine's own shared memory comes first.
+};
+
 template <class Engine, unsigned RowBytes>
 struct walk_kernel {
   static constexpr unsigned max_block_threads = Engine::max_block_threads;
   /// Without this the compiler spills registers, to make room for blocks that would not fit anyway.
   static constexpr unsigned min_resident_blocks = 1;
 
-  Engine engine;
-  walk_job<typename Engine::word> job;
-  std::uint32_t staging_at;  ///< The engine's own shared memory comes first.
+  walk_arguments<typename Engine::word> arguments;
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx) const {
+    const auto& [data, job, staging_at] = arguments;
     handover_flags* flags = job.states.flags;
     std::uint32_t tasks = job.task_count();
     if (job.kind == pass::guess) {
@@ -224,7 +231,7 @@ struct walk_kernel {
     // Separate objects: one that pointed into itself could not live in registers.
     using walker_type = walker<Engine, RowBytes, Context>;
     typename walker_type::team_type team{ctx};
-    typename walker_type::machine_type machine{ctx, team, engine};
+    typename walker_type::machine_type machine{ctx, team, data};
     typename walker_type::reader_type reader{
         ctx, team, machine, ctx.shared() + staging_at, job.text, {job.book, job.group}};
     walker_type{ctx, job, team, machine, reader}.run(tasks);

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include <vyre/backends/cpu/context.hpp>
+#include <vyre/backends/cpu/function_ref.hpp>
 #include <vyre/backends/cpu/memory.hpp>
 #include <vyre/backends/cpu/options.hpp>
 #include <vyre/backends/cpu/worker_pool.hpp>
@@ -55,30 +56,12 @@ class device {
 
   template <class Kernel>
   void launch(launch_config config, wave part, const Kernel& kernel) {
-    const std::lock_guard turn{stream_};
-    run_blocks(config, part, kernel);
+    run_grid(config, part, kernel);
   }
 
   template <class Body>
   void loop(loop_config config, const Body& body) {
-    const std::uint64_t blocks = min<std::uint64_t>(config.max_blocks, traits_.multiprocessors);
-    const std::lock_guard turn{stream_};
-    for (std::uint64_t step = 0;; ++step) {
-      std::atomic<bool> some_go_on = false;
-      std::atomic<bool> some_stop = false;
-      run_blocks({blocks, config.threads, config.shared_bytes}, {0, blocks}, [&](context& ctx) {
-        (body(ctx, step) ? some_go_on : some_stop).store(true, std::memory_order_relaxed);
-        // A GPU's grid barrier starts with this one, which a warp that left the step early would
-        // pair with a barrier inside it.
-        ctx.sync_block({"the end of the loop's step", 0});
-      });
-      if (!some_go_on) return;
-      if (some_stop) {
-        throw error{errc::kernel_fault, "loop, step " + std::to_string(step),
-                    "some threads asked for another step and some did not",
-                    "decide from values that no thread writes during the step"};
-      }
-    }
+    run_loop(config, body);
   }
 
   void fill(void* memory, std::uint8_t byte, std::size_t bytes) {
@@ -102,8 +85,37 @@ class device {
  private:
   static unsigned default_workers() { return Block::lanes == 1 ? usable_cores() : 2; }
 
-  template <class Kernel>
-  void run_blocks(launch_config config, wave part, const Kernel& kernel) {
+  // Kernels reach these without their types, so that a user's file compiles them once.
+
+  [[gnu::noinline]] void run_grid(launch_config config, wave part,
+                                  function_ref<void(context&)> kernel) {
+    const std::lock_guard turn{stream_};
+    run_blocks(config, part, kernel);
+  }
+
+  [[gnu::noinline]] void run_loop(loop_config config,
+                                  function_ref<bool(context&, std::uint64_t)> body) {
+    const std::uint64_t blocks = min<std::uint64_t>(config.max_blocks, traits_.multiprocessors);
+    const std::lock_guard turn{stream_};
+    for (std::uint64_t step = 0;; ++step) {
+      std::atomic<bool> some_go_on = false;
+      std::atomic<bool> some_stop = false;
+      run_blocks({blocks, config.threads, config.shared_bytes}, {0, blocks}, [&](context& ctx) {
+        (body(ctx, step) ? some_go_on : some_stop).store(true, std::memory_order_relaxed);
+        // A GPU's grid barrier starts with this one, which a warp that left the step early would
+        // pair with a barrier inside it.
+        ctx.sync_block({"the end of the loop's step", 0});
+      });
+      if (!some_go_on) return;
+      if (some_stop) {
+        throw error{errc::kernel_fault, "loop, step " + std::to_string(step),
+                    "some threads asked for another step and some did not",
+                    "decide from values that no thread writes during the step"};
+      }
+    }
+  }
+
+  void run_blocks(launch_config config, wave part, function_ref<void(context&)> kernel) {
     // A block's seed does not depend on the worker that happens to take it.
     const std::uint64_t first_seed = next_seed_;
     next_seed_ += config.blocks;

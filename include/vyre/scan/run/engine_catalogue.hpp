@@ -1,0 +1,82 @@
+// From a planned group to its engine's kernel. This is the only place that instantiates them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <vyre/core/backend.hpp>
+#include <vyre/scan/engines/memory_word.hpp>
+#include <vyre/scan/engines/register_word.hpp>
+#include <vyre/scan/engines/table_dfa.hpp>
+#include <vyre/scan/plan/group.hpp>
+#include <vyre/scan/run/walk.hpp>
+
+namespace vyre::scan::detail {
+
+/// An engine's kernel, with the engine's type erased.
+template <class Backend, class Word>
+struct engine_kernel {
+  team_kind team_width;
+  unsigned max_block_threads;
+  std::uint32_t (*shared_bytes)(const engine_data<Word>& data, unsigned threads);
+  std::uint64_t (*resident_blocks)(const Backend& backend, launch_config config);
+  void (*launch)(const Backend& backend, launch_config config,
+                 const walk_arguments<Word>& arguments);
+};
+
+template <class Backend, class Policy>
+class engine_catalogue {
+ public:
+  using word = typename Policy::word;
+  using kernel = engine_kernel<Backend, word>;
+
+  static const kernel& kernel_for(const planned_group& group) {
+    if (group.has_table()) {
+      if constexpr (Backend::lanes > 1) {
+        if (group.table.layout == table_layout::direct)
+          return of<table_dfa<word, table_layout::direct>>;
+      }
+      return group.table.layout == table_layout::classed
+                 ? of<table_dfa<word, table_layout::classed>>
+                 : of<table_dfa<word, table_layout::global>>;
+    }
+    if (group.word.in_memory) return of<memory_word<word, Policy::lane_positions>>;
+    if constexpr (Backend::lanes > 1) {
+      if (group.word.shape.team_width != team_kind::thread)
+        return among<wide_shapes>(group.word.shape);
+    }
+    return among<narrow_shapes>(group.word.shape);
+  }
+
+ private:
+  static constexpr auto narrow_shapes = thread_shapes<Backend::lanes, 8 * sizeof(word)>;
+  static constexpr auto wide_shapes = warp_shapes(Policy::lane_positions);
+
+  template <class Kernel>
+  static std::uint64_t resident_blocks(const Backend& backend, launch_config config) {
+    return backend.template attributes<Kernel>(config.threads, config.shared_bytes).resident_blocks;
+  }
+
+  template <class Kernel>
+  static void launch(const Backend& backend, launch_config config,
+                     const walk_arguments<word>& arguments) {
+    backend.launch(config, Kernel{arguments});
+  }
+
+  template <class Engine>
+  static constexpr kernel of{Engine::team_width, Engine::max_block_threads, Engine::shared_bytes,
+                             resident_blocks<walk_kernel<Engine, Policy::row_bytes>>,
+                             launch<walk_kernel<Engine, Policy::row_bytes>>};
+
+  // `wanted` is one of the shapes.
+  template <const auto& Shapes, std::size_t Index = 0>
+  static const kernel& among(word_shape wanted) {
+    constexpr word_shape shape = Shapes[Index];
+    if constexpr (Index + 1 < Shapes.size()) {
+      if (wanted != shape) return among<Shapes, Index + 1>(wanted);
+    }
+    return of<register_word<word, shape.team_width, shape.part_bits, shape.step, shape.linked>>;
+  }
+};
+
+}  // namespace vyre::scan::detail
