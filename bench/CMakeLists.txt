@@ -4,6 +4,7 @@ add_executable(vyre_bench main.cpp scan/cases.cpp scan/on_cpu.cpp scan/workloads
 target_include_directories(vyre_bench PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(vyre_bench PRIVATE vyre::io vyre::cpu_reference vyre_development
                                          benchmark::benchmark)
+set_target_properties(vyre_bench PROPERTIES UNITY_BUILD ON)
 if(Hyperscan_FOUND)
   target_sources(vyre_bench PRIVATE scan/on_hyperscan.cpp)
   target_link_libraries(vyre_bench PRIVATE Hyperscan::hs)

@@ -5,6 +5,7 @@
 # vyre_add_host_test          NAME, for code that needs no backend.
 # vyre_add_backend_test       NAME for the CPU backends, and NAME_cuda and NAME_hip from the same
 #                             .cpp files. BACKENDS picks some of cpu, cpu32, cpu64, cuda and hip.
+#                             CUDA_SOURCES are for NAME_cuda alone.
 # vyre_add_differential_test  The same, less cpu, which the others are all compared with. These
 #                             carry the label "differential".
 #
@@ -25,6 +26,8 @@ function(vyre_add_host_test name)
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE vyre_test_support ${arg_LIBRARIES})
   target_compile_definitions(${name} PRIVATE ${arg_DEFINITIONS})
+  # Reading GoogleTest and the library takes longer than compiling most test files.
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON)
   add_test(NAME ${name} COMMAND ${name})
   # support/main.cpp exits with 77 when it skipped every test.
   set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT 900)
@@ -37,7 +40,7 @@ function(vyre_add_host_test name)
 endfunction()
 
 function(vyre_add_backend_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;BACKENDS;LIBRARIES;DEFINITIONS;LABELS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;CUDA_SOURCES;BACKENDS;LIBRARIES;DEFINITIONS;LABELS")
   if(NOT arg_BACKENDS)
     set(arg_BACKENDS ${VYRE_TEST_BACKENDS})
   endif()
@@ -66,7 +69,8 @@ function(vyre_add_backend_test name)
       list(APPEND labels gpu)
     endif()
     if(family STREQUAL "cuda")
-      vyre_compile_as_cuda(sources)
+      list(APPEND sources ${arg_CUDA_SOURCES})
+      vyre_compile_as_cuda(${name} sources)
     endif()
     vyre_add_host_test(${program} SOURCES ${sources} LIBRARIES ${targets} ${arg_LIBRARIES}
                        DEFINITIONS ${arg_DEFINITIONS} LABELS ${labels})
@@ -84,16 +88,15 @@ function(vyre_add_differential_test name)
                         ${arg_LABELS})
 endfunction()
 
-# Replaces each file in a list with a .cu file that includes it: a file has one language in CMake.
-function(vyre_compile_as_cuda list)
-  set(wrappers "")
+# Replaces the files in a list with NAME.cu, which includes them: a file has one language in CMake.
+function(vyre_compile_as_cuda name list)
+  set(includes "")
   foreach(source IN LISTS ${list})
-    cmake_path(GET source STEM stem)
     cmake_path(ABSOLUTE_PATH source)
-    file(CONFIGURE OUTPUT ${stem}.cu CONTENT "#include \"${source}\"\n")
-    list(APPEND wrappers "${CMAKE_CURRENT_BINARY_DIR}/${stem}.cu")
+    string(APPEND includes "#include \"${source}\"\n")
   endforeach()
-  set(${list} ${wrappers} PARENT_SCOPE)
+  file(CONFIGURE OUTPUT ${name}.cu CONTENT "${includes}")
+  set(${list} "${CMAKE_CURRENT_BINARY_DIR}/${name}.cu" PARENT_SCOPE)
 endfunction()
 
 # Writes the header through which support/backends.hpp learns what a program is built for.

@@ -9,7 +9,5 @@ if(VYRE_HIP)
 endif()
 
 foreach(part IN ITEMS core testing parallel regex scan io cli)
-  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
-    add_subdirectory(${part})
-  endif()
+  add_subdirectory(${part})
 endforeach()

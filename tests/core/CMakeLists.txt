@@ -11,8 +11,9 @@ if(TARGET core_contract_cuda)
   # Compiled only on request. Before 8.0 the context takes other paths, and only it does.
   add_library(core_contract_sm80 OBJECT EXCLUDE_FROM_ALL
               "$<TARGET_PROPERTY:core_contract_cuda,SOURCES>")
-  add_library(core_context_sm75 OBJECT EXCLUDE_FROM_ALL
-              "${CMAKE_CURRENT_BINARY_DIR}/context_test.cu")
+  set(context_sources context_test.cpp)
+  vyre_compile_as_cuda(core_context context_sources)
+  add_library(core_context_sm75 OBJECT EXCLUDE_FROM_ALL ${context_sources})
   set_target_properties(core_contract_sm80 PROPERTIES CUDA_ARCHITECTURES 80-real)
   set_target_properties(core_context_sm75 PROPERTIES CUDA_ARCHITECTURES 75-real)
   foreach(target IN ITEMS core_contract_sm80 core_context_sm75)

@@ -1,3 +1,1 @@
-if(TARGET vyre::io)
-  vyre_add_host_test(io SOURCES read_file_test.cpp rule_list_test.cpp LIBRARIES vyre::io)
-endif()
+vyre_add_host_test(io SOURCES read_file_test.cpp rule_list_test.cpp LIBRARIES vyre::io)

@@ -1,22 +1,17 @@
-// The scan data under VYRE_DATA_DIR: Hyperscan's conformance cases, rule sets and Zstandard files.
-// Needs libzstd and nlohmann-json.
+// The scan data under VYRE_DATA_DIR: Hyperscan's conformance cases and the rule sets.
 #pragma once
-
-#include <zstd.h>
 
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
-#include <memory>
 #include <optional>
 #include <sstream>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include <nlohmann/json.hpp>
+#include <vyre/io/read_file.hpp>
 #include <vyre/scan/program.hpp>
 
 namespace vyre::test {
@@ -29,34 +24,10 @@ inline std::optional<std::filesystem::path> scan_data_directory() {
   return std::filesystem::is_directory(directory) ? std::optional{directory} : std::nullopt;
 }
 
-inline std::string read_bytes(const std::filesystem::path& path) {
-  const std::ifstream file{path, std::ios::binary};
-  if (!file) throw std::runtime_error{"cannot open " + path.string()};
-  std::ostringstream bytes;
-  bytes << file.rdbuf();
-  return bytes.str();
-}
-
-inline std::string read_zst(const std::filesystem::path& path) {
-  const std::string packed = read_bytes(path);
-  const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context{ZSTD_createDCtx(),
-                                                                     ZSTD_freeDCtx};
-  std::string text;
-  std::vector<char> block(ZSTD_DStreamOutSize());
-  ZSTD_inBuffer in{packed.data(), packed.size(), 0};
-  for (std::size_t pending = 1; pending != 0 || in.pos < in.size;) {
-    ZSTD_outBuffer out{block.data(), block.size(), 0};
-    pending = ZSTD_decompressStream(context.get(), &out, &in);
-    if (ZSTD_isError(pending) != 0) throw std::runtime_error{"cannot unpack " + path.string()};
-    text.append(block.data(), out.pos);
-  }
-  return text;
-}
-
 /// Reads lines of the form `ID:/regex/flags`.
 inline std::vector<scan::rule> read_rule_set(const std::filesystem::path& path) {
   std::vector<scan::rule> rules;
-  std::istringstream lines{read_bytes(path)};
+  std::istringstream lines{io::read_file(path)};
   for (std::string line; std::getline(lines, line);) {
     const std::size_t first = line.find('/') + 1;
     const std::size_t last = line.rfind('/');
@@ -95,7 +66,7 @@ inline bool is_unicode_departure(const std::string& pattern, const std::string& 
 /// The cases of `directory/conformance.jsonl.zst`, gathered by pattern.
 inline std::vector<conformance_pattern> load_conformance(const std::filesystem::path& directory) {
   std::vector<conformance_pattern> patterns;
-  std::istringstream lines{read_zst(directory / "conformance.jsonl.zst")};
+  std::istringstream lines{io::read_file(directory / "conformance.jsonl.zst")};
   for (std::string line; std::getline(lines, line);) {
     const nlohmann::json entry = nlohmann::json::parse(line);
     const scan::rule rule{entry.at("id"), from_hex(entry.at("pattern_hex")), entry.at("flags")};

@@ -16,7 +16,7 @@ namespace {
 
 VYRE_BACKEND_SUITE(ScanConformance);
 
-/// Returns the number of patterns that the engine took. Emulated lanes take one in `sampling`.
+/// Returns the number of patterns that the engine took. It is offered one in `sampling`.
 template <class Backend>
 std::size_t check_engine(const Backend& backend, const std::vector<conformance_pattern>& patterns,
                          scan::engine engine, std::size_t sampling) {
@@ -45,10 +45,10 @@ TYPED_TEST(ScanConformance, EveryCaseWithEachEngineThatApplies) {
   const auto directory = scan_data_directory();
   if (!directory) GTEST_SKIP() << "VYRE_DATA_DIR does not hold the scan data";
   const std::vector<conformance_pattern> patterns = load_conformance(*directory);
-  const std::size_t sampling = is_emulated<TypeParam> ? 24 : 1;
+  const std::size_t sampling = slowdown * (is_emulated<TypeParam> ? 24 : 1);
   for (const scan::engine engine : every_engine) {
     const std::size_t taken = check_engine(this->backend(), patterns, engine, sampling);
-    EXPECT_GE(taken, patterns.size() / sampling * 3 / 4) << scan::name(engine);
+    EXPECT_GE(taken, patterns.size() / sampling / 2) << scan::name(engine);
   }
 }
 

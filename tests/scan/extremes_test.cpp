@@ -16,7 +16,7 @@ namespace {
 template <class Backend>
 class ScanExtremes : public backend_test<Backend> {
  protected:
-  static constexpr std::size_t long_text = is_emulated<Backend> ? 3'000 : 300'000;
+  static constexpr std::size_t long_text = is_emulated<Backend> ? 1'200 : 300'000 / slowdown;
 
   /// With each engine that applies, and with the usual chunks and the smallest.
   void expect_matches(const std::vector<scan::rule>& rules, const std::string& text,

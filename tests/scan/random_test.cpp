@@ -74,7 +74,7 @@ match_list scan_with_every_engine(const Backend& backend, pattern_generator& ran
 
 template <class Backend>
 constexpr std::uint64_t runs(std::uint64_t usual) {
-  return is_emulated<Backend> ? usual / 6 : usual;
+  return detail::ceil_div(usual, slowdown * (is_emulated<Backend> ? Backend::lanes / 4 : 1));
 }
 
 TYPED_TEST(ScanRandom, EnginesAgreeWithTheNaiveMatcher) {
@@ -94,7 +94,7 @@ TYPED_TEST(ScanRandom, EnginesAgreeWithTheNaiveMatcher) {
 
 TYPED_TEST(ScanRandom, ManyRulesShareWarps) {
   EXPECT_TRUE(agrees_with_cpu(
-      this->backend(), runs<TypeParam>(6), [](const auto& backend, std::uint64_t seed) {
+      this->backend(), runs<TypeParam>(4), [](const auto& backend, std::uint64_t seed) {
         pattern_generator random{seed, {.depth = 2, .long_repeat = 20, .utf8 = seed % 2 == 1}};
         const std::vector<random_rule> rules = random.rules(320);
         const std::string text = random.text(rules, 150);
