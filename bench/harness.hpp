@@ -19,7 +19,7 @@ struct trial {
 
 /// Times the trial by the wall clock. `prepare` runs only if the benchmark is selected; if it
 /// throws, the benchmark reports that and no time, and the program fails.
-void add_benchmark(const std::string& name, std::function<trial()> prepare);
+void add_benchmark(const std::string& name, const std::function<trial()>& prepare);
 
 void add_ceilings();
 void add_scan_benchmarks();

@@ -7,7 +7,6 @@
 #include <iostream>
 #include <optional>
 #include <string>
-#include <utility>
 
 #include "harness.hpp"
 
@@ -57,8 +56,8 @@ std::uint64_t input_bytes() {
   return setting("VYRE_BENCH_BYTES").value_or(std::uint64_t{1} << 30);
 }
 
-void add_benchmark(const std::string& name, std::function<trial()> prepare) {
-  auto* added = benchmark::RegisterBenchmark(name.c_str(), time_trial, name, std::move(prepare));
+void add_benchmark(const std::string& name, const std::function<trial()>& prepare) {
+  auto* added = benchmark::RegisterBenchmark(name.c_str(), time_trial, name, prepare);
   added->UseRealTime()->Unit(benchmark::kMillisecond);
   if (const auto iterations = setting("VYRE_BENCH_ITERATIONS")) {
     added->Iterations(static_cast<benchmark::IterationCount>(*iterations));

@@ -124,6 +124,13 @@ TEST(RuleList, AddsNothingFromAFileThatItRefuses) {
   EXPECT_EQ(spelled(list), strings{"1:/a/"});
 }
 
+TEST(RuleList, RefusesTooManyRulesBeforeItParsesAny) {
+  std::string contents = "# A comment is no rule.\n0:/a/\n";
+  for (std::size_t count = 0; count < regex::limits::rules; ++count) contents += "?\n";
+  EXPECT_TRUE(test::throws(errc::limit_exceeded, "f:1048577: there are more than 1048575 rules",
+                           [&] { return read(contents); }));
+}
+
 TEST(RuleList, WarnsOfWhatWasProbablyNotMeant) {
   const auto only_warning = [](const rule_list& list, std::size_t bytes) {
     const strings all = list.warnings();

@@ -30,7 +30,7 @@ class some_scanner final : public any_scanner {
   buffer<std::uint64_t> count_by_id(scan::text_span text) override {
     return scanner_.count_by_id(text);
   }
-  void reserve(std::uint64_t text_bytes) override { scanner_.reserve(text_bytes); }
+  void reserve(std::uint64_t text_bytes) override { scanner_.reserve({text_bytes}); }
   void find_all_async(scan::text_span text, span<scan::match> list,
                       scan::scan_status* status) override {
     scanner_.find_all_async(text, list, status);

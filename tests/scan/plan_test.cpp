@@ -11,6 +11,8 @@
 #include <vyre/scan/plan/word_image.hpp>
 #include <vyre/scan/run/scratch_layout.hpp>
 
+#include "support/errors.hpp"
+
 namespace vyre::scan::detail {
 namespace {
 
@@ -66,6 +68,27 @@ TEST(Planner, OneExplodingRuleDoesNotCostTheWordsTheirTable) {
   EXPECT_EQ(mixed.chosen.groups()[1].chosen(), engine::thread_word);
 }
 
+TEST(Planner, ATableWhoseStatesNeverMergeIsPassedOver) {
+  EXPECT_EQ(planned{random_words(2, "(?s).*y")}.only_group().chosen(), engine::table);
+  EXPECT_EQ(planned{random_words(6, "(?s).*y")}.only_group().chosen(), engine::thread_word);
+  EXPECT_EQ((planned{{{0, "^(a{251})*b"}}}.only_group().chosen()), engine::thread_word);
+  EXPECT_EQ((planned{{{0, "^(.{1000})*x", "s"}}}.only_group().chosen()), engine::warp_word);
+}
+
+TEST(Planner, OneLoopDoesNotCostAnIdItsTable) {
+  std::vector<rule> rules = random_words(5000);
+  rules.push_back({0, "qq[0-9]+z"});
+  for (rule& each : rules) each.id = 0;
+  EXPECT_EQ(planned{rules}.only_group().chosen(), engine::table);
+}
+
+TEST(Planner, RefusesAQuadraticTableOfJumps) {
+  std::string pattern = "x(?:";
+  for (int count = 0; count < 100'000; ++count) pattern += "a?b?";
+  EXPECT_TRUE(
+      test::throws(errc::limit_exceeded, "rule 7: ", [&] { planned{{{7, pattern + ")*y"}}}; }));
+}
+
 TEST(Planner, ForcedTablesListTheRulesThatFitNone) {
   const planned forced{{{0, "a.{9}b"}, {1, "a.{40}b"}, {2, "c.{9}d"}}, engine::table};
   ASSERT_EQ(forced.chosen.unfit().size(), 1U);
@@ -101,6 +124,11 @@ TEST(Planner, PositionsThatNeverMeetShareAProbe) {
   EXPECT_EQ(probes_for({{0, "^(a{251})*b"}}), 1U);
   EXPECT_EQ(probes_for({{0, "^(a{4}|b{6})*c"}}), 5U);
   EXPECT_EQ(probes_for({{0, "a.*bc.*d"}}), 4U);
+}
+
+TEST(ScratchLayout, ManyProbesStillLeaveManySpans) {
+  const scan_needs needs{{{{10, 8, 20}, 8, 500, 16, 0}}, 128, 16, 0};
+  EXPECT_GE((scratch_layout{needs, 1U << 30, 1U << 30}.groups[0].cut.span_count), 16U);
 }
 
 TEST(ScratchLayout, StaysUnderAQuarterOfTheTextPlus64Mebibytes) {

@@ -89,8 +89,8 @@ TYPED_TEST(Scanner, AReservationServesEveryShorterText) {
 
 TYPED_TEST(Scanner, AListOverTheBudgetIsAnErrorAndCountingStillWorks) {
   const TypeParam backend{{.budget = 1'000'000}};
-  std::vector<scan::rule> rules;
-  for (std::uint32_t id = 0; id < 50; ++id) rules.push_back({id, "."});
+  std::vector<scan::rule> rules(50);
+  for (std::uint32_t id = 0; id < rules.size(); ++id) rules[id] = {id, "."};
   const auto scanner = make_scanner(backend, scan::compile(rules));
   const device_text text{backend, std::string(2'000, 'a')};
   EXPECT_TRUE(throws(errc::out_of_budget, "100000 matches needs 1600000 bytes",

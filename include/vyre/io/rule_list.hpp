@@ -39,14 +39,16 @@ class rule_list {
   }
 
   /// Adds the `contents` of a rules file: `ID:/regex/flags` lines, or plain patterns. Throws
-  /// errc::syntax at `name` and a line, and then adds nothing.
+  /// errc::syntax or errc::limit_exceeded at `name` and a line, and then adds nothing.
   void add_file(std::string contents, std::string_view name) {
     const detail::typed_text text{std::move(contents), name};
     std::vector<detail::typed_line> lines;
     text.for_each_line([&](const detail::typed_line& line) { lines.push_back(line); });
     const auto first = std::find_if(lines.begin(), lines.end(),
                                     [](const auto& line) { return !line.is_comment(); });
-    if (first != lines.end() && detail::split_head(first->text)) {
+    const bool numbered = first != lines.end() && detail::split_head(first->text);
+    check_count(lines, numbered, name);
+    if (numbered) {
       add_numbered({first, lines.end()}, name);
     } else if (first != lines.end() || lines.empty() || options_.fixed_strings) {
       add_plain(lines, name);
@@ -77,6 +79,18 @@ class rule_list {
   }
 
  private:
+  // Before any line is parsed, so that a file far past the limit costs little more than its size.
+  void check_count(std::span<const detail::typed_line> lines, bool numbered,
+                   std::string_view name) const {
+    std::size_t count = rules_.size();
+    for (const detail::typed_line& line : lines) {
+      if ((numbered && line.is_comment()) || ++count <= regex::limits::rules) continue;
+      throw error{errc::limit_exceeded, detail::line_place(name, line.number),
+                  "there are more than " + std::to_string(regex::limits::rules) + " rules",
+                  "split them into several files, and scan with each in turn"};
+    }
+  }
+
   void add_numbered(std::span<const detail::typed_line> lines, std::string_view name) {
     std::vector<std::pair<scan::rule, std::string>> parsed;
     for (const detail::typed_line& line : lines) {

@@ -74,7 +74,7 @@ inline void append_difference(interval whole, std::span<const interval> holes, i
 
 [[noreturn]] inline void refuse_follow_ranges() {
   refuse_size("the pattern needs", limits::rule_follow_ranges, "follow ranges",
-              "split it into several rules, or put fewer alternatives next to each other");
+              "lower its repeat counts, or put fewer alternatives next to each other or in a loop");
 }
 
 /// Gives `successors` to the first position that has no row yet, and empties the list for reuse.

@@ -49,7 +49,7 @@ inline lean_vector<group_summary> summarise(const plan& chosen, const program& r
                           {ids.begin(), ids.end()},
                           positions_in(group.rules),
                           group.has_table() ? describe(group.table) : describe(group.word)};
-    summary.description += group.needed_history().has_loops()
+    summary.description += history_of(group.rules).has_loops()
                                ? "; chunks hand their states on"
                                : "; bounded length, so chunks need only a warm-up";
     summary.description += wanted != engine::automatic ? "; forced"

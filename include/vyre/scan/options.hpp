@@ -43,6 +43,11 @@ struct options {
   std::uint64_t chunk_bytes = 0;
 };
 
+/// What `scanner::reserve` makes room for.
+struct limits {
+  std::uint64_t text_bytes = 0;
+};
+
 /// Derive from this to change some of it.
 template <class Backend>
 struct default_policy {
@@ -54,7 +59,6 @@ struct default_policy {
   static constexpr unsigned multi_warp_warps = 8;
   /// The bytes of its chunk that a thread has at hand: a power of two from 16 to 128.
   static constexpr unsigned row_bytes = 128;
-
   /// An upper bound on the size of any block.
   static constexpr unsigned max_block_threads = 1024;
 };

@@ -66,11 +66,11 @@ class scanner {
     return counts;
   }
 
-  /// Makes room for any text of up to `text_bytes`. The scratch memory then stays where it is until
-  /// a call brings a longer text.
-  void reserve(std::uint64_t text_bytes) {
+  /// Makes room for any text within `most`. The scratch memory then stays where it is, and graphs
+  /// captured over it stay valid, until some call brings a longer text.
+  void reserve(const limits& most) {
     const auto range = backend().trace("vyre::scan::reserve");
-    pipeline_.reserve(text_bytes);
+    pipeline_.reserve(most.text_bytes);
   }
 
   /// `find_all` into the caller's `list`, with the outcome in `*status`, both in device memory. If
@@ -102,18 +102,8 @@ class scanner {
  private:
   scanner(const Backend& backend, const program& rules, const options& choices,
           const detail::plan& chosen)
-      : pipeline_{backend, rules, complete(chosen, rules, choices.engine), choices.chunk_bytes},
+      : pipeline_{backend, rules, chosen, choices.chunk_bytes},
         summaries_{detail::summarise(chosen, rules, choices.engine)} {}
-
-  static const detail::plan& complete(const detail::plan& chosen, const program& rules,
-                                      engine wanted) {
-    if (chosen.unfit().empty()) return chosen;
-    const detail::unit& rule = detail::units_of(rules)[chosen.unfit()[0]->found.rank()];
-    throw error{errc::limit_exceeded, "rule " + std::to_string(rule.id),
-                "it is too large for the " + std::string{name(wanted)} + " engine",
-                "let the planner choose the engine, or simplify the rule"}
-        .at_item(rule.first_rule);
-  }
 
   [[nodiscard]] const Backend& backend() const { return pipeline_.backend(); }
 

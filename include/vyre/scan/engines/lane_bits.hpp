@@ -91,7 +91,7 @@ struct alignas(Bits < 128 ? Bits / 8 : 16) lane_bits {
   // Compilers chain the carry flag only within one addition, so it takes the widest they have.
   using limb = std::conditional_t<(Bits > 64), __uint128_t,
                                   std::conditional_t<(Bits > 32), std::uint64_t, std::uint32_t>>;
-  static constexpr unsigned limb_words = sizeof(limb) / sizeof(Word);
+  static constexpr unsigned limb_words = 8 * sizeof(limb) / word_bits;
 
   [[nodiscard]] VYRE_HOST_DEVICE limb limb_at(unsigned first) const {
     limb value = 0;

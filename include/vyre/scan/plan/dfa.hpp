@@ -1,6 +1,7 @@
 // A deterministic automaton on the host, and its minimisation.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -26,6 +27,30 @@ struct dfa {
     return next[std::size_t{state} * columns + column];
   }
 };
+
+/// The most states that stay distinct over an endless run of one symbol. Text like that costs the
+/// table engine a pass for each.
+inline std::uint32_t lasting_states(const dfa& table) {
+  std::uint32_t most = 0;
+  lean_vector<std::uint32_t> sources;
+  for (std::uint32_t column = 0; column < table.first_mark_column(); ++column) {
+    // Peel off the states that nothing leads to, until only cycles are left.
+    constexpr std::uint32_t peeled = ~std::uint32_t{0};
+    sources.assign(table.states(), 0);
+    for (std::uint32_t state = 0; state < table.states(); ++state)
+      ++sources[table.target(state, column)];
+    std::uint32_t left = table.states();
+    for (std::uint32_t first = 0; first < table.states(); ++first) {
+      for (std::uint32_t state = first; sources[state] == 0; --left) {
+        sources[state] = peeled;
+        state = table.target(state, column);
+        --sources[state];
+      }
+    }
+    most = std::max(most, left);
+  }
+  return most;
+}
 
 /// Moore's refinement. It may need a round for each state, so it gives up on a large automaton,
 /// which then stays as it is.

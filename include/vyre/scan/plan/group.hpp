@@ -77,12 +77,6 @@ struct planned_group {
     if (word.shape.team_width == team_kind::thread) return engine::thread_word;
     return word.shape.team_width == team_kind::warp ? engine::warp_word : engine::multi_warp_word;
   }
-
-  [[nodiscard]] history needed_history() const {
-    history all;
-    for (const rule_profile* rule : rules) all.cover(rule->history);
-    return all;
-  }
 };
 
 }  // namespace vyre::scan::detail

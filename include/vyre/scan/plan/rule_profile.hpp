@@ -71,6 +71,12 @@ inline lean_vector<rule_profile> profile_rules(std::span<const unit> units) {
   return profiles;
 }
 
+inline history history_of(const rule_list& rules) {
+  history all;
+  for (const rule_profile* rule : rules) all.cover(rule->history);
+  return all;
+}
+
 inline std::uint64_t positions_in(std::span<const rule_profile* const> rules) {
   std::uint64_t positions = 0;
   for (const rule_profile* rule : rules) positions += rule->size();

@@ -52,8 +52,11 @@ class table_packer {
   // A group may outgrow shared memory only while it grows in step with its rules.
   static constexpr std::uint64_t states_per_position = 3;
   static constexpr std::uint64_t max_entries = 1U << 26;
-  // Each state is a probe when a loop outlives a chunk.
-  static constexpr std::uint64_t max_looping_states = 1U << 14;
+  // Costs are integer instructions for each byte of text; a table's is what fits in its time.
+  static constexpr std::uint64_t shared_table_cost = 10;
+  static constexpr std::uint64_t global_table_cost = 32;
+  // How much dearer than a bit-parallel pass a table may be on the worst text for it.
+  static constexpr std::uint64_t worst_case_factor = 8;
   // These bound the time spent on one trial, and on trials that may come to nothing.
   static constexpr std::uint64_t work_per_entry = 64;
   static constexpr std::uint64_t base_work = 1U << 24;
@@ -68,20 +71,25 @@ class table_packer {
     if (edges > base_work / 4 + 16 * positions) return {};
     subset_construction subsets{merge_rules(rules)};
 
-    bool loops = false;
-    for (const rule_profile* rule : rules) loops = loops || rule->history.has_loops();
+    const bool has_to_fit = forced_ && rules.size() == 1;
     std::uint64_t states =
         max(shared_states(table_layout::classed, subsets.columns(), limits_.table_shared_bytes),
             states_per_position * positions);
-    if (loops) states = min(states, max_looping_states);
-    if (forced_ && rules.size() == 1) states = max(states, max_forced_states);
+
+    if (has_to_fit) states = max(states, max_forced_states);
     states = min(states, max_entries / subsets.columns());
 
     const bool fits = subsets.run(
         states, min(work_per_entry * states * subsets.columns(), 4 * base_work + 1024 * positions));
     work_ += subsets.work() + edges + 16 * positions;
     if (!fits) return {};
-    return std::move(subsets).finish();
+    dfa table = std::move(subsets).finish();
+    if (!has_to_fit && history_of(rules).has_loops() &&
+        lasting_states(table) * shared_table_cost >
+            worst_case_factor * max(word_cost(rules), shared_table_cost)) {
+      return {};
+    }
+    return table;
   }
 
   // Takes twice as many rules after each success until a trial fails, then half as many each time.
@@ -128,17 +136,20 @@ class table_packer {
     return {rules, table_plan{std::move(table), layout}, {}};
   }
 
-  // Costs are integer instructions for each byte of text; a table's is what fits in its time.
-  [[nodiscard]] bool is_worth_a_pass(const planned_group& group) const {
-    std::uint64_t word_cost = 0;
-    for (const rule_profile* rule : group.rules) {
+  [[nodiscard]] std::uint64_t word_cost(const rule_list& rules) const {
+    std::uint64_t cost = 0;
+    for (const rule_profile* rule : rules) {
       const std::uint64_t per_word = rule->step == step_kind::shift  ? 3
                                      : rule->step == step_kind::skip ? 6
                                                                      : 9;
-      word_cost += per_word * rule->size();
+      cost += per_word * rule->size();
     }
-    const std::uint64_t table_cost = group.table.layout == table_layout::global ? 32 : 10;
-    return forced_ || word_cost >= table_cost * limits_.word_bits();
+    return cost / limits_.word_bits();
+  }
+
+  [[nodiscard]] bool is_worth_a_pass(const planned_group& group) const {
+    const bool global = group.table.layout == table_layout::global;
+    return forced_ || word_cost(group.rules) >= (global ? global_table_cost : shared_table_cost);
   }
 
   const plan_limits& limits_;

@@ -20,6 +20,9 @@ struct chunking {
   std::uint32_t span_chunks;
   std::uint32_t settle_bytes;  ///< Probes that agree after this much of a span are run once.
 
+  std::uint32_t
+      most_probes;  ///< More distinct ones than this take longer than one team takes alone.
+
   /// The last span hands nothing on, so it needs no transfer.
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t transfer_count() const { return span_count - 1; }
 };
@@ -27,6 +30,11 @@ struct chunking {
 struct handover_flags {
   std::uint32_t unsettled;  ///< Whether a state outlived a chunk that had not expected it.
   std::uint32_t distinct_probes;
+
+  /// Otherwise, if it is unsettled, one team repairs all the spans in turn.
+  [[nodiscard]] VYRE_HOST_DEVICE bool uses_transfers(const chunking& cut) const {
+    return unsettled != 0 && distinct_probes <= cut.most_probes;
+  }
 };
 
 /// Only for a group with loops; without them the warm-up is exact, and `entries` is null.

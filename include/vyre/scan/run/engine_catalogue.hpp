@@ -1,8 +1,10 @@
 // From a planned group to its engine's kernel. This is the only place that instantiates them.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include <vyre/core/backend.hpp>
 #include <vyre/scan/engines/memory_word.hpp>
@@ -29,6 +31,15 @@ class engine_catalogue {
  public:
   using word = typename Policy::word;
   using kernel = engine_kernel<Backend, word>;
+
+  static_assert(std::is_same_v<word, std::uint32_t> || std::is_same_v<word, std::uint64_t>,
+                "the lane word has 32 or 64 bits");
+  static_assert(std::has_single_bit(Policy::lane_positions) &&
+                    Policy::lane_positions >= 8 * sizeof(word) && Policy::lane_positions <= 128,
+                "lane_positions is a power of two from one word to 128");
+  static_assert(std::has_single_bit(Policy::row_bytes) && Policy::row_bytes >= 16 &&
+                    Policy::row_bytes <= 128,
+                "row_bytes is a power of two from 16 to 128");
 
   static const kernel& kernel_for(const planned_group& group) {
     if (group.has_table()) {

@@ -31,6 +31,7 @@ class pipeline {
         ids_{to_device(backend, rules.ids())},
         totals_{backend, 1},
         flags_{backend, 1} {
+    chosen.require_every_rule();
     needs_.row_bytes = Policy::row_bytes;
     needs_.device_threads =
         std::uint64_t{backend.traits().multiprocessors} * backend.traits().max_block_threads;
@@ -52,7 +53,7 @@ class pipeline {
   [[nodiscard]] std::uint64_t id_count() const { return ids_.size(); }
   [[nodiscard]] std::uint64_t scratch_bytes() const { return scratch_.size(); }
   [[nodiscard]] bool has_room_for(std::uint64_t text_bytes) const {
-    return scratch_.size() > 0 && text_bytes <= reserved_end_ - Policy::row_bytes;
+    return !scratch_.empty() && text_bytes <= reserved_end_ - Policy::row_bytes;
   }
 
   void reserve(std::uint64_t text_bytes) {
@@ -87,7 +88,7 @@ class pipeline {
   /// Fills the ledger and the totals.
   void count(const scan_run& run, scan_status* status) {
     backend_.fill_bytes(span<tile_record>{run.book.tiles, run.book.tile_count}, 0);
-    if (first_ends_.size() > 0) backend_.fill_bytes(first_ends_.view(), 0xFF);
+    if (!first_ends_.empty()) backend_.fill_bytes(first_ends_.view(), 0xFF);
     for (std::uint32_t group = 0; group < groups_.size(); ++group) record_group(run, group);
     enter_single_matches(run, false);
 
@@ -162,8 +163,9 @@ class pipeline {
     if (cut.span_count > 1) {
       const handover<word> states = handover_of(run, group);
       walk(run, group, pass::settle);
-      backend_.launch(grid_for(std::uint64_t{cut.transfer_count()} * states.probe_count),
-                      elect_leaders<word>{cut, states});
+      backend_.loop(
+          loop_over<Policy>(backend_, std::uint64_t{cut.transfer_count()} * states.probe_count),
+          elect_leaders<word>{cut, states});
       walk(run, group, pass::probe);
       groups_[group].compose(backend_, cut, states);
     }
@@ -173,7 +175,7 @@ class pipeline {
   }
 
   void enter_single_matches(const scan_run& run, bool spilling) {
-    if (first_ends_.size() == 0) return;
+    if (first_ends_.empty()) return;
     backend_.launch(grid_for(id_count()),
                     enter_first_matches{run.book, static_cast<std::uint32_t>(id_count()),
                                         first_indices_.data(), spilling});

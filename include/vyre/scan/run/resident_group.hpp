@@ -25,6 +25,15 @@ unsigned block_threads(const Backend& backend, unsigned wanted) {
   return max(min(wanted, most) / Backend::lanes, 1U) * Backend::lanes;
 }
 
+/// For the small device-side loops, which stride over their items.
+template <class Policy, class Backend>
+loop_config loop_over(const Backend& backend, std::uint64_t items) {
+  const unsigned threads = block_threads<Policy>(backend, 256);
+  return {.threads = threads,
+          .max_blocks = min(ceil_div(items, std::uint64_t{threads}),
+                            std::uint64_t{4} * backend.traits().multiprocessors)};
+}
+
 template <class Policy, class Backend>
 plan_limits limits_of(const Backend& backend) {
   // The rest of shared memory holds the rows of a full block.
@@ -42,7 +51,7 @@ class resident_group {
 
   resident_group(const Backend& backend, const planned_group& group)
       : kernel_{engine_catalogue<Backend, Policy>::kernel_for(group)} {
-    needs_.history = group.needed_history();
+    needs_.history = history_of(group.rules);
     if (group.has_table()) {
       load_table(backend, group.table);
     } else {
@@ -64,10 +73,8 @@ class resident_group {
   }
 
   void compose(const Backend& backend, const chunking& cut, const handover<word>& states) const {
-    const std::uint64_t items = states.at(std::uint64_t{cut.transfer_count()} * states.probe_count);
-    loop_config config{.threads = block_threads<Policy>(backend, 256)};
-    config.max_blocks = min(ceil_div(items, std::uint64_t{config.threads}),
-                            std::uint64_t{4} * backend.traits().multiprocessors);
+    const loop_config config = loop_over<Policy>(
+        backend, states.at(std::uint64_t{cut.transfer_count()} * states.probe_count));
     if (!hands_on_carriers()) {
       backend.loop(config, compose_transfers<state_map<word>>{{}, cut, states});
     } else {

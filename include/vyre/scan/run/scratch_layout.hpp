@@ -166,6 +166,8 @@ class scratch_layout {
         round_up(past.head_length + past.carriers + past.tail_length + 1, needs.row_bytes);
     cut.span_chunks = static_cast<std::uint32_t>(choose_span(group, cut, forced));
     cut.span_count = ceil_div(cut.chunk_count, cut.span_chunks);
+    cut.most_probes = static_cast<std::uint32_t>(
+        forced ? max_tasks : min(group.resident_teams * cut.transfer_count(), max_tasks));
     return cut;
   }
 
@@ -173,8 +175,7 @@ class scratch_layout {
                                           bool forced) const {
     const std::uint64_t chunks = ceil_div(shaped_tiles(), std::uint64_t{cut.chunk_tiles});
     const std::uint64_t probes = group.probe_count;
-    // With more probes than teams, running them all could take longer than one team takes alone.
-    if (probes == 1 || (!forced && probes > group.resident_teams)) return chunks;
+    if (probes == 1) return chunks;
     const std::uint64_t span_bytes =
         probes * 2 * (group.state_bytes + sizeof(std::uint32_t)) + group.state_bytes;
     const std::uint64_t most_spans =

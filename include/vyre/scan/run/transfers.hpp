@@ -72,7 +72,8 @@ struct position_map {
   }
 };
 
-/// Most probes die or merge within a few bytes. This queues one for each distinct settled state.
+/// Most probes die or merge within a few bytes. This device-side loop queues the lowest probe for
+/// each distinct settled state, which it finds through a hash table for each span.
 template <class Word>
 struct elect_leaders {
   static constexpr unsigned max_block_threads = 256;
@@ -81,26 +82,49 @@ struct elect_leaders {
   handover<Word> states;
 
   template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& ctx) const {
-    if (states.flags->unsettled == 0) return;
+  VYRE_HOST_DEVICE bool operator()(Context& ctx, std::uint64_t step) const {
+    if (states.flags->unsettled == 0) return false;
     const std::uint32_t tasks = cut.transfer_count() * states.probe_count;
     for (std::uint64_t first = ctx.global_thread() - ctx.lane(); first < tasks;
          first += ctx.grid_threads()) {
       const auto task = static_cast<std::uint32_t>(first + ctx.lane());
-      bool leads = false;
-      if (task < tasks) {
-        const std::uint32_t span = task % cut.transfer_count();
-        const std::uint32_t probe = task / cut.transfer_count();
-        std::uint32_t leader = 0;
-        while (!same(states.outcome(span, leader), states.outcome(span, probe))) ++leader;
-        states.leaders[span * states.probe_count + probe] = leader;
-        leads = leader == probe;
+      const std::uint32_t span = task % cut.transfer_count();
+      const std::uint32_t probe = task / cut.transfer_count();
+      if (step == 2) {
+        states.leader_queue().push_if(ctx, task < tasks && elect(span, probe), task);
+      } else if (task < tasks && step == 1) {
+        ctx.atomic_min(bucket_of(span, probe), Word{probe}, memory_order::relaxed,
+                       memory_scope::device);
+      } else if (task < tasks) {
+        buckets()[task] = ~Word{0};
       }
-      states.leader_queue().push_if(ctx, leads, task);
     }
+    return step < 2;
   }
 
  private:
+  // The composed transfers will go here, and take at least as much room.
+  [[nodiscard]] VYRE_HOST_DEVICE Word* buckets() const {
+    return states.outcome(cut.transfer_count(), 0);
+  }
+
+  // A DFA's states are their own hashes, and never collide.
+  [[nodiscard]] VYRE_HOST_DEVICE Word* bucket_of(std::uint32_t span, std::uint32_t probe) const {
+    const Word* state = states.outcome(span, probe);
+    std::uint64_t hash = 0;
+    for (std::uint32_t index = 0; index < states.state_words; ++index)
+      hash = hash * 0x9E3779B97F4A7C15U + state[index];
+    return buckets() + span * states.probe_count + hash % states.probe_count;
+  }
+
+  // Returns whether the probe is its own leader.
+  [[nodiscard]] VYRE_HOST_DEVICE bool elect(std::uint32_t span, std::uint32_t probe) const {
+    auto leader = static_cast<std::uint32_t>(*bucket_of(span, probe));
+    while (!same(states.outcome(span, leader), states.outcome(span, probe))) ++leader;
+    states.leaders[span * states.probe_count + probe] = leader;
+    return leader == probe;
+  }
+
   VYRE_HOST_DEVICE bool same(const Word* left, const Word* right) const {
     for (std::uint32_t index = 0; index < states.state_words; ++index) {
       if (left[index] != right[index]) return false;
@@ -121,7 +145,7 @@ struct compose_transfers {
 
   template <class Context>
   VYRE_HOST_DEVICE bool operator()(Context& ctx, std::uint64_t step) const {
-    if (states.flags->unsettled == 0) return false;
+    if (!states.flags->uses_transfers(cut)) return false;
     const std::uint32_t levels =
         32 - static_cast<std::uint32_t>(Context::countl_zero(cut.transfer_count()));
     if (step == 0) {

@@ -59,10 +59,8 @@ class walker {
                           reader_type& reader)
       : ctx_{ctx}, job_{job}, team_{team}, machine_{machine}, reader_{reader} {}
 
-  VYRE_HOST_DEVICE void run(std::uint32_t task_count) {
+  VYRE_HOST_DEVICE void run(std::uint32_t task_count, std::uint32_t task_chunks) {
     const auto stride = vyre::detail::task_stride::of<Engine::team_width>(ctx_);
-    const bool whole_spans = job_.kind == pass::probe || job_.kind == pass::repair;
-    const std::uint32_t task_chunks = whole_spans ? job_.cut.span_chunks : 1;
     VYRE_ROLLED
     for (std::uint64_t first = stride.first; first < task_count; first += stride.step) {
       const bool has_task = first + stride.member < task_count;
@@ -220,13 +218,20 @@ struct walk_kernel {
     const auto& [data, job, staging_at] = arguments;
     handover_flags* flags = job.states.flags;
     std::uint32_t tasks = job.task_count();
+    std::uint32_t task_chunks = 1;
     if (job.kind == pass::guess) {
       if (flags != nullptr && ctx.global_thread() == 0) *flags = {};
     } else if (job.kind == pass::spill) {
       if (!job.book.awaits_spill()) return;
     } else if (job.kind != pass::mend) {
       if (flags->unsettled == 0) return;
+      if (job.kind != pass::settle) task_chunks = job.cut.span_chunks;
       if (job.kind == pass::probe) tasks = flags->distinct_probes;
+      if (!flags->uses_transfers(job.cut)) {
+        if (job.kind == pass::probe) return;
+        tasks = 1;
+        task_chunks = job.cut.chunk_count;
+      }
     }
     // Separate objects: one that pointed into itself could not live in registers.
     using walker_type = walker<Engine, RowBytes, Context>;
@@ -234,7 +239,7 @@ struct walk_kernel {
     typename walker_type::machine_type machine{ctx, team, data};
     typename walker_type::reader_type reader{
         ctx, team, machine, ctx.shared() + staging_at, job.text, {job.book, job.group}};
-    walker_type{ctx, job, team, machine, reader}.run(tasks);
+    walker_type{ctx, job, team, machine, reader}.run(tasks, task_chunks);
   }
 };
 
