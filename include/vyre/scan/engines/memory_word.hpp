@@ -19,6 +19,7 @@ struct memory_word {
 
   static constexpr team_kind team_width = team_kind::block;
   static constexpr unsigned max_block_threads = 512;
+  static constexpr bool needs_cache = true;
   static constexpr unsigned unrolled_bytes = 0;
 
   static std::uint32_t shared_bytes(const engine_data<Word>& /*data*/, unsigned /*threads*/) {

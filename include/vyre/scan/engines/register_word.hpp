@@ -34,6 +34,7 @@ struct register_word {
   static constexpr team_kind team_width = Width;
   /// It also caps the registers, and with them how far ahead the compiler loads masks.
   static constexpr unsigned max_block_threads = !alone ? 640 : PartBits > 128 ? 768 : 1024;
+  static constexpr bool needs_cache = !alone;
   static constexpr unsigned unrolled_bytes = Linked ? 0 : Step == step_kind::general ? 4 : 16;
 
   static std::uint32_t shared_bytes(const engine_data<Word>& /*data*/, unsigned threads) {

@@ -28,6 +28,7 @@ struct table_dfa {
 
   static constexpr team_kind team_width = team_kind::thread;
   static constexpr unsigned max_block_threads = 1024;
+  static constexpr bool needs_cache = !in_shared;
   static constexpr unsigned unrolled_bytes = 16;
 
   VYRE_HOST_DEVICE static std::uint32_t shared_bytes(const engine_data<Word>& data,

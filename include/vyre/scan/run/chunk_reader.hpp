@@ -15,6 +15,7 @@ namespace vyre::scan::detail {
 
 // An engine is a type with
 //   team_width        who shares a state
+//   needs_cache       whether shared memory is better left to cache its tables than to hold text
 //   unrolled_bytes    the steps in one turn of the fast loop: 16 or 4; or 0 for no fast loop, when
 //                     a step costs far more than a look for matches
 //   machine<Context>  a team's running automaton:
@@ -22,9 +23,8 @@ namespace vyre::scan::detail {
 //     clear(), load(p), store(p), equals(p), add(p)              on a stored state
 //     state, step_byte(byte), alarm, note(alarm), raised(alarm)  for the fast loop
 
-constexpr bool stages_text(team_kind width, unsigned lanes) {
-  return width == team_kind::thread && lanes > 1;
-}
+template <class Engine, unsigned Lanes>
+inline constexpr bool stages_text = Lanes > 1 && !Engine::needs_cache;
 
 template <class Engine, unsigned RowBytes, class Context>
 class chunk_reader {
@@ -68,7 +68,7 @@ class chunk_reader {
   }
 
  private:
-  using rows_type = std::conditional_t<stages_text(Engine::team_width, Context::lanes),
+  using rows_type = std::conditional_t<stages_text<Engine, Context::lanes>,
                                        staged_rows<Context, RowBytes>, direct_rows<Context>>;
 
   /// The bytes between two looks for a match. Lanes with a chunk each find matches 32 times as

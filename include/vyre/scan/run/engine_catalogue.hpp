@@ -20,6 +20,7 @@ template <class Backend, class Word>
 struct engine_kernel {
   team_kind team_width;
   unsigned max_block_threads;
+  bool stages_text;
   std::uint32_t (*shared_bytes)(const engine_data<Word>& data, unsigned threads);
   std::uint64_t (*resident_blocks)(const Backend& backend, launch_config config);
   void (*launch)(const Backend& backend, launch_config config,
@@ -75,7 +76,10 @@ class engine_catalogue {
   }
 
   template <class Engine>
-  static constexpr kernel of{Engine::team_width, Engine::max_block_threads, Engine::shared_bytes,
+  static constexpr kernel of{Engine::team_width,
+                             Engine::max_block_threads,
+                             stages_text<Engine, Backend::lanes>,
+                             Engine::shared_bytes,
                              resident_blocks<walk_kernel<Engine, Policy::row_bytes>>,
                              launch<walk_kernel<Engine, Policy::row_bytes>>};
 

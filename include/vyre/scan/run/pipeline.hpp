@@ -72,7 +72,7 @@ class pipeline {
   [[nodiscard]] scan_run begin(const void* data, std::uint64_t size) {
     const text_view text = text_view::of(data, size, Policy::row_bytes);
     scan_run run{text, {needs_, text.end, text.end}, {}};
-    // Sizes step by powers of two, so the best cut of a smaller text may take more room.
+    // Sizes change in steps, so the best cut of a smaller text may take more room.
     if (run.layout.bytes > scratch_.size()) run.layout = {needs_, text.end, reserved_end_};
     run.book.tile_count = run.layout.tile_count;
     run.book.tile_bytes = run.layout.tile_bytes;

@@ -143,7 +143,7 @@ class resident_group {
 
   void choose_grid(const Backend& backend, const word_plan& plan) {
     const std::uint32_t staged_bytes =
-        stages_text(kernel_.team_width, Backend::lanes) ? staged_row_bytes(Policy::row_bytes) : 0;
+        kernel_.stages_text ? staged_row_bytes(Policy::row_bytes) : 0;
     if (kernel_.team_width == team_kind::block) {
       grid_.threads = plan.in_memory ? limits_of<Policy>(backend).multi_warp_threads : plan.parts;
     } else if (staged_bytes == 0) {

@@ -2,7 +2,6 @@
 // Every array has an allowance, and together they stay under a quarter of the text plus 64 MiB.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -119,14 +118,15 @@ class scratch_layout {
   }
 
   void choose_tiles(const scan_needs& needs) {
-    std::uint64_t size = needs.forced_chunk_bytes != 0
-                             ? needs.forced_chunk_bytes
-                             : max(places_ / needs.device_threads, min_tile_bytes);
+    // A thread takes as long over a tile on an idle device as on a full one, so rounds are kept
+    // full.
+    const std::uint64_t rounds = ceil_div(places_, needs.device_threads * max_tile_bytes);
+    std::uint64_t size = max(ceil_div(places_, needs.device_threads * rounds), min_tile_bytes);
+    if (needs.forced_chunk_bytes != 0) size = needs.forced_chunk_bytes;
     const std::uint64_t most_tiles =
         allowance(128, 8 * mebibyte) / (sizeof(tile_record) + sizeof(std::uint64_t));
-    size = max(std::bit_floor(size), std::bit_ceil(ceil_div(places_, most_tiles)));
-    tile_bytes = static_cast<std::uint32_t>(
-        min(max(size, std::uint64_t{needs.row_bytes}), std::uint64_t{max_tile_bytes}));
+    size = min(max(size, ceil_div(places_, most_tiles)), std::uint64_t{max_tile_bytes});
+    tile_bytes = round_up(static_cast<std::uint32_t>(size), needs.row_bytes);
     const std::uint64_t affordable =
         allowance(8, 16 * mebibyte) / sizeof(std::uint32_t) / shaped_tiles();
     // Whole 32-byte sectors.

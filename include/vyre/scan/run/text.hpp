@@ -55,7 +55,8 @@ struct row_request {
   }
 };
 
-/// Loads straight from the text. It suits teams, whose threads all read the same row.
+/// Loads straight from the text. It suits teams, whose threads all read the same row, and takes no
+/// memory from the cache.
 template <class Context>
 class direct_rows {
  public:
