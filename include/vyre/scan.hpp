@@ -3,3 +3,7 @@
 
 #include <vyre/scan/program.hpp>
 #include <vyre/scan/scanner.hpp>
+
+#ifdef VYRE_PRECOMPILED
+#include <vyre/precompiled/scan.hpp>
+#endif

@@ -197,6 +197,16 @@ class rule_compiler {
   regex::detail::utf8_cache encodings_;
 };
 
+/// A template, so that it can be precompiled and still be defined in a header.
+template <class Compiler>
+lean_vector<unit> compile_units(std::span<const rule> rules) {
+  return Compiler{rules}.compile();
+}
+
+#ifdef VYRE_PRECOMPILED
+extern template lean_vector<unit> compile_units<rule_compiler>(std::span<const rule>);
+#endif
+
 }  // namespace detail
 
 /// Compiles `rules` on the calling thread. A refusal is a `vyre::error` that names the rule's id
@@ -212,7 +222,7 @@ class rule_compiler {
                     .append(" rules"),
                 "compile them as several programs"};
   }
-  return {rules.size(), detail::rule_compiler{rules}.compile()};
+  return {rules.size(), detail::compile_units<detail::rule_compiler>(rules)};
 }
 
 [[nodiscard]] inline program compile(std::initializer_list<rule> rules) {

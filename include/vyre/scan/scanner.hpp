@@ -26,72 +26,26 @@ template <vyre::backend Backend, class Policy = default_policy<Backend>>
 class scanner {
  public:
   /// Plans the engines and uploads their tables. The program need not outlive the call.
-  scanner(const Backend& backend, const program& rules, const options& choices = {})
-      : scanner{backend, rules, choices,
-                detail::plan{detail::units_of(rules), detail::limits_of<Policy>(backend),
-                             choices.engine}} {}
+  scanner(const Backend& backend, const program& rules, const options& choices = {});
 
   /// Every match, sorted by end and then id. Synchronises once, to learn the size of the list,
   /// which is complete in stream order.
-  [[nodiscard]] buffer<match> find_all(text_span text) {
-    const auto range = backend().trace("vyre::scan::find_all");
-    detail::scan_run run = begin(text);
-    const detail::scan_totals totals = count_now(run);
-    buffer<match> list = allocate_list(totals.matches);
-    run.book.list = list.data();
-    run.book.list_capacity = list.size();
-    if (totals.spilled != 0) pipeline_.spill(run);
-    if (totals.matches != 0) pipeline_.gather(run);
-    return list;
-  }
+  [[nodiscard]] buffer<match> find_all(text_span text);
 
   /// The size of the list that `find_all` would give, without the list. Synchronises once.
-  [[nodiscard]] std::uint64_t count(text_span text) {
-    const auto range = backend().trace("vyre::scan::count");
-    detail::scan_run run = begin(text);
-    run.book.tile_slots = 0;
-    return count_now(run).matches;
-  }
+  [[nodiscard]] std::uint64_t count(text_span text);
 
   /// The same for each of the program's `ids()`, in their order. Does not synchronise.
-  [[nodiscard]] buffer<std::uint64_t> count_by_id(text_span text) {
-    const auto range = backend().trace("vyre::scan::count_by_id");
-    detail::scan_run run = begin(text);
-    buffer<std::uint64_t> counts{backend(), pipeline_.id_count()};
-    backend().fill_bytes(counts.view(), 0);
-    run.book.tile_slots = 0;
-    run.book.tallies = counts.data();
-    pipeline_.count(run, nullptr);
-    pipeline_.spill(run);
-    return counts;
-  }
+  [[nodiscard]] buffer<std::uint64_t> count_by_id(text_span text);
 
   /// Makes room for any text within `most`. The scratch memory then stays where it is, and graphs
   /// captured over it stay valid, until some call brings a longer text.
-  void reserve(const limits& most) {
-    const auto range = backend().trace("vyre::scan::reserve");
-    pipeline_.reserve(most.text_bytes);
-  }
+  void reserve(const limits& most);
 
   /// `find_all` into the caller's `list`, with the outcome in `*status`, both in device memory. If
   /// the matches do not all fit, `list` is left alone. Needs `reserve`; it neither allocates nor
   /// synchronises, and can be captured in a graph.
-  void find_all_async(text_span text, span<match> list, scan_status* status) {
-    const auto range = backend().trace("vyre::scan::find_all_async");
-    if (!pipeline_.has_room_for(text.size())) {
-      throw error{errc::invalid_argument, "find_all_async",
-                  "no room is reserved for a text of " + std::to_string(text.size()) + " bytes",
-                  "call reserve() with the longest text first"};
-    }
-    backend().require_reachable(list.data(), list.size() * sizeof(match), "the match list");
-    backend().require_reachable(status, sizeof *status, "the scan status");
-    detail::scan_run run = begin(text);
-    run.book.list = list.data();
-    run.book.list_capacity = list.size();
-    pipeline_.count(run, status);
-    pipeline_.spill(run);
-    pipeline_.gather(run);
-  }
+  void find_all_async(text_span text, span<match> list, scan_status* status);
 
   /// The groups, in the order in which they run.
   [[nodiscard]] std::span<const group_summary> plan() const { return summaries_; }
@@ -136,5 +90,73 @@ class scanner {
   detail::pipeline<Backend, Policy> pipeline_;
   detail::lean_vector<group_summary> summaries_;
 };
+
+// Not inline, so that a precompiled instantiation spares the caller's file all that they use.
+
+template <vyre::backend Backend, class Policy>
+scanner<Backend, Policy>::scanner(const Backend& backend, const program& rules,
+                                  const options& choices)
+    : scanner{backend, rules, choices,
+              detail::plan{detail::units_of(rules), detail::limits_of<Policy>(backend),
+                           choices.engine}} {}
+
+template <vyre::backend Backend, class Policy>
+buffer<match> scanner<Backend, Policy>::find_all(text_span text) {
+  const auto range = backend().trace("vyre::scan::find_all");
+  detail::scan_run run = begin(text);
+  const detail::scan_totals totals = count_now(run);
+  buffer<match> list = allocate_list(totals.matches);
+  run.book.list = list.data();
+  run.book.list_capacity = list.size();
+  if (totals.spilled != 0) pipeline_.spill(run);
+  if (totals.matches != 0) pipeline_.gather(run);
+  return list;
+}
+
+template <vyre::backend Backend, class Policy>
+std::uint64_t scanner<Backend, Policy>::count(text_span text) {
+  const auto range = backend().trace("vyre::scan::count");
+  detail::scan_run run = begin(text);
+  run.book.tile_slots = 0;
+  return count_now(run).matches;
+}
+
+template <vyre::backend Backend, class Policy>
+buffer<std::uint64_t> scanner<Backend, Policy>::count_by_id(text_span text) {
+  const auto range = backend().trace("vyre::scan::count_by_id");
+  detail::scan_run run = begin(text);
+  buffer<std::uint64_t> counts{backend(), pipeline_.id_count()};
+  backend().fill_bytes(counts.view(), 0);
+  run.book.tile_slots = 0;
+  run.book.tallies = counts.data();
+  pipeline_.count(run, nullptr);
+  pipeline_.spill(run);
+  return counts;
+}
+
+template <vyre::backend Backend, class Policy>
+void scanner<Backend, Policy>::reserve(const limits& most) {
+  const auto range = backend().trace("vyre::scan::reserve");
+  pipeline_.reserve(most.text_bytes);
+}
+
+template <vyre::backend Backend, class Policy>
+void scanner<Backend, Policy>::find_all_async(text_span text, span<match> list,
+                                              scan_status* status) {
+  const auto range = backend().trace("vyre::scan::find_all_async");
+  if (!pipeline_.has_room_for(text.size())) {
+    throw error{errc::invalid_argument, "find_all_async",
+                "no room is reserved for a text of " + std::to_string(text.size()) + " bytes",
+                "call reserve() with the longest text first"};
+  }
+  backend().require_reachable(list.data(), list.size() * sizeof(match), "the match list");
+  backend().require_reachable(status, sizeof *status, "the scan status");
+  detail::scan_run run = begin(text);
+  run.book.list = list.data();
+  run.book.list_capacity = list.size();
+  pipeline_.count(run, status);
+  pipeline_.spill(run);
+  pipeline_.gather(run);
+}
 
 }  // namespace vyre::scan

@@ -1,0 +1,7 @@
+// The instantiations that a file need not compile, because its target links them.
+#pragma once
+
+#include <vyre/backends/cpu_reference.hpp>
+#include <vyre/scan/scanner.hpp>
+
+extern template class vyre::scan::scanner<vyre::cpu_backend>;
