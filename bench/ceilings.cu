@@ -55,7 +55,7 @@ struct card {
     gpu.launch({.blocks = 4 * gpu.traits().multiprocessors}, add_up{from.view(), total.data()});
   }
 
-  trial checked(const buffer<vector16>& result, std::function<void()> work) {
+  trial checked(const buffer<vector16>& result, const std::function<void()>& work) {
     work();
     gpu.fill_bytes(total.view(), 0);
     read(result);

@@ -235,6 +235,7 @@ class context : public Isa {
 
   template <class Unit, class T>
   static VYRE_DETAIL_DEVICE T load_as(const T* address) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a value may be one unit of its own type.
     constexpr unsigned count = sizeof(T) / sizeof(Unit);
     Unit units[count];
     VYRE_UNROLL
