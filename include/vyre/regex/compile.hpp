@@ -64,9 +64,9 @@ inline rule_flags parse_flags(std::string_view letters) {
 inline expression parse(std::string_view text, const rule_flags& flags, utf8_cache& encodings) {
   expression pattern = parser{text, flags.modes, encodings}.parse();
   if (pattern.tree[pattern.root].vacuous && !flags.allow_empty) {
-    throw pattern_error{errc::invalid_argument, 1,
-                        "the pattern matches the empty string, and so at every offset",
-                        "make it match at least one character, or add flag V"};
+    throw pattern_error{
+        errc::invalid_argument, 1, "the pattern matches the empty string, and so at every offset",
+        "make it match at least one character, or add flag V (in a rules file, ID:/regex/V)"};
   }
   return pattern;
 }
