@@ -1,4 +1,4 @@
-// The scan data under VYRE_DATA_DIR: Hyperscan's conformance cases and the rule sets.
+// The scan data under VYRE_DATA_DIR: Hyperscan's conformance cases.
 #pragma once
 
 #include <cstddef>
@@ -22,19 +22,6 @@ inline std::optional<std::filesystem::path> scan_data_directory() {
   if (root == nullptr) return std::nullopt;
   const std::filesystem::path directory = std::filesystem::path{root} / "scan";
   return std::filesystem::is_directory(directory) ? std::optional{directory} : std::nullopt;
-}
-
-/// Reads lines of the form `ID:/regex/flags`.
-inline std::vector<scan::rule> read_rule_set(const std::filesystem::path& path) {
-  std::vector<scan::rule> rules;
-  std::istringstream lines{io::read_file(path)};
-  for (std::string line; std::getline(lines, line);) {
-    const std::size_t first = line.find('/') + 1;
-    const std::size_t last = line.rfind('/');
-    rules.push_back({static_cast<std::uint32_t>(std::stoul(line)), line.substr(first, last - first),
-                     line.substr(last + 1)});
-  }
-  return rules;
 }
 
 struct conformance_case {

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <filesystem>
 
+#include <vyre/io/read_file.hpp>
+#include <vyre/io/rule_list.hpp>
 #include <vyre/scan/program.hpp>
 
 #include "conformance.hpp"
@@ -53,7 +55,9 @@ TEST_F(RegexConformance, EveryRuleSetCompiles) {
   for (const auto& entry : std::filesystem::directory_iterator{directory()}) {
     const std::filesystem::path& file = entry.path();
     if (file.extension() != ".rules") continue;
-    const scan::program program = scan::compile(read_rule_set(file));
+    io::rule_list list;
+    list.add_file(io::read_file(file), file.string());
+    const scan::program program = scan::compile(list.rules());
     for (const scan::detail::unit& unit : scan::detail::units_of(program)) {
       EXPECT_NE(unit.automaton.size(), 0U) << file << ", rule " << unit.id;
     }

@@ -61,10 +61,7 @@ class pipeline {
     const std::uint64_t end =
         vyre::detail::checked_add(text_bytes, 2 * Policy::row_bytes, "text size") -
         Policy::row_bytes;
-    const std::uint64_t bytes = scratch_layout{needs_, end, end}.bytes;
-    // The old scratch goes first, so that growing needs no more of the budget than starting does.
-    scratch_ = {};
-    scratch_ = buffer<std::byte>{backend_, bytes};
+    vyre::detail::grow(backend_, scratch_, scratch_layout{needs_, end, end}.bytes);
     reserved_end_ = end;
   }
 
