@@ -28,6 +28,22 @@ struct count_blocks {
   }
 };
 
+struct keep_busy {
+  template <class C>
+  VYRE_HOST_DEVICE bool operator()(C& /*ctx*/, uint64_t step) const {
+    return step < 20'000;
+  }
+};
+
+TEST_F(Cuda, APoolWaitsForItsQueuedFrees) {
+  const owned_stream stream;
+  buffer<int> last_owner{cuda_backend{{.stream = stream.get()}}, 1};
+  const cuda_backend other{{.stream = stream.get()}};
+  other.loop({}, keep_busy{});
+  last_owner = {};
+  EXPECT_EQ(cudaStreamQuery(stream.get()), cudaSuccess);
+}
+
 TEST_F(Cuda, AGraphHasOneNodeForEachCountAndReplays) {
   const owned_stream stream;
   const cuda_backend gpu{{.stream = stream.get(), .max_wave_blocks = 4}};

@@ -112,6 +112,7 @@ struct runtime {
   }
 
   static status synchronize(stream on) { return cudaStreamSynchronize(on); }
+  static status synchronize_device() { return cudaDeviceSynchronize(); }
 
   static status fill(void* memory, std::uint8_t byte, std::size_t bytes, stream on) {
     return cudaMemsetAsync(memory, byte, bytes, on);

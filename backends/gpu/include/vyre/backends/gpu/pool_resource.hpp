@@ -21,9 +21,13 @@ class pool_resource final : public memory_resource {
     check<Runtime>(Runtime::create_pool(&pool_, device), "creating a memory pool");
   }
 
-  // The runtime lets frees that are still queued finish first.
+  // Destroying a pool with frees still queued is documented to work, but on a busy device CUDA 13.0
+  // then hangs or crashes. The frees may be on any stream, so this waits for the device.
   ~pool_resource() override {
-    if (pool_ != nullptr) dismiss<Runtime>(Runtime::destroy_pool(pool_));
+    if (pool_ == nullptr) return;
+    const device_scope<Runtime> scope{device_};
+    dismiss<Runtime>(Runtime::synchronize_device());
+    dismiss<Runtime>(Runtime::destroy_pool(pool_));
   }
 
   void* allocate(std::size_t bytes, void* stream) override {

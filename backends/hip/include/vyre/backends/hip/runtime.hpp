@@ -105,6 +105,7 @@ struct runtime {
   }
 
   static status synchronize(stream on) { return hipStreamSynchronize(on); }
+  static status synchronize_device() { return hipDeviceSynchronize(); }
 
   static status fill(void* memory, std::uint8_t byte, std::size_t bytes, stream on) {
     return hipMemsetAsync(memory, byte, bytes, on);
