@@ -37,35 +37,44 @@ struct loop_archetype {
 /// A cheap handle to a device, a stream and a memory resource. Copies share all three, and the
 /// budget and the telemetry. Its kernels get a `thread_context`, which only device code can check.
 template <class B>
-concept backend = std::copyable<B> && requires(const B& b, span<int> memory, std::size_t bytes,
-                                               unsigned threads, const char* name) {
-  { B::lanes } -> std::convertible_to<unsigned>;
-  { B::name } -> std::convertible_to<std::string_view>;
-  { b.traits() } -> std::convertible_to<backend_traits>;
+concept backend =
+    std::copyable<B> && requires(const B& b, span<int> memory, std::size_t bytes, unsigned threads,
+                                 const char* name, typename B::copy_queue& queue) {
+      { B::lanes } -> std::convertible_to<unsigned>;
+      { B::name } -> std::convertible_to<std::string_view>;
+      { B::is_host } -> std::convertible_to<bool>;
+      { b.traits() } -> std::convertible_to<backend_traits>;
 
-  {
-    b.template attributes<detail::kernel_archetype>(threads, bytes)
-  } -> std::same_as<kernel_attributes>;
-  b.launch(launch_config{}, detail::kernel_archetype{});
-  b.loop(loop_config{}, detail::loop_archetype{});
-  b.synchronize();
+      {
+        b.template attributes<detail::kernel_archetype>(threads, bytes)
+      } -> std::same_as<kernel_attributes>;
+      b.launch(launch_config{}, detail::kernel_archetype{});
+      b.loop(loop_config{}, detail::loop_archetype{});
+      b.synchronize();
 
-  b.fill_bytes(memory, 0);
-  b.copy_to_device(memory, memory);
-  b.copy_to_device_async(memory, memory);
-  b.copy_to_host(memory, memory);
-  b.copy_to_host_async(memory, memory);
-  b.copy_on_device(memory, memory);
-  b.require_reachable(memory.data(), bytes, name);
+      b.fill_bytes(memory, 0);
+      b.copy_to_device(memory, memory);
+      b.copy_to_device_async(memory, memory);
+      b.copy_to_host(memory, memory);
+      b.copy_to_host_async(memory, memory);
+      b.copy_on_device(memory, memory);
+      b.require_reachable(memory.data(), bytes, name);
 
-  { b.account() } -> std::convertible_to<std::shared_ptr<detail::memory_account>>;
-  { b.budget() } -> std::same_as<std::uint64_t>;
-  { b.bytes_in_use() } -> std::same_as<std::uint64_t>;
-  { b.peak_bytes() } -> std::same_as<std::uint64_t>;
+      { b.pinned_account() } -> std::convertible_to<std::shared_ptr<detail::memory_account>>;
+      { b.reads_in_place(memory.data()) } -> std::same_as<bool>;
+      requires std::constructible_from<typename B::copy_queue, const B&>;
+      queue.copy_to_device_async(memory, memory);
+      queue.wait();
 
-  { b.telemetry() } -> std::same_as<telemetry>;
-  b.count_plan(true);
-  { b.trace(name) } -> std::same_as<trace_range>;
-};
+      { b.account() } -> std::convertible_to<std::shared_ptr<detail::memory_account>>;
+      { b.budget() } -> std::same_as<std::uint64_t>;
+      { b.bytes_in_use() } -> std::same_as<std::uint64_t>;
+      { b.peak_bytes() } -> std::same_as<std::uint64_t>;
+
+      { b.telemetry() } -> std::same_as<telemetry>;
+      b.count_plan(true);
+      B{b}.report_launches_to(nullptr);
+      { b.trace(name) } -> std::same_as<trace_range>;
+    };
 
 }  // namespace vyre

@@ -37,11 +37,22 @@ namespace vyre::detail {
   return threads;
 }
 
+inline bool nothing_to_copy(std::size_t from, std::size_t to) {
+  if (from != to) {
+    throw error{errc::invalid_argument, "copy",
+                "the source has " + std::to_string(from) + " elements and the destination " +
+                    std::to_string(to),
+                "cut the longer span with first()"};
+  }
+  return from == 0;
+}
+
 /// Work is queued on the backend's stream, and a member waits for it only where it says so. Any
 /// thread may call any member.
 template <class Device>
 class basic_backend {
   using totals = vyre::telemetry;
+  struct state;
 
   // The device side of a copy fixes the element type, and the other side converts to it.
   template <class T>
@@ -54,6 +65,35 @@ class basic_backend {
   using options = typename Device::options;
   static constexpr unsigned lanes = context::lanes;
   static constexpr std::string_view name = Device::name;
+  /// Whether buffers are host memory, so that the host and kernels can share one without a copy.
+  static constexpr bool is_host = Device::is_host;
+
+  /// Copies to the device that run beside the backend's stream, in no order with it: the stream
+  /// must be done with a destination, its allocation included, before a copy to it is queued. Any
+  /// thread may call any member. The destructor waits.
+  class copy_queue {
+   public:
+    explicit copy_queue(const basic_backend& backend)
+        : state_{backend.state_}, queue_{state_->device} {}
+
+    /// `to` is filled, and `from` may be reused, after the next `wait`.
+    template <class T>
+    void copy_to_device_async(source<T> from, span<T> to) {
+      if (nothing_to_copy(from.size(), to.size())) return;
+      queue_.copy(to.data(), from.data(), from.size_bytes());
+      state_->counters.add(&totals::transfers_to_device);
+      state_->counters.add(&totals::bytes_to_device, from.size_bytes());
+    }
+
+    void wait() {
+      queue_.wait();
+      state_->counters.add(&totals::synchronisations);
+    }
+
+   private:
+    std::shared_ptr<state> state_;
+    typename Device::copy_queue queue_;
+  };
 
   // Copies only: a handle that had been moved from would be null.
   basic_backend(const basic_backend&) = default;
@@ -73,6 +113,11 @@ class basic_backend {
   void launch(launch_config config, const Kernel& kernel) const {
     const unsigned threads = block_threads<Kernel>(config.threads, config.shared_bytes);
     static_cast<void>(checked_mul(config.blocks, threads, "threads in the grid"));
+    if (footprint_ != nullptr) {
+      const kernel_attributes needs = attributes<Kernel>(threads, config.shared_bytes);
+      *footprint_ = {max(footprint_->registers, needs.registers),
+                     max(footprint_->shared_bytes, config.shared_bytes)};
+    }
     for (wave next{.grid_blocks = config.blocks}; next.first_block < config.blocks;) {
       const std::uint64_t blocks = min(config.blocks - next.first_block, traits().max_wave_blocks);
       device().launch({blocks, threads, config.shared_bytes}, next, kernel);
@@ -113,7 +158,7 @@ class basic_backend {
   template <class T>
   void copy_to_device(source<T> from, span<T> to) const {
     copy_to_device_async(from, to);
-    if (!from.empty() && device().reads_in_place(from.data())) synchronize();
+    if (!from.empty() && reads_in_place(from.data())) synchronize();
   }
 
   /// `from` must stay as it is until the next synchronisation.
@@ -150,6 +195,12 @@ class basic_backend {
     count(&totals::copies_on_device);
   }
 
+  /// Whether a copy to the device takes these bytes from where they are, as it does pinned memory,
+  /// and not by way of the driver's own buffers.
+  [[nodiscard]] bool reads_in_place(const void* host) const {
+    return device().reads_in_place(host);
+  }
+
   /// Throws errc::unreachable_memory, with `what` as its place, unless kernels can address the
   /// first and the last of these bytes. Queues nothing, so it is legal during graph capture.
   void require_reachable(const void* data, std::size_t bytes, std::string_view what) const {
@@ -177,6 +228,7 @@ class basic_backend {
   [[nodiscard]] totals telemetry() const noexcept {
     totals snapshot = state_->counters.snapshot();
     snapshot.allocations = account()->allocations();
+    snapshot.pinned_allocations = pinned_account()->allocations();
     return snapshot;
   }
 
@@ -188,10 +240,14 @@ class basic_backend {
   /// Opens a range on the profiler's timeline, if the backend has one and it is switched on.
   trace_range trace(const char* label) const { return device().trace(label); }
 
-  // The rest is for buffers and bulk primitives, not for users.
+  // The rest is for the library, not for users.
 
   [[nodiscard]] const std::shared_ptr<memory_account>& account() const noexcept {
     return state_->account;
+  }
+
+  [[nodiscard]] const std::shared_ptr<memory_account>& pinned_account() const noexcept {
+    return state_->pinned_account;
   }
 
   [[nodiscard]] Device& device() const noexcept { return state_->device; }
@@ -199,6 +255,9 @@ class basic_backend {
   void count(telemetry_field field, std::uint64_t amount = 1) const noexcept {
     state_->counters.add(field, amount);
   }
+
+  /// Launches through this handle and its later copies, one thread at a time, raise `*footprint`.
+  void report_launches_to(kernel_footprint* footprint) noexcept { footprint_ = footprint; }
 
  protected:
   explicit basic_backend(const options& settings) : state_{std::make_shared<state>(settings)} {}
@@ -211,7 +270,9 @@ class basic_backend {
         : device{settings},
           account{std::make_shared<memory_account>(
               settings.resource ? settings.resource : device.make_resource(), device.stream(),
-              settings.budget)} {
+              settings.budget)},
+          pinned_account{
+              std::make_shared<memory_account>(device.make_pinned_resource(), nullptr, unlimited)} {
       if (settings.max_wave_blocks == 0) {
         throw error{errc::invalid_argument, name, "max_wave_blocks is 0",
                     "allow at least one block, or leave the default"};
@@ -220,6 +281,7 @@ class basic_backend {
 
     Device device;
     std::shared_ptr<memory_account> account;
+    std::shared_ptr<memory_account> pinned_account;
     telemetry_counters counters;
   };
 
@@ -229,22 +291,13 @@ class basic_backend {
     return checked_block_threads(traits(), max_block_threads_of<Kernel>, threads, shared_bytes);
   }
 
-  static bool nothing_to_copy(std::size_t from, std::size_t to) {
-    if (from != to) {
-      throw error{errc::invalid_argument, "copy",
-                  "the source has " + std::to_string(from) + " elements and the destination " +
-                      std::to_string(to),
-                  "cut the longer span with first()"};
-    }
-    return from == 0;
-  }
-
   void count_download(std::size_t bytes) const noexcept {
     count(&totals::transfers_to_host);
     count(&totals::bytes_to_host, bytes);
   }
 
   std::shared_ptr<state> state_;
+  kernel_footprint* footprint_ = nullptr;
 };
 
 }  // namespace vyre::detail

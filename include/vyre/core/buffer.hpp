@@ -15,6 +15,10 @@
 
 namespace vyre {
 
+/// Asks for a buffer in pinned host memory.
+struct pinned_host_t {};
+inline constexpr pinned_host_t pinned_host;
+
 /// Uninitialised elements from a backend's memory resource, aligned to `allocation_alignment` and
 /// freed in stream order. A buffer may outlive its backend, but not the backend's stream.
 template <class T>
@@ -28,11 +32,13 @@ class buffer {
 
   /// Throws errc::overflow, errc::out_of_budget or errc::out_of_memory. Does not synchronise.
   template <backend Backend>
-  buffer(const Backend& backend, std::size_t count) : size_{count} {
-    if (count == 0) return;
-    account_ = backend.account();
-    data_ = static_cast<T*>(account_->allocate(detail::checked_mul(count, sizeof(T), "buffer")));
-  }
+  buffer(const Backend& backend, std::size_t count) : buffer{backend.account(), count} {}
+
+  /// Host memory that the device copies from at the bus's full rate. It is outside the resource and
+  /// the budget, and slow to make and to free. No copy may be under way when it is freed.
+  template <backend Backend>
+  buffer(const Backend& backend, std::size_t count, pinned_host_t /*where*/)
+      : buffer{backend.pinned_account(), count} {}
 
   buffer(buffer&& other) noexcept { swap(other); }
 
@@ -53,6 +59,12 @@ class buffer {
   [[nodiscard]] span<const T> view() const noexcept { return {data_, size_}; }
 
  private:
+  buffer(const std::shared_ptr<detail::memory_account>& account, std::size_t count) : size_{count} {
+    if (count == 0) return;
+    account_ = account;
+    data_ = static_cast<T*>(account_->allocate(detail::checked_mul(count, sizeof(T), "buffer")));
+  }
+
   void swap(buffer& other) noexcept {
     account_.swap(other.account_);
     std::swap(data_, other.data_);

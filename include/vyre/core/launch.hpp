@@ -17,6 +17,7 @@ struct backend_traits {
   std::size_t max_shared_bytes = 0;   ///< The most that one block can ask for.
   std::uint64_t max_wave_blocks = 0;  ///< A larger grid takes several launches.
   bool reaches_host_memory = false;   ///< Whether kernels can address ordinary host memory.
+  unsigned max_thread_registers = 0;  ///< 0 on the CPU.
 };
 
 /// What a kernel takes up, for one block size and amount of shared memory.
@@ -45,6 +46,12 @@ namespace detail {
 struct wave {
   std::uint64_t first_block = 0;
   std::uint64_t grid_blocks = 0;
+};
+
+/// The most that any of some launches took.
+struct kernel_footprint {
+  unsigned registers = 0;        ///< For each thread.
+  std::size_t shared_bytes = 0;  ///< For each block.
 };
 
 /// A kernel's `max_block_threads` member, or the default.

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include <vyre/backends/cpu/context.hpp>
+#include <vyre/backends/cpu/copy_queue.hpp>
 #include <vyre/backends/cpu/function_ref.hpp>
 #include <vyre/backends/cpu/memory.hpp>
 #include <vyre/backends/cpu/options.hpp>
@@ -28,7 +29,10 @@ class device {
  public:
   using context = cpu::context<Block>;
   using options = cpu_options;
+  using copy_queue = cpu::copy_queue;
   static constexpr std::string_view name = Block::name;
+  /// With more lanes it stands in for a GPU, so callers should take a GPU's paths.
+  static constexpr bool is_host = Block::lanes == 1;
 
   explicit device(const options& settings)
       : traits_{.lanes = Block::lanes,
@@ -47,6 +51,8 @@ class device {
   static std::shared_ptr<memory_resource> make_resource() {
     return std::make_shared<heap_resource>(/*poisoned=*/Block::lanes > 1);
   }
+
+  static std::shared_ptr<memory_resource> make_pinned_resource() { return make_resource(); }
 
   template <class Kernel>
   [[nodiscard]] kernel_attributes attributes(unsigned /*threads*/,

@@ -68,7 +68,8 @@ struct runtime {
                .max_block_threads = get(cudaDevAttrMaxThreadsPerBlock),
                .max_shared_bytes = get(cudaDevAttrMaxSharedMemoryPerBlockOptin),
                .max_wave_blocks = get(cudaDevAttrMaxGridDimX),
-               .reaches_host_memory = get(cudaDevAttrPageableMemoryAccess) != 0};
+               .reaches_host_memory = get(cudaDevAttrPageableMemoryAccess) != 0,
+               .max_thread_registers = 255};
     return result;
   }
 
@@ -111,6 +112,12 @@ struct runtime {
                                        arguments, config.shared_bytes, on);
   }
 
+  /// One that does not wait for the default stream.
+  static status create_stream(stream* created) {
+    return cudaStreamCreateWithFlags(created, cudaStreamNonBlocking);
+  }
+
+  static status destroy_stream(stream unused) { return cudaStreamDestroy(unused); }
   static status synchronize(stream on) { return cudaStreamSynchronize(on); }
   static status synchronize_device() { return cudaDeviceSynchronize(); }
 

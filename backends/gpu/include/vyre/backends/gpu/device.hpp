@@ -14,8 +14,10 @@
 #include <tuple>
 
 #include <vyre/backends/gpu/calls.hpp>
+#include <vyre/backends/gpu/copy_queue.hpp>
 #include <vyre/backends/gpu/loop_kernel.hpp>
 #include <vyre/backends/gpu/options.hpp>
+#include <vyre/backends/gpu/pinned_resource.hpp>
 #include <vyre/backends/gpu/pool_resource.hpp>
 #include <vyre/core/checked.hpp>
 #include <vyre/core/error.hpp>
@@ -31,7 +33,9 @@ class device {
  public:
   using context = typename Runtime::context;
   using options = gpu_options<typename Runtime::stream>;
+  using copy_queue = gpu::copy_queue<Runtime>;
   static constexpr std::string_view name = Runtime::name;
+  static constexpr bool is_host = false;
 
   /// How many devices there are: none if there is no driver.
   static int count() noexcept {
@@ -64,6 +68,10 @@ class device {
 
   [[nodiscard]] std::shared_ptr<memory_resource> make_resource() const {
     return std::make_shared<pool_resource<Runtime>>(ordinal_);
+  }
+
+  [[nodiscard]] std::shared_ptr<memory_resource> make_pinned_resource() const {
+    return std::make_shared<pinned_resource<Runtime>>(ordinal_);
   }
 
   template <class Kernel>

@@ -63,7 +63,8 @@ struct runtime {
                .max_shared_bytes = found.sharedMemPerBlock - isa::reserved_shared_bytes,
                // The hardware counts a launch's threads, not its blocks, in 32 bits.
                .max_wave_blocks = UINT32_MAX / block_threads,
-               .reaches_host_memory = found.pageableMemoryAccess != 0};
+               .reaches_host_memory = found.pageableMemoryAccess != 0,
+               .max_thread_registers = 512};  // On gfx90a, the accumulators included.
     return success;
   }
 
@@ -104,6 +105,12 @@ struct runtime {
                                       arguments, static_cast<unsigned>(config.shared_bytes), on);
   }
 
+  /// One that does not wait for the default stream.
+  static status create_stream(stream* created) {
+    return hipStreamCreateWithFlags(created, hipStreamNonBlocking);
+  }
+
+  static status destroy_stream(stream unused) { return hipStreamDestroy(unused); }
   static status synchronize(stream on) { return hipStreamSynchronize(on); }
   static status synchronize_device() { return hipDeviceSynchronize(); }
 
