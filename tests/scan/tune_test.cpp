@@ -1,0 +1,133 @@
+// Tuning's choices, on a scripted scanner and clock, and then on real ones.
+#include <gtest/gtest.h>
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include <vyre/backends/cpu_reference.hpp>
+#include <vyre/scan.hpp>
+#include <vyre/scan/tune.hpp>
+
+namespace vyre::scan {
+namespace {
+
+using namespace std::chrono_literals;
+using policy = default_policy<cpu_backend>;
+
+struct scripted_clock {
+  static inline std::chrono::steady_clock::time_point time;
+  static auto now() { return time; }
+};
+
+/// Each family takes the time and gives the ends that the script says. Others do not fit.
+class scripted_scanner {
+ public:
+  struct role {
+    std::chrono::milliseconds time;
+    std::vector<match> matches{{1, 0}};
+  };
+  static inline std::map<engine, role> script;
+
+  scripted_scanner(const cpu_backend& backend, const program& /*rules*/, const options& choices)
+      : backend_{backend} {
+    if (!script.contains(choices.engine)) throw error{errc::limit_exceeded, "rule 0", "big", "cut"};
+    group_.engine = choices.engine;
+    group_.positions = 96;
+  }
+
+  [[nodiscard]] std::span<const group_summary> plan() const { return {&group_, 1}; }
+  std::uint64_t count(text_span /*text*/) { return script[group_.engine].matches.size(); }
+
+  buffer<match> find_all(text_span /*text*/) {
+    scripted_clock::time += script[group_.engine].time;
+    return to_device(backend_, script[group_.engine].matches);
+  }
+
+ private:
+  cpu_backend backend_;
+  group_summary group_{};
+};
+
+tuning_report tune_by(std::map<engine, scripted_scanner::role> script) {
+  scripted_scanner::script = std::move(script);
+  return detail::tune<scripted_scanner, policy, scripted_clock>(
+      cpu_backend{}, compile({{0, "a"}}), {.chunk_bytes = 64}, std::string(24'000, 'a'));
+}
+
+const tuning_candidate& candidate_with(const tuning_report& report, engine family) {
+  for (const tuning_candidate& each : report.candidates) {
+    if (each.options.engine == family) return each;
+  }
+  throw std::logic_error{"there is no such candidate"};
+}
+
+TEST(Tune, AdoptsTheFastestPromotedPlanAndKeepsTheOtherOptions) {
+  const tuning_report report = tune_by({{engine::table, {1500ms}},
+                                        {engine::automatic, {1500ms}},
+                                        {engine::bit_parallel, {1250ms}},
+                                        {engine::warp_word, {1000ms}}});
+  EXPECT_TRUE(report.changed);
+  EXPECT_EQ(report.adopted.engine, engine::warp_word);
+  EXPECT_EQ(report.adopted.chunk_bytes, 64U);
+  EXPECT_EQ(candidate_with(report, engine::warp_word).evidence->speedup, 15'000U);
+  EXPECT_EQ(candidate_with(report, engine::thread_word).reason, "not measured: rule 0: big");
+}
+
+TEST(Tune, KeepsAPlanThatIsAboutAsFastAsAnyPromotedOne) {
+  for (const auto other : {15ms, 10ms, 9ms}) {
+    const tuning_report report = tune_by({{engine::table, {2000ms}},
+                                          {engine::automatic, {1010ms}},
+                                          {engine::bit_parallel, {other + 990ms}}});
+    EXPECT_TRUE(candidate_with(report, engine::bit_parallel).evidence->promoted);
+    EXPECT_FALSE(report.changed);
+    EXPECT_EQ(report.adopted.engine, engine::automatic);
+  }
+}
+
+TEST(Tune, PassesOverAFastPlanWithOtherMatchesForTheBaseline) {
+  const tuning_report report = tune_by({{engine::table, {10ms}},
+                                        {engine::automatic, {20ms}},
+                                        {engine::bit_parallel, {1ms, {{2, 0}}}}});
+  EXPECT_EQ(candidate_with(report, engine::bit_parallel).evidence->refused,
+            refusal::digests_differ);
+  EXPECT_EQ(report.adopted.engine, engine::table);
+}
+
+TEST(Tune, ChangesNothingWithoutMatchesOrWhenTheBaselineIsInDoubt) {
+  for (const std::vector<match>& in_use : {std::vector<match>{}, {{1, 0}}}) {
+    const tuning_report report = tune_by({{engine::table, {10ms, {}}},
+                                          {engine::automatic, {20ms, in_use}},
+                                          {engine::bit_parallel, {1ms, {}}}});
+    EXPECT_FALSE(report.changed) << report.reason;
+  }
+}
+
+tuning_report tune_on(std::initializer_list<rule> rules, std::string_view sample) {
+  return detail::tune<scanner<cpu_backend>, policy>(cpu_backend{}, compile(rules), {}, sample);
+}
+
+TEST(Tune, RealEnginesAgreeWithTheBaselineWhetherOrNotTablesFit) {
+  std::string sample;
+  while (sample.size() < 50'000) sample += "a cat, " + std::string(34, '.') + "b dog\n";
+  for (const bool fits : {true, false}) {
+    const tuning_report report = tune_on({{1, "cat"}, {2, fits ? "d.g" : "a.{40}b"}}, sample);
+    for (const tuning_candidate& each : report.candidates) {
+      ASSERT_TRUE(each.evidence) << each.reason;
+      EXPECT_FALSE(each.evidence->refused) << each.reason;
+      EXPECT_EQ(each.evidence->candidate.matches, sample.size() / 47 * 2);
+      EXPECT_EQ(each.evidence->baseline_was, fits ? baseline_kind::tables : baseline_kind::planned);
+    }
+    EXPECT_GT(report.candidates[0].evidence->request.states, 0U);
+  }
+}
+
+TEST(Tune, AnEmptySampleIsRefused) {
+  const tuning_report report = tune_on({{1, "cat"}}, "");
+  EXPECT_EQ(report.candidates[0].evidence->refused, refusal::empty_chunk);
+  EXPECT_FALSE(report.changed);
+}
+
+}  // namespace
+}  // namespace vyre::scan
