@@ -1,9 +1,10 @@
-// The regex compiler, and the scanner for the CPU backend with the default policy.
+// The regex compiler, and the scanner and its streams for the CPU backend with the default policy.
 #include <vyre/scan.hpp>
 
 namespace vyre::scan {
 
 template class scanner<cpu_backend>;
+template class stream<cpu_backend>;
 template detail::lean_vector<detail::unit> detail::compile_units<detail::rule_compiler>(
     std::span<const rule>);
 

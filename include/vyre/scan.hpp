@@ -3,6 +3,7 @@
 
 #include <vyre/scan/program.hpp>
 #include <vyre/scan/scanner.hpp>
+#include <vyre/scan/stream.hpp>
 
 #ifdef VYRE_PRECOMPILED
 #include <vyre/precompiled/scan.hpp>

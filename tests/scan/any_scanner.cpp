@@ -20,6 +20,33 @@ struct tiny_policy {
 };
 
 template <class Backend, class Policy>
+class some_stream final : public any_stream {
+ public:
+  explicit some_stream(scan::scanner<Backend, Policy>& owner) : stream_{owner} {}
+
+  buffer<scan::match> feed(scan::text_span piece) override { return stream_.feed(piece); }
+  buffer<scan::match> feed(scan::detail::piece_with_headroom piece) override {
+    return stream_.feed(piece);
+  }
+  buffer<scan::match> finish() override { return stream_.finish(); }
+  std::uint64_t feed_count(scan::text_span piece, span<std::uint64_t> by_id) override {
+    return stream_.feed_count(piece, by_id);
+  }
+  std::uint64_t feed_count(scan::detail::piece_with_headroom piece,
+                           span<std::uint64_t> by_id) override {
+    return stream_.feed_count(piece, by_id);
+  }
+  std::uint64_t finish_count(span<std::uint64_t> by_id) override {
+    return stream_.finish_count(by_id);
+  }
+  void reset() override { stream_.reset(); }
+  [[nodiscard]] std::uint64_t bytes_fed() const override { return stream_.bytes_fed(); }
+
+ private:
+  scan::stream<Backend, Policy> stream_;
+};
+
+template <class Backend, class Policy>
 class some_scanner final : public any_scanner {
  public:
   some_scanner(const Backend& backend, const scan::program& rules, scan::options choices)
@@ -39,6 +66,9 @@ class some_scanner final : public any_scanner {
     return scanner_.plan();
   }
   [[nodiscard]] std::uint64_t scratch_bytes() const override { return scanner_.scratch_bytes(); }
+  std::unique_ptr<any_stream> open_stream() override {
+    return std::make_unique<some_stream<Backend, Policy>>(scanner_);
+  }
 
  private:
   scan::scanner<Backend, Policy> scanner_;

@@ -28,6 +28,21 @@ inline constexpr std::array every_engine{scan::engine::automatic,    scan::engin
                                          scan::engine::bit_parallel, scan::engine::thread_word,
                                          scan::engine::warp_word,    scan::engine::multi_warp_word};
 
+class any_stream {
+ public:
+  virtual ~any_stream() = default;
+
+  virtual buffer<scan::match> feed(scan::text_span piece) = 0;
+  virtual buffer<scan::match> feed(scan::detail::piece_with_headroom piece) = 0;
+  virtual buffer<scan::match> finish() = 0;
+  virtual std::uint64_t feed_count(scan::text_span piece, span<std::uint64_t> by_id) = 0;
+  virtual std::uint64_t feed_count(scan::detail::piece_with_headroom piece,
+                                   span<std::uint64_t> by_id) = 0;
+  virtual std::uint64_t finish_count(span<std::uint64_t> by_id) = 0;
+  virtual void reset() = 0;
+  [[nodiscard]] virtual std::uint64_t bytes_fed() const = 0;
+};
+
 class any_scanner {
  public:
   virtual ~any_scanner() = default;
@@ -40,6 +55,7 @@ class any_scanner {
                               scan::scan_status* status) = 0;
   [[nodiscard]] virtual std::span<const scan::group_summary> plan() const = 0;
   [[nodiscard]] virtual std::uint64_t scratch_bytes() const = 0;
+  virtual std::unique_ptr<any_stream> open_stream() = 0;
 };
 
 /// `backend` holds one of the program's backends, or the one-lane CPU backend.
@@ -77,6 +93,7 @@ class device_text {
   device_text(const Backend& backend, std::string_view text, std::size_t skew = 0)
       : bytes_{to_device(backend, std::string(skew, 'a').append(text))}, skew_{skew} {}
 
+  [[nodiscard]] char* data() { return bytes_.data() + skew_; }
   [[nodiscard]] const char* data() const { return bytes_.data() + skew_; }
   [[nodiscard]] std::size_t size() const { return bytes_.size() - skew_; }
 

@@ -5,10 +5,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <random>
 #include <string>
 #include <vector>
 
 #include "any_scanner.hpp"
+#include "in_pieces.hpp"
 #include "support/backends.hpp"
 
 namespace vyre::test {
@@ -29,13 +31,17 @@ std::size_t check_engine(const Backend& backend, const std::vector<conformance_p
                                                  {engine, index % 3 * 16}, policy);
     if (!scanner) continue;
     ++taken;
+    SCOPED_TRACE(std::string{scan::name(engine)} + ": /" + pattern.rule.pattern + '/' +
+                 pattern.rule.flags);
+    const auto stream = scanner->open_stream();
+    std::mt19937_64 random{index};
     for (const conformance_case& each : pattern.cases) {
       if (each.unicode_departure) continue;
       match_list expected;
       for (const std::uint64_t end : each.ends) expected.emplace_back(end, pattern.rule.id);
-      EXPECT_EQ(matches_in(backend, *scanner, each.input, index % 5), expected)
-          << scan::name(engine) << ": /" << pattern.rule.pattern << '/' << pattern.rule.flags
-          << " on " << each.input;
+      EXPECT_EQ(matches_in(backend, *scanner, each.input, index % 5), expected) << each.input;
+      const pieces cut = cut_at_random(each.input, 1, random());
+      EXPECT_EQ(matches_in(backend, *stream, cut), expected) << ::testing::PrintToString(cut);
     }
   }
   return taken;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "any_scanner.hpp"
+#include "in_pieces.hpp"
 #include "regex/naive_oracle.hpp"
 #include "regex/random_patterns.hpp"
 #include "regex/simulate.hpp"
@@ -46,8 +47,8 @@ std::vector<std::uint64_t> counts_by_id(const scan::program& program, const matc
   return counts;
 }
 
-/// Scans with each engine that applies, holds every result against `expected`, and returns the
-/// last.
+/// Scans with each engine that applies, as a block and as a stream. Holds every result against
+/// `expected`, and returns the last.
 template <class Backend>
 match_list scan_with_every_engine(const Backend& backend, pattern_generator& random,
                                   const std::vector<scan::rule>& rules, const std::string& text,
@@ -64,7 +65,13 @@ match_list scan_with_every_engine(const Backend& backend, pattern_generator& ran
     const device_text input{backend, text, with.skew};
     found = pairs_of(backend, scanner->find_all(input).view());
     EXPECT_EQ(found, expected);
+    const auto stream = scanner->open_stream();
+    const pieces cut =
+        cut_at_random(text, random.below(is_emulated<Backend> ? 3 : 6), random.below(1000));
+    EXPECT_EQ(matches_in(backend, *stream, cut), expected);
     if (counts_too) {
+      EXPECT_EQ(counts_in(backend, *stream, cut, program.ids().size()),
+                counts_by_id(program, expected));
       EXPECT_EQ(scanner->count(input), expected.size());
       EXPECT_EQ(to_host(backend, scanner->count_by_id(input)), counts_by_id(program, expected));
     }

@@ -16,9 +16,21 @@
 #include <vyre/scan/options.hpp>
 #include <vyre/scan/program.hpp>
 #include <vyre/scan/run/pipeline.hpp>
+#include <vyre/scan/run/results.hpp>
 #include <vyre/scan/text_span.hpp>
 
 namespace vyre::scan {
+namespace detail {
+
+/// For what is built on a scanner, such as a stream.
+struct scanner_access {
+  template <class Scanner>
+  static auto& pipeline_of(Scanner& owner) {
+    return owner.pipeline_;
+  }
+};
+
+}  // namespace detail
 
 /// Keeps a program's tables and its scratch memory on one backend. It serves one thread at a time,
 /// and all its work goes to the backend's stream. A text must stay valid until that work is done.
@@ -54,6 +66,8 @@ class scanner {
   [[nodiscard]] std::uint64_t scratch_bytes() const { return pipeline_.scratch_bytes(); }
 
  private:
+  friend detail::scanner_access;
+
   scanner(const Backend& backend, const program& rules, const options& choices,
           const detail::plan& chosen)
       : pipeline_{backend, rules, chosen, choices.chunk_bytes},
@@ -65,26 +79,6 @@ class scanner {
     backend().require_reachable(text.data(), text.size(), "the text");
     pipeline_.reserve(text.size());
     return pipeline_.begin(text.data(), text.size());
-  }
-
-  detail::scan_totals count_now(const detail::scan_run& run) {
-    pipeline_.count(run, nullptr);
-    detail::scan_totals totals{};
-    backend().copy_to_host(pipeline_.totals(), {&totals, 1});
-    return totals;
-  }
-
-  buffer<match> allocate_list(std::uint64_t matches) {
-    try {
-      return buffer<match>{backend(), matches};
-    } catch (const error& failure) {
-      if (failure.code() != errc::out_of_budget && failure.code() != errc::out_of_memory) throw;
-      throw error{failure.code(), "find_all",
-                  "the list of " + std::to_string(matches) + " matches needs " +
-                      std::to_string(matches * sizeof(match)) + " bytes, which is over the " +
-                      (failure.code() == errc::out_of_budget ? "memory budget" : "free memory"),
-                  "count the matches instead, narrow the rules, or allow more memory"};
-    }
   }
 
   detail::pipeline<Backend, Policy> pipeline_;
@@ -104,12 +98,9 @@ template <vyre::backend Backend, class Policy>
 buffer<match> scanner<Backend, Policy>::find_all(text_span text) {
   const auto range = backend().trace("vyre::scan::find_all");
   detail::scan_run run = begin(text);
-  const detail::scan_totals totals = count_now(run);
-  buffer<match> list = allocate_list(totals.matches);
-  run.book.list = list.data();
-  run.book.list_capacity = list.size();
-  if (totals.spilled != 0) pipeline_.spill(run);
-  if (totals.matches != 0) pipeline_.gather(run);
+  const detail::scan_totals totals = detail::count_now(pipeline_, run);
+  buffer<match> list = detail::allocate_list<match>(backend(), totals.matches, "find_all");
+  detail::write_list(pipeline_, run, totals, list.data());
   return list;
 }
 
@@ -118,7 +109,7 @@ std::uint64_t scanner<Backend, Policy>::count(text_span text) {
   const auto range = backend().trace("vyre::scan::count");
   detail::scan_run run = begin(text);
   run.book.tile_slots = 0;
-  return count_now(run).matches;
+  return detail::count_now(pipeline_, run).matches;
 }
 
 template <vyre::backend Backend, class Policy>

@@ -32,14 +32,16 @@ class chunk_reader {
   using team_type = vyre::detail::team<Engine::team_width, Context>;
   using machine_type = typename Engine::template machine<Context>;
 
+  /// A stored state `entry`, if there is one, takes the place of the begin mark.
   VYRE_HOST_DEVICE chunk_reader(Context& ctx, team_type& team, machine_type& machine,
                                 std::byte* staging, const text_view& text,
-                                const tile_recorder& recorder)
+                                const typename Engine::word* entry, const tile_recorder& recorder)
       : ctx_{ctx},
         team_{team},
         machine_{machine},
         rows_{ctx, staging},
         text_{text},
+        entry_{entry},
         recorder_{recorder} {}
 
   /// A cohort collective: reads `bytes`, a whole number of rows, from `request.offset` on. They are
@@ -48,12 +50,12 @@ class chunk_reader {
                              recording mode) {
     const bool active = request.wanted;
     if (active) recorder_.open(tile, mode);
-    record(0);
+    record(request.place(), 0);
     VYRE_ROLLED
     for (std::uint32_t offset = 0; offset < bytes; offset += RowBytes, request.offset += RowBytes) {
       const std::uint64_t place = request.place();
       // A place before the first has wrapped around, and is past the end like any other.
-      const bool inside = active && place <= text_.end;
+      const bool inside = active && place < text_.to;
       if constexpr (Engine::unrolled_bytes > 0) {
         request.wanted = inside && text_.is_plain(place, RowBytes);
         rows_.fetch(text_, request);
@@ -77,16 +79,22 @@ class chunk_reader {
       Engine::team_width == team_kind::thread ? 4 : max(Engine::unrolled_bytes, 4U);
   static_assert(RowBytes / section_bytes <= 32, "a bit for each section");
 
-  VYRE_HOST_DEVICE void record(std::uint32_t offset) {
-    if (recorder_.is_open()) recorder_.take(ctx_, team_, machine_, offset);
+  // The machine has read the symbols before `place`, which is `offset` in the tile.
+  VYRE_HOST_DEVICE void record(std::uint64_t place, std::uint32_t offset) {
+    if (!recorder_.is_open()) return;
+    recorder_.take(ctx_, team_, machine_, offset, {text_.reports(place), text_.reports(place - 1)});
   }
 
   VYRE_HOST_DEVICE void read_symbols(std::uint64_t row, std::uint32_t offset) {
-    const std::uint64_t last = min(row + RowBytes - 1, text_.end);
+    const std::uint64_t stop = min(row + RowBytes, text_.to);
     VYRE_ROLLED
-    for (std::uint64_t place = max(row, text_.begin - 1); place <= last; ++place) {
-      machine_.step(text_.symbol_at(place));
-      record(offset + static_cast<std::uint32_t>(place - row) + 1);
+    for (std::uint64_t place = max(row, text_.begin - 1); place < stop; ++place) {
+      if (place < text_.begin && entry_ != nullptr) {
+        machine_.load(entry_);
+      } else {
+        machine_.step(text_.symbol_at(place));
+      }
+      record(place + 1, offset + static_cast<std::uint32_t>(place - row) + 1);
     }
   }
 
@@ -145,6 +153,7 @@ class chunk_reader {
   machine_type& machine_;
   rows_type rows_;
   const text_view& text_;
+  const typename Engine::word* entry_;
   tile_recorder recorder_;
 };
 

@@ -37,6 +37,13 @@ struct handover_flags {
   }
 };
 
+/// A state at either edge of a piece of a stream.
+template <class Word>
+struct piece_edges {
+  const Word* entry = nullptr;  ///< Null where the text begins, or where the history will do.
+  Word* exit = nullptr;         ///< Null if no piece will need it.
+};
+
 /// Only for a group with loops; without them the warm-up is exact, and `entries` is null.
 template <class Word>
 struct handover {

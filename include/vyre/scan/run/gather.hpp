@@ -10,6 +10,7 @@
 #include <vyre/parallel/prefix_sum.hpp>
 #include <vyre/parallel/warp_segments.hpp>
 #include <vyre/parallel/warp_sort.hpp>
+#include <vyre/scan/run/chunks.hpp>
 #include <vyre/scan/run/ledger.hpp>
 
 namespace vyre::scan::detail {
@@ -21,7 +22,8 @@ struct enter_first_matches {
 
   ledger book;
   std::uint32_t rank_count;
-  std::uint32_t* indices;  ///< By rank: the match's index in its tile.
+  std::uint32_t* indices;      ///< By rank: the match's index in its tile.
+  piece_edges<bool> reported;  ///< By rank: whether a stream has had its match.
   bool spilling;
 
   template <class Context>
@@ -29,7 +31,9 @@ struct enter_first_matches {
     if (spilling && !book.awaits_spill()) return;
     for (std::uint64_t rank = ctx.global_thread(); rank < rank_count; rank += ctx.grid_threads()) {
       const std::uint64_t end = book.first_ends[rank];
-      if (end == no_match) continue;
+      const bool earlier = reported.entry != nullptr && reported.entry[rank];
+      if (reported.exit != nullptr) reported.exit[rank] = earlier || end != no_match;
+      if (earlier || end == no_match) continue;
       const std::uint64_t tile = end / book.tile_bytes;
       const std::uint32_t key = make_key(static_cast<std::uint32_t>(end % book.tile_bytes),
                                          static_cast<std::uint32_t>(rank));
@@ -89,7 +93,7 @@ struct gather_matches {
   static constexpr std::uint32_t shared_keys = 512;
 
   ledger book;
-  std::uint64_t text_begin;
+  std::uint64_t text_begin;  ///< The place of offset 0. In a stream it has wrapped around.
   const std::uint32_t* ids;  ///< By rank.
 
   template <class Context>

@@ -65,6 +65,13 @@ struct ledger {
 
 enum class recording { off, first, again, spill };
 
+/// Which of a state's reports count: of the matches that end after the symbol just read, and of
+/// those that looked ahead at it.
+struct wanted_ends {
+  bool after_symbol = true;
+  bool before_symbol = true;
+};
+
 /// One team's pen for one tile. Within a group and a tile, the order of the matches depends only on
 /// the text, so a spill gives each match the index that it had before.
 class tile_recorder {
@@ -96,27 +103,32 @@ class tile_recorder {
 
   /// A team collective: takes what `machine` reports after `offset` symbols of the tile.
   template <class Context, class Team, class Machine>
-  VYRE_HOST_DEVICE void take(Context& ctx, Team& team, Machine& machine, std::uint32_t offset) {
-    if (team.any(machine.accepts())) take_reports(ctx, team, machine, offset);
+  VYRE_HOST_DEVICE void take(Context& ctx, Team& team, Machine& machine, std::uint32_t offset,
+                             wanted_ends wanted = {}) {
+    if (team.any(machine.accepts())) take_reports(ctx, team, machine, offset, wanted);
   }
 
  private:
   template <class Context, class Team, class Machine>
   VYRE_HOST_DEVICE_RARE void take_reports(Context& ctx, Team& team, Machine& machine,
-                                          std::uint32_t offset) {
+                                          std::uint32_t offset, wanted_ends wanted) {
+    // The symbols at a tile's edges also find ends that belong to its neighbours.
+    const auto is_ours = [&](report found) {
+      return offset - found.delay() < book_.tile_bytes &&
+             (found.delay() == 0 ? wanted.after_symbol : wanted.before_symbol);
+    };
     std::uint32_t index = count_;
     if constexpr (Machine::team_width != team_kind::thread) {
       std::uint32_t own = 0;
-      machine.for_each_report([&](report found) {
-        own += in_tile(offset - found.delay()) && !found.single_match() ? 1U : 0U;
-      });
+      machine.for_each_report(
+          [&](report found) { own += is_ours(found) && !found.single_match() ? 1U : 0U; });
       const auto places = team.scan(own, vyre::detail::plus{});
       index += places.before;
       count_ += places.total;
     }
     machine.for_each_report([&](report found) {
+      if (!is_ours(found)) return;
       const std::uint32_t end = offset - found.delay();
-      if (!in_tile(end)) return;
       if (found.single_match()) {
         keep_earliest(ctx, found.rank(), end);
       } else {
@@ -124,11 +136,6 @@ class tile_recorder {
       }
     });
     if constexpr (Machine::team_width == team_kind::thread) count_ = index;
-  }
-
-  // The symbols at a tile's edges also find ends that belong to its neighbours.
-  [[nodiscard]] VYRE_HOST_DEVICE bool in_tile(std::uint32_t end) const {
-    return end < book_.tile_bytes;
   }
 
   template <class Context>

@@ -15,11 +15,13 @@
 
 namespace vyre::scan::detail {
 
-/// One text on its way through the pipeline.
+/// One text, or one piece of a stream, on its way through the pipeline.
 struct scan_run {
   text_view text;
   scratch_layout layout;
   ledger book;
+  std::uint64_t first_offset = 0;  ///< The offset in the stream of the byte at `text.begin`.
+  piece_edges<std::byte> edges{};  ///< Two copies of a stream's state, of `stream_bytes()` each.
 };
 
 template <class Backend, class Policy>
@@ -38,20 +40,27 @@ class pipeline {
     needs_.forced_chunk_bytes = chunk_bytes;
     block_sums_ = buffer<std::uint64_t>{backend, backend.traits().multiprocessors};
     bool single_matches = false;
+    arena stream;
     groups_.reserve(chosen.groups().size());
     for (const planned_group& group : chosen.groups()) {
       needs_.groups.push_back(groups_.emplace_back(backend, group).needs());
+      const group_needs& needs = needs_.groups.back();
+      state_offsets_.push_back(stream.carve(needs.outlives_history() ? 1 : 0, needs.state_bytes));
       for (const rule_profile* rule : group.rules) single_matches |= rule->found.single_match();
     }
     if (single_matches) {
       first_ends_ = buffer<std::uint64_t>{backend, ids_.size()};
       first_indices_ = buffer<std::uint32_t>{backend, ids_.size()};
     }
+    reported_offset_ = stream.carve(first_ends_.size(), sizeof(bool));
+    stream_bytes_ = stream.bytes;
   }
 
   [[nodiscard]] const Backend& backend() const { return backend_; }
   [[nodiscard]] std::uint64_t id_count() const { return ids_.size(); }
   [[nodiscard]] std::uint64_t scratch_bytes() const { return scratch_.size(); }
+  /// The size of a stream's state: the groups that outlive the history, and the H rules reported.
+  [[nodiscard]] std::uint64_t stream_bytes() const { return stream_bytes_; }
   [[nodiscard]] bool has_room_for(std::uint64_t text_bytes) const {
     return !scratch_.empty() && text_bytes <= reserved_end_ - Policy::row_bytes;
   }
@@ -67,10 +76,15 @@ class pipeline {
 
   /// Needs `has_room_for(size)`.
   [[nodiscard]] scan_run begin(const void* data, std::uint64_t size) {
-    const text_view text = text_view::of(data, size, Policy::row_bytes);
-    scan_run run{text, {needs_, text.end, text.end}, {}};
+    return begin(text_view::of(data, size, Policy::row_bytes));
+  }
+
+  /// The same for any view. The last tile, and so the last chunk, holds the place before `to`.
+  [[nodiscard]] scan_run begin(const text_view& text) {
+    const std::uint64_t last = text.to - 1;
+    scan_run run{text, {needs_, last, last}, {}};
     // Sizes change in steps, so the best cut of a smaller text may take more room.
-    if (run.layout.bytes > scratch_.size()) run.layout = {needs_, text.end, reserved_end_};
+    if (run.layout.bytes > scratch_.size()) run.layout = {needs_, last, reserved_end_};
     run.book.tile_count = run.layout.tile_count;
     run.book.tile_bytes = run.layout.tile_bytes;
     run.book.tile_slots = run.layout.tile_slots;
@@ -108,7 +122,8 @@ class pipeline {
     launch_config config = grid_for(run.book.tile_count);
     config.shared_bytes =
         config.threads / Backend::lanes * gather_matches::shared_keys * sizeof(std::uint32_t);
-    backend_.launch(config, gather_matches{run.book, run.text.begin, ids_.data()});
+    backend_.launch(config,
+                    gather_matches{run.book, run.text.begin - run.first_offset, ids_.data()});
   }
 
  private:
@@ -143,9 +158,27 @@ class pipeline {
             scratch_at<word>(places.span_entries)};
   }
 
+  template <class T>
+  static piece_edges<T> edges_at(const scan_run& run, std::uint64_t offset) {
+    piece_edges<T> edges;
+    if (run.edges.entry != nullptr)
+      edges.entry = reinterpret_cast<const T*>(run.edges.entry + offset);
+    if (run.edges.exit != nullptr) edges.exit = reinterpret_cast<T*>(run.edges.exit + offset);
+    return edges;
+  }
+
+  [[nodiscard]] piece_edges<word> edges_of(const scan_run& run, std::uint32_t group) const {
+    if (!needs_.groups[group].outlives_history()) return {};
+    return edges_at<word>(run, state_offsets_[group]);
+  }
+
   void walk(const scan_run& run, std::uint32_t group, pass kind) {
+    const piece_edges<word> edges = edges_of(run, group);
+    // Without a stored state, the walk takes a begin mark too far back to have any effect.
+    const text_view text = run.text.with_history(
+        edges.entry != nullptr ? 0 : max(needs_.groups[group].history.head_length, 1U));
     groups_[group].walk(backend_,
-                        {kind, group + 1, run.text, run.layout.groups[group].cut,
+                        {kind, group + 1, text, edges, run.layout.groups[group].cut,
                          handover_of(run, group), run.book},
                         scratch_at<std::byte>(run.layout.groups[group].workspace));
   }
@@ -173,9 +206,10 @@ class pipeline {
 
   void enter_single_matches(const scan_run& run, bool spilling) {
     if (first_ends_.empty()) return;
-    backend_.launch(grid_for(id_count()),
-                    enter_first_matches{run.book, static_cast<std::uint32_t>(id_count()),
-                                        first_indices_.data(), spilling});
+    backend_.launch(
+        grid_for(id_count()),
+        enter_first_matches{run.book, static_cast<std::uint32_t>(id_count()), first_indices_.data(),
+                            edges_at<bool>(run, reported_offset_), spilling});
   }
 
   Backend backend_;
@@ -189,6 +223,10 @@ class pipeline {
   buffer<std::uint32_t> first_indices_;
   buffer<std::byte> scratch_;
   std::uint64_t reserved_end_ = 0;
+  // In a stream's state.
+  lean_vector<std::uint64_t> state_offsets_;
+  std::uint64_t reported_offset_ = 0;
+  std::uint64_t stream_bytes_ = 0;
 };
 
 }  // namespace vyre::scan::detail

@@ -10,6 +10,7 @@
 #include <vyre/scan/plan/lifetimes.hpp>
 #include <vyre/scan/run/chunks.hpp>
 #include <vyre/scan/run/ledger.hpp>
+#include <vyre/scan/run/text.hpp>
 
 namespace vyre::scan::detail {
 
@@ -21,6 +22,11 @@ struct group_needs {
   std::uint64_t workspace_bytes = 0;
 
   [[nodiscard]] std::uint64_t handed_bytes() const { return history.has_loops() ? state_bytes : 0; }
+
+  /// Whether a stream stores the state between its pieces. Otherwise the history gives it.
+  [[nodiscard]] bool outlives_history() const {
+    return history.has_loops() || history.head_length > history_bytes / 2;
+  }
 };
 
 struct scan_needs {

@@ -12,22 +12,44 @@ namespace vyre::scan::detail {
 
 inline constexpr unsigned vector_bytes = sizeof(vector16);
 
+/// A piece of a stream can read this much before its `from`, unless the text begins there.
+inline constexpr std::uint32_t history_bytes = 256;
+
 /// Places count from a row-aligned address a little before the text, so that chunks, tiles and rows
 /// are aligned whatever the caller's pointer is. The marks stand at `begin - 1` and at `end`.
 struct text_view {
   std::uintptr_t origin;  ///< Not a pointer, because nothing may be there.
   std::uint64_t begin;    ///< From 1 to the row size.
   std::uint64_t end;
+  /// The scan reports the ends in [from, to). It enters with the state after the symbols before
+  /// `from`, and leaves the state after those before `to`. A whole text runs from `begin` to
+  /// `end + 1`. If more may follow, `to` is `end - 1`, since the last byte's symbol is not known.
+  std::uint64_t from;
+  std::uint64_t to;
+  bool begins_text;  ///< Otherwise `begin` is only where the history runs out.
 
   static text_view of(const void* data, std::uint64_t size, unsigned row_bytes) {
     const auto address = reinterpret_cast<std::uintptr_t>(data);
     const std::uint64_t begin = (address + row_bytes - 1) % row_bytes + 1;
-    return {address - begin, begin, begin + size};
+    return {address - begin, begin, begin + size, begin, begin + size + 1, true};
   }
 
-  /// Whether these places hold only bytes that stand for themselves. The last byte may not.
+  [[nodiscard]] VYRE_HOST_DEVICE bool ends_text() const { return to > end; }
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool reports(std::uint64_t place) const {
+    return place >= from && place < to;
+  }
+
+  /// The same piece with no more than `bytes` of history.
+  [[nodiscard]] text_view with_history(std::uint64_t bytes) const {
+    if (from - begin <= bytes) return *this;
+    return {origin, from - bytes, end, from, to, false};
+  }
+
+  /// Whether these places hold only bytes that stand for themselves, as the last byte may not, and
+  /// every end that they find is reported.
   [[nodiscard]] VYRE_HOST_DEVICE bool is_plain(std::uint64_t place, unsigned count) const {
-    return place >= begin && place + count < end;
+    return place >= from && place + count + 1 < to;
   }
 
   template <class T>
@@ -94,7 +116,8 @@ class staged_rows {
     const std::uint32_t own_chunk = request.wanted ? request.chunk : nothing;
     const unsigned column = ctx_.lane() % vectors * vector_bytes;
     std::byte* to = own_row_ - (ctx_.lane() - ctx_.lane() / vectors) * stride + column;
-    const text_view shifted{text.origin + request.offset + column, 0, 0};
+    text_view shifted{};
+    shifted.origin = text.origin + request.offset + column;
     ctx_.sync_warp();
     VYRE_UNROLL
     for (unsigned first = 0; first < Context::lanes; first += Context::lanes / vectors) {

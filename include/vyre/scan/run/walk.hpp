@@ -32,6 +32,7 @@ struct walk_job {
   pass kind;
   std::uint32_t group;  ///< Counts from 1.
   text_view text;
+  piece_edges<Word> edges;
   chunking cut;
   handover<Word> states;
   ledger book;
@@ -139,16 +140,20 @@ class walker {
   }
 
   VYRE_HOST_DEVICE void leave(std::uint32_t chunk) {
+    if (is_probing() || job_.kind == pass::spill) return;
+    // The last pass to record a chunk reads it from its true state.
+    const bool last = chunk + 1 == job_.cut.chunk_count;
+    if (last && job_.edges.exit != nullptr) machine_.store(job_.edges.exit);
     if (job_.kind == pass::mend) {
       // The next chunk's team may be reading this exit, so a different one is left to `repair`.
-      if (machine_.equals(exit(chunk))) {
+      if (last || machine_.equals(exit(chunk))) {
         machine_.load(exit(chunk - 1));
         machine_.store(entry(chunk));
       } else if (team_.rank() == 0) {
         ctx_.atomic_store(&states().flags->unsettled, 1U, memory_order::relaxed,
                           memory_scope::device);
       }
-    } else if (job_.kind == pass::repair || (job_.kind == pass::guess && keeps_states())) {
+    } else if (keeps_states()) {
       machine_.store(exit(chunk));
     }
   }
@@ -237,8 +242,13 @@ struct walk_kernel {
     using walker_type = walker<Engine, RowBytes, Context>;
     typename walker_type::team_type team{ctx};
     typename walker_type::machine_type machine{ctx, team, data};
-    typename walker_type::reader_type reader{
-        ctx, team, machine, ctx.shared() + staging_at, job.text, {job.book, job.group}};
+    typename walker_type::reader_type reader{ctx,
+                                             team,
+                                             machine,
+                                             ctx.shared() + staging_at,
+                                             job.text,
+                                             job.edges.entry,
+                                             {job.book, job.group}};
     walker_type{ctx, job, team, machine, reader}.run(tasks, task_chunks);
   }
 };

@@ -3,5 +3,7 @@
 
 #include <vyre/backends/cpu_reference.hpp>
 #include <vyre/scan/scanner.hpp>
+#include <vyre/scan/stream.hpp>
 
 extern template class vyre::scan::scanner<vyre::cpu_backend>;
+extern template class vyre::scan::stream<vyre::cpu_backend>;
