@@ -7,7 +7,7 @@
 #include <system_error>
 #include <utility>
 
-#include <vyre/io/detail/byte_source.hpp>
+#include <vyre/io/detail/file_source.hpp>
 
 namespace vyre::cli {
 namespace {

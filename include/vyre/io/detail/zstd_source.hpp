@@ -4,6 +4,7 @@
 
 #include <zstd.h>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <new>
 #include <span>
@@ -12,11 +13,12 @@
 #include <vector>
 
 #include <vyre/core/error.hpp>
-#include <vyre/io/detail/byte_source.hpp>
+#include <vyre/io/detail/file_source.hpp>
+#include <vyre/io/source.hpp>
 
 namespace vyre::io::detail {
 
-class zstd_source {
+class zstd_source final : public source {
  public:
   explicit zstd_source(std::string path) : file_{std::move(path)} {
     if (context_ == nullptr) throw std::bad_alloc{};
@@ -25,21 +27,25 @@ class zstd_source {
                                  ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound));
   }
 
-  std::size_t read(std::span<char> into) {
-    ZSTD_outBuffer output{into.data(), into.size(), 0};
-    while (output.pos < output.size) {
-      if (input_.pos == input_.size) input_ = {compressed_.data(), file_.read(compressed_), 0};
-      const bool starved = input_.size == 0;
-      if (starved && between_frames_) break;
-      // Even without input, the decoder may have bytes left that did not fit last time.
-      const std::size_t before = output.pos;
-      between_frames_ = check(ZSTD_decompressStream(context_.get(), &output, &input_)) == 0;
-      if (starved && !between_frames_ && output.pos == before) {
-        throw error{errc::io, file_.path(), "the Zstandard data is truncated",
-                    "copy or compress the file again"};
-      }
+  outcome read(std::uint64_t /*offset*/, std::span<char> into) override {
+    // A decoder that filled its last output may hold more, which must not wait for input.
+    if (input_.pos == input_.size && !file_ended_ && !may_hold_more_) {
+      const outcome got = file_.read(file_offset_, compressed_);
+      input_ = {compressed_.data(), got.bytes, 0};
+      file_offset_ += got.bytes;
+      file_ended_ = got.ended;
     }
-    return output.pos;
+    ZSTD_outBuffer output{into.data(), into.size(), 0};
+    if (input_.pos < input_.size || may_hold_more_) {
+      between_frames_ = check(ZSTD_decompressStream(context_.get(), &output, &input_)) == 0;
+      may_hold_more_ = !between_frames_ && output.pos == output.size;
+      return {output.pos, false};
+    }
+    if (file_ended_ && !between_frames_) {
+      throw error{errc::io, file_.path(), "the Zstandard data is truncated",
+                  "copy or compress the file again"};
+    }
+    return {0, file_ended_};
   }
 
  private:
@@ -58,6 +64,9 @@ class zstd_source {
   std::unique_ptr<ZSTD_DCtx, release> context_{ZSTD_createDCtx()};
   std::vector<char> compressed_ = std::vector<char>(ZSTD_DStreamInSize());
   ZSTD_inBuffer input_{};
+  std::uint64_t file_offset_ = 0;
+  bool file_ended_ = false;
+  bool may_hold_more_ = false;
   bool between_frames_ = false;  // False at first: a file with no frame is truncated too.
 };
 

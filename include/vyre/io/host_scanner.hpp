@@ -1,0 +1,186 @@
+// Scans what is on the host, of any size and in bounded memory: memory, files and pipes. Reading,
+// copying and scanning overlap. docs/host-input.md is the manual.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <thread>
+#include <utility>
+
+#include <vyre/core/backend.hpp>
+#include <vyre/core/buffer.hpp>
+#include <vyre/core/error.hpp>
+#include <vyre/core/span.hpp>
+#include <vyre/io/detail/piece_ring.hpp>
+#include <vyre/io/source.hpp>
+#include <vyre/scan.hpp>
+
+namespace vyre::io {
+
+struct host_options {
+  /// The most that is scanned at once. 0 is 32 MiB, or a sixteenth of the budget that is left.
+  std::uint64_t piece_bytes = 0;
+  /// For reading a file or staging pageable memory. 0 is one for each core, up to 16.
+  unsigned threads = 0;
+};
+
+/// A part of the input, and the matches that became known with it. The views last for one call.
+struct piece {
+  std::uint64_t offset = 0;  ///< Of `text` in the input.
+  std::string_view text{};   ///< In host memory. It is empty in the last piece, and only there.
+  span<const char> device_text{};  ///< The same bytes, for kernels.
+  /// In device memory and stream order. As in `scan::stream`, they lag two bytes behind the text.
+  span<const scan::match> matches{};
+  bool paused = false;  ///< Whether the source had nothing more for the moment, as a pipe may.
+};
+
+struct scan_totals {
+  std::uint64_t bytes = 0;
+  std::uint64_t matches = 0;
+  friend bool operator==(const scan_totals&, const scan_totals&) = default;
+};
+
+namespace detail {
+
+class memory_source final : public source {
+ public:
+  explicit memory_source(std::string_view bytes) : bytes_{bytes} {}
+
+  outcome read(std::uint64_t offset, std::span<char> into) override {
+    if (offset >= bytes_.size()) return {0, true};
+    return {bytes_.copy(into.data(), into.size(), offset), false};
+  }
+
+  [[nodiscard]] std::optional<std::uint64_t> size() const override { return bytes_.size(); }
+
+ private:
+  std::string_view bytes_;
+};
+
+}  // namespace detail
+
+/// Keeps buffers for a scanner, which must outlive it and stay where it is. The two serve one
+/// thread at a time. An `Input` is a `source`, or host memory as anything that makes a
+/// `scan::text_span`.
+template <vyre::backend Backend, class Policy = scan::default_policy<Backend>>
+class host_scanner {
+ public:
+  explicit host_scanner(scan::scanner<Backend, Policy>& scanner, const host_options& choices = {})
+      : scanner_{&scanner},
+        backend_{scan::detail::scanner_access::pipeline_of(scanner).backend()},
+        shape_{choices.piece_bytes, scan::detail::headroom_bytes, choices.threads} {
+    if (shape_.piece_bytes == 0) {
+      const std::uint64_t share = (backend_.budget() - backend_.bytes_in_use()) / 16;
+      shape_.piece_bytes = std::max(std::min(share, default_piece_bytes), std::uint64_t{1});
+    }
+    if (shape_.threads == 0) {
+      shape_.threads = std::max(std::min(std::thread::hardware_concurrency(), 16U), 1U);
+    }
+  }
+
+  /// Calls `take(const piece&)` in order, on this thread. The pieces' matches together are those of
+  /// one block. Where a list would not fit in memory, the piece is cut smaller.
+  template <class Input, class Take>
+  scan_totals find_all(Input&& input, Take&& take) {
+    const auto range = backend_.trace("vyre::io::host_scanner::find_all");
+    scan::stream<Backend, Policy> stream{*scanner_};
+    scan_totals totals;
+    const auto hand_over = [&](const buffer<scan::match>& list, piece next) {
+      next.offset = totals.bytes;
+      next.matches = list.view();
+      take(std::as_const(next));
+      totals = {totals.bytes + next.text.size(), totals.matches + list.size()};
+    };
+    feed(input, [&](auto bytes) { return stream.feed(bytes); }, hand_over);
+    hand_over(stream.finish(), {});
+    return totals;
+  }
+
+  /// The same without lists. `by_id` is as for `scan::stream::feed_count`.
+  template <class Input>
+  scan_totals count(Input&& input, span<std::uint64_t> by_id = {}) {
+    const auto range = backend_.trace("vyre::io::host_scanner::count");
+    scan::stream<Backend, Policy> stream{*scanner_};
+    scan_totals totals;
+    feed(
+        input, [&](auto bytes) { return stream.feed_count(bytes, by_id); },
+        [&](std::uint64_t matches, const piece& next) {
+          totals = {totals.bytes + next.text.size(), totals.matches + matches};
+        });
+    totals.matches += stream.finish_count(by_id);
+    return totals;
+  }
+
+ private:
+  static constexpr std::uint64_t default_piece_bytes = std::uint64_t{32} << 20U;
+
+  template <class Scan, class Take>
+  void feed(scan::text_span memory, const Scan& scan_bytes, const Take& take) {
+    const std::string_view text{static_cast<const char*>(memory.data()), memory.size()};
+    if (text.empty()) return;
+    if constexpr (Backend::is_host) {
+      const auto in_place = [&](span<const char> part) {
+        return scan_bytes(scan::text_span{part});
+      };
+      scan_in_parts({.text = text, .device_text = text}, in_place, take);
+    } else {
+      detail::memory_source from{text};
+      const bool pinned =
+          backend_.reads_in_place(text.data()) && backend_.reads_in_place(&text.back());
+      feed(from, scan_bytes, take, pinned ? text.data() : nullptr);
+    }
+  }
+
+  template <class Scan, class Take>
+  void feed(source& from, const Scan& scan_bytes, const Take& take,
+            const char* in_place = nullptr) {
+    detail::piece_ring<Backend> ring{backend_, memory_, shape_, from, in_place};
+    ring.run([&](const detail::device_piece& next) {
+      // The headroom of a later part is the end of the part before, which is spent by then.
+      const auto behind_headroom = [&](span<const char> part) {
+        char* const writable = next.device.data() + (part.data() - next.device.data());
+        return scan_bytes(scan::detail::piece_with_headroom{
+            {reinterpret_cast<std::byte*>(writable), part.size()}});
+      };
+      scan_in_parts({.text = next.host, .device_text = next.device, .paused = next.paused},
+                    behind_headroom, take);
+    });
+  }
+
+  // A stream that throws is as it was, so the same bytes can be tried again in halves.
+  template <class Scan, class Take>
+  void scan_in_parts(const piece& whole, const Scan& scan_part, const Take& take) {
+    std::uint64_t stride = shape_.piece_bytes;
+    for (std::size_t first = 0; first < whole.text.size();) {
+      const std::size_t size = std::min(stride, whole.text.size() - first);
+      const piece part{.text = whole.text.substr(first, size),
+                       .device_text = whole.device_text.subspan(first, size),
+                       .paused = whole.paused && first + size == whole.text.size()};
+      decltype(scan_part(part.device_text)) result{};
+      try {
+        result = scan_part(part.device_text);
+      } catch (const error& failure) {
+        const bool lacks_memory =
+            failure.code() == errc::out_of_budget || failure.code() == errc::out_of_memory;
+        if (!lacks_memory || size == 1) throw;
+        stride = size / 2;
+        continue;
+      }
+      first += size;
+      take(result, part);
+      // Slowly, since each step too far costs a scan.
+      stride = std::min(stride + (stride / 8) + 1, shape_.piece_bytes);
+    }
+  }
+
+  scan::scanner<Backend, Policy>* scanner_;
+  Backend backend_;
+  detail::ring_shape shape_;
+  detail::ring_memory<Backend> memory_;
+};
+
+}  // namespace vyre::io
