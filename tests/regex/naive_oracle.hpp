@@ -27,9 +27,13 @@ class naive_matcher {
   [[nodiscard]] offsets ends() const {
     offsets starts;
     for (std::size_t offset = 0; offset <= text_.size(); ++offset) {
-      if (!utf8_ || offset == text_.size() || !is_continuation(offset)) starts.push_back(offset);
+      if (may_start(offset)) starts.push_back(offset);
     }
     return after(rule_->tree, starts);
+  }
+
+  [[nodiscard]] offsets ends_from(std::size_t start) const {
+    return may_start(start) ? after(rule_->tree, {start}) : offsets{};
   }
 
  private:
@@ -78,6 +82,9 @@ class naive_matcher {
     return static_cast<unsigned char>(text_[at]);
   }
   [[nodiscard]] bool is_continuation(std::size_t at) const { return byte(at) / 64 == 2; }
+  [[nodiscard]] bool may_start(std::size_t at) const {
+    return !utf8_ || at == text_.size() || !is_continuation(at);
+  }
 
   /// Advances over one character. UTF-8 is well-formed if encoding its value gives it back.
   bool read(std::size_t& at, char32_t& found) const {

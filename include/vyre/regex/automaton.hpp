@@ -30,8 +30,9 @@ struct position_range {
 
 struct position {
   symbol_set symbols;
-  bool starts = false;   ///< May be entered on any symbol of the text, with no predecessor.
-  bool accepts = false;  ///< A match is reported whenever it is active.
+  bool starts = false;        ///< May be entered on any symbol of the text, with no predecessor.
+  bool accepts = false;       ///< A match is reported whenever it is active.
+  bool looks_behind = false;  ///< Its symbol is the one before the match. Such a position starts.
 };
 
 /// No position is active at first. Reading a symbol activates each position that has the symbol and

@@ -35,6 +35,7 @@ struct guarded_position {
   condition exit = never;   ///< Where a match may end with it.
   std::uint32_t first_edge = 0;
   std::uint32_t edge_count = 0;
+  bool looks_behind = false;  ///< It stands for an empty match, and reads the symbol before it.
 };
 
 struct guarded_automaton {
@@ -68,7 +69,12 @@ class glushkov_builder {
       out_->positions = lean_vector<guarded_position>(root.positions + (empty == never ? 0 : 1));
       out_->edges.reserve(root.positions);
       // An empty match is a match of whichever symbol comes before it.
-      if (empty != never) out_->positions.back() = {symbols_behind(kinds::all), always, empty};
+      if (empty != never) {
+        out_->positions.back() = {.symbols = symbols_behind(kinds::all),
+                                  .entry = always,
+                                  .exit = empty,
+                                  .looks_behind = true};
+      }
       target_list entries;
       add_first(root, 0, always, entries);
       for (const guarded_range& entry : entries) {

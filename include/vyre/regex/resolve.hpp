@@ -140,7 +140,8 @@ class assertion_resolver {
           {.symbols = from.symbols & symbols_of(part),
            .starts = from.entry != never && allowed_behind(from.entry, part) == kinds::all,
            .accepts =
-               from.exit != never && !out_.looks_ahead && allowed_ahead(from.exit, part) != 0});
+               from.exit != never && !out_.looks_ahead && allowed_ahead(from.exit, part) != 0,
+           .looks_behind = from.looks_behind});
       origins_.push_back({role::part, part, {index, index}});
     });
     own.end_part = out_.size();
@@ -166,7 +167,8 @@ class assertion_resolver {
       out_.positions.push_back(
           {.symbols = behind ? symbols_behind(context) : symbols_ahead(context),
            .starts = behind,
-           .accepts = !behind});
+           .accepts = !behind,
+           .looks_behind = behind});
       origins_.push_back({purpose, context, sources});
     }
   }

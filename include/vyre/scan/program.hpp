@@ -47,6 +47,32 @@ struct unit {
 /// One unit for each distinct id, ascending by id. They live as long as any copy of `compiled`.
 inline std::span<const unit> units_of(const program& compiled);
 
+/// The rules as they were given. A unit keeps only their ends, so starts and tokens begin here.
+inline std::span<const rule> rules_of(const program& compiled);
+
+/// The indices of `rules` in the low halves, ascending by id and then by index.
+inline lean_vector<std::uint64_t> keys_by_id(std::span<const rule> rules) {
+  lean_vector<std::uint64_t> keys(rules.size());
+  for (std::size_t index = 0; index < keys.size(); ++index) {
+    keys[index] = (std::uint64_t{rules[index].id} << 32U) | index;
+  }
+  regex::detail::ensure_sorted(keys);
+  return keys;
+}
+
+/// Removes the keys of the first id from `keys`, and returns them.
+inline std::span<const std::uint64_t> take_first_id(std::span<const std::uint64_t>& keys) {
+  std::size_t count = 1;
+  while (count < keys.size() && keys[count] >> 32U == keys[0] >> 32U) ++count;
+  return std::exchange(keys, keys.subspan(count)).first(count);
+}
+
+/// `fault`, laid at one of `rules`.
+inline error at_rule(const regex::detail::pattern_error& fault, std::span<const rule> rules,
+                     std::size_t index) {
+  return fault.within(std::string{"rule "}.append(std::to_string(rules[index].id))).at_item(index);
+}
+
 }  // namespace detail
 
 /// Compiled rules. A program is immutable, cheap to copy, and safe to share between threads.
@@ -57,21 +83,21 @@ class program {
   program& operator=(const program&) = default;
   ~program() = default;
 
-  [[nodiscard]] std::size_t rule_count() const { return contents_->rule_count; }
+  [[nodiscard]] std::size_t rule_count() const { return contents_->rules.size(); }
 
   /// The distinct ids, ascending.
   [[nodiscard]] std::span<const std::uint32_t> ids() const { return contents_->ids; }
 
  private:
   struct contents {
-    std::size_t rule_count = 0;
+    detail::lean_vector<rule> rules;
     detail::lean_vector<std::uint32_t> ids;
     detail::lean_vector<detail::unit> units;
   };
 
-  program(std::size_t rule_count, detail::lean_vector<detail::unit> units) {
+  program(std::span<const rule> rules, detail::lean_vector<detail::unit> units) {
     const auto made = std::make_shared<contents>();
-    made->rule_count = rule_count;
+    made->rules.append(rules);
     for (const detail::unit& each : units) made->ids.push_back(each.id);
     made->units = std::move(units);
     contents_ = made;
@@ -79,6 +105,7 @@ class program {
 
   friend program compile(std::span<const rule> rules);
   friend std::span<const detail::unit> detail::units_of(const program& compiled);
+  friend std::span<const rule> detail::rules_of(const program& compiled);
 
   std::shared_ptr<const contents> contents_;
 };
@@ -87,6 +114,10 @@ namespace detail {
 
 inline std::span<const unit> units_of(const program& compiled) {
   return compiled.contents_->units;
+}
+
+inline std::span<const rule> rules_of(const program& compiled) {
+  return compiled.contents_->rules;
 }
 
 /// Compiles in two passes. The first checks and sizes every rule and keeps nothing, so that a bad
@@ -100,8 +131,7 @@ class rule_compiler {
       check_rules();
       return build_units();
     } catch (const regex::detail::pattern_error& fault) {
-      const std::string owner = std::string{"rule "}.append(std::to_string(rules_[current_].id));
-      throw fault.within(owner).at_item(current_);
+      throw at_rule(fault, rules_, current_);
     }
   }
 
@@ -141,17 +171,10 @@ class rule_compiler {
   }
 
   lean_vector<unit> build_units() {
-    lean_vector<std::uint64_t> keys(rules_.size());
-    for (std::size_t index = 0; index < keys.size(); ++index) {
-      keys[index] = (std::uint64_t{rules_[index].id} << 32U) | index;
-    }
-    regex::detail::ensure_sorted(keys);
+    const lean_vector<std::uint64_t> keys = keys_by_id(rules_);
     lean_vector<unit> units;
     for (std::span<const std::uint64_t> left = keys; !left.empty();) {
-      std::size_t count = 1;
-      while (count < left.size() && left[count] >> 32U == left[0] >> 32U) ++count;
-      units.push_back(build_unit(left.first(count), false));
-      left = left.subspan(count);
+      units.push_back(build_unit(take_first_id(left), false));
     }
     return units;
   }
@@ -222,7 +245,7 @@ extern template lean_vector<unit> compile_units<rule_compiler>(std::span<const r
                     .append(" rules"),
                 "compile them as several programs"};
   }
-  return {rules.size(), detail::compile_units<detail::rule_compiler>(rules)};
+  return {rules, detail::compile_units<detail::rule_compiler>(rules)};
 }
 
 [[nodiscard]] inline program compile(std::initializer_list<rule> rules) {

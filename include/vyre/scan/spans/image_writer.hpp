@@ -1,0 +1,201 @@
+// Lays walk graphs out for the device: as a DFA where that stays small, and otherwise as they are.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+#include <vyre/core/checked.hpp>
+#include <vyre/core/error.hpp>
+#include <vyre/core/lean_vector.hpp>
+#include <vyre/scan/options.hpp>
+#include <vyre/scan/plan/dfa.hpp>
+#include <vyre/scan/spans/walk_graph.hpp>
+#include <vyre/scan/spans/walk_image.hpp>
+
+namespace vyre::scan::detail::spans {
+
+/// What a subset construction may take, besides an allowance for each node.
+struct dfa_budget {
+  std::uint64_t states;
+  std::uint64_t work;
+  std::uint64_t minimised_states;  ///< A larger DFA stays as it is.
+};
+
+class image_writer {
+ public:
+  explicit image_writer(engine choice)
+      : tries_dfa_{choice == engine::automatic || choice == engine::table} {}
+
+  walk_image add(const walk_graph& graph, const dfa_budget& budget) {
+    image_ = {};
+    image_.classes = graph.classes();
+    image_.symbols = claim(symbol_count);
+    for (unsigned symbol = 0; symbol < symbol_count; ++symbol) {
+      words_[image_.symbols + symbol] = graph.class_of[symbol];
+    }
+    if (!tries_dfa_ || !try_dfa(graph, budget)) write_nodes(graph);
+    return image_;
+  }
+
+  [[nodiscard]] std::span<const std::uint32_t> words() const { return words_; }
+
+ private:
+  static constexpr std::size_t max_words = std::size_t{1} << 29;
+  static constexpr std::uint64_t max_cells = std::uint64_t{1} << 26;
+  static constexpr std::uint64_t states_for_each_node = 4;
+  static constexpr std::uint64_t work_for_each_node = 512;
+
+  using class_set = symbol_set;
+
+  /// Appends `count` words, and returns their offset.
+  std::uint32_t claim(std::size_t count, std::uint32_t value = 0) {
+    const std::size_t offset = words_.size();
+    if (count > max_words - offset) {
+      throw error{errc::limit_exceeded, "", "the tables for starts or tokens need more than 2 GiB",
+                  "lower the rules' repeat counts, or compile them as several programs"};
+    }
+    words_.resize(offset + count, value);
+    return static_cast<std::uint32_t>(offset);
+  }
+
+  std::uint32_t append(std::span<const std::uint32_t> values) {
+    const std::uint32_t offset = claim(values.size());
+    for (std::size_t index = 0; index < values.size(); ++index) {
+      words_[offset + index] = values[index];
+    }
+    return offset;
+  }
+
+  bool try_dfa(const walk_graph& graph, const dfa_budget& budget) {
+    const std::uint64_t nodes = graph.nodes.size();
+    walk_determiniser subsets{graph};
+    if (!subsets.run(vyre::detail::min(budget.states + states_for_each_node * nodes,
+                                       max_cells / graph.classes()),
+                     budget.work + work_for_each_node * nodes)) {
+      return false;
+    }
+    dfa table = std::move(subsets).finish();
+    if (table.states() <= budget.minimised_states) minimise(table);
+    write_dfa(table);
+    return true;
+  }
+
+  void write_dfa(const dfa& table) {
+    constexpr std::uint32_t root = walk_determiniser::root;
+    const std::uint32_t row_words = image_.classes + 1;
+    for (unsigned symbol = 0; symbol < symbol_count; ++symbol) {
+      std::uint32_t& entry = words_[image_.symbols + symbol];
+      entry |= table.target(root, entry) * row_words << class_bits;
+    }
+    image_.cells = claim(std::size_t{table.states()} * row_words);
+    image_.ranks = claim(std::size_t{table.states()} * row_words);
+    lean_vector<class_set> entered_on(table.states());
+    for (std::uint32_t state = root + 1; state < table.states(); ++state) {
+      const std::span<const std::uint32_t> ranks = table.report_codes[table.outputs[state]];
+      for (std::uint32_t symbol_class = 0; symbol_class < image_.classes; ++symbol_class) {
+        const std::uint32_t next = table.target(state, symbol_class);
+        const std::uint32_t cell = state * row_words + symbol_class;
+        words_[image_.cells + cell] =
+            2 * next * row_words + (ranks[symbol_class] != no_rank ? 1 : 0);
+        words_[image_.ranks + cell] = ranks[symbol_class];
+        if (next != 0) entered_on[next].set(symbol_class);
+      }
+    }
+    const lean_vector<std::uint32_t> columns = write_columns(entered_on, row_words);
+    for (std::uint32_t state = 0; state < table.states(); ++state) {
+      words_[image_.cells + state * row_words + image_.classes] = columns[state];
+    }
+  }
+
+  void write_nodes(const walk_graph& graph) {
+    const std::uint32_t size = graph.nodes.size();
+    image_.set_words = vyre::detail::ceil_div(size, 32U);
+    image_.first_context = graph.first_context;
+    image_.takers = claim(std::size_t{image_.classes + 1} * image_.set_words);
+    const auto insert = [&](std::uint32_t set, std::uint32_t node) {
+      words_[image_.takers + set * image_.set_words + node / 32] |= 1U << node % 32;
+    };
+    lean_vector<class_set> entered_on(size);
+    for (std::uint32_t node = 0; node < size; ++node) {
+      const bool is_final = graph.ranks[node] != no_rank;
+      if (is_final) insert(image_.classes, node);
+      for (std::uint32_t symbol_class = 0; symbol_class < image_.classes; ++symbol_class) {
+        if (!graph.takes(node, symbol_class)) continue;
+        insert(symbol_class, node);
+        if (!is_final && node < graph.first_context) entered_on[node].set(symbol_class);
+      }
+    }
+    image_.column_of = append(write_columns(entered_on, 1));
+    image_.ranks = append(graph.ranks);
+    image_.covers_until = append(graph.covers_until);
+    write_successors(graph);
+  }
+
+  // A context leads to the head of every rule, so its successors are listed for each class.
+  void write_successors(const walk_graph& graph) {
+    lean_vector<std::uint32_t> rows{0};
+    lean_vector<std::uint32_t> ranges;
+    const auto add_row_of = [&](std::uint32_t node, auto wanted) {
+      for (const interval to : graph.nodes.follow(node)) {
+        if (!wanted(to)) continue;
+        ranges.push_back(to.first);
+        ranges.push_back(to.last);
+      }
+      rows.push_back(static_cast<std::uint32_t>(ranges.size()));
+    };
+    for (std::uint32_t node = 0; node < graph.first_context; ++node) {
+      add_row_of(node, [](interval /*to*/) { return true; });
+    }
+    for (std::uint32_t node = graph.first_context; node < graph.nodes.size(); ++node) {
+      for (std::uint32_t symbol_class = 0; symbol_class < image_.classes; ++symbol_class) {
+        add_row_of(node, [&](interval to) {
+          while (to.first <= to.last && !graph.takes(to.first, symbol_class)) ++to.first;
+          return to.first <= to.last;
+        });
+      }
+    }
+    image_.rows = append(rows);
+    image_.ranges = append(ranges);
+  }
+
+  /// Gives each state the column after the last that any of its classes has used. The states with
+  /// many classes go first, as they would otherwise leave holes. State i is written as i * `scale`.
+  lean_vector<std::uint32_t> write_columns(std::span<const class_set> entered_on,
+                                           std::uint32_t scale) {
+    const auto for_each_class = [&](std::size_t state, auto visit) {
+      for (std::uint32_t symbol_class = 0; symbol_class < image_.classes; ++symbol_class) {
+        if (entered_on[state][symbol_class]) visit(symbol_class);
+      }
+    };
+    lean_vector<lean_vector<std::uint32_t>> by_class_count(image_.classes + 1);
+    for (std::uint32_t state = 0; state < entered_on.size(); ++state) {
+      by_class_count[entered_on[state].count()].push_back(state);
+    }
+    lean_vector<std::uint32_t> columns(entered_on.size());
+    lean_vector<std::uint32_t> used(image_.classes);
+    image_.columns = 1;
+    for (std::uint32_t count = image_.classes; count > 0; --count) {
+      for (const std::uint32_t state : by_class_count[count]) {
+        std::uint32_t& column = columns[state];
+        for_each_class(state, [&](auto each) { column = vyre::detail::max(column, used[each]); });
+        for_each_class(state, [&](auto each) { used[each] = column + 1; });
+        image_.columns = vyre::detail::max(image_.columns, column + 1);
+      }
+    }
+    image_.states = claim(std::size_t{image_.classes} * image_.columns, no_state);
+    for (std::uint32_t state = 0; state < entered_on.size(); ++state) {
+      for_each_class(state, [&](std::uint32_t each) {
+        words_[image_.states + each * image_.columns + columns[state]] = state * scale;
+      });
+    }
+    return columns;
+  }
+
+  bool tries_dfa_;
+  lean_vector<std::uint32_t> words_;
+  walk_image image_{};  // The one being written.
+};
+
+}  // namespace vyre::scan::detail::spans

@@ -1,0 +1,188 @@
+// A thread finds one match's leftmost start, by a walk backwards from its end. Walks that take too
+// long give up for their whole id, and are done again with a reach table.
+#pragma once
+
+#include <cstdint>
+
+#include <vyre/core/context.hpp>
+#include <vyre/core/macros.hpp>
+#include <vyre/core/span.hpp>
+#include <vyre/scan/match.hpp>
+#include <vyre/scan/match_span.hpp>
+#include <vyre/scan/spans/reach_table.hpp>
+#include <vyre/scan/spans/walk.hpp>
+#include <vyre/scan/spans/walkers.hpp>
+
+namespace vyre::scan::detail::spans {
+
+inline constexpr std::uint32_t no_walk = ~std::uint32_t{0};
+
+struct start_rule {
+  std::uint32_t id;
+  std::uint32_t length;  ///< Of every match, for an id that needs no walk.
+  std::uint32_t walk;    ///< An index among the `start_walk`s, or `no_walk`.
+};
+
+struct start_walk {
+  walk_image image;
+  std::uint64_t first_carried;  ///< The columns of the walks before this one.
+  /// The bytes between two looks at the budget. A table would not shorten a walk of this length.
+  std::uint64_t stretch_bytes;
+};
+
+/// What the kernels tell the host, in words that start as 0.
+enum start_status : std::uint8_t {
+  status_bad_match,  ///< The complement of the least index of a pair that is no match.
+  status_gave_up,    ///< Whether any walk did.
+  status_spent,      ///< From here on, by walk: the bytes of its whole stretches.
+};
+
+struct start_input {
+  backward_text text;
+  span<const match> matches;
+  match_span* spans;
+  span<const start_rule> rules;
+  span<const start_walk> walks;
+  std::uint64_t* status;
+  /// For a stream that goes on: the next piece's `carried`, for all the walks. Each is one more
+  /// task, after the matches.
+  span<std::uint64_t> carried_on;
+
+  /// An id's walks may cost about what its table would.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t budget(const start_walk& own) const {
+    return 2 * text.end + 4 * own.stretch_bytes;
+  }
+};
+
+/// The last of `items` whose `key` is at most `value`, or the first.
+template <class Item, class Key>
+VYRE_HOST_DEVICE const Item& last_up_to(span<const Item> items, Key Item::* key, Key value) {
+  std::uint64_t first = 0;
+  for (std::uint64_t count = items.size(); count > 1; count -= count / 2) {
+    if (items[first + count / 2].*key <= value) first += count / 2;
+  }
+  return items[first];
+}
+
+/// Does the tasks whose walks are of this kind; or with a table, only those of its walk.
+template <walker_kind Kind>
+struct start_job {
+  static constexpr walker_kind kind = Kind;
+  static constexpr bool reads_text = true;
+
+  start_input input;
+  std::uint32_t tabled_walk = no_walk;
+  reach_table table{};
+
+  template <class Context>
+  VYRE_HOST_DEVICE void operator()(Context& ctx, const thread_memory& memory,
+                                   std::uint64_t task) const {
+    const bool is_match = task < input.matches.size();
+    const std::uint64_t carried = task - input.matches.size();
+    if (!is_match && carried >= input.carried_on.size()) return;
+    const std::uint32_t index = is_match ? walk_for_match(ctx, task) : walk_for_carried(carried);
+    if (index == no_walk || (tabled_walk != no_walk && index != tabled_walk)) return;
+    const start_walk& own = input.walks[index];
+    if (kind_of(own.image) != Kind) return;
+
+    backward_text text = input.text;
+    if (text.carried != nullptr) text.carried += own.first_carried;
+    const std::uint64_t origin =
+        is_match ? text.top - input.matches[task].end : text.begin + backward_text::history_bytes;
+    walker<Kind, Context> back{memory, own.image};
+    if (is_match) {
+      back.start(text.symbol_before(origin));
+    } else {
+      back.resume(text.symbol_before(origin),
+                  static_cast<std::uint32_t>(carried - own.first_carried));
+    }
+    reach found = 0;
+    if (!finish(ctx, back, text, origin, index, found)) return;
+    const std::uint64_t start = text.top - place_of(found);
+    if (!is_match) {
+      input.carried_on[carried] = found == 0 ? 0 : start + 1;
+    } else if (found == 0) {
+      refuse(ctx, task);
+    } else {
+      write(task, start);
+    }
+  }
+
+ private:
+  static constexpr memory_order order = memory_order::relaxed;
+  static constexpr memory_scope scope = memory_scope::device;
+  /// One walk is serial, so it may not take the whole budget.
+  static constexpr unsigned max_stretches = 128;
+
+  template <class Context>
+  VYRE_HOST_DEVICE void refuse(Context& ctx, std::uint64_t task) const {
+    ctx.atomic_max(input.status + status_bad_match, ~task, order, scope);
+  }
+
+  VYRE_HOST_DEVICE void write(std::uint64_t task, std::uint64_t start) const {
+    input.spans[task] = {start, input.matches[task].end, input.matches[task].id};
+  }
+
+  /// Settles the match at once if it needs no walk, or cannot be one.
+  template <class Context>
+  VYRE_HOST_DEVICE std::uint32_t walk_for_match(Context& ctx, std::uint64_t task) const {
+    const match found = input.matches[task];
+    const start_rule rule = last_up_to(input.rules, &start_rule::id, found.id);
+    const backward_text& text = input.text;
+    if (rule.id != found.id || found.end < rule.length || found.end > text.top - text.begin ||
+        text.top - found.end >= text.stop()) {
+      refuse(ctx, task);
+      return no_walk;
+    }
+    if (rule.walk == no_walk && Kind == walker_kind::table && tabled_walk == no_walk) {
+      write(task, found.end - rule.length);
+    }
+    return rule.walk;
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t walk_for_carried(std::uint64_t carried) const {
+    const start_walk& own = last_up_to(input.walks, &start_walk::first_carried, carried);
+    return static_cast<std::uint32_t>(&own - input.walks.data());
+  }
+
+  /// Takes the walk to its end, or gives up and returns false.
+  template <class Context, class Walker>
+  VYRE_HOST_DEVICE bool finish(Context& ctx, Walker& back, const backward_text& text,
+                               std::uint64_t place, std::uint32_t index, reach& found) const {
+    const bool tabled = tabled_walk != no_walk;
+    const std::uint64_t stretch = input.walks[index].stretch_bytes;
+    const std::uint64_t budget = input.budget(input.walks[index]);
+    std::uint64_t* spent = input.status + status_spent + index;
+    if (!tabled && ctx.atomic_load(spent, order, scope) > budget) return false;
+    for (unsigned stretches = 1;; ++stretches) {
+      const std::uint64_t limit = tabled ? table.boundary(place >> table.chunk_bits)
+                                         : round_up(place + stretch, word_bytes);
+      found = max(found, walk<Context>(back, text, place, limit));
+      if (tabled) found = max(found, table.look_up(ctx, back, place).found);
+      if (tabled || !back.alive()) return true;
+      const std::uint64_t cost = stretches < max_stretches ? stretch : budget + 1;
+      if (ctx.atomic_add(spent, cost, order, scope) + cost > budget) break;
+      place = limit;
+    }
+    ctx.atomic_store(input.status + status_gave_up, std::uint64_t{1}, order, scope);
+    return false;
+  }
+};
+
+/// Keeps the last bytes of a stream for its next piece, the latest first.
+struct history_job {
+  static constexpr walker_kind kind = walker_kind::table;
+  static constexpr bool reads_text = false;
+
+  backward_text text;
+  std::uint8_t* history;
+
+  template <class Context>
+  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, const thread_memory& /*memory*/,
+                                   std::uint64_t task) const {
+    if (task >= backward_text::history_bytes || text.begin + task >= text.end) return;
+    history[task] = static_cast<std::uint8_t>(text.symbol_at(text.begin + task));
+  }
+};
+
+}  // namespace vyre::scan::detail::spans

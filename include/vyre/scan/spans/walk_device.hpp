@@ -1,0 +1,118 @@
+// Keeps the automata of walks on a backend, and launches kernels in which a thread takes a task.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include <vyre/core/buffer.hpp>
+#include <vyre/core/error.hpp>
+#include <vyre/core/launch.hpp>
+#include <vyre/core/macros.hpp>
+#include <vyre/scan/spans/walk.hpp>
+#include <vyre/scan/spans/walkers.hpp>
+
+namespace vyre::scan::detail::spans {
+
+/// Calls `job(ctx, memory, task)` for each task. Whole warps make the calls, so a job must itself
+/// pass over tasks beyond its last.
+template <class Job>
+struct task_kernel {
+  static constexpr unsigned max_block_threads = 128;
+  static constexpr unsigned min_resident_blocks = Job::kind == walker_kind::table ? 6 : 1;
+
+  Job job;
+  std::uint64_t tasks;
+  const std::uint32_t* words;
+  std::uint32_t staged_words;
+  std::uint32_t* scratch;
+  std::uint32_t array_words;
+
+  template <class Context>
+  VYRE_HOST_DEVICE void operator()(Context& ctx) const {
+    thread_memory memory{words, words, {nullptr, Context::lanes}, array_words};
+    if constexpr (Job::kind == walker_kind::set) {
+      const std::uint64_t lanes_before = ctx.global_thread() - ctx.lane();
+      memory.scratch.first =
+          scratch + lanes_before * thread_memory::scratch_arrays * array_words + ctx.lane();
+    } else if (staged_words != 0) {
+      auto* staged = reinterpret_cast<std::uint32_t*>(ctx.shared());
+      for (unsigned index = ctx.thread(); index < staged_words; index += ctx.block_threads()) {
+        staged[index] = words[index];
+      }
+      ctx.sync_block();
+      memory.hot_words = staged;
+    }
+    // A block's tasks are neighbours, which keeps the cores of a CPU off each other's cache lines.
+    const std::uint64_t stretch = round_up(ceil_div(tasks, ctx.blocks()), ctx.block_threads());
+    const std::uint64_t end = min(tasks, (ctx.block() + 1) * stretch);
+    for (std::uint64_t task = ctx.block() * stretch + ctx.thread(); task - ctx.lane() < end;
+         task += ctx.block_threads()) {
+      job(ctx, memory, task);
+    }
+  }
+};
+
+template <class Backend>
+class walk_device {
+ public:
+  /// The first `hot_words` go to shared memory if they are few. No set has more than `set_words`.
+  walk_device(const Backend& backend, std::span<const std::uint32_t> words, std::uint32_t hot_words,
+              std::uint32_t set_words)
+      : backend_{backend}, words_{to_device(backend, words)}, array_words_{set_words} {
+    const std::size_t room = min(max_staged_bytes, backend.traits().max_shared_bytes);
+    if (Backend::lanes > 1 && hot_words * sizeof(std::uint32_t) <= room) staged_words_ = hot_words;
+  }
+
+  [[nodiscard]] const Backend& backend() const { return backend_; }
+
+  /// Refuses a text, or a piece at `offset` in its stream, that walks cannot read.
+  void check(text_span text, std::uint64_t offset = 0) const {
+    backend_.require_reachable(text.data(), text.size(), "the text");
+    if (text.size() < max_text_bytes - offset) return;
+    throw error{errc::limit_exceeded, "the text",
+                "starts and tokens need a text of under 2^40 bytes", "split it into several texts"};
+  }
+
+  template <class Job>
+  void run(std::uint64_t tasks, const Job& job) {
+    if (tasks == 0) return;
+    const launch_config grid =
+        Job::kind == walker_kind::set ? set_grid(tasks) : table_grid(tasks, Job::reads_text);
+    backend_.launch(grid, task_kernel<Job>{job, tasks, words_.data(),
+                                           static_cast<std::uint32_t>(grid.shared_bytes / 4),
+                                           scratch_.data(), array_words_});
+  }
+
+ private:
+  static constexpr std::size_t max_staged_bytes = std::size_t{32} << 10U;
+  static constexpr std::uint64_t max_scratch_words = std::uint64_t{32} << 20U;
+
+  [[nodiscard]] launch_config table_grid(std::uint64_t tasks, bool stages) const {
+    const unsigned threads = min(128U, backend_.traits().max_block_threads);
+    return {min(ceil_div(tasks, threads), std::uint64_t{128} * backend_.traits().multiprocessors),
+            threads, stages ? staged_words_ * sizeof(std::uint32_t) : 0};
+  }
+
+  /// As many warps as the scratch memory allows, which this makes ready.
+  launch_config set_grid(std::uint64_t tasks) {
+    const std::uint64_t warp_words =
+        std::uint64_t{Backend::lanes} * thread_memory::scratch_arrays * array_words_;
+    const std::uint64_t warps =
+        min(min(ceil_div(tasks, Backend::lanes), ceil_div(max_scratch_words, warp_words)),
+            std::uint64_t{32} * backend_.traits().multiprocessors);
+    if (scratch_.size() < warps * warp_words) {
+      backend_.fill_bytes(vyre::detail::grow(backend_, scratch_, warps * warp_words), 0);
+    }
+    return {warps, Backend::lanes};
+  }
+
+  Backend backend_;
+  buffer<std::uint32_t> words_;
+  buffer<std::uint32_t> scratch_;
+  std::uint32_t array_words_;
+  std::uint32_t staged_words_ = 0;
+};
+
+}  // namespace vyre::scan::detail::spans

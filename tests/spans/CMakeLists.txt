@@ -1,0 +1,13 @@
+find_package(nlohmann_json REQUIRED)
+set(definitions VYRE_C_RULES="${PROJECT_SOURCE_DIR}/examples/c.rules")
+if(VYRE_SANITIZERS)
+  list(APPEND definitions VYRE_TEST_SANITIZED)
+endif()
+
+vyre_add_backend_test(
+  scan_spans
+  SOURCES spans_test.cpp
+  BACKENDS cpu cpu32 cuda
+  LIBRARIES nlohmann_json::nlohmann_json vyre::io
+  DEFINITIONS ${definitions}
+  LABELS differential)
