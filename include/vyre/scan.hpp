@@ -3,6 +3,7 @@
 
 #include <vyre/scan/lexer.hpp>
 #include <vyre/scan/program.hpp>
+#include <vyre/scan/record_scanner.hpp>
 #include <vyre/scan/scanner.hpp>
 #include <vyre/scan/start_finder.hpp>
 #include <vyre/scan/stream.hpp>

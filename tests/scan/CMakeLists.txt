@@ -15,9 +15,19 @@ endif()
 vyre_add_backend_test(
   scan_engines
   SOURCES any_scanner.cpp conformance_test.cpp extremes_test.cpp random_test.cpp scanner_test.cpp
-          stream_test.cpp
+          record_test.cpp stream_test.cpp
   CUDA_SOURCES cuda_test.cu
   BACKENDS cpu cpu32 cpu64 cuda
   LIBRARIES ${libraries}
   DEFINITIONS ${definitions}
   LABELS differential)
+
+# Optimising the tests' own code takes far longer than it saves. The scanners keep their level.
+if(TARGET scan_engines)
+  target_compile_options(scan_engines PRIVATE $<$<CONFIG:Release>:-O1>)
+  set_source_files_properties(any_scanner.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                                                         COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+endif()
+if(TARGET scan_engines_cuda)
+  target_compile_options(scan_engines_cuda PRIVATE $<$<CONFIG:Release>:-O1>) # Host code only.
+endif()

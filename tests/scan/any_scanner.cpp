@@ -2,6 +2,7 @@
 #include "any_scanner.hpp"
 
 #include <stdexcept>
+#include <tuple>
 #include <type_traits>
 
 #include <test_backends.hpp>
@@ -18,6 +19,15 @@ struct tiny_policy {
   static constexpr unsigned row_bytes = 16;
   static constexpr unsigned max_block_threads = 2 * Backend::lanes;
 };
+
+// Records double a scanner's kernels, so a backend with many of those gets them for one policy.
+template <class Backend, class Policy>
+constexpr bool scans_records() {
+  constexpr bool tiny = std::is_same_v<Policy, tiny_policy<Backend>>;
+  if (is_emulated<Backend>) return tiny && Backend::lanes == 32;
+  using first = std::tuple_element_t<0, std::tuple<VYRE_TEST_BACKENDS>>;
+  return std::is_same_v<Backend, first> && (Backend::lanes == 1 || !tiny);
+}
 
 template <class Backend, class Policy>
 class some_stream final : public any_stream {
@@ -47,6 +57,25 @@ class some_stream final : public any_stream {
 };
 
 template <class Backend, class Policy>
+class some_record_scanner final : public any_record_scanner {
+ public:
+  explicit some_record_scanner(scan::scanner<Backend, Policy>& owner) : scanner_{owner} {}
+
+  buffer<scan::record_match> find_all(const scan::column& records) override {
+    return scanner_.find_all(records);
+  }
+  buffer<std::uint64_t> count_by_id(const scan::column& records) override {
+    return scanner_.count_by_id(records);
+  }
+  buffer<std::int64_t> first_rules(const scan::column& records) override {
+    return scanner_.first_rules(records);
+  }
+
+ private:
+  scan::record_scanner<Backend, Policy> scanner_;
+};
+
+template <class Backend, class Policy>
 class some_scanner final : public any_scanner {
  public:
   some_scanner(const Backend& backend, const scan::program& rules, scan::options choices)
@@ -68,6 +97,13 @@ class some_scanner final : public any_scanner {
   [[nodiscard]] std::uint64_t scratch_bytes() const override { return scanner_.scratch_bytes(); }
   std::unique_ptr<any_stream> open_stream() override {
     return std::make_unique<some_stream<Backend, Policy>>(scanner_);
+  }
+  std::unique_ptr<any_record_scanner> open_records() override {
+    if constexpr (scans_records<Backend, Policy>()) {
+      return std::make_unique<some_record_scanner<Backend, Policy>>(scanner_);
+    } else {
+      return nullptr;
+    }
   }
 
  private:

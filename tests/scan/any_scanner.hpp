@@ -2,6 +2,7 @@
 // test program does it in one file.
 #pragma once
 
+#include <algorithm>
 #include <any>
 #include <array>
 #include <cstddef>
@@ -10,6 +11,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <vyre/core/buffer.hpp>
 #include <vyre/scan.hpp>
@@ -43,6 +45,15 @@ class any_stream {
   [[nodiscard]] virtual std::uint64_t bytes_fed() const = 0;
 };
 
+class any_record_scanner {
+ public:
+  virtual ~any_record_scanner() = default;
+
+  virtual buffer<scan::record_match> find_all(const scan::column& records) = 0;
+  virtual buffer<std::uint64_t> count_by_id(const scan::column& records) = 0;
+  virtual buffer<std::int64_t> first_rules(const scan::column& records) = 0;
+};
+
 class any_scanner {
  public:
   virtual ~any_scanner() = default;
@@ -56,6 +67,8 @@ class any_scanner {
   [[nodiscard]] virtual std::span<const scan::group_summary> plan() const = 0;
   [[nodiscard]] virtual std::uint64_t scratch_bytes() const = 0;
   virtual std::unique_ptr<any_stream> open_stream() = 0;
+  /// Null for some backends and policies, to keep the build short.
+  virtual std::unique_ptr<any_record_scanner> open_records() = 0;
 };
 
 /// `backend` holds one of the program's backends, or the one-lane CPU backend.
@@ -83,6 +96,17 @@ match_list pairs_of(const Backend& backend, span<const scan::match> list) {
   match_list pairs;
   for (const scan::match& found : to_host(backend, list)) pairs.emplace_back(found.end, found.id);
   return pairs;
+}
+
+/// In the order of `program.ids()`.
+inline std::vector<std::uint64_t> counts_by_id(const scan::program& program,
+                                               const match_list& matches) {
+  std::vector<std::uint64_t> counts;
+  for (const std::uint32_t id : program.ids()) {
+    counts.push_back(static_cast<std::uint64_t>(std::count_if(
+        matches.begin(), matches.end(), [&](const auto& match) { return match.second == id; })));
+  }
+  return counts;
 }
 
 /// A text that begins `skew` bytes into its allocation and ends with it, so that a sanitizer sees

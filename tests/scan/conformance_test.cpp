@@ -11,6 +11,7 @@
 
 #include "any_scanner.hpp"
 #include "in_pieces.hpp"
+#include "in_records.hpp"
 #include "support/backends.hpp"
 
 namespace vyre::test {
@@ -27,21 +28,31 @@ std::size_t check_engine(const Backend& backend, const std::vector<conformance_p
        index += sampling) {
     const conformance_pattern& pattern = patterns[index];
     const tuning policy = is_emulated<Backend> || index % 2 == 0 ? tuning::tiny : tuning::standard;
-    const auto scanner = make_scanner_if_it_fits(backend, scan::compile({pattern.rule}),
-                                                 {engine, index % 3 * 16}, policy);
+    const scan::program program = scan::compile({pattern.rule});
+    const auto scanner =
+        make_scanner_if_it_fits(backend, program, {engine, index % 3 * 16}, policy);
     if (!scanner) continue;
     ++taken;
     SCOPED_TRACE(std::string{scan::name(engine)} + ": /" + pattern.rule.pattern + '/' +
                  pattern.rule.flags);
     const auto stream = scanner->open_stream();
     std::mt19937_64 random{index};
+    pieces records;
+    std::vector<match_list> by_record;
     for (const conformance_case& each : pattern.cases) {
       if (each.unicode_departure) continue;
       match_list expected;
       for (const std::uint64_t end : each.ends) expected.emplace_back(end, pattern.rule.id);
       EXPECT_EQ(matches_in(backend, *scanner, each.input, index % 5), expected) << each.input;
+      records.push_back(each.input);
+      by_record.push_back(expected);
+      // Each piece costs a whole pipeline, which is slow to emulate.
+      if (is_emulated<Backend> && records.size() > 1) continue;
       const pieces cut = cut_at_random(each.input, 1, random());
       EXPECT_EQ(matches_in(backend, *stream, cut), expected) << ::testing::PrintToString(cut);
+    }
+    if (const auto columns = scanner->open_records()) {
+      expect_records(backend, *columns, program, records, by_record, index);
     }
   }
   return taken;

@@ -4,9 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "any_scanner.hpp"
 #include "guarded_text.hpp"
+#include "in_records.hpp"
 #include "support/backends.hpp"
 #include "support/captured_graph.cuh"
 #include "support/errors.hpp"
@@ -63,6 +65,16 @@ TEST_F(ScanCuda, OffsetsAndCountsPassFourGibibytes) {
               (match_list{{edge + 3, 2}, {edge + 3, 3}, {size, 1}}))
         << scan::name(engine);
     EXPECT_LT(scanner->scratch_bytes(), size / 4 + (64U << 20));
+
+    const auto stream = scanner->open_stream();
+    EXPECT_EQ(stream->feed_count(text.view().first(edge), {}), 0U);
+    EXPECT_EQ(pairs_of(backend(), stream->feed(text.view().subspan(edge)).view()),
+              (match_list{{edge + 3, 2}, {edge + 3, 3}}));
+    EXPECT_EQ(pairs_of(backend(), stream->finish().view()), (match_list{{size, 1}}));
+
+    const auto offsets = to_device(backend(), std::vector<std::uint64_t>{0, 1, edge + 9, size});
+    EXPECT_EQ(triples_of(backend(), scanner->open_records()->find_all({text, offsets})),
+              (record_match_list{{1, edge + 2, 2}, {1, edge + 2, 4}}));
   }
   EXPECT_EQ(make_scanner(backend(), scan::compile({{1, "."}}))->count(text), size);
 }

@@ -2,15 +2,17 @@
 // one-lane CPU backend, with a naive matcher, and with Hyperscan where it is installed.
 #include <gtest/gtest.h>
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "any_scanner.hpp"
 #include "in_pieces.hpp"
+#include "in_records.hpp"
 #include "regex/naive_oracle.hpp"
 #include "regex/random_patterns.hpp"
 #include "regex/simulate.hpp"
@@ -38,26 +40,27 @@ setting random_setting(pattern_generator& random, scan::engine engine) {
           random.below(2) == 0 ? 0 : random.below(200)};
 }
 
-std::vector<std::uint64_t> counts_by_id(const scan::program& program, const match_list& matches) {
-  std::vector<std::uint64_t> counts;
-  for (const std::uint32_t id : program.ids()) {
-    counts.push_back(static_cast<std::uint64_t>(std::count_if(
-        matches.begin(), matches.end(), [&](const auto& match) { return match.second == id; })));
-  }
-  return counts;
-}
+/// The matches of any text, by some means other than the scanner.
+using oracle = std::function<match_list(std::string_view)>;
 
-/// Scans with each engine that applies, as a block and as a stream. Holds every result against
-/// `expected`, and returns the last.
+/// Scans with each engine that applies: as a block, as a stream, and cut into records. Holds every
+/// result against the oracle, and returns the last block's.
 template <class Backend>
 match_list scan_with_every_engine(const Backend& backend, pattern_generator& random,
                                   const std::vector<scan::rule>& rules, const std::string& text,
-                                  const match_list& expected) {
+                                  const oracle& matches_of) {
   const scan::program program = scan::compile(rules);
+  const match_list expected = matches_of(text);
+  const std::size_t most_records = random.below(2) == 0 ? 4 : 40;
+  const pieces records = cut_at_random(text, random.below(most_records), random.below(1000));
+  std::vector<match_list> by_record;
+  for (const std::string_view record : records) by_record.push_back(matches_of(record));
+
   match_list found;
   for (const scan::engine engine : every_engine) {
     const setting with = random_setting(random, engine);
     const bool counts_too = random.below(3) == 0;
+    const std::uint64_t seed = random.below(1000);
     const auto scanner = make_scanner_if_it_fits(backend, program, with.choices, with.policy);
     if (!scanner) continue;
     SCOPED_TRACE(std::string{scan::name(engine)} + ", chunks of " +
@@ -65,15 +68,21 @@ match_list scan_with_every_engine(const Backend& backend, pattern_generator& ran
     const device_text input{backend, text, with.skew};
     found = pairs_of(backend, scanner->find_all(input).view());
     EXPECT_EQ(found, expected);
+    if (counts_too) {
+      EXPECT_EQ(scanner->count(input), expected.size());
+      EXPECT_EQ(to_host(backend, scanner->count_by_id(input)), counts_by_id(program, expected));
+    }
+    // Each piece and each column costs a whole pipeline, so only some of the engines get them.
+    if (seed >= (is_emulated<Backend> ? 250 : 500)) continue;
     const auto stream = scanner->open_stream();
-    const pieces cut =
-        cut_at_random(text, random.below(is_emulated<Backend> ? 3 : 6), random.below(1000));
+    const pieces cut = cut_at_random(text, seed % (is_emulated<Backend> ? 3 : 7), seed);
     EXPECT_EQ(matches_in(backend, *stream, cut), expected);
     if (counts_too) {
       EXPECT_EQ(counts_in(backend, *stream, cut, program.ids().size()),
                 counts_by_id(program, expected));
-      EXPECT_EQ(scanner->count(input), expected.size());
-      EXPECT_EQ(to_host(backend, scanner->count_by_id(input)), counts_by_id(program, expected));
+    }
+    if (const auto columns = scanner->open_records()) {
+      expect_records(backend, *columns, program, records, by_record, seed);
     }
   }
   return found;
@@ -94,8 +103,9 @@ TYPED_TEST(ScanRandom, EnginesAgreeWithTheNaiveMatcher) {
                                                     32, 33, 127, 128, 129, 257, 500};
         const std::string text = random.text(rules, sizes[seed % sizes.size()], seed % 3 != 0);
         SCOPED_TRACE("seed " + std::to_string(seed) + '\n' + describe(rules));
-        return scan_with_every_engine(backend, random, plain_rules(rules), text,
-                                      naive_matches(rules, text));
+        return scan_with_every_engine(
+            backend, random, plain_rules(rules), text,
+            [&](std::string_view part) { return naive_matches(rules, part); });
       }));
 }
 
@@ -106,8 +116,9 @@ TYPED_TEST(ScanRandom, ManyRulesShareWarps) {
         const std::vector<random_rule> rules = random.rules(320);
         const std::string text = random.text(rules, 150);
         SCOPED_TRACE("seed " + std::to_string(seed));
-        return scan_with_every_engine(backend, random, plain_rules(rules), text,
-                                      naive_matches(rules, text));
+        return scan_with_every_engine(
+            backend, random, plain_rules(rules), text,
+            [&](std::string_view part) { return naive_matches(rules, part); });
       }));
 }
 
@@ -151,7 +162,9 @@ TYPED_TEST(ScanRandom, StatesOutliveManyChunks) {
         }
         SCOPED_TRACE(trace);
         return scan_with_every_engine(backend, random, rules, text,
-                                      simulate(scan::compile(rules), text));
+                                      [program = scan::compile(rules)](std::string_view part) {
+                                        return simulate(program, part);
+                                      });
       }));
 }
 
@@ -168,7 +181,11 @@ TYPED_TEST(ScanRandom, EnginesAgreeWithHyperscan) {
     const auto expected = hyperscan_matches(plain_rules(rules), text);
     if (!expected) continue;
     SCOPED_TRACE("seed " + std::to_string(seed) + '\n' + describe(rules));
-    scan_with_every_engine(this->backend(), random, plain_rules(rules), text, *expected);
+    scan_with_every_engine(this->backend(), random, plain_rules(rules), text,
+                           [&](std::string_view part) {
+                             // Hyperscan would compile the rules again for each record.
+                             return part == text ? *expected : naive_matches(rules, part);
+                           });
     ++compared;
   }
   EXPECT_GE(compared, seeds / 2);

@@ -13,6 +13,15 @@ struct alignas(16) match {
   friend bool operator==(const match&, const match&) = default;
 };
 
+/// The same in a column, where `end` counts from the start of the record. Lists are sorted by
+/// record, end and id.
+struct alignas(16) record_match {
+  std::uint64_t end;
+  std::uint32_t id;
+  std::uint32_t record;
+  friend bool operator==(const record_match&, const record_match&) = default;
+};
+
 /// What `find_all_async` leaves in device memory.
 struct scan_status {
   std::uint64_t needed;   ///< The matches in the text.

@@ -28,6 +28,11 @@ struct scanner_access {
   static auto& pipeline_of(Scanner& owner) {
     return owner.pipeline_;
   }
+
+  template <class Scanner>
+  static const program& program_of(const Scanner& owner) {
+    return owner.rules_;
+  }
 };
 
 }  // namespace detail
@@ -70,7 +75,8 @@ class scanner {
 
   scanner(const Backend& backend, const program& rules, const options& choices,
           const detail::plan& chosen)
-      : pipeline_{backend, rules, chosen, choices.chunk_bytes},
+      : rules_{rules},
+        pipeline_{backend, rules, chosen, choices.chunk_bytes},
         summaries_{detail::summarise(chosen, rules, choices.engine)} {}
 
   [[nodiscard]] const Backend& backend() const { return pipeline_.backend(); }
@@ -81,6 +87,7 @@ class scanner {
     return pipeline_.begin(text.data(), text.size());
   }
 
+  program rules_;
   detail::pipeline<Backend, Policy> pipeline_;
   detail::lean_vector<group_summary> summaries_;
 };

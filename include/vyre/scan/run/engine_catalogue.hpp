@@ -27,7 +27,23 @@ struct engine_kernel {
                  const walk_arguments<Word>& arguments);
 };
 
-template <class Backend, class Policy>
+/// What picks a group's kernel.
+struct engine_choice {
+  bool has_table;
+  table_layout layout;
+  word_shape shape;
+  bool in_memory;
+
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  engine_choice(const planned_group& group)
+      : has_table{group.has_table()},
+        layout{group.table.layout},
+        shape{group.word.shape},
+        in_memory{group.word.in_memory} {}
+};
+
+/// The kernels for columns are a second set, compiled only where records are scanned.
+template <class Backend, class Policy, bool InColumn = false>
 class engine_catalogue {
  public:
   using word = typename Policy::word;
@@ -42,22 +58,19 @@ class engine_catalogue {
                     Policy::row_bytes <= 128,
                 "row_bytes is a power of two from 16 to 128");
 
-  static const kernel& kernel_for(const planned_group& group) {
-    if (group.has_table()) {
+  static const kernel& kernel_for(const engine_choice& chosen) {
+    if (chosen.has_table) {
       if constexpr (Backend::lanes > 1) {
-        if (group.table.layout == table_layout::direct)
-          return of<table_dfa<word, table_layout::direct>>;
+        if (chosen.layout == table_layout::direct) return of<table_dfa<word, table_layout::direct>>;
       }
-      return group.table.layout == table_layout::classed
-                 ? of<table_dfa<word, table_layout::classed>>
-                 : of<table_dfa<word, table_layout::global>>;
+      return chosen.layout == table_layout::classed ? of<table_dfa<word, table_layout::classed>>
+                                                    : of<table_dfa<word, table_layout::global>>;
     }
-    if (group.word.in_memory) return of<memory_word<word, Policy::lane_positions>>;
+    if (chosen.in_memory) return of<memory_word<word, Policy::lane_positions>>;
     if constexpr (Backend::lanes > 1) {
-      if (group.word.shape.team_width != team_kind::thread)
-        return among<wide_shapes>(group.word.shape);
+      if (chosen.shape.team_width != team_kind::thread) return among<wide_shapes>(chosen.shape);
     }
-    return among<narrow_shapes>(group.word.shape);
+    return among<narrow_shapes>(chosen.shape);
   }
 
  private:
@@ -80,8 +93,8 @@ class engine_catalogue {
                              Engine::max_block_threads,
                              stages_text<Engine, Backend::lanes>,
                              Engine::shared_bytes,
-                             resident_blocks<walk_kernel<Engine, Policy::row_bytes>>,
-                             launch<walk_kernel<Engine, Policy::row_bytes>>};
+                             resident_blocks<walk_kernel<Engine, Policy::row_bytes, InColumn>>,
+                             launch<walk_kernel<Engine, Policy::row_bytes, InColumn>>};
 
   // `wanted` is one of the shapes.
   template <const auto& Shapes, std::size_t Index = 0>

@@ -42,7 +42,7 @@ struct enter_first_matches {
                                        memory_scope::device);
       }
       if (indices[rank] >= book.tile_slots) {
-        if (spilling) book.spill(ctx, tile, indices[rank], key);
+        if (spilling) book.spill<false>(ctx, tile, indices[rank], key);
       } else if (!spilling) {
         book.slots[tile * book.tile_slots + indices[rank]] = key;
       }
@@ -94,7 +94,6 @@ struct gather_matches {
 
   ledger book;
   std::uint64_t text_begin;  ///< The place of offset 0. In a stream it has wrapped around.
-  const std::uint32_t* ids;  ///< By rank.
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx) const {
@@ -152,7 +151,7 @@ struct gather_matches {
   VYRE_HOST_DEVICE void write(std::uint64_t tile, std::uint64_t index, std::uint32_t key) const {
     const std::uint64_t end = tile * book.tile_bytes + (key >> rank_bits) - text_begin;
     const vector16 fields{{static_cast<std::uint32_t>(end), static_cast<std::uint32_t>(end >> 32U),
-                           ids[key & rank_mask], 0}};
+                           book.ids[key & rank_mask], 0}};
     *reinterpret_cast<vector16*>(book.list + book.tile_offsets[tile] + index) = fields;
   }
 };

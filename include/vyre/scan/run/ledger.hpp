@@ -9,6 +9,7 @@
 #include <vyre/parallel/team.hpp>
 #include <vyre/scan/match.hpp>
 #include <vyre/scan/report.hpp>
+#include <vyre/scan/run/column_view.hpp>
 
 namespace vyre::scan::detail {
 
@@ -25,6 +26,14 @@ struct scan_totals {
   std::uint32_t spilled;  ///< Whether any tile ran out of slots.
 };
 
+/// An atomic minimum for a value that many threads offer and few improve.
+template <class Context>
+VYRE_HOST_DEVICE void lower_to(Context& ctx, std::uint64_t* least, std::uint64_t value) {
+  if (value < ctx.atomic_load(least, memory_order::relaxed, memory_scope::device)) {
+    ctx.atomic_min(least, value, memory_order::relaxed, memory_scope::device);
+  }
+}
+
 struct ledger {
   std::uint64_t tile_count;
   std::uint32_t tile_bytes;
@@ -33,16 +42,31 @@ struct ledger {
   std::uint32_t* slots;
   std::uint64_t* tile_offsets;  ///< Where each tile's matches begin in the list.
   scan_totals* totals;
-  std::uint64_t* first_ends;  ///< By rank: the earliest end so far of a single-match rule.
-  /// Spilled matches go to the list, or to a count for each rank if there are `tallies`.
+  /// By rank: the earliest end so far of a single-match rule. Null in a column, where such a rule
+  /// is recorded like any other.
+  std::uint64_t* first_ends;
+  const std::uint32_t* ids;  ///< By rank.
+  /// If it exists, a match belongs to the record that holds the byte before its end.
+  column_view column;
+  /// Spilled matches go to the list, unless they are folded into one of the two arrays after it.
   match* list;
   std::uint64_t list_capacity;
-  std::uint64_t* tallies;
+  std::uint64_t* tallies;     ///< By rank.
+  std::uint64_t* lowest_ids;  ///< By record.
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool folds() const {
+    return tallies != nullptr || lowest_ids != nullptr;
+  }
+
+  /// Whether the match goes to `first_ends` instead of its tile.
+  [[nodiscard]] VYRE_HOST_DEVICE bool keeps_earliest(report found) const {
+    return found.single_match() && first_ends != nullptr;
+  }
 
   [[nodiscard]] VYRE_HOST_DEVICE bool list_fits() const { return totals->matches <= list_capacity; }
 
   [[nodiscard]] VYRE_HOST_DEVICE bool awaits_spill() const {
-    return totals->spilled != 0 && (tallies != nullptr || list_fits());
+    return totals->spilled != 0 && (folds() || list_fits());
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE bool awaits_spill(std::uint64_t tile, std::uint32_t group) const {
@@ -50,15 +74,26 @@ struct ledger {
     return first != 0 && first <= group;
   }
 
-  template <class Context>
+  /// A kernel that never reads a column says so, and is spared the search for a record.
+  template <bool MayBeInColumn = true, class Context>
   VYRE_HOST_DEVICE void spill(Context& ctx, std::uint64_t tile, std::uint32_t index,
                               std::uint32_t key) const {
-    if (tallies != nullptr) {
-      ctx.atomic_add(tallies + (key & rank_mask), std::uint64_t{1}, memory_order::relaxed,
-                     memory_scope::device);
-    } else {
+    if (!folds()) {
       // The key waits in its own match until the tile is sorted.
       list[tile_offsets[tile] + index].id = key;
+    } else if (index >= tile_slots) {
+      fold<MayBeInColumn>(ctx, tile, key);
+    }
+  }
+
+  template <bool MayBeInColumn = true, class Context>
+  VYRE_HOST_DEVICE void fold(Context& ctx, std::uint64_t tile, std::uint32_t key) const {
+    if (MayBeInColumn && lowest_ids != nullptr) {
+      const std::uint32_t record = column.record_of(tile * tile_bytes + (key >> rank_bits) - 1);
+      lower_to(ctx, lowest_ids + record, ids[key & rank_mask]);
+    } else {
+      ctx.atomic_add(tallies + (key & rank_mask), std::uint64_t{1}, memory_order::relaxed,
+                     memory_scope::device);
     }
   }
 };
@@ -102,14 +137,15 @@ class tile_recorder {
   }
 
   /// A team collective: takes what `machine` reports after `offset` symbols of the tile.
-  template <class Context, class Team, class Machine>
+  template <bool MayBeInColumn = true, class Context, class Team, class Machine>
   VYRE_HOST_DEVICE void take(Context& ctx, Team& team, Machine& machine, std::uint32_t offset,
                              wanted_ends wanted = {}) {
-    if (team.any(machine.accepts())) take_reports(ctx, team, machine, offset, wanted);
+    if (team.any(machine.accepts()))
+      take_reports<MayBeInColumn>(ctx, team, machine, offset, wanted);
   }
 
  private:
-  template <class Context, class Team, class Machine>
+  template <bool MayBeInColumn, class Context, class Team, class Machine>
   VYRE_HOST_DEVICE_RARE void take_reports(Context& ctx, Team& team, Machine& machine,
                                           std::uint32_t offset, wanted_ends wanted) {
     // The symbols at a tile's edges also find ends that belong to its neighbours.
@@ -121,7 +157,7 @@ class tile_recorder {
     if constexpr (Machine::team_width != team_kind::thread) {
       std::uint32_t own = 0;
       machine.for_each_report(
-          [&](report found) { own += is_ours(found) && !found.single_match() ? 1U : 0U; });
+          [&](report found) { own += is_ours(found) && !book_.keeps_earliest(found) ? 1U : 0U; });
       const auto places = team.scan(own, vyre::detail::plus{});
       index += places.before;
       count_ += places.total;
@@ -129,30 +165,21 @@ class tile_recorder {
     machine.for_each_report([&](report found) {
       if (!is_ours(found)) return;
       const std::uint32_t end = offset - found.delay();
-      if (found.single_match()) {
-        keep_earliest(ctx, found.rank(), end);
+      if (book_.keeps_earliest(found)) {
+        lower_to(ctx, book_.first_ends + found.rank(), tile_ * book_.tile_bytes + end);
       } else {
-        put(ctx, index++, make_key(end, found.rank()));
+        put<MayBeInColumn>(ctx, index++, make_key(end, found.rank()));
       }
     });
     if constexpr (Machine::team_width == team_kind::thread) count_ = index;
   }
 
-  template <class Context>
+  template <bool MayBeInColumn, class Context>
   VYRE_HOST_DEVICE void put(Context& ctx, std::uint32_t index, std::uint32_t key) const {
     if (mode_ == recording::spill) {
-      book_.spill(ctx, tile_, index, key);
+      book_.spill<MayBeInColumn>(ctx, tile_, index, key);
     } else if (index < book_.tile_slots) {
       book_.slots[tile_ * book_.tile_slots + index] = key;
-    }
-  }
-
-  template <class Context>
-  VYRE_HOST_DEVICE void keep_earliest(Context& ctx, std::uint32_t rank, std::uint32_t end) const {
-    const std::uint64_t place = tile_ * book_.tile_bytes + end;
-    std::uint64_t* earliest = book_.first_ends + rank;
-    if (place < ctx.atomic_load(earliest, memory_order::relaxed, memory_scope::device)) {
-      ctx.atomic_min(earliest, place, memory_order::relaxed, memory_scope::device);
     }
   }
 

@@ -15,7 +15,7 @@
 
 namespace vyre::scan::detail {
 
-/// One text, or one piece of a stream, on its way through the pipeline.
+/// One text, piece of a stream or column on its way through the pipeline.
 struct scan_run {
   text_view text;
   scratch_layout layout;
@@ -57,6 +57,7 @@ class pipeline {
   }
 
   [[nodiscard]] const Backend& backend() const { return backend_; }
+  [[nodiscard]] span<const std::uint32_t> ids() const { return ids_.view(); }
   [[nodiscard]] std::uint64_t id_count() const { return ids_.size(); }
   [[nodiscard]] std::uint64_t scratch_bytes() const { return scratch_.size(); }
   /// The size of a stream's state: the groups that outlive the history, and the H rules reported.
@@ -93,13 +94,23 @@ class pipeline {
     run.book.tile_offsets = scratch_at<std::uint64_t>(run.layout.tile_offsets);
     run.book.totals = totals_.data();
     run.book.first_ends = first_ends_.data();
+    run.book.ids = ids_.data();
+    return run;
+  }
+
+  /// The same for records that lie end to end in `text`. Only its callers compile their kernels.
+  [[nodiscard]] scan_run begin(const text_view& text, const column_view& column) {
+    for (auto& group : groups_) group.prepare_for_columns(backend_);
+    scan_run run = begin(text);
+    run.book.column = column;
+    run.book.first_ends = nullptr;
     return run;
   }
 
   /// Fills the ledger and the totals.
   void count(const scan_run& run, scan_status* status) {
     backend_.fill_bytes(span<tile_record>{run.book.tiles, run.book.tile_count}, 0);
-    if (!first_ends_.empty()) backend_.fill_bytes(first_ends_.view(), 0xFF);
+    if (run.book.first_ends != nullptr) backend_.fill_bytes(first_ends_.view(), 0xFF);
     for (std::uint32_t group = 0; group < groups_.size(); ++group) record_group(run, group);
     enter_single_matches(run, false);
 
@@ -119,11 +130,10 @@ class pipeline {
   }
 
   void gather(const scan_run& run) {
-    launch_config config = grid_for(run.book.tile_count);
+    launch_config config = grid_over<Policy>(backend_, run.book.tile_count);
     config.shared_bytes =
         config.threads / Backend::lanes * gather_matches::shared_keys * sizeof(std::uint32_t);
-    backend_.launch(config,
-                    gather_matches{run.book, run.text.begin - run.first_offset, ids_.data()});
+    backend_.launch(config, gather_matches{run.book, run.text.begin - run.first_offset});
   }
 
  private:
@@ -132,14 +142,6 @@ class pipeline {
   template <class T>
   T* scratch_at(std::uint64_t offset) {
     return reinterpret_cast<T*>(scratch_.data() + offset);
-  }
-
-  // For the small kernels, which all stride over their items.
-  [[nodiscard]] launch_config grid_for(std::uint64_t items) const {
-    const unsigned threads = block_threads<Policy>(backend_, 256);
-    return {.blocks = min(ceil_div(items, std::uint64_t{threads}),
-                          std::uint64_t{8} * backend_.traits().multiprocessors),
-            .threads = threads};
   }
 
   handover<word> handover_of(const scan_run& run, std::uint32_t group) {
@@ -205,9 +207,9 @@ class pipeline {
   }
 
   void enter_single_matches(const scan_run& run, bool spilling) {
-    if (first_ends_.empty()) return;
+    if (run.book.first_ends == nullptr) return;
     backend_.launch(
-        grid_for(id_count()),
+        grid_over<Policy>(backend_, id_count()),
         enter_first_matches{run.book, static_cast<std::uint32_t>(id_count()), first_indices_.data(),
                             edges_at<bool>(run, reported_offset_), spilling});
   }

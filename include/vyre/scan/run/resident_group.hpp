@@ -25,6 +25,15 @@ unsigned block_threads(const Backend& backend, unsigned wanted) {
   return max(min(wanted, most) / Backend::lanes, 1U) * Backend::lanes;
 }
 
+/// For the small kernels, which stride over their items.
+template <class Policy, class Backend>
+launch_config grid_over(const Backend& backend, std::uint64_t items) {
+  const unsigned threads = block_threads<Policy>(backend, 256);
+  return {.blocks = min(ceil_div(items, std::uint64_t{threads}),
+                        std::uint64_t{8} * backend.traits().multiprocessors),
+          .threads = threads};
+}
+
 /// For the small device-side loops, which stride over their items.
 template <class Policy, class Backend>
 loop_config loop_over(const Backend& backend, std::uint64_t items) {
@@ -44,13 +53,28 @@ plan_limits limits_of(const Backend& backend) {
           table_bytes};
 }
 
+/// Whether the end mark, or a newline's being final, can change what the rules report.
+inline bool sees_text_end(const rule_list& rules) {
+  for (const rule_profile* rule : rules) {
+    for (const regex::detail::position& own : rule->positions->positions) {
+      if (own.symbols[regex::detail::text_end] ||
+          own.symbols[regex::detail::final_newline] != own.symbols['\n']) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 template <class Backend, class Policy>
 class resident_group {
  public:
   using word = typename Policy::word;
 
   resident_group(const Backend& backend, const planned_group& group)
-      : kernel_{engine_catalogue<Backend, Policy>::kernel_for(group)} {
+      : choice_{group},
+        kernel_{engine_catalogue<Backend, Policy>::kernel_for(choice_)},
+        sees_text_end_{sees_text_end(group.rules)} {
     needs_.history = history_of(group.rules);
     if (group.has_table()) {
       load_table(backend, group.table);
@@ -64,12 +88,22 @@ class resident_group {
   [[nodiscard]] const word* seeds() const { return seeds_; }
   [[nodiscard]] bool hands_on_carriers() const { return positions_.carriers != nullptr; }
 
+  /// Needed before a walk over a column. Only its callers compile those kernels.
+  void prepare_for_columns(const Backend& backend) {
+    if (column_kernel_ != nullptr) return;
+    column_kernel_ = &engine_catalogue<Backend, Policy, true>::kernel_for(choice_);
+    column_blocks_ = min(grid_.blocks, column_kernel_->resident_blocks(backend, grid_));
+  }
+
   void walk(const Backend& backend, const walk_job<word>& job, std::byte* workspace) const {
     walk_arguments<word> arguments{data_, job, staging_at_};
     arguments.data.workspace = workspace;
+    arguments.job.boundaries = {job.book.column.boundaries, sees_text_end_};
+    const bool in_column = job.book.column.exists();
     launch_config grid = grid_;
-    grid.blocks = min(grid.blocks, std::uint64_t{ceil_div(job.task_count(), cohort_teams())});
-    kernel_.launch(backend, grid, arguments);
+    grid.blocks = min(in_column ? column_blocks_ : grid.blocks,
+                      std::uint64_t{ceil_div(job.task_count(), cohort_teams())});
+    (in_column ? *column_kernel_ : kernel_).launch(backend, grid, arguments);
   }
 
   void compose(const Backend& backend, const chunking& cut, const handover<word>& states) const {
@@ -168,7 +202,11 @@ class resident_group {
     needs_.resident_teams = grid_.blocks * cohorts * cohort_teams();
   }
 
+  engine_choice choice_;
   engine_kernel<Backend, word> kernel_;
+  const engine_kernel<Backend, word>* column_kernel_ = nullptr;
+  std::uint64_t column_blocks_ = 0;
+  bool sees_text_end_;
   lean_vector<buffer<std::byte>> tables_;
   engine_data<word> data_{};
   const word* seeds_ = nullptr;

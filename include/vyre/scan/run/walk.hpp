@@ -36,6 +36,7 @@ struct walk_job {
   chunking cut;
   handover<Word> states;
   ledger book;
+  boundary_map boundaries{};  ///< The group fills this in.
 
   /// For `probe`, an upper bound.
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t task_count() const {
@@ -47,12 +48,12 @@ struct walk_job {
 };
 
 /// One team's share of a walk.
-template <class Engine, unsigned RowBytes, class Context>
+template <class Engine, unsigned RowBytes, bool InColumn, class Context>
 class walker {
  public:
   using job_type = walk_job<typename Engine::word>;
 
-  using reader_type = chunk_reader<Engine, RowBytes, Context>;
+  using reader_type = chunk_reader<Engine, RowBytes, InColumn, Context>;
   using team_type = typename reader_type::team_type;
   using machine_type = typename reader_type::machine_type;
 
@@ -210,7 +211,7 @@ struct walk_arguments {
   std::uint32_t staging_at;  ///< The engine's own shared memory comes first.
 };
 
-template <class Engine, unsigned RowBytes>
+template <class Engine, unsigned RowBytes, bool InColumn>
 struct walk_kernel {
   static constexpr unsigned max_block_threads = Engine::max_block_threads;
   /// Without this the compiler spills registers, to make room for blocks that would not fit anyway.
@@ -239,7 +240,7 @@ struct walk_kernel {
       }
     }
     // Separate objects: one that pointed into itself could not live in registers.
-    using walker_type = walker<Engine, RowBytes, Context>;
+    using walker_type = walker<Engine, RowBytes, InColumn, Context>;
     typename walker_type::team_type team{ctx};
     typename walker_type::machine_type machine{ctx, team, data};
     typename walker_type::reader_type reader{ctx,
@@ -248,6 +249,7 @@ struct walk_kernel {
                                              ctx.shared() + staging_at,
                                              job.text,
                                              job.edges.entry,
+                                             job.boundaries,
                                              {job.book, job.group}};
     walker_type{ctx, job, team, machine, reader}.run(tasks, task_chunks);
   }
