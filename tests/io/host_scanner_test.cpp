@@ -72,7 +72,7 @@ TEST(HostScanner, MemoryIsScannedWhereItIs) {
   const std::string text(100'000, 'x');
   const telemetry before = cpu.telemetry();
   host_scanner{scanner, {.piece_bytes = 30'000}}.find_all(text, [&](const piece& next) {
-    EXPECT_TRUE(next.text.empty() || next.text.data() == text.data() + next.offset);
+    EXPECT_TRUE(next.last || next.text.data() == text.data() + next.offset);
   });
   EXPECT_EQ((cpu.telemetry() - before).bytes_to_device, 0U);
 }

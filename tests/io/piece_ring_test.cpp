@@ -6,6 +6,8 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <thread>
+#include <utility>
 #include <vector>
 
 #include <vyre/io/detail/file_source.hpp>
@@ -32,7 +34,7 @@ void collect(const Backend& backend, ring_memory<Backend>& memory, io::source& f
   piece_ring<Backend>{backend, memory, small_ring, from, in_place}.run([&](device_piece next) {
     backend.fill_bytes(span<char>{next.device.data() - 256, 256}, 0);
     const std::vector<char> copy = to_host(backend, next.device);
-    EXPECT_TRUE(!copy.empty() && std::ranges::equal(copy, next.host));
+    EXPECT_TRUE(std::ranges::equal(copy, next.host));
     arrived.append(copy.begin(), copy.end());
   });
 }
@@ -88,6 +90,22 @@ TYPED_TEST(PieceRing, AFailureOnEitherSideStopsItAndLeavesItsMemoryUsable) {
   }
 }
 
+TYPED_TEST(PieceRing, TellsOfAPauseThatComesAfterAFullPiece) {
+  struct stalling_source : io::source {
+    outcome read(std::uint64_t offset, std::span<char> into) override {
+      if (offset == 0) return {into.size()};
+      std::this_thread::sleep_for(patience);
+      return {0, ++waits == 3};
+    }
+    unsigned waits = 0;
+  } from;
+  ring_memory<TypeParam> memory;
+  std::vector<std::pair<std::size_t, bool>> pieces;
+  piece_ring<TypeParam>{this->backend(), memory, small_ring, from}.run(
+      [&](device_piece next) { pieces.emplace_back(next.host.size(), next.paused); });
+  EXPECT_EQ(pieces, (decltype(pieces){{1000, false}, {0, true}}));
+}
+
 TYPED_TEST(PieceRing, AnOpenPipeHoldsUpNeitherItsBytesNorAFailure) {
   std::array<int, 2> ends{};
   ASSERT_EQ(pipe(ends.data()), 0);
@@ -95,8 +113,9 @@ TYPED_TEST(PieceRing, AnOpenPipeHoldsUpNeitherItsBytesNorAFailure) {
   ring_memory<TypeParam> memory;
   std::string arrived;
   const auto answer = [&](device_piece next) {
-    EXPECT_TRUE(next.paused);
-    if ((arrived += next.host) == "ping") {
+    arrived += next.host;
+    if (!next.paused) return;
+    if (arrived == "ping") {
       ASSERT_EQ(write(ends[1], "pong", 4), 4);
     } else {
       throw std::range_error{"enough"};

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
-#include <span>
 #include <string_view>
 #include <thread>
 #include <utility>
@@ -15,6 +13,7 @@
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/error.hpp>
 #include <vyre/core/span.hpp>
+#include <vyre/io/detail/memory_source.hpp>
 #include <vyre/io/detail/piece_ring.hpp>
 #include <vyre/io/source.hpp>
 #include <vyre/scan.hpp>
@@ -30,12 +29,13 @@ struct host_options {
 
 /// A part of the input, and the matches that became known with it. The views last for one call.
 struct piece {
-  std::uint64_t offset = 0;  ///< Of `text` in the input.
-  std::string_view text{};   ///< In host memory. It is empty in the last piece, and only there.
+  std::uint64_t offset = 0;        ///< Of `text` in the input.
+  std::string_view text{};         ///< In host memory. It may be empty.
   span<const char> device_text{};  ///< The same bytes, for kernels.
   /// In device memory and stream order. As in `scan::stream`, they lag two bytes behind the text.
   span<const scan::match> matches{};
   bool paused = false;  ///< Whether the source had nothing more for the moment, as a pipe may.
+  bool last = false;    ///< Whether these are the matches that waited for the end, with no text.
 };
 
 struct scan_totals {
@@ -43,25 +43,6 @@ struct scan_totals {
   std::uint64_t matches = 0;
   friend bool operator==(const scan_totals&, const scan_totals&) = default;
 };
-
-namespace detail {
-
-class memory_source final : public source {
- public:
-  explicit memory_source(std::string_view bytes) : bytes_{bytes} {}
-
-  outcome read(std::uint64_t offset, std::span<char> into) override {
-    if (offset >= bytes_.size()) return {0, true};
-    return {bytes_.copy(into.data(), into.size(), offset), false};
-  }
-
-  [[nodiscard]] std::optional<std::uint64_t> size() const override { return bytes_.size(); }
-
- private:
-  std::string_view bytes_;
-};
-
-}  // namespace detail
 
 /// Keeps buffers for a scanner, which must outlive it and stay where it is. The two serve one
 /// thread at a time. An `Input` is a `source`, or host memory as anything that makes a
@@ -96,7 +77,7 @@ class host_scanner {
       totals = {totals.bytes + next.text.size(), totals.matches + list.size()};
     };
     feed(input, [&](auto bytes) { return stream.feed(bytes); }, hand_over);
-    hand_over(stream.finish(), {});
+    hand_over(stream.finish(), {.last = true});
     return totals;
   }
 
@@ -155,7 +136,8 @@ class host_scanner {
   template <class Scan, class Take>
   void scan_in_parts(const piece& whole, const Scan& scan_part, const Take& take) {
     std::uint64_t stride = shape_.piece_bytes;
-    for (std::size_t first = 0; first < whole.text.size();) {
+    std::size_t first = 0;
+    while (true) {
       const std::size_t size = std::min(stride, whole.text.size() - first);
       const piece part{.text = whole.text.substr(first, size),
                        .device_text = whole.device_text.subspan(first, size),
@@ -166,12 +148,13 @@ class host_scanner {
       } catch (const error& failure) {
         const bool lacks_memory =
             failure.code() == errc::out_of_budget || failure.code() == errc::out_of_memory;
-        if (!lacks_memory || size == 1) throw;
+        if (!lacks_memory || size <= 1) throw;
         stride = size / 2;
         continue;
       }
       first += size;
       take(result, part);
+      if (first == whole.text.size()) return;
       // Slowly, since each step too far costs a scan.
       stride = std::min(stride + (stride / 8) + 1, shape_.piece_bytes);
     }

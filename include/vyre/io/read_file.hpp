@@ -7,7 +7,9 @@
 #include <cstdint>
 #include <memory>
 #include <new>
+#include <span>
 #include <string>
+#include <string_view>
 
 #include <vyre/core/error.hpp>
 #include <vyre/core/memory_resource.hpp>
@@ -36,6 +38,23 @@ inline bool append_from(source& from, std::string& bytes, std::uint64_t most) {
   return false;
 }
 
+inline std::string read_whole(source& from, std::string_view place, std::uint64_t max_bytes) {
+  try {
+    if (const std::uint64_t expected = from.size().value_or(0); expected <= max_bytes) {
+      std::string bytes;
+      bytes.reserve(expected + 1);
+      // One byte more shows whether the limit was passed.
+      if (append_from(from, bytes, std::min(max_bytes, unlimited - 1) + 1)) return bytes;
+    }
+  } catch (const std::bad_alloc&) {
+    throw error{errc::out_of_memory, place, "it does not fit in memory",
+                "free some memory, or split the input"};
+  }
+  throw error{errc::out_of_budget, place,
+              "it holds more than the " + std::to_string(max_bytes) + " bytes that fit in memory",
+              "allow more memory, or split the input"};
+}
+
 }  // namespace detail
 
 /// The bytes of `path`, or of standard input if it is `-`. This and the source's `read` throw
@@ -49,21 +68,7 @@ inline bool append_from(source& from, std::string& bytes, std::uint64_t most) {
 /// errc::out_of_budget if, once decompressed, there are more than `max_bytes`.
 [[nodiscard]] inline std::string read_file(const std::string& path,
                                            std::uint64_t max_bytes = unlimited) {
-  try {
-    const std::unique_ptr<source> file = open_file(path);
-    if (const std::uint64_t expected = file->size().value_or(0); expected <= max_bytes) {
-      std::string bytes;
-      bytes.reserve(expected + 1);
-      // One byte more shows whether the limit was passed.
-      if (detail::append_from(*file, bytes, std::min(max_bytes, unlimited - 1) + 1)) return bytes;
-    }
-  } catch (const std::bad_alloc&) {
-    throw error{errc::out_of_memory, path, "it does not fit in memory",
-                "free some memory, or split the input"};
-  }
-  throw error{errc::out_of_budget, path,
-              "it holds more than the " + std::to_string(max_bytes) + " bytes that fit in memory",
-              "allow more memory, or split the input"};
+  return detail::read_whole(*open_file(path), path, max_bytes);
 }
 
 }  // namespace vyre::io

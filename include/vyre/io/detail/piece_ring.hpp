@@ -84,9 +84,9 @@ class piece_ring {
   piece_ring(const piece_ring&) = delete;
   piece_ring& operator=(const piece_ring&) = delete;
 
-  /// Calls `visit(device_piece)` for each piece that is not empty, in order and on this thread. If
-  /// the source throws, that is rethrown after the bytes before it. On any return the source is no
-  /// longer in use.
+  /// Calls `visit(device_piece)` in order and on this thread; a piece is empty only to tell of a
+  /// pause. If the source throws, that is rethrown after the bytes before it. On any return the
+  /// source is no longer in use.
   template <class Visit>
   void run(const Visit& visit) {
     try {
@@ -163,7 +163,7 @@ class piece_ring {
     const filling result = state.result;
     lock.unlock();
 
-    if (result.bytes != 0) {
+    if (result.bytes != 0 || result.paused) {
       if (!Backend::is_host) slot_of(piece).queue->wait();
       visit(device_piece{
           {on_host(piece), result.bytes}, {on_device(piece), result.bytes}, result.paused});
@@ -250,14 +250,21 @@ class piece_ring {
   // A piece goes once its first byte has waited for a while, so a slow source is not held up.
   void read_in_order(std::uint64_t piece, filling& block) {
     clock::time_point due = clock::time_point::max();
+    clock::time_point quiet_since = clock::now();
     while (block.bytes < shape_.piece_bytes && !block.ended && !stopping_) {
       const std::size_t count = read_into(piece, block, shape_.piece_bytes, bytes_read_);
-      bytes_read_ += count;
       const clock::time_point now = clock::now();
-      if (count != 0) due = std::min(due, now + source::patience);
-      if (now < due) continue;
-      block.paused = count == 0;
-      return;
+      if (count != 0) {
+        bytes_read_ += count;
+        quiet_since = now;
+        due = std::min(due, now + source::patience);
+      }
+      if (now - quiet_since >= source::patience && bytes_read_ != last_pause_) {
+        block.paused = true;
+        last_pause_ = bytes_read_;
+        return;
+      }
+      if (now >= due) return;
     }
   }
 
@@ -281,8 +288,10 @@ class piece_ring {
   std::optional<std::uint64_t> size_;
   const char* in_place_;
   std::size_t slots_ = ring_slots;
-  std::uint64_t blocks_ = 0;      // In a piece.
-  std::uint64_t bytes_read_ = 0;  // By the one reader of a source without a size.
+  std::uint64_t blocks_ = 0;  // In a piece.
+  // These two are for the one reader of a source without a size.
+  std::uint64_t bytes_read_ = 0;
+  std::uint64_t last_pause_ = 0;
   vyre::detail::lean_vector<std::thread> readers_;
   std::atomic<bool> stopping_ = false;
 
