@@ -13,9 +13,11 @@ add_executable(
   output.cpp
   stats.cpp
   scan/command.cpp
+  scan/held_line.cpp
   scan/match_writer.cpp
   scan/on_cpu.cpp
-  scan/prepare.cpp)
+  scan/prepare.cpp
+  scan/sample.cpp)
 set_target_properties(vyre_cli PROPERTIES OUTPUT_NAME vyre UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(vyre_cli PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(

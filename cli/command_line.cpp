@@ -111,8 +111,8 @@ void add_common_options(CLI::App& app, common_options& options) {
               {"cuda", backend_choice::cuda}});
   add_number(app, "--device", options.device, "Which GPU, counting from 0", 0,
              std::numeric_limits<int>::max());
-  add_number(app, "--threads", options.threads, "Threads of the CPU backend (default: all cores)",
-             1U, max_threads);
+  add_number(app, "--threads", options.threads,
+             "Threads for reading and for the CPU backend (default: all cores)", 1U, max_threads);
   app.add_option_function<std::string>("--memory-limit", set_memory_limit,
                                        "Such as 512M or 4G (default: most of what is free)")
       ->type_name("BYTES")
@@ -138,21 +138,27 @@ void add_scan_options(CLI::App& app, scan_request& request) {
   add_choice(app, "--format", request.format, "What to print",
              {{"lines", scan_format::lines},
               {"ends", scan_format::ends},
+              {"spans", scan_format::spans},
+              {"tokens", scan_format::tokens},
               {"count", scan_format::count},
               {"jsonl", scan_format::jsonl}});
-  add_choice(app, "--engine", request.engine, "Force one family of engines",
+  add_choice(app, "--engine", request.choices.engine, "Force one family of engines",
              {{"auto", scan::engine::automatic},
               {"table", scan::engine::table},
               {"bit-parallel", scan::engine::bit_parallel}});
+  app.add_flag("--tune", request.tune, "Time other plans on the head of the input; keep the best");
   app.add_flag("--explain", request.explain, "Print the plan instead of scanning");
   app.add_option("PATH", request.paths, "Files, folders, or - for standard input")
       ->type_name("")
       ->transform(unmarked);
   app.footer(R"(Formats (columns are separated by tabs):
-  lines  PATH:LINE:ID:TEXT for each line and rule with a match that ends in it
-  ends   END ID for each match, after PATH if there are several inputs
-  count  ID COUNT for each rule with a match
-  jsonl  {"path", "id", "end"} for each match
+  lines   PATH:LINE:ID:TEXT for each line and rule with a match that ends in it
+  ends    END ID for each match
+  spans   START END ID for each match, with its leftmost start
+  tokens  START END ID for each leftmost-longest match, none overlapping
+  count   ID COUNT for each rule with a match
+  jsonl   {"path", "id", "end"} for each match
+With several inputs, ends, spans and tokens put PATH first.
 
 Files that end in .zst are decompressed.
 Exit status: 0 if anything matched, 1 if nothing did, 2 on any error.

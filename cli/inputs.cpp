@@ -55,8 +55,9 @@ class input_walker {
   void add_file(const std::string& path) {
     inputs_.push_back({path});
     struct stat file{};
-    if (output_is_file_ && stat(path.c_str(), &file) == 0 && file.st_dev == output_.st_dev &&
-        file.st_ino == output_.st_ino) {
+    if (stat(path.c_str(), &file) != 0 || !S_ISREG(file.st_mode)) return;
+    inputs_.back().size = static_cast<std::uint64_t>(file.st_size);
+    if (output_is_file_ && file.st_dev == output_.st_dev && file.st_ino == output_.st_ino) {
       inputs_.back().fault = error{errc::io, path, "this input is also the output",
                                    "write the results somewhere else"};
     }

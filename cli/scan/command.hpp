@@ -13,7 +13,7 @@
 
 namespace vyre::cli {
 
-enum class scan_format : std::uint8_t { lines, ends, count, jsonl };
+enum class scan_format : std::uint8_t { lines, ends, spans, tokens, count, jsonl };
 
 /// One -e or -f.
 struct rule_source {
@@ -25,7 +25,8 @@ struct scan_request {
   std::vector<rule_source> sources;  ///< In the order given, which decides the ids.
   bool caseless = false;
   bool fixed_strings = false;
-  scan::engine engine = scan::engine::automatic;
+  scan::options choices;
+  bool tune = false;
   bool explain = false;
   scan_format format = scan_format::lines;
   std::vector<std::string> paths;

@@ -12,68 +12,105 @@
 #include <vyre/io/detail/encoding.hpp>
 
 #include "printable.hpp"
+#include "scan/held_line.hpp"
 
 namespace vyre::cli {
 namespace {
 
+std::string path_column(std::string_view path) {
+  return path.empty() ? "" : printable(path) + '\t';
+}
+
+/// A cursor follows the matches through the text, and prints a line when it passes its newline.
 class lines_writer final : public match_writer {
  public:
-  lines_writer(output& out, std::string_view path, std::string_view text)
-      : out_{&out}, path_{printable(path)}, text_{text}, line_end_{end_of_line(0)} {}
+  lines_writer(output& out, std::string_view path)
+      : out_{&out}, path_{printable(path)}, line_{std::string{path}} {}
 
-  void write(std::span<const scan::match> matches) override {
-    for (const scan::match& match : matches) {
+  void write(const scanned_part& part) override {
+    ahead_ = part.text;
+    for (const scan::match& match : part.matches) {
       // An empty match at offset 0 has no last byte, and goes to the first line.
-      if (match.end > line_end_ + 1) {
-        finish();
-        move_to(match.end - 1);
-      }
+      advance_to(std::max<std::uint64_t>(match.end, 1) - 1);
       const auto place = std::lower_bound(ids_.begin(), ids_.end(), match.id);
       if (place == ids_.end() || *place != match.id) ids_.insert(place, match.id);
+    }
+    // A later match may have its last byte in the last two.
+    advance_to(std::max<std::uint64_t>(cursor_ + unsettled_.size() + ahead_.size(), 2) - 2);
+    unsettled_ += ahead_;
+    ahead_ = {};
+    if (const std::size_t end = unsettled_.find('\n'); part.paused && end != std::string::npos) {
+      print_line(std::string_view{unsettled_}.substr(0, end));
+      printed_ = ids_;
     }
   }
 
   void finish() override {
-    if (ids_.empty()) return;
-    std::string_view line = text_.substr(line_start_, line_end_ - line_start_);
-    std::string shown;
-    if (out_->is_terminal()) {
-      if (line.ends_with('\r')) line.remove_suffix(1);
-      shown = printable(line, "\t");
-      line = shown;
-    }
-    for (const std::uint32_t id : ids_) out_->print(path_, ':', number_, ':', id, ':', line, '\n');
-    ids_.clear();
+    advance_to(cursor_ + unsettled_.size());
+    print_line({});
   }
 
  private:
-  [[nodiscard]] std::size_t end_of_line(std::size_t start) const {
-    return std::min(text_.find('\n', start), text_.size());
+  void advance_to(std::uint64_t offset) {
+    if (offset <= cursor_) return;
+    const std::string_view old = std::string_view{unsettled_}.substr(0, offset - cursor_);
+    const std::string_view fresh = ahead_.substr(0, offset - cursor_ - old.size());
+    pass(old);
+    pass(fresh);
+    unsettled_.erase(0, old.size());
+    ahead_.remove_prefix(fresh.size());
+    cursor_ = offset;
   }
 
-  void move_to(std::size_t offset) {
-    for (; line_end_ < offset; ++number_) {
-      line_start_ = line_end_ + 1;
-      line_end_ = end_of_line(line_start_);
+  // Of the lines that these bytes end, only the first can have a match.
+  void pass(std::string_view bytes) {
+    if (const std::size_t first = bytes.find('\n'); first != std::string_view::npos) {
+      print_line(bytes.substr(0, first));
+      ids_.clear();
+      printed_.clear();
+      line_.clear();
+      number_ += static_cast<std::uint64_t>(std::count(bytes.begin() + first, bytes.end(), '\n'));
+      bytes.remove_prefix(bytes.rfind('\n') + 1);
+    }
+    line_.append(bytes);
+  }
+
+  /// `rest` is the line from the cursor on.
+  void print_line(std::string_view rest) {
+    std::string_view recent = line_.recent();
+    std::string_view& last = rest.empty() ? recent : rest;
+    if (out_->is_terminal() && last.ends_with('\r')) last.remove_suffix(1);
+    const auto print = [this](std::string_view text) {
+      out_->is_terminal() ? out_->print(printable(text, "\t")) : out_->print(text);
+    };
+    for (const std::uint32_t id : ids_) {
+      if (std::binary_search(printed_.begin(), printed_.end(), id)) continue;
+      out_->print(path_, ':', number_, ':', id, ':');
+      line_.for_each_earlier_part(print);
+      print(recent);
+      print(rest);
+      out_->print('\n');
     }
   }
 
   output* out_;
   std::string path_;
-  std::string_view text_;
   std::uint64_t number_ = 1;
-  std::size_t line_start_ = 0;
-  std::size_t line_end_;            // At the line's newline, which belongs to it.
-  std::vector<std::uint32_t> ids_;  // Those seen in this line, ascending.
+  std::uint64_t cursor_ = 0;
+  held_line line_;                      // Up to the cursor.
+  std::string unsettled_;               // After the cursor, of earlier parts.
+  std::string_view ahead_;              // After those, of this part.
+  std::vector<std::uint32_t> ids_;      // Those seen in this line, ascending.
+  std::vector<std::uint32_t> printed_;  // Those of them that a pause brought out early.
 };
 
 class ends_writer final : public match_writer {
  public:
-  ends_writer(output& out, std::string_view path)
-      : out_{&out}, prefix_{path.empty() ? "" : printable(path) + '\t'} {}
+  ends_writer(output& out, std::string_view path) : out_{&out}, prefix_{path_column(path)} {}
 
-  void write(std::span<const scan::match> matches) override {
-    for (const scan::match& match : matches) out_->print(prefix_, match.end, '\t', match.id, '\n');
+  void write(const scanned_part& part) override {
+    for (const scan::match& match : part.matches)
+      out_->print(prefix_, match.end, '\t', match.id, '\n');
   }
 
  private:
@@ -94,8 +131,8 @@ class jsonl_writer final : public match_writer {
     prefix_ += R"(,"id":)";
   }
 
-  void write(std::span<const scan::match> matches) override {
-    for (const scan::match& match : matches) {
+  void write(const scanned_part& part) override {
+    for (const scan::match& match : part.matches) {
       out_->print(prefix_, match.id, R"(,"end":)", match.end, "}\n");
     }
   }
@@ -107,9 +144,8 @@ class jsonl_writer final : public match_writer {
 
 }  // namespace
 
-std::unique_ptr<match_writer> make_lines_writer(output& out, std::string_view path,
-                                                std::string_view text) {
-  return std::make_unique<lines_writer>(out, path, text);
+std::unique_ptr<match_writer> make_lines_writer(output& out, std::string_view path) {
+  return std::make_unique<lines_writer>(out, path);
 }
 
 std::unique_ptr<match_writer> make_ends_writer(output& out, std::string_view path) {
@@ -118,6 +154,13 @@ std::unique_ptr<match_writer> make_ends_writer(output& out, std::string_view pat
 
 std::unique_ptr<match_writer> make_jsonl_writer(output& out, std::string_view path) {
   return std::make_unique<jsonl_writer>(out, path);
+}
+
+void write_spans(output& out, std::string_view path, std::span<const scan::match_span> spans) {
+  const std::string prefix = path_column(path);
+  for (const scan::match_span& each : spans) {
+    out.print(prefix, each.start, '\t', each.end, '\t', each.id, '\n');
+  }
 }
 
 }  // namespace vyre::cli

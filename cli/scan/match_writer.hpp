@@ -5,9 +5,10 @@
 #include <span>
 #include <string_view>
 
-#include <vyre/scan/match.hpp>
+#include <vyre/scan/match_span.hpp>
 
 #include "output.hpp"
+#include "scan/scanned_part.hpp"
 
 namespace vyre::cli {
 
@@ -19,20 +20,21 @@ class match_writer {
   match_writer& operator=(const match_writer&) = delete;
   virtual ~match_writer() = default;
 
-  /// Takes the next piece of the sorted list.
-  virtual void write(std::span<const scan::match> matches) = 0;
+  virtual void write(const scanned_part& part) = 0;
 
-  /// Writes what was held back for a piece that might have followed.
+  /// Writes what was held back for a part that might have followed.
   virtual void finish() {}
 };
 
-/// `PATH:LINE:ID:TEXT`. The text must outlive the writer.
-std::unique_ptr<match_writer> make_lines_writer(output& out, std::string_view path,
-                                                std::string_view text);
+/// `PATH:LINE:ID:TEXT`.
+std::unique_ptr<match_writer> make_lines_writer(output& out, std::string_view path);
 
 /// `END ID`, after `PATH` unless that is empty.
 std::unique_ptr<match_writer> make_ends_writer(output& out, std::string_view path);
 
 std::unique_ptr<match_writer> make_jsonl_writer(output& out, std::string_view path);
+
+/// `START END ID`, after `PATH` unless that is empty.
+void write_spans(output& out, std::string_view path, std::span<const scan::match_span> spans);
 
 }  // namespace vyre::cli

@@ -8,9 +8,9 @@ namespace vyre::cli {
 
 std::unique_ptr<any_scanner> any_scanner::on_cpu(const common_options& options,
                                                  const scan::program& rules,
-                                                 const scan::options& choices) {
-  using scanner = backend_scanner<cpu_backend, text_home::host>;
-  return std::make_unique<scanner>(open_cpu(options), rules, choices);
+                                                 const scan_request& request) {
+  using scanner = backend_scanner<cpu_backend>;
+  return std::make_unique<scanner>(open_cpu(options), rules, request, options.threads);
 }
 
 }  // namespace vyre::cli

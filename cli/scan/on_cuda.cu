@@ -9,10 +9,10 @@ namespace vyre::cli {
 
 std::unique_ptr<any_scanner> any_scanner::on_cuda(const common_options& options,
                                                   const scan::program& rules,
-                                                  const scan::options& choices) {
-  using scanner = backend_scanner<cuda_backend, text_home::device>;
+                                                  const scan_request& request) {
+  using scanner = backend_scanner<cuda_backend>;
   const std::optional<cuda_backend> backend = open_cuda(options);
-  return backend ? std::make_unique<scanner>(*backend, rules, choices) : nullptr;
+  return backend ? std::make_unique<scanner>(*backend, rules, request, options.threads) : nullptr;
 }
 
 }  // namespace vyre::cli

@@ -59,6 +59,44 @@ std::string describe_ids(std::span<const std::uint32_t> ids) {
   return text;
 }
 
+std::string describe_figures(const scan::measurement& figures) {
+  return fmt::format("{:.4g} GB/s, {} matches, match digest {:016x}",
+                     static_cast<double>(figures.bytes_per_second) / 1e9, figures.matches,
+                     figures.match_digest.value_or(0));
+}
+
+void describe_evidence(const scan::promotion_evidence& evidence, std::vector<std::string>& lines) {
+  const scan::warp_word_request& kernel = evidence.request;
+  const scan::warp_word_layout& layout = evidence.layout;
+  lines.push_back(fmt::format("  measured: {}; speed-up {} bp",
+                              describe_figures(evidence.candidate), evidence.speedup));
+  lines.push_back(fmt::format(
+      "  kernel: registers {} of {}, shared bytes {} of {}, occupancy {} bp", kernel.registers,
+      kernel.register_budget, kernel.shared_bytes, kernel.shared_budget, layout.occupancy));
+  lines.push_back(fmt::format(
+      "  layout: states {}, words {} of {} bits, warp groups {} ({}), lanes in the last {} of {}, "
+      "lane use {} bp",
+      kernel.states, layout.words, kernel.word_bits, layout.warp_groups,
+      layout.multi_warp() ? "multi-warp" : "single-warp", layout.last_group_lanes,
+      kernel.warp_lanes, layout.lane_use));
+  lines.push_back(fmt::format("  evidence: schema {}, digest {:016x}", evidence.schema_version,
+                              evidence.digest()));
+}
+
+void describe_tuning(const scan::tuning_report& report, std::vector<std::string>& lines) {
+  const scan::promotion_evidence& in_use = report.candidates.front().evidence.value();
+  lines.push_back("tuning: " + report.reason);
+  lines.push_back(fmt::format("baseline: {}; {}",
+                              in_use.baseline_was == scan::baseline_kind::tables
+                                  ? "tables"
+                                  : "the planner's tables and words, since tables alone do not fit",
+                              describe_figures(in_use.baseline)));
+  for (const scan::tuning_candidate& each : report.candidates) {
+    lines.push_back(fmt::format("candidate {}: {}", each.name, each.reason));
+    if (each.evidence) describe_evidence(*each.evidence, lines);
+  }
+}
+
 }  // namespace
 
 prepared_scan prepare_scan(const scan_request& request, const common_options& options,
@@ -70,8 +108,7 @@ prepared_scan prepare_scan(const scan_request& request, const common_options& op
     const scan::program rules = scan::compile(list.rules());
     clock.enter("plan");
     messages.set_activity("planning the scan");
-    return {rules, make_on_chosen_backend<any_scanner>(options, rules,
-                                                       scan::options{.engine = request.engine})};
+    return {rules, make_on_chosen_backend<any_scanner>(options, rules, request)};
   } catch (const error& failure) {
     if (is_lack_of_memory(failure)) {
       throw restated(failure, "loading the rules", "raise --memory-limit, or use fewer rules");
@@ -96,6 +133,7 @@ std::vector<std::string> describe_plan(const prepared_scan& scan) {
                                 name(group.engine), group.positions, group.description,
                                 describe_ids(group.ids)));
   }
+  if (scan.tuning) describe_tuning(*scan.tuning, lines);
   return lines;
 }
 

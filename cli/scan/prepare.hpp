@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,13 +18,14 @@ namespace vyre::cli {
 struct prepared_scan {
   scan::program rules;
   std::unique_ptr<any_scanner> scanner;
+  std::optional<scan::tuning_report> tuning = std::nullopt;
 };
 
 /// A refusal that concerns one rule names its file and line, or its -e.
 prepared_scan prepare_scan(const scan_request& request, const common_options& options,
                            console& messages, phase_clock& clock);
 
-/// The backend, the rules, and a line for each group.
+/// The backend, the rules, a line for each group, and any evidence from tuning.
 std::vector<std::string> describe_plan(const prepared_scan& scan);
 
 }  // namespace vyre::cli

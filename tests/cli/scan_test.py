@@ -6,6 +6,8 @@ import json
 import os
 import random
 import re
+import select
+import subprocess
 
 from harness import CommandTest, main, zstd_frame
 
@@ -40,6 +42,13 @@ class Formats(CommandTest):
         )
         expected = {
             "ends": b"".join(b"%d\t%d\n" % match for match in found),
+            "spans": b"".join(
+                b"%d\t%d\t%d\n" % (end - (2, 1, 2, 1)[r], end, r) for end, r in found
+            ),
+            "tokens": b"".join(
+                b"%d\t%d\t%d\n" % (*token.span(), (0, 2, 1, 3)[(token.lastindex or 0) - 1])
+                for token in re.finditer(rb"(ab)|(a\n)|(b)|(a)", text)
+            ),
             "jsonl": b"".join(b'{"path":"t","id":%d,"end":%d}\n' % (r, end) for end, r in found),
             "count": b"".join(
                 b"%d\t%d\n" % (rule, sum(r == rule for _, r in found)) for rule in range(4)
@@ -52,10 +61,21 @@ class Formats(CommandTest):
             ),
         }
         for name, output in expected.items():
-            for engine in ("auto", "table", "bit-parallel"):
-                with self.subTest(format=name, engine=engine):
-                    printed = self.matches(*arguments, "--format", name, "--engine", engine)
-                    self.assertTrue(printed == output)
+            settings = ["--engine=auto", "--engine=table", "--engine=bit-parallel"]
+            if name != "tokens":  # Pieces of 64 KiB, whose matches do not fit either.
+                settings.append("--memory-limit=1M")
+            for setting in settings:
+                with self.subTest(format=name, setting=setting):
+                    self.assertTrue(self.matches(*arguments, "--format", name, setting) == output)
+
+    def test_tokens_do_not_follow_from_leftmost_starts(self) -> None:
+        arguments = ["-e", "ab", "-e", "b+", self.write("t", b"abb!")]
+        self.assertEqual(
+            self.matches(*arguments, "--format=spans"), b"0\t2\t0\n1\t2\t1\n1\t3\t1\n"
+        )
+        self.assertEqual(
+            self.matches(*arguments, "t", "--format=tokens"), b"t\t0\t2\t0\nt\t2\t3\t1\n" * 2
+        )
 
     def test_several_inputs_add_a_path_or_are_summed(self) -> None:
         arguments = ["-e", "z", "-e", "a", self.write("y", b"aa"), self.write("x", b"ba")]
@@ -63,7 +83,7 @@ class Formats(CommandTest):
         self.assertEqual(self.matches(*arguments, "--format=count"), b"1\t3\n")
 
     def test_no_match_prints_nothing_and_exits_with_1(self) -> None:
-        for name in ("lines", "ends", "count", "jsonl"):
+        for name in ("lines", "ends", "spans", "tokens", "count", "jsonl"):
             for text in (b"", b"dog"):
                 result = self.scan("-e", "cat", "--format", name, self.write("t", text))
                 self.assertEqual((result.returncode, result.stdout, result.stderr), (1, b"", b""))
@@ -164,19 +184,50 @@ class Inputs(CommandTest):
         self.assertEqual(self.matches("-e", "cat", both, *halves), b"both.zst:1:0:cat\n")
 
     def test_a_bad_input_is_reported_and_the_rest_are_scanned(self) -> None:
-        self.write("good", b"x")
-        self.write("cut.zst", zstd_frame(b"xxxx")[:-1])
-        self.write("large", b"x" * (81 << 20))
-        self.write("large.zst", zstd_frame(b"x" * (1 << 17)) * 648)
-        for name, cause in (
-            ("absent", "No such file"),
-            ("cut.zst", "truncated"),
-            ("large", "over 80.0 MiB.*--memory-limit"),
-            ("large.zst", "over 80.0 MiB.*--memory-limit"),
+        for name in ("d/a", "d/c"):
+            self.write(name, b"x")
+        self.write("d/b.zst", zstd_frame(b"xxxx")[:-1])
+        for form, printed in (
+            ("lines", b"d/a:1:0:x\nd/c:1:0:x\n"),
+            ("spans", b"d/a\t0\t1\t0\nd/c\t0\t1\t0\n"),
+            ("count", b"0\t2\n"),
         ):
-            result = self.scan("-e", "x", "--memory-limit", "80M", "good", name, "good")
-            self.assert_error(result, rf"\Avyre: {name}: .*{cause}")
-            self.assertEqual(result.stdout, b"good:1:0:x\n" * 2)
+            for paths, cause in ((["d"], "d/b.zst: .*truncated"), (["d/a", "?", "d/c"], "No such")):
+                result = self.scan("-e", "^x$", "--format", form, *paths)
+                self.assert_error(result, rf"\Avyre: .*{cause}")
+                self.assertEqual(result.stdout, printed)
+
+    def test_small_files_are_batched_and_give_what_they_would_alone(self) -> None:
+        draw = random.Random(2)
+        rules = self.write("r", b"1:/^a/\n2:/b$/\n3:/ab/H\n4:/a.*b\\n/s\n5:/^$/V\n")
+        sizes = [0, 1, 5, 900, 0, 20_000, 30, 7000, 2, *[7900] * 9]
+        names = [
+            self.write(f"d/{index:02}", bytes(draw.choices(b"aabb\n", k=size)))
+            for index, size in enumerate(sizes)
+        ]
+        names.append(self.write("d/large.zst", zstd_frame(b"ab\n" * 9000)))
+        # Standard input is never batched.
+        alone = [self.scan("-f", rules, input=(self.folder / n).read_bytes()) for n in names[:-1]]
+        expected = b"".join(
+            re.sub(rb"(?m)^-", name.encode(), each.stdout) for name, each in zip(names, alone)
+        ) + self.matches("-f", rules, names[-1])
+        for limit, batches in (("1G", 1), ("1M", 3)):
+            result = self.scan("-f", rules, "--stats", "--memory-limit", limit, "d")
+            self.assertTrue(result.stdout == expected)
+            self.assertRegex(result.stderr, b"scanned 19, failed 0, .* batches %d\n" % batches)
+        ids = [line.split()[2] for line in self.matches("-f", rules, "--format=ends", "d").splitlines()]
+        self.assertEqual(
+            self.matches("-f", rules, "--format=count", "d"),
+            b"".join(b"%s\t%d\n" % (rule, ids.count(rule)) for rule in sorted(set(ids))),
+        )
+
+    def test_a_batch_with_too_many_matches_goes_file_by_file(self) -> None:
+        names = [self.write(f"d/{index}", b"x" * 8000) for index in range(8)]
+        printed = self.matches("-e", "x", "-e", ".", "--memory-limit", "1M", "d")
+        self.assertEqual(
+            [line[:9] for line in printed.decode().splitlines()],
+            [f"{name}:1:{rule}:x" for name in names for rule in (0, 1)],
+        )
 
     def test_forbidden_files_and_folders(self) -> None:
         if os.geteuid() == 0:
@@ -189,12 +240,45 @@ class Inputs(CommandTest):
         self.assertEqual((result.returncode, result.stdout), (2, b"d/e:1:0:x\n"))
         self.assertRegex(result.stderr, b"d/a: Permission denied.*\n.*d/b: Permission denied")
 
-    def test_a_list_over_the_limit_is_refused_but_can_be_counted(self) -> None:
-        arguments = ["-e", ".", "--memory-limit", "96M", self.write("t", b"x" * 8_000_000)]
-        result = self.scan(*arguments, "--format", "ends")
-        self.assert_error(result, "t: .*8000000 matches.*--format count")
-        self.assertEqual(result.stdout, b"")
-        self.assertEqual(self.matches(*arguments, "--format", "count"), b"0\t8000000\n")
+
+class Streams(CommandTest):
+    def test_files_frames_and_pipes_far_past_the_memory_limit(self) -> None:
+        tile = b"begin\n" + b"." * 99_990 + b"end\n"
+        self.write("t", tile * 80)
+        self.write("t.zst", zstd_frame(tile) * 80)
+        arguments = ["-e", r"(?s)\Abegin.*end", "--memory-limit", "2M"]
+        for path in ("t", "t.zst", "-"):
+            self.assertTrue(
+                self.matches(*arguments, path, input=tile * 80)
+                == b"".join(b"%s:%d:0:%s" % (path.encode(), 2 * n, tile[6:]) for n in range(1, 81))
+            )
+            self.assertEqual(
+                self.matches(*arguments, "--format=spans", path, input=tile * 80),
+                b"".join(b"0\t%d\t0\n" % (n * len(tile) - 1) for n in range(1, 81)),
+            )
+
+    def test_a_line_that_is_longer_than_memory_should_hold(self) -> None:
+        line = b"cat" + b"0123456789" * 2_000_000 + b"dog"
+        arguments = ["-e", "cat", "-e", "dog", "--memory-limit=16M", self.write("t", line + b"\ndog")]
+        self.assertTrue(self.matches(*arguments) == b"t:1:0:%s\nt:1:1:%s\nt:2:1:dog\n" % (line, line))
+        result = self.scan(*arguments, env={**os.environ, "TMPDIR": "absent"})
+        self.assert_error(result, "t: .*long line.*TMPDIR")
+
+    def test_a_slow_pipe_gets_each_line_before_the_next(self) -> None:
+        command = self.scan_command("-e", "cat", "-e", "!")
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
+            assert child.stdin and child.stdout
+            for number in (1, 2):
+                os.write(child.stdin.fileno(), b"a cat naps\n")
+                self.assertTrue(select.select([child.stdout], [], [], 30)[0])
+                self.assertEqual(child.stdout.readline(), b"-:%d:0:a cat naps\n" % number)
+            self.assertEqual(child.communicate(b"!")[0], b"-:3:1:!\n")
+
+    def test_tokens_need_the_whole_input(self) -> None:
+        names = [self.write("large", b"x" * 3_000_000), self.write("small", b"x")]
+        result = self.scan("-e", "x", "--format=tokens", "--memory-limit=2M", *names)
+        self.assert_error(result, r"\Avyre: large: .*tokens whole.*--memory-limit")
+        self.assertEqual(result.stdout, b"small\t0\t1\t0\n")
 
 
 class Reports(CommandTest):
@@ -204,6 +288,31 @@ class Reports(CommandTest):
         self.assertRegex(plan, rf"\Abackend: {self.backend}.*\nplan: rules 4, ids 4, groups 1\n")
         self.assertRegex(plan, r"\ngroup 1: table; .*ids 1-3,7\n\Z")
         self.assertRegex(self.matches(*arguments, "--engine", "bit-parallel"), b"group 1: .*word")
+
+    def test_tune_shows_its_evidence(self) -> None:
+        plan = self.matches("--explain", "--tune", "-e", "an+a", input=b"banana\n" * 999).decode()
+        digest = re.findall(r"(?m)^baseline: tables; .* 1998 matches, match digest (\w{16})$", plan)
+        registers = "0 of 0" if self.backend == "cpu" else r"[1-9]\d+ of 255"
+        self.assertRegex(plan, r"\ntuning: (kept|adopted) ")
+        self.assertRegex(
+            plan,
+            r"\ncandidate bit-parallel: (not )?promoted: .*\n"
+            rf"  measured: .* match digest {digest[0]}; speed-up \d+ bp\n"
+            rf"  kernel: registers {registers}, .*\n"
+            r"  layout: states \d, words 1 .*\n  evidence: schema 1, digest \w{16}\n",
+        )
+        plan = self.matches("--explain", "--tune", "-e", "a.{40}b", input=b"none").decode()
+        self.assertRegex(plan, "tuning: kept .*no match\nbaseline: the planner's")
+
+    def test_tune_loses_nothing_of_the_input_that_it_samples(self) -> None:
+        text = b"banana\n" * 30_000
+        for paths in (["-"], [self.write("t", text)], [self.write("short", b"ana"), "-"]):
+            arguments = ["-e", "ana", "--memory-limit=2M", *paths]
+            self.assertTrue(
+                self.matches("--tune", *arguments, input=text) == self.matches(*arguments, input=text)
+            )
+        self.assert_error(self.scan("--tune", "--explain", "-e", "a", "absent"), "No such file")
+        self.assert_error(self.scan("--tune", "--engine=table", "-e", "a"), "--tune.*--engine")
 
     def test_stats_go_to_standard_error(self) -> None:
         result = self.scan("-e", "a", "--stats", input=b"banana")

@@ -166,7 +166,7 @@ class Terminal(CommandTest):
             stderr=self.terminal,
             env={**os.environ, "TERM": "xterm"},
         ) as child:
-            self.assertRegex(self.read_until(b"reading -"), rb"\[\d+\.\d s\] input 1 of 1")
+            self.assertRegex(self.read_until(b"scanning -"), rb"\[\d+\.\d s\] input 1 of 1")
             child.communicate(b"a")
         self.assertTrue(self.read_until(b"\n").endswith(b"\r\x1b[K-:1:0:a\n"))
 
