@@ -1,7 +1,9 @@
 find_package(benchmark REQUIRED)
 
-add_executable(vyre_bench main.cpp scan/cases.cpp scan/on_cpu.cpp scan/workloads.cpp)
-target_include_directories(vyre_bench PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+add_executable(vyre_bench main.cpp scan/c_tokens.cpp scan/cases.cpp scan/on_cpu.cpp
+                          scan/workloads.cpp)
+target_include_directories(vyre_bench PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}"
+                                              "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(vyre_bench PRIVATE vyre::io vyre::cpu_reference vyre_development
                                          benchmark::benchmark)
 set_target_properties(vyre_bench PROPERTIES UNITY_BUILD ON)
@@ -16,9 +18,22 @@ if(TARGET vyre::cuda)
   target_compile_definitions(vyre_bench PRIVATE VYRE_BENCH_CUDA)
 endif()
 
+# The lexer's rules are built in, so that the binary can be copied to another machine.
+set(rules_file "${PROJECT_SOURCE_DIR}/examples/c.rules")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${rules_file}")
+file(READ "${rules_file}" c_rules)
+string(REGEX REPLACE ";.*" "" toolkit_headers "${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES}")
+file(CONFIGURE OUTPUT c_inputs.hpp @ONLY CONTENT [[
+#pragma once
+inline constexpr const char* c_rules = R"rules(@c_rules@)rules";
+inline constexpr const char* toolkit_headers = "@toolkit_headers@";
+]])
+
 add_test(NAME bench COMMAND vyre_bench "--benchmark_out=${PROJECT_BINARY_DIR}/results.json")
 set_tests_properties(bench PROPERTIES LABELS bench TIMEOUT 7200)
 
 # That the benchmarks still run and still check their matches, on inputs too small to time.
-add_test(NAME bench_smoke COMMAND vyre_bench "--benchmark_filter=^scan/(few|generated|worst)")
-set_tests_properties(bench_smoke PROPERTIES ENVIRONMENT "VYRE_BENCH_BYTES=2000000;VYRE_BENCH_ITERATIONS=1")
+add_test(NAME bench_smoke
+         COMMAND vyre_bench "--benchmark_filter=^(scan|stream|records|compile)/(few|generated|spans|tokens|worst)")
+set(small VYRE_BENCH_BYTES=2000000 VYRE_BENCH_ITERATIONS=1 "VYRE_BENCH_HEADERS=${PROJECT_SOURCE_DIR}/include")
+set_tests_properties(bench_smoke PROPERTIES ENVIRONMENT "${small}")

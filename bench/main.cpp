@@ -1,12 +1,16 @@
 // Registers the benchmarks that this machine can run, and times them.
 #include <benchmark/benchmark.h>
+#include <regex.h>
 
+#include <atomic>
 #include <cstdint>
 #include <cstdlib>
 #include <exception>
 #include <iostream>
 #include <optional>
 #include <string>
+#include <thread>
+#include <vector>
 
 #include "harness.hpp"
 
@@ -24,6 +28,7 @@ struct progress {
   std::string name;
   trial current;
   bool failed = false;
+  std::vector<std::function<void()>> ahead;
 };
 
 progress& so_far() {
@@ -42,12 +47,43 @@ void time_trial(benchmark::State& state, const std::string& name,
       kept.name = name;
     }
     for ([[maybe_unused]] auto iteration : state) kept.current.run();
-    state.SetBytesProcessed(state.iterations() * static_cast<std::int64_t>(kept.current.bytes));
+    if (kept.current.bytes != 0) {
+      state.SetBytesProcessed(state.iterations() * static_cast<std::int64_t>(kept.current.bytes));
+    }
     state.SetLabel(kept.current.label);
   } catch (const std::exception& failure) {
     kept.failed = true;
     state.SkipWithError(failure.what());
   }
+}
+
+/// As the library decides it. A wrong answer would only cost time.
+bool is_selected(const std::string& name) {
+  std::string filter = benchmark::GetBenchmarkFilter();
+  const bool negated = filter.starts_with('-');
+  if (filter.empty() || filter == "all") return true;
+  regex_t pattern;
+  if (regcomp(&pattern, filter.c_str() + (negated ? 1 : 0), REG_EXTENDED | REG_NOSUB) != 0)
+    return false;
+  const bool found = regexec(&pattern, name.c_str(), 0, nullptr, 0) == 0;
+  regfree(&pattern);
+  return found != negated;
+}
+
+void set_up_ahead() {
+  const std::vector<std::function<void()>> jobs = std::move(so_far().ahead);
+  std::atomic<std::size_t> taken = 0;
+  const auto work = [&] {
+    for (std::size_t next = taken++; next < jobs.size(); next = taken++) {
+      try {
+        jobs[next]();
+      } catch (const std::exception&) {
+        continue;  // Its benchmark tries again, and reports it.
+      }
+    }
+  };
+  std::vector<std::jthread> threads(std::thread::hardware_concurrency());
+  for (std::jthread& thread : threads) thread = std::jthread{work};
 }
 
 }  // namespace
@@ -56,7 +92,10 @@ std::uint64_t input_bytes() {
   return setting("VYRE_BENCH_BYTES").value_or(std::uint64_t{1} << 30);
 }
 
-void add_benchmark(const std::string& name, const std::function<trial()>& prepare) {
+void add_benchmark(const std::string& name, const std::function<trial()>& prepare,
+                   const std::vector<std::function<void()>>& ahead) {
+  if (is_selected(name + "/real_time"))
+    so_far().ahead.insert(so_far().ahead.end(), ahead.begin(), ahead.end());
   auto* added = benchmark::RegisterBenchmark(name.c_str(), time_trial, name, prepare);
   added->UseRealTime()->Unit(benchmark::kMillisecond);
   if (const auto iterations = setting("VYRE_BENCH_ITERATIONS")) {
@@ -67,8 +106,13 @@ void add_benchmark(const std::string& name, const std::function<trial()>& prepar
 }  // namespace vyre::bench
 
 int main(int argc, char** argv) {
-  benchmark::Initialize(&argc, argv);
-  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  // A shorter default than the library's, which the command line still overrides.
+  std::string min_time = "--benchmark_min_time=0.15";
+  std::vector<char*> arguments{argv, argv + argc};
+  arguments.insert(arguments.begin() + 1, min_time.data());
+  int count = argc + 1;
+  benchmark::Initialize(&count, arguments.data());
+  if (benchmark::ReportUnrecognizedArguments(count, arguments.data())) return 2;
   try {
 #ifdef VYRE_BENCH_CUDA
     if (vyre::bench::has_gpu()) vyre::bench::add_ceilings();
@@ -78,7 +122,9 @@ int main(int argc, char** argv) {
     std::cerr << "vyre_bench: " << failure.what() << '\n';
     return 2;
   }
+  vyre::bench::set_up_ahead();
   benchmark::RunSpecifiedBenchmarks();
+  benchmark::ClearRegisteredBenchmarks();
   benchmark::Shutdown();
   vyre::bench::so_far().current = {};  // While the GPU's runtime is still up.
   return vyre::bench::so_far().failed ? 1 : 0;

@@ -5,30 +5,49 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
+#include <vector>
 
-#include "scan/workloads.hpp"
+#include <vyre/scan/options.hpp>
+#include <vyre/scan/program.hpp>
+
+#include "scan/digest.hpp"
 
 namespace vyre::bench {
+
+enum class result_kind : std::uint8_t { ends, spans, tokens };
+
+/// Where the text is when the clock starts. All but the first are for ends only.
+enum class input_kind : std::uint8_t { device, pinned, pageable, file };
+
+struct task {
+  std::vector<scan::rule> rules;
+  result_kind result = result_kind::ends;
+  scan::options choices{};
+  input_kind input = input_kind::device;
+};
 
 class contender {
  public:
   virtual ~contender() = default;
 
-  /// Puts the text where this scanner reads it.
-  virtual void load(std::string text) = 0;
+  /// Puts the text where this scanner reads it, which may be where it is. With `offsets`, which
+  /// only vyre takes, it is a column of records.
+  virtual void load(std::string_view text, std::span<const std::uint32_t> offsets) = 0;
   /// The whole public call, waited for.
   virtual void scan() = 0;
-  /// Scans, and visits every match.
-  virtual void visit(const match_visitor& visitor) = 0;
+  // These two scan as well.
+  [[nodiscard]] virtual digest summarise() = 0;
+  [[nodiscard]] virtual std::vector<scan::match_span> list() = 0;
   [[nodiscard]] virtual std::string label() const = 0;
 };
 
-using contender_ptr = std::unique_ptr<contender>;
+using contender_ptr = std::shared_ptr<contender>;
 
-contender_ptr on_cpu(std::span<const scan::rule> rules, scan::engine engine);
-contender_ptr on_cuda(std::span<const scan::rule> rules, scan::engine engine);
-/// On all cores if the text is `divisible`.
-contender_ptr on_hyperscan(std::span<const scan::rule> rules, bool divisible);
+contender_ptr on_cpu(const task& job);
+contender_ptr on_cuda(const task& job);
+/// On all cores if the text is `divisible` and long.
+contender_ptr on_hyperscan(const task& job, bool divisible);
 
 /// The ids whose DFA is too large for the GPU's table engine.
 std::vector<std::uint32_t> ids_without_a_table(std::span<const scan::rule> rules);

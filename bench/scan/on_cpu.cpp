@@ -5,8 +5,8 @@
 
 namespace vyre::bench {
 
-contender_ptr on_cpu(std::span<const scan::rule> rules, scan::engine engine) {
-  return std::make_unique<on_backend<cpu_backend>>(rules, engine);
+contender_ptr on_cpu(const task& job) {
+  return std::make_shared<on_backend<cpu_backend>>(job);
 }
 
 }  // namespace vyre::bench

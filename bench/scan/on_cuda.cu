@@ -5,8 +5,8 @@
 
 namespace vyre::bench {
 
-contender_ptr on_cuda(std::span<const scan::rule> rules, scan::engine engine) {
-  return std::make_unique<on_backend<cuda_backend>>(rules, engine);
+contender_ptr on_cuda(const task& job) {
+  return std::make_shared<on_backend<cuda_backend>>(job);
 }
 
 std::vector<std::uint32_t> ids_without_a_table(std::span<const scan::rule> rules) {

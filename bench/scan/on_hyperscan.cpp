@@ -32,13 +32,14 @@ unsigned hyperscan_flags(const std::string& letters) {
 
 class hyperscan final : public contender {
  public:
-  hyperscan(std::span<const scan::rule> rules, unsigned threads) : pieces_(threads) {
+  hyperscan(const task& job, unsigned threads) : pieces_(threads) {
     std::vector<const char*> patterns;
     std::vector<unsigned> flags;
     std::vector<unsigned> ids;
-    for (const scan::rule& rule : rules) {
+    for (const scan::rule& rule : job.rules) {
       patterns.push_back(rule.pattern.c_str());
-      flags.push_back(hyperscan_flags(rule.flags));
+      flags.push_back(hyperscan_flags(rule.flags) |
+                      (job.result == result_kind::spans ? HS_FLAG_SOM_LEFTMOST : 0));
       ids.push_back(rule.id);
     }
     hs_platform_info_t platform{};
@@ -57,17 +58,19 @@ class hyperscan final : public contender {
       hs_scratch_t* scratch = nullptr;
       if (hs_alloc_scratch(database, &scratch) != HS_SUCCESS) throw std::bad_alloc{};
       each.scratch.reset(scratch, hs_free_scratch);
+      each.has_starts = job.result == result_kind::spans;
     }
   }
 
-  void load(std::string text) override {
+  void load(std::string_view text, std::span<const std::uint32_t> /*offsets*/) override {
     if (text.size() > std::numeric_limits<unsigned>::max())
       throw std::runtime_error{"Hyperscan's blocks end at 4 GiB"};
-    text_ = std::move(text);
-    for (std::size_t index = 0; index < pieces_.size(); ++index) {
+    text_ = text;
+    used_ = text.size() > overlap ? pieces_.size() : 1;
+    for (std::size_t index = 0; index < used_; ++index) {
       piece& each = pieces_[index];
-      each.first_end = (text_.size() + 1) * index / pieces_.size();
-      each.past_end = (text_.size() + 1) * (index + 1) / pieces_.size();
+      each.first_end = (text_.size() + 1) * index / used_;
+      each.past_end = (text_.size() + 1) * (index + 1) / used_;
       each.begin = character_start(each.first_end - std::min(each.first_end, overlap));
       each.end = character_start(std::min<std::uint64_t>(each.past_end + 8, text_.size()));
     }
@@ -75,16 +78,23 @@ class hyperscan final : public contender {
 
   void scan() override { run(false); }
 
-  void visit(const match_visitor& visitor) override {
-    run(true);
-    for (piece& each : pieces_) {
-      for (const scan::match& found : std::exchange(each.kept, {})) visitor(found.end, found.id);
-    }
+  digest summarise() override {
+    digest all;
+    for (const scan::match_span& found : list()) all.add(found);
+    return all;
   }
 
-  [[nodiscard]] std::string label() const override {
-    return std::to_string(pieces_.size()) + " threads";
+  std::vector<scan::match_span> list() override {
+    run(true);
+    std::vector<scan::match_span> all;
+    for (piece& each : pieces_) {
+      all.insert(all.end(), each.kept.begin(), each.kept.end());
+      each.kept = std::vector<scan::match_span>{};
+    }
+    return all;
   }
+
+  [[nodiscard]] std::string label() const override { return std::to_string(used_) + " threads"; }
 
  private:
   /// Longer than any match of a divisible workload; the digest would show if it were not.
@@ -98,39 +108,44 @@ class hyperscan final : public contender {
     std::uint64_t past_end = 0;
     std::uint64_t count = 0;
     bool keeps = false;
-    std::vector<scan::match> kept;
+    bool has_starts = false;
+    std::vector<scan::match_span> kept;
     std::shared_ptr<hs_scratch_t> scratch;
     hs_error_t status = HS_SUCCESS;
   };
 
   [[nodiscard]] std::uint64_t character_start(std::uint64_t offset) const {
-    while (offset > 0 && (static_cast<unsigned char>(text_[offset]) & 0xC0U) == 0x80U) --offset;
+    while (offset > 0 && offset < text_.size() &&
+           (static_cast<unsigned char>(text_[offset]) & 0xC0U) == 0x80U)
+      --offset;
     return offset;
   }
 
-  static int on_match(unsigned id, unsigned long long /*start*/, unsigned long long end,
+  static int on_match(unsigned id, unsigned long long start, unsigned long long end,
                       unsigned /*flags*/, void* context) {
     piece& own = *static_cast<piece*>(context);
     end += own.begin;
     if (end >= own.first_end && end < own.past_end) {
       ++own.count;
-      if (own.keeps) own.kept.push_back({end, id});
+      if (own.keeps) own.kept.push_back({own.has_starts ? own.begin + start : 0, end, id});
     }
     return 0;
   }
 
   void run(bool keep) {
-    std::vector<std::thread> threads;
-    threads.reserve(pieces_.size());
-    for (piece& each : pieces_) {
+    const auto scan_piece = [this, keep](piece& each) {
       each.keeps = keep;
-      threads.emplace_back([&] {
-        each.status = hs_scan(database_.get(), text_.data() + each.begin,
-                              static_cast<unsigned>(each.end - each.begin), 0, each.scratch.get(),
-                              on_match, &each);
-      });
+      each.status = hs_scan(database_.get(), text_.data() + each.begin,
+                            static_cast<unsigned>(each.end - each.begin), 0, each.scratch.get(),
+                            on_match, &each);
+    };
+    {
+      std::vector<std::jthread> threads;
+      for (std::size_t index = 1; index < used_; ++index) {
+        threads.emplace_back([&, index] { scan_piece(pieces_[index]); });
+      }
+      scan_piece(pieces_[0]);
     }
-    for (std::thread& thread : threads) thread.join();
     for (const piece& each : pieces_) {
       if (each.status != HS_SUCCESS) throw std::runtime_error{"Hyperscan failed"};
     }
@@ -138,13 +153,14 @@ class hyperscan final : public contender {
 
   std::shared_ptr<hs_database_t> database_;
   std::vector<piece> pieces_;
-  std::string text_;
+  std::size_t used_ = 0;  // Of the pieces.
+  std::string_view text_;
 };
 
 }  // namespace
 
-contender_ptr on_hyperscan(std::span<const scan::rule> rules, bool divisible) {
-  return std::make_unique<hyperscan>(rules, divisible ? cpu_backend{}.traits().multiprocessors : 1);
+contender_ptr on_hyperscan(const task& job, bool divisible) {
+  return std::make_shared<hyperscan>(job, divisible ? cpu_backend{}.traits().multiprocessors : 1);
 }
 
 }  // namespace vyre::bench

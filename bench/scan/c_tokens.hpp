@@ -1,0 +1,13 @@
+// The tokens of examples/c.rules, by a lexer that uses no automaton.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include <vyre/scan/match_span.hpp>
+
+namespace vyre::bench {
+
+std::vector<scan::match_span> c_tokens(std::string_view text);
+
+}  // namespace vyre::bench
