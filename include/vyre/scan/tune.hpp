@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -77,7 +78,8 @@ inline void note_plan(trial& result, std::span<const group_summary> groups) {
   for (const group_summary& group : groups) {
     hash.add({static_cast<std::uint64_t>(group.engine), group.positions, group.ids.size()});
     for (const std::uint32_t id : group.ids) hash.add({id});
-    largest = vyre::detail::max(largest, {group.engine != engine::table, group.positions});
+    const std::pair size{group.engine != engine::table, group.positions};
+    if (largest < size) largest = size;
   }
   result.plan_digest = hash.value();
   result.states = largest.second;
