@@ -70,9 +70,7 @@ class Formats(CommandTest):
 
     def test_tokens_do_not_follow_from_leftmost_starts(self) -> None:
         arguments = ["-e", "ab", "-e", "b+", self.write("t", b"abb!")]
-        self.assertEqual(
-            self.matches(*arguments, "--format=spans"), b"0\t2\t0\n1\t2\t1\n1\t3\t1\n"
-        )
+        self.assertEqual(self.matches(*arguments, "--format=spans"), b"0\t2\t0\n1\t2\t1\n1\t3\t1\n")
         self.assertEqual(
             self.matches(*arguments, "t", "--format=tokens"), b"t\t0\t2\t0\nt\t2\t3\t1\n" * 2
         )
@@ -215,7 +213,9 @@ class Inputs(CommandTest):
             result = self.scan("-f", rules, "--stats", "--memory-limit", limit, "d")
             self.assertTrue(result.stdout == expected)
             self.assertRegex(result.stderr, b"scanned 19, failed 0, .* batches %d\n" % batches)
-        ids = [line.split()[2] for line in self.matches("-f", rules, "--format=ends", "d").splitlines()]
+        ids = [
+            line.split()[2] for line in self.matches("-f", rules, "--format=ends", "d").splitlines()
+        ]
         self.assertEqual(
             self.matches("-f", rules, "--format=count", "d"),
             b"".join(b"%s\t%d\n" % (rule, ids.count(rule)) for rule in sorted(set(ids))),
@@ -259,8 +259,17 @@ class Streams(CommandTest):
 
     def test_a_line_that_is_longer_than_memory_should_hold(self) -> None:
         line = b"cat" + b"0123456789" * 2_000_000 + b"dog"
-        arguments = ["-e", "cat", "-e", "dog", "--memory-limit=16M", self.write("t", line + b"\ndog")]
-        self.assertTrue(self.matches(*arguments) == b"t:1:0:%s\nt:1:1:%s\nt:2:1:dog\n" % (line, line))
+        arguments = [
+            "-e",
+            "cat",
+            "-e",
+            "dog",
+            "--memory-limit=16M",
+            self.write("t", line + b"\ndog"),
+        ]
+        self.assertTrue(
+            self.matches(*arguments) == b"t:1:0:%s\nt:1:1:%s\nt:2:1:dog\n" % (line, line)
+        )
         result = self.scan(*arguments, env={**os.environ, "TMPDIR": "absent"})
         self.assert_error(result, "t: .*long line.*TMPDIR")
 
@@ -309,7 +318,8 @@ class Reports(CommandTest):
         for paths in (["-"], [self.write("t", text)], [self.write("short", b"ana"), "-"]):
             arguments = ["-e", "ana", "--memory-limit=2M", *paths]
             self.assertTrue(
-                self.matches("--tune", *arguments, input=text) == self.matches(*arguments, input=text)
+                self.matches("--tune", *arguments, input=text)
+                == self.matches(*arguments, input=text)
             )
         self.assert_error(self.scan("--tune", "--explain", "-e", "a", "absent"), "No such file")
         self.assert_error(self.scan("--tune", "--engine=table", "-e", "a"), "--tune.*--engine")
