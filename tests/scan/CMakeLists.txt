@@ -28,6 +28,4 @@ if(TARGET scan_engines)
   set_source_files_properties(any_scanner.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                                                          COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 endif()
-if(TARGET scan_engines_cuda)
-  target_compile_options(scan_engines_cuda PRIVATE $<$<CONFIG:Release>:-O1>) # Host code only.
-endif()
+string(REPLACE -O3 -O1 CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}") # Host code only.

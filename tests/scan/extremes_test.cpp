@@ -58,6 +58,17 @@ TYPED_TEST(ScanExtremes, ALongCycleKeepsItsPhaseBesideOpenGaps) {
                        text, {{text.size() - 4, 0}, {text.size() - 2, 3}});
 }
 
+// The last chunk may be shorter than a tail, so mending it can change its exit.
+TYPED_TEST(ScanExtremes, ATailThatEndsInTheLastChunkIsFoundAgain) {
+  const auto scanner = make_scanner(this->backend(), scan::compile({{1, "x.*ba{20}$"}}),
+                                    {scan::engine::bit_parallel, 32}, tuning::tiny);
+  for (std::size_t gap = 200; gap < 264; gap += 7) {
+    const device_text text{this->backend(),
+                           'x' + std::string(gap, 'c') + 'b' + std::string(20, 'a')};
+    EXPECT_EQ(to_host(this->backend(), scanner->count_by_id(text)).front(), 1U) << gap;
+  }
+}
+
 TYPED_TEST(ScanExtremes, CountsCharactersNotBytes) {
   std::string text = "x";
   for (int count = 0; count < 18; ++count) text += "a\u00E9\u20AC\U0001F600";

@@ -113,9 +113,10 @@ TYPED_TEST(ScanRecords, MatchesAtEveryByteAndInEmptyRecords) {
 }
 
 TYPED_TEST(ScanRecords, CountsThousandsOfIds) {
-  std::vector<scan::rule> rules;
-  for (std::uint32_t id = 0; id < 1'500; ++id)
-    rules.push_back({id, std::string{"^"}.append(std::to_string(id)) + "x"});
+  std::vector<scan::rule> rules(1'500);
+  for (std::uint32_t id = 0; id < rules.size(); ++id) {
+    rules[id] = {id, std::string{"^"}.append(std::to_string(id)) + "x"};
+  }
   const scan::program program = scan::compile(rules);
   expect_records(this->backend(), this->open(this->backend(), program), program,
                  {"1499x", "7x", "1024x", "x", "1023x", "1024x"},
