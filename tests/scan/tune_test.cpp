@@ -27,6 +27,7 @@ class scripted_scanner {
   struct role {
     std::chrono::milliseconds time;
     std::vector<match> matches{{1, 0}};
+    std::chrono::milliseconds time_for_each_byte{0};
   };
   static inline std::map<engine, role> script;
 
@@ -40,9 +41,10 @@ class scripted_scanner {
   [[nodiscard]] std::span<const group_summary> plan() const { return {&group_, 1}; }
   std::uint64_t count(text_span /*text*/) { return script[group_.engine].matches.size(); }
 
-  buffer<match> find_all(text_span /*text*/) {
-    scripted_clock::time += script[group_.engine].time;
-    return to_device(backend_, script[group_.engine].matches);
+  buffer<match> find_all(text_span text) {
+    const role& own = script[group_.engine];
+    scripted_clock::time += own.time + (own.time_for_each_byte * text.size());
+    return to_device(backend_, own.matches);
   }
 
  private:
@@ -50,10 +52,12 @@ class scripted_scanner {
   group_summary group_{};
 };
 
-tuning_report tune_by(std::map<engine, scripted_scanner::role> script) {
+tuning_report tune_by(std::map<engine, scripted_scanner::role> script,
+                      std::size_t sample_bytes = 24'000) {
   scripted_scanner::script = std::move(script);
   return detail::tune<scripted_scanner, policy, scripted_clock>(
-      cpu_backend{}, compile({{0, "a"}}), {.chunk_bytes = 64}, std::string(24'000, 'a'));
+      cpu_backend{{.threads = 2}}, compile({{0, "a"}}), {.chunk_bytes = 64},
+      std::string(sample_bytes, 'a'));
 }
 
 const tuning_candidate& candidate_with(const tuning_report& report, engine family) {
@@ -83,6 +87,18 @@ TEST(Tune, KeepsAPlanThatIsAboutAsFastAsAnyPromotedOne) {
     EXPECT_TRUE(candidate_with(report, engine::bit_parallel).evidence->promoted);
     EXPECT_FALSE(report.changed);
     EXPECT_EQ(report.adopted.engine, engine::automatic);
+  }
+}
+
+TEST(Tune, TheWinnerOnAShortSampleMustAlsoKeepUpOnALongText) {
+  for (const auto each_byte : {1ms, 5ms}) {
+    const tuning_report report = tune_by({{engine::table, {500ms}},
+                                          {engine::automatic, {100ms, {{1, 0}}, 1ms}},
+                                          {engine::warp_word, {10ms, {{1, 0}}, each_byte}}},
+                                         7);
+    EXPECT_TRUE(candidate_with(report, engine::warp_word).evidence->promoted);
+    EXPECT_EQ(report.changed, each_byte == 1ms);
+    EXPECT_EQ(report.adopted.engine, report.changed ? engine::warp_word : engine::automatic);
   }
 }
 

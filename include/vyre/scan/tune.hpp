@@ -143,12 +143,18 @@ class tuner {
       }
     }
     decide(report, in_use);
+    if (report.changed && !holds_at_scale(report.adopted, current)) {
+      report.changed = false;
+      report.adopted = current;
+      report.reason = "kept the plan, since the best on this short sample may lose on a long text";
+    }
     return report;
   }
 
  private:
   using seconds = std::chrono::duration<double>;
 
+  static constexpr std::uint64_t bytes_for_each_thread = 256;
   static constexpr unsigned timed_runs = 5;
   /// Runs stop once they have taken this long, since noise is then small beside them.
   static constexpr double enough_seconds = 0.2;
@@ -202,26 +208,55 @@ class tuner {
     // Counting runs the engines and not the sort. It also loads their kernels and makes scratch.
     result.figures.matches = scanner.count(sample_);
     const vyre::detail::kernel_footprint engines = result.footprint;
-    time(scanner, result.figures);
+    const double taken = fastest_run(scanner, sample_, &result.figures);
+    if (taken > 0) {
+      result.figures.bytes_per_second =
+          static_cast<std::uint64_t>(static_cast<double>(sample_.size()) / taken);
+    }
     result.footprint = engines;
     return trials_.emplace_back(std::move(result));
   }
 
-  void time(Scanner& scanner, measurement& figures) const {
+  /// In seconds. Gives `figures`, unless that is null, the list's digest.
+  double fastest_run(Scanner& scanner, text_span text, measurement* figures = nullptr) const {
     double fastest = 0;
     double spent = 0;
     for (unsigned run = 0; run < timed_runs && spent < enough_seconds; ++run) {
       const auto start = Clock::now();
-      const buffer<match> list = scanner.find_all(sample_);
+      const buffer<match> list = scanner.find_all(text);
       backend_.synchronize();
       const double taken = seconds{Clock::now() - start}.count();
       fastest = run == 0 ? taken : vyre::detail::min(fastest, taken);
       spent += taken;
-      if (run == 0) figures.match_digest = digest_of(list.view());
+      if (run == 0 && figures != nullptr) figures->match_digest = digest_of(list.view());
     }
-    if (fastest <= 0) return;
-    figures.bytes_per_second =
-        static_cast<std::uint64_t>(static_cast<double>(sample_.size()) / fastest);
+    return fastest;
+  }
+
+  // On a sample that leaves most of the device idle, a plan can win by its fewer launches and yet
+  // be many times slower. So the winner must also keep up on enough copies to fill the device.
+  [[nodiscard]] bool holds_at_scale(const options& winner, const options& current) const {
+    const std::uint64_t filling_bytes = bytes_for_each_thread * backend_.traits().multiprocessors *
+                                        backend_.traits().max_block_threads;
+    if (2 * sample_.size() > filling_bytes) return true;
+    try {
+      buffer<char> copies{backend_, filling_bytes};
+      span<const char> filled{static_cast<const char*>(sample_.data()), sample_.size()};
+      for (std::size_t size = 0; size < copies.size(); filled = copies.view().first(size)) {
+        const std::size_t more = vyre::detail::min(filled.size(), copies.size() - size);
+        backend_.copy_on_device(filled.first(more), copies.view().subspan(size, more));
+        size += more;
+      }
+      const auto seconds_with = [&](const options& choices) {
+        Scanner scanner{backend_, rules_, choices};
+        static_cast<void>(scanner.count(copies));
+        return fastest_run(scanner, copies);
+      };
+      return seconds_with(winner) <= seconds_with(current);
+    } catch (const error& failure) {
+      if (!does_not_fit(failure)) throw;
+      return false;
+    }
   }
 
   [[nodiscard]] std::uint64_t digest_of(span<const match> list) const {
