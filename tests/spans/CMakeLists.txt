@@ -11,3 +11,8 @@ vyre_add_backend_test(
   LIBRARIES nlohmann_json::nlohmann_json vyre::io
   DEFINITIONS ${definitions}
   LABELS differential)
+
+# Optimising any further would cost more time than it saves.
+if(TARGET scan_spans)
+  target_compile_options(scan_spans PRIVATE $<$<CONFIG:Release>:-O1>)
+endif()

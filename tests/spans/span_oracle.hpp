@@ -7,7 +7,7 @@
 #include <functional>
 #include <map>
 #include <ostream>
-#include <set>
+#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -48,8 +48,12 @@ class span_oracle {
     utf8_cache encodings;
     for (const scan::rule& each : rules) {
       automaton built = build_automaton(parse(each.pattern, parse_flags(each.flags), encodings));
-      rules_.push_back({each.id, [built = std::move(built), text](std::size_t start) {
-                          return simulate_from(built, text, start);
+      std::vector<std::uint32_t> firsts;
+      for (std::uint32_t index = 0; index < built.size(); ++index) {
+        if (built.positions[index].starts) firsts.push_back(index);
+      }
+      rules_.push_back({each.id, [built = std::move(built), firsts, text](std::size_t start) {
+                          return simulate_from(built, firsts, text, start);
                         }});
     }
   }
@@ -92,23 +96,30 @@ class span_oracle {
     std::function<offsets(std::size_t start)> ends_from;
   };
 
-  static offsets simulate_from(const regex::detail::automaton& built, std::string_view text,
+  static offsets simulate_from(const regex::detail::automaton& built,
+                               const std::vector<std::uint32_t>& firsts, std::string_view text,
                                std::size_t start) {
     offsets ends;
-    std::set<std::uint32_t> entered;
+    std::vector<std::uint32_t> entered;
     for (std::size_t offset = start; offset <= text.size() + 1; ++offset) {
+      const unsigned symbol = symbol_ending_at(text, offset);
+      const auto enter = [&](std::uint32_t index) {
+        if (built.positions[index].symbols[symbol]) entered.push_back(index);
+      };
+      for (const std::uint32_t index : std::exchange(entered, {})) {
+        for (const regex::detail::position_range to : built.follow(index)) {
+          for (std::uint32_t next = to.first; next <= to.last; ++next) enter(next);
+        }
+      }
       // The symbol before the match may enter what looks behind, and its first any other start.
-      for (std::uint32_t index = 0; offset <= start + 1 && index < built.size(); ++index) {
-        const regex::detail::position& own = built.positions[index];
-        if (own.starts && own.looks_behind == (offset == start)) entered.insert(index);
+      for (const std::uint32_t index : firsts) {
+        if (offset == start + (built.positions[index].looks_behind ? 0 : 1)) enter(index);
       }
       if (entered.empty() && offset > start) break;
-      for (const std::uint32_t index : std::exchange(entered, {})) {
-        if (!built.positions[index].symbols[symbol_ending_at(text, offset)]) continue;
+      std::sort(entered.begin(), entered.end());
+      entered.erase(std::unique(entered.begin(), entered.end()), entered.end());
+      for (const std::uint32_t index : entered) {
         if (built.positions[index].accepts) ends.push_back(built.looks_ahead ? offset - 1 : offset);
-        for (const regex::detail::position_range to : built.follow(index)) {
-          for (std::uint32_t next = to.first; next <= to.last; ++next) entered.insert(next);
-        }
       }
     }
     return ends;

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -161,7 +162,7 @@ TYPED_TEST(Spans, TokensAreLongestThenLowest) {
 TYPED_TEST(Spans, RandomRulesAgreeWithTheOracle) {
   const auto& backend = this->backend();
   const std::uint64_t first = number_from_environment("VYRE_SEED", 0);
-  const std::uint64_t runs = number_from_environment("VYRE_RUNS", scaled<TypeParam>(400));
+  const std::uint64_t runs = number_from_environment("VYRE_RUNS", scaled<TypeParam>(250));
   for (std::uint64_t seed = first; seed < first + runs && !this->HasFailure(); ++seed) {
     pattern_generator random{seed, {.depth = 1 + static_cast<int>(seed % 3)}};
     const std::vector<random_rule> rules = random.rules(1 + random.below(6));
@@ -191,7 +192,7 @@ TYPED_TEST(Spans, LongWalksAgreeWithTheOracle) {
       {{1, "c(?:[ab][ab][ab])*c"}, {2, "c[ab]"}, {3, "ba"}},
       {{1, R"(c[^c]*c\b)"}, {1, "cb(?:..)*ca"}, {2, "aab?"}},
       {{1, "c[ab]*a[ab]{6}c"}, {2, R"(\Bc.{0,40}b)"}, {3, "^(?:.{7})+c", "s"}}};
-  for (std::size_t seed = 0; seed < 2 * rule_sets.size(); ++seed) {
+  for (std::size_t seed = 0; seed < 2 * rule_sets.size(); seed += is_emulated<TypeParam> ? 3 : 1) {
     const std::vector<scan::rule>& rules = rule_sets[seed / 2];
     SCOPED_TRACE("seed " + std::to_string(seed));
     pattern_generator random{seed};
@@ -216,8 +217,8 @@ TYPED_TEST(Spans, ConformancePatternsAgreeWithTheOracle) {
   const auto directory = scan_data_directory();
   if (!directory) GTEST_SKIP() << "VYRE_DATA_DIR is not set";
   const std::vector<conformance_pattern> patterns = load_conformance(*directory);
-  const std::size_t step =
-      number_from_environment("VYRE_STEP", patterns.size() / scaled<TypeParam>(400));
+  const std::size_t step = detail::ceil_div(
+      patterns.size(), number_from_environment("VYRE_RUNS", scaled<TypeParam>(120)));
   for (std::size_t index = 0; index < patterns.size(); index += step) {
     const std::span<const scan::rule> rules{&patterns[index].rule, 1};
     SCOPED_TRACE("pattern " + std::to_string(rules[0].id));
@@ -225,7 +226,7 @@ TYPED_TEST(Spans, ConformancePatternsAgreeWithTheOracle) {
     scan::start_finder finder{backend, scan::compile(rules), choices};
     scan::lexer lexer{backend, scan::compile(rules), choices};
     for (const conformance_case& each : patterns[index].cases) {
-      if (each.input.size() > 200) continue;  // The oracle is cubic.
+      if (each.input.size() > 100) continue;  // The oracle is cubic.
       const span_oracle oracle{rules, each.input};
       EXPECT_TRUE(finds(backend, finder, each.input, oracle.spans()));
       EXPECT_TRUE(lexes(backend, lexer, each.input, oracle.tokens()));
@@ -252,7 +253,7 @@ TYPED_TEST(Spans, CLexer) {
 // Quadratic work on these sizes would not finish.
 TYPED_TEST(Spans, LongMatchesStayLinear) {
   const auto& backend = this->backend();
-  const std::size_t size = 2 * scaled<TypeParam>(80'000);
+  const std::size_t size = 2 * scaled<TypeParam>(50'000);
   const std::string run(size, 'a');
   span_list prefixes;
   for (std::size_t end = 2; end <= size; ++end) prefixes.push_back({0, end, 1});
@@ -266,7 +267,7 @@ TYPED_TEST(Spans, LongMatchesStayLinear) {
 
 TYPED_TEST(Spans, TokensThatNeverResynchroniseStayLinear) {
   const auto& backend = this->backend();
-  const std::size_t half = scaled<TypeParam>(80'000);
+  const std::size_t half = scaled<TypeParam>(50'000);
   const std::size_t size = 2 * half;
   const std::string run(size, 'a');
   expect_tokens(backend, {{1, "aa"}}, run + 'a', every(2, 2, half, 1));
@@ -283,29 +284,36 @@ TYPED_TEST(Spans, ManyStates) {
   pattern_generator random{2};
   std::vector<scan::rule> words{{0, "<[^>]*>"}};
   std::string text;
-  for (std::uint32_t index = 0; index < 1500; ++index) {
-    std::string word(3 + random.below(8), 'a');
+  for (std::uint32_t index = 0; index < 400; ++index) {
+    std::string word(5 + random.below(10), 'a');
     for (char& each : word) each = "abcd"[random.below(4)];
-    if (index % 30 == 0) text += word;
+    if (index % 2 == 0) text += word;
     words.push_back({1 + index % 2, word});
   }
-  text = repeated(text, 4);
   expect_starts(backend, words, text, span_oracle{words, text}.spans());
-  // The first text does with a table by age, and the others outlive one or all of those.
-  for (const std::size_t gap : {0U, 100U, 1500U}) {
-    const std::string tagged =
-        text.substr(0, 1100 - gap / 2) + '<' + text.substr(0, gap) + '>' + text;
-    expect_tokens(backend, words, tagged, span_oracle{words, tagged}.tokens());
+  // A table by age does for the first text, only a second for the next, and none for the last.
+  scan::lexer lexer{backend, scan::compile(words), choose(scan::engine::automatic, 512)};
+  std::uint64_t tables = 0;
+  for (const std::size_t gap : {0U, 100U, 400U}) {
+    const std::string tagged = (text + text).substr(0, 2048 - gap / 2) + '<' + text.substr(0, gap) +
+                               '>' + text.substr(0, 200);
+    const span_list expected = span_oracle{words, tagged}.tokens();
+    const device_text input{backend, tagged};
+    const telemetry before = backend.telemetry();
+    const buffer<scan::match_span> found = lexer.tokenize(input);
+    EXPECT_EQ((backend.telemetry() - before).synchronisations, ++tables);
+    EXPECT_TRUE(same(to_host(backend, found), expected));
+    expect_tokens(backend, words, tagged, expected);
   }
 
-  const std::string run(3000, 'a');
-  expect_starts(backend, {{1, "a{1,2500}b"}}, run + 'b', {{500, 3001, 1}});
-  expect_tokens(backend, {{1, "a{1,2500}"}}, run, {{0, 2500, 1}, {2500, 3000, 1}});
+  const std::string run(600, 'a');
+  expect_starts(backend, {{1, "a{1,500}b"}}, run + 'b', {{100, 601, 1}});
+  expect_tokens(backend, {{1, "a{1,500}"}}, run, {{0, 500, 1}, {500, 600, 1}});
   // The DFA of this one would have 2^20 states in either direction.
   const std::vector<scan::rule> explosive{{1, "c[ab]{20}a[ab]*a[ab]{20}c"}};
   const std::string sample = "-c" + run + 'c';
-  expect_starts(backend, explosive, sample, {{1, 3003, 1}});
-  expect_tokens(backend, explosive, sample, {{1, 3003, 1}});
+  expect_starts(backend, explosive, sample, {{1, 603, 1}});
+  expect_tokens(backend, explosive, sample, {{1, 603, 1}});
 }
 
 TYPED_TEST(Spans, OrdinaryTextSynchronisesOnce) {

@@ -25,14 +25,15 @@ struct lexer_plan {
   walk_image image{};
 
   lexer_plan(const program& rules, engine choice) : writer{choice} {
-    constexpr dfa_budget budget{.states = 1U << 15, .work = 1U << 24, .minimised_states = 1U << 15};
+    constexpr dfa_choices choices{
+        .states = 1U << 15, .work = 1U << 24, .minimised_states = 1U << 15, .restarts = true};
     walk_graph_builder graph;
     std::uint32_t rank = 0;
     rule_framer{rules, empty_matches::drop}.for_each_id([&](const lean_vector<automaton>& framed) {
       for (const automaton& each : framed) graph.add(each, rank);
       ++rank;
     });
-    image = writer.add(std::move(graph).finish(), budget);
+    image = writer.add(std::move(graph).finish(), choices);
   }
 };
 
@@ -95,15 +96,16 @@ class lexer {
 
   detail::spans::hop_tree make_tree(const detail::spans::forward_text& text,
                                     std::uint64_t chunk_bytes, std::uint32_t table_columns) {
-    detail::spans::hop_tree tree{nullptr, text.end / chunk_bytes + 1, table_columns + 1};
-    const std::uint64_t hops = tree.first_row(tree.levels()) * tree.columns;
-    tree.hops = vyre::detail::grow(device_.backend(), hops_, hops + 1).data();
+    detail::spans::hop_tree tree{nullptr, text.end / chunk_bytes + 1, table_columns + 1, 0};
+    tree.all_rows = tree.first_row(tree.levels());
+    tree.hops =
+        vyre::detail::grow(device_.backend(), hops_, tree.all_rows * tree.columns + 1).data();
     return tree;
   }
 
   /// The hop over the whole text, which is the tree's last, and a word for a table by age.
   static span<std::uint64_t> outcome(const detail::spans::hop_tree& tree) {
-    return {tree.hops + tree.first_row(tree.levels()) * tree.columns - 1, 2};
+    return {tree.hops + tree.all_rows * tree.columns - 1, 2};
   }
 
   template <walker_kind Kind>

@@ -1,6 +1,7 @@
 // Gives matches their leftmost starts. docs/tokens.md has the costs.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -54,11 +55,12 @@ struct start_plan {
   }
 
   void add_walk(const lean_vector<automaton>& framed, std::uint64_t chunk_bytes) {
-    constexpr dfa_budget budget{.states = 256, .work = 1U << 14, .minimised_states = 64};
+    constexpr dfa_choices choices{
+        .states = 256, .work = 1U << 14, .minimised_states = 64, .restarts = false};
     constexpr std::uint64_t min_stretch_bytes = 128;
     walk_graph_builder graph;
     for (const automaton& each : framed) graph.add(mirror(each), 0);
-    const walk_image image = writer.add(std::move(graph).finish(), budget);
+    const walk_image image = writer.add(std::move(graph).finish(), choices);
     walks.push_back({image, columns,
                      chunk_bytes != 0 ? usable_chunk_bytes(chunk_bytes)
                                       : max(natural_chunk_bytes(image), min_stretch_bytes)});
@@ -89,7 +91,8 @@ class start_finder {
   /// count from the stream's beginning. After an error the piece counts as not fed.
   [[nodiscard]] buffer<match_span> feed(text_span piece, span<const match> matches);
 
-  /// For the matches that the stream gave at its end. The next piece begins a new stream.
+  /// For the matches that the stream gave at its end, or none to drop it. The next piece begins a
+  /// new stream.
   [[nodiscard]] buffer<match_span> finish(span<const match> matches);
 
  private:

@@ -27,118 +27,159 @@ struct lexer_input {
   }
 };
 
-/// Takes the tokens, if only their number matters.
-struct no_sink {
-  static constexpr bool takes_tokens = false;
-  VYRE_HOST_DEVICE void operator()(std::uint64_t /*index*/, std::uint64_t /*start*/,
-                                   std::uint64_t /*end*/, std::uint32_t /*rank*/) const {}
+inline constexpr unsigned window_bytes = sizeof(vector16);
+
+/// Between two places.
+struct token {
+  std::uint64_t start = 0;
+  std::uint64_t end = 0;
+  std::uint32_t rank = 0;
+};
+
+/// The tokens of one turn: those that a window's flags show, and perhaps one after them. In the
+/// masks, bit 2i is for the place before the window's byte i.
+template <class Context>
+struct turn_tokens {
+  std::uint64_t window = 0;
+  std::uint64_t first_start = 0;  ///< Of the walk that enters the window.
+  std::uint32_t starts = 0;
+  std::uint32_t ends = 0;
+  token last;  ///< None if its end is 0.
+
+  [[nodiscard]] VYRE_HOST_DEVICE unsigned size() const {
+    return Context::popcount(ends) + (last.end != 0 ? 1 : 0);
+  }
+
+  /// Of the last walk that begins at one of `places`, or before the window.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t last_start(std::uint32_t places) const {
+    return (starts & places) == 0 ? first_start : window + last_byte(starts & places);
+  }
+
+  VYRE_HOST_DEVICE static unsigned last_byte(std::uint32_t places) {
+    return (31 - Context::countl_zero(places)) / 2;
+  }
 };
 
 /// It works in short turns, so that the lanes of a warp stay together whatever their tokens are.
-template <walker_kind Kind, class Context, class Sink>
+template <walker_kind Kind, class Context>
 class chunk_lexer {
  public:
+  using tokens = turn_tokens<Context>;
+
+  /// `cells` has `window_bytes` items, or none if the tokens are only counted.
   VYRE_HOST_DEVICE chunk_lexer(Context& ctx, const thread_memory& memory, const lexer_input& input,
-                               std::uint64_t chunk, Sink sink)
+                               std::uint64_t chunk, lane_words cells)
       : ctx_{ctx},
         input_{input},
         walker_{memory, input.image},
-        sink_{sink},
+        cells_{cells},
         limit_{min(input.table.boundary(chunk), input.text.end)} {}
 
   VYRE_HOST_DEVICE void begin_at(std::uint64_t place) {
-    count_ = 0;
     exit_ = input_.no_token();
     restart(place);
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE bool running() const { return start_ < limit_; }
 
-  VYRE_HOST_DEVICE void turn() {
+  VYRE_HOST_DEVICE tokens turn() {
+    tokens found;
     if constexpr (Kind == walker_kind::table) {
-      if (skim()) return;
+      if (input_.text.is_plain(place_ - place_ % window_bytes, window_bytes)) {
+        const bool failed = skim(found);
+        if (failed || place_ == limit_) conclude(found);
+        return found;
+      }
     }
-    take_one_token();
+    walker_.start(input_.text.symbol_before(start_));
+    const reach best = walk<Context>(walker_, input_.text, start_,
+                                     input_.table.boundary(start_ >> input_.table.chunk_bits));
+    best_end_ = place_of(best);
+    best_rank_ = rank_of(best);
+    conclude(found);
+    return found;
   }
 
-  /// All the tokens before this place are counted, and the lexer's future depends on it alone.
+  /// Removes the first of the latest turn's tokens.
+  VYRE_HOST_DEVICE token take_first(tokens& found) const {
+    token first = found.last;
+    if constexpr (Kind == walker_kind::table) {
+      if (found.ends != 0) {
+        const unsigned byte = Context::countr_zero(found.ends) / 2;
+        first = {found.last_start(~found.ends & (found.ends - 1)), found.window + byte,
+                 walker_.rank_in(cells_[byte])};
+        found.ends &= found.ends - 1;
+        return first;
+      }
+    }
+    found.last.end = 0;
+    return first;
+  }
+
+  /// All the tokens before this place have been given, and those to come depend on it alone.
   [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t start() const { return start_; }
   /// How far the walk from `start()` has come.
   [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t place() const { return place_; }
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t count() const { return count_; }
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t exit() const { return exit_; }
 
  private:
-  static constexpr unsigned window_bytes = sizeof(vector16);
-
   VYRE_HOST_DEVICE void restart(std::uint64_t place) {
     start_ = place_ = place;
-    walker_.stop();
-    if (running()) context_ = input_.text.symbol_before(place);
-  }
-
-  VYRE_HOST_DEVICE void take(reach found) {
-    sink_(count_++, start_, place_of(found), rank_of(found));
-    restart(place_of(found));
-  }
-
-  /// Takes the token that the walker is in if that runs past the chunk.
-  VYRE_HOST_DEVICE bool cross() {
-    const crossing past = input_.table.look_up(ctx_, walker_, start_);
-    if (past.found == 0) return false;
-    exit_ = past.column;
-    take(past.found);
-    return true;
-  }
-
-  VYRE_HOST_DEVICE void take_one_token() {
-    walker_.start(input_.text.symbol_before(start_));
-    const reach found = walk<Context>(walker_, input_.text, start_,
-                                      input_.table.boundary(start_ >> input_.table.chunk_bits));
-    if (cross()) return;
-    if (found != 0) return take(found);
-    restart(start_ + 1);
-  }
-
-  // Most tokens end just where their walk dies, and need no way back. This takes those of one
-  // window, and returns false if it leaves one that is not like that.
-  VYRE_HOST_DEVICE bool skim() {
-    const unsigned first = place_ % window_bytes;
-    const std::uint64_t window = place_ - first;
-    if (!input_.text.is_plain(window, window_bytes)) return false;
-    const vector16 bytes =
-        Context::load_readonly(at_address<vector16>(input_.text.origin + window));
-    std::uint32_t cells[window_bytes];
-    const table_walker::cuts cuts = walker_.template skim<Context>(bytes, first, context_, cells);
-    const std::uint32_t valid = ~cuts.failures & (cuts.failures - 1);
-    const auto start_before = [&](std::uint32_t bytes_before) {
-      const std::uint32_t restarts = cuts.restarts & bytes_before;
-      return restarts == 0 ? start_ : window + (31 - Context::countl_zero(restarts));
-    };
-    if constexpr (Sink::takes_tokens) {
-      for (std::uint32_t ends = cuts.matches & valid; ends != 0; ends &= ends - 1) {
-        const unsigned index = Context::countr_zero(ends);
-        sink_(count_++, start_before((1U << index) - 1), window + index,
-              walker_.rank_in(cells[index]));
-      }
-    } else {
-      count_ += Context::popcount(cuts.matches & valid);
+    best_end_ = 0;
+    if constexpr (Kind == walker_kind::table) {
+      if (running()) walker_.rest(input_.text.symbol_before(place));
     }
-    start_ = start_before(valid);
-    place_ = window + window_bytes;
-    context_ = bytes.word[3] >> 24U;
-    return cuts.failures == 0 && (place_ < limit_ || cross());
+  }
+
+  /// For a walk that has died or come to the chunk's end.
+  VYRE_HOST_DEVICE void conclude(tokens& found) {
+    const crossing past = input_.table.look_up(ctx_, walker_, start_);
+    found.last = {start_, best_end_, best_rank_};
+    if (past.found != 0) {
+      found.last = {start_, place_of(past.found), rank_of(past.found)};
+      exit_ = past.column;
+    }
+    restart(max(found.last.end, start_ + 1));
+  }
+
+  // Most walks die just after their longest match, or on their first or second byte, and then the
+  // next begins where they died. Any other *fails*: the lexer must go back, and what the rest of
+  // the window gave is void. Returns whether one did.
+  VYRE_HOST_DEVICE bool skim(tokens& found) {
+    constexpr std::uint32_t even_bits = 0x5555'5555;
+    const unsigned first = place_ % window_bytes;
+    found.window = place_ - first;
+    found.first_start = start_;
+    const std::uint32_t flags = walker_.template skim<Context>(
+        Context::load_readonly(at_address<vector16>(input_.text.origin + found.window)), first,
+        cells_);
+    const std::uint32_t deaths = flags / cell_dies & even_bits;
+    const std::uint32_t young = deaths << 2U | (place_ - start_ < 2 ? 1U << 2 * first : 0);
+    const std::uint32_t failures = deaths & ~flags & ~young;
+    const std::uint32_t valid = ~failures & (failures - 1) & even_bits;
+    found.starts = deaths & valid;
+    found.ends = found.starts & flags;
+
+    start_ = found.last_start(valid);
+    place_ = found.window + window_bytes;
+    if (found.starts != 0) best_end_ = 0;
+    if (const std::uint32_t matches = flags & valid & ~deaths; matches > found.starts) {
+      best_end_ = found.window + tokens::last_byte(matches);
+      if (cells_.stride != 0) best_rank_ = walker_.rank_in(cells_[tokens::last_byte(matches)]);
+    }
+    if (failures != 0) walker_.stop();
+    return failures != 0;
   }
 
   Context& ctx_;
   const lexer_input& input_;
   walker<Kind, Context> walker_;
-  Sink sink_;
+  lane_words cells_;
   std::uint64_t limit_;
   std::uint64_t start_ = limit_;
   std::uint64_t place_ = limit_;
-  std::uint64_t count_ = 0;
-  unsigned context_ = 0;  // The symbol before `place_`.
+  std::uint64_t best_end_ = 0;  // Of the longest match from `start_` so far, or 0.
+  std::uint32_t best_rank_ = 0;
   std::uint32_t exit_ = 0;
 };
 

@@ -16,11 +16,12 @@
 
 namespace vyre::scan::detail::spans {
 
-/// What a subset construction may take, besides an allowance for each node.
-struct dfa_budget {
+struct dfa_choices {
+  // What the subset construction may take, besides an allowance for each node.
   std::uint64_t states;
   std::uint64_t work;
   std::uint64_t minimised_states;  ///< A larger DFA stays as it is.
+  bool restarts;                   ///< Whether a new walk begins wherever one dies.
 };
 
 class image_writer {
@@ -28,14 +29,14 @@ class image_writer {
   explicit image_writer(engine choice)
       : tries_dfa_{choice == engine::automatic || choice == engine::table} {}
 
-  walk_image add(const walk_graph& graph, const dfa_budget& budget) {
+  walk_image add(const walk_graph& graph, const dfa_choices& choices) {
     image_ = {};
     image_.classes = graph.classes();
     image_.symbols = claim(symbol_count);
     for (unsigned symbol = 0; symbol < symbol_count; ++symbol) {
       words_[image_.symbols + symbol] = graph.class_of[symbol];
     }
-    if (!tries_dfa_ || !try_dfa(graph, budget)) write_nodes(graph);
+    if (!tries_dfa_ || !try_dfa(graph, choices)) write_nodes(graph);
     return image_;
   }
 
@@ -68,45 +69,77 @@ class image_writer {
     return offset;
   }
 
-  bool try_dfa(const walk_graph& graph, const dfa_budget& budget) {
+  bool try_dfa(const walk_graph& graph, const dfa_choices& choices) {
     const std::uint64_t nodes = graph.nodes.size();
     walk_determiniser subsets{graph};
-    if (!subsets.run(vyre::detail::min(budget.states + states_for_each_node * nodes,
+    if (!subsets.run(vyre::detail::min(choices.states + states_for_each_node * nodes,
                                        max_cells / graph.classes()),
-                     budget.work + work_for_each_node * nodes)) {
+                     choices.work + work_for_each_node * nodes)) {
       return false;
     }
     dfa table = std::move(subsets).finish();
-    if (table.states() <= budget.minimised_states) minimise(table);
-    write_dfa(table);
+    if (table.states() <= choices.minimised_states) minimise(table);
+    return write_dfa(table, choices.restarts);
+  }
+
+  // Where a walk restarts depends on the symbol before, if some rule looks behind. Each state then
+  // has a row for each of the first states that its last symbol may call for.
+  bool write_dfa(const dfa& table, bool restarts) {
+    constexpr std::uint32_t root = walk_determiniser::root;
+    interner first_states;
+    lean_vector<std::uint32_t> context_of;
+    for (std::uint32_t symbol_class = 0; symbol_class < image_.classes; ++symbol_class) {
+      // Nothing follows the end mark, so its class of its own needs no context of its own.
+      const bool is_end = symbol_class == words_[image_.symbols + regex::detail::text_end];
+      const std::uint32_t first = restarts ? table.target(root, is_end ? 0 : symbol_class) : 0;
+      context_of.push_back(first_states.intern({&first, 1}));
+    }
+    const std::uint32_t row_bytes = (image_.classes + 1) * cell_bytes;
+    const std::uint32_t state_bytes = first_states.size() * row_bytes;
+    const std::uint64_t cells = std::uint64_t{table.states()} * state_bytes / cell_bytes;
+    if (cells > 2 * max_cells) return false;
+
+    image_.first_live_row = state_bytes;
+    for (unsigned symbol = 0; symbol < symbol_count; ++symbol) {
+      words_[image_.symbols + symbol] *= cell_bytes;
+    }
+    image_.first_rows = claim(0);
+    for (std::uint32_t symbol_class = 0; symbol_class < image_.classes; ++symbol_class) {
+      claim(1, table.target(root, symbol_class) * state_bytes);
+      claim(1, context_of[symbol_class] * row_bytes);
+    }
+    image_.cells = claim(cells);
+    image_.ranks = claim(cells);
+    const lean_vector<std::uint32_t> columns = write_columns(entering_classes(table), state_bytes);
+    std::uint32_t cell = 0;
+    for (std::uint32_t state = 0; state < table.states(); ++state) {
+      const std::span<const std::uint32_t> ranks = table.report_codes[table.outputs[state]];
+      for (std::uint32_t context = 0; context < first_states.size(); ++context) {
+        for (std::uint32_t symbol_class = 0; symbol_class < image_.classes; ++symbol_class) {
+          const bool dies = table.target(state, symbol_class) == 0;
+          const std::uint32_t next =
+              table.target(dies ? first_states[context][0] : state, symbol_class);
+          words_[image_.ranks + cell] = ranks[symbol_class];
+          words_[image_.cells + cell++] =
+              next * state_bytes + context_of[symbol_class] * row_bytes + (dies ? cell_dies : 0) +
+              (ranks[symbol_class] != no_rank ? cell_matches : 0);
+        }
+        words_[image_.cells + cell++] = columns[state];
+      }
+    }
     return true;
   }
 
-  void write_dfa(const dfa& table) {
-    constexpr std::uint32_t root = walk_determiniser::root;
-    const std::uint32_t row_words = image_.classes + 1;
-    for (unsigned symbol = 0; symbol < symbol_count; ++symbol) {
-      std::uint32_t& entry = words_[image_.symbols + symbol];
-      entry |= table.target(root, entry) * row_words << class_bits;
-    }
-    image_.cells = claim(std::size_t{table.states()} * row_words);
-    image_.ranks = claim(std::size_t{table.states()} * row_words);
+  /// By state: the classes on which a walk enters it, once it has read its context.
+  static lean_vector<class_set> entering_classes(const dfa& table) {
     lean_vector<class_set> entered_on(table.states());
-    for (std::uint32_t state = root + 1; state < table.states(); ++state) {
-      const std::span<const std::uint32_t> ranks = table.report_codes[table.outputs[state]];
-      for (std::uint32_t symbol_class = 0; symbol_class < image_.classes; ++symbol_class) {
-        const std::uint32_t next = table.target(state, symbol_class);
-        const std::uint32_t cell = state * row_words + symbol_class;
-        words_[image_.cells + cell] =
-            2 * next * row_words + (ranks[symbol_class] != no_rank ? 1 : 0);
-        words_[image_.ranks + cell] = ranks[symbol_class];
-        if (next != 0) entered_on[next].set(symbol_class);
+    for (std::uint32_t state = walk_determiniser::root + 1; state < table.states(); ++state) {
+      for (std::uint32_t symbol_class = 0; symbol_class < table.columns; ++symbol_class) {
+        entered_on[table.target(state, symbol_class)].set(symbol_class);
       }
     }
-    const lean_vector<std::uint32_t> columns = write_columns(entered_on, row_words);
-    for (std::uint32_t state = 0; state < table.states(); ++state) {
-      words_[image_.cells + state * row_words + image_.classes] = columns[state];
-    }
+    entered_on[0].reset();
+    return entered_on;
   }
 
   void write_nodes(const walk_graph& graph) {

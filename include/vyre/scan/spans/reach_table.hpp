@@ -58,7 +58,7 @@ struct crossing {
 };
 
 /// Row r is for the boundary at the end of chunk r. The last chunk, which holds the text's last
-/// place, has none.
+/// place, has none. Entries lie column by column, since the lanes of a warp take neighbouring rows.
 struct reach_table {
   reach* entries = nullptr;
   std::uint64_t rows = 0;
@@ -73,7 +73,7 @@ struct reach_table {
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE reach& at(std::uint64_t row, std::uint32_t column) const {
-    return entries[row * columns + column];
+    return entries[column * rows + row];
   }
 
   template <class Context>
@@ -108,14 +108,14 @@ struct link_table {
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t* of(const reach_table& table, std::uint64_t row,
                                                    std::uint32_t column) const {
-    return words + (row * table.columns + column) * entry_words;
+    return words + (column * table.rows + row) * entry_words;
   }
 };
 
 template <walker_kind Kind, class Text>
 struct probe_job {
   static constexpr walker_kind kind = Kind;
-  static constexpr bool reads_text = true;
+  static constexpr bool stages = std::is_same_v<Text, forward_text>;
 
   Text text;
   walk_image image;
@@ -224,19 +224,20 @@ class link_set {
 template <walker_kind Kind>
 struct link_job {
   static constexpr walker_kind kind = Kind;
-  static constexpr bool reads_text = false;
+  static constexpr bool stages = false;
 
   reach_table table;
   link_table links;
   std::uint64_t widest;
   bool widens;
+  std::uint64_t rows;  ///< Those that this pass writes.
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx, const thread_memory& memory,
                                    std::uint64_t task) const {
-    const std::uint64_t row = task / table.columns * (widens ? widest * fan_in : 1);
-    const auto column = static_cast<std::uint32_t>(task % table.columns);
-    if (row >= table.rows) return;
+    const std::uint64_t row = task % rows * (widens ? widest * fan_in : 1);
+    const auto column = static_cast<std::uint32_t>(task / rows);
+    if (column >= table.columns) return;
     std::conditional_t<Kind == walker_kind::table, single_link, link_set<Context>> followed{
         memory, links.of(table, row, column), links.entry_words};
     const std::uint64_t end = widens ? row + widest * fan_in : table.rows;
@@ -277,10 +278,10 @@ class reach_storage {
     device.run(entries, probe_job<Kind, Text>{text, image, table, links});
     std::uint64_t widest = 1;
     for (; widest * fan_in < table.rows; widest *= fan_in) {
-      device.run(ceil_div(table.rows, widest * fan_in) * table.columns,
-                 link_job<Kind>{table, links, widest, true});
+      const std::uint64_t rows = ceil_div(table.rows, widest * fan_in);
+      device.run(rows * table.columns, link_job<Kind>{table, links, widest, true, rows});
     }
-    device.run(entries, link_job<Kind>{table, links, widest, false});
+    device.run(entries, link_job<Kind>{table, links, widest, false, table.rows});
     return table;
   }
 

@@ -68,7 +68,7 @@ VYRE_HOST_DEVICE const Item& last_up_to(span<const Item> items, Key Item::* key,
 template <walker_kind Kind>
 struct start_job {
   static constexpr walker_kind kind = Kind;
-  static constexpr bool reads_text = true;
+  static constexpr bool stages = false;
 
   start_input input;
   std::uint32_t tabled_walk = no_walk;
@@ -111,8 +111,9 @@ struct start_job {
  private:
   static constexpr memory_order order = memory_order::relaxed;
   static constexpr memory_scope scope = memory_scope::device;
-  /// One walk is serial, so it may not take the whole budget.
-  static constexpr unsigned max_stretches = 128;
+  /// One walk is serial, so it gives up after this many bytes, or after its first few stretches.
+  static constexpr std::uint64_t max_serial_bytes = 8192;
+  static constexpr unsigned min_stretches = 4;
 
   template <class Context>
   VYRE_HOST_DEVICE void refuse(Context& ctx, std::uint64_t task) const {
@@ -160,7 +161,8 @@ struct start_job {
       found = max(found, walk<Context>(back, text, place, limit));
       if (tabled) found = max(found, table.look_up(ctx, back, place).found);
       if (tabled || !back.alive()) return true;
-      const std::uint64_t cost = stretches < max_stretches ? stretch : budget + 1;
+      const bool too_long = stretches >= min_stretches && stretches * stretch >= max_serial_bytes;
+      const std::uint64_t cost = too_long ? budget + 1 : stretch;
       if (ctx.atomic_add(spent, cost, order, scope) + cost > budget) break;
       place = limit;
     }
@@ -172,7 +174,7 @@ struct start_job {
 /// Keeps the last bytes of a stream for its next piece, the latest first.
 struct history_job {
   static constexpr walker_kind kind = walker_kind::table;
-  static constexpr bool reads_text = false;
+  static constexpr bool stages = false;
 
   backward_text text;
   std::uint8_t* history;

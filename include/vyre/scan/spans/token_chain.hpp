@@ -3,12 +3,14 @@
 // the way. A tree of composed hops then gives each chunk its column and its place in the list.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include <vyre/core/macros.hpp>
 #include <vyre/scan/match_span.hpp>
 #include <vyre/scan/spans/chunk_lexer.hpp>
 #include <vyre/scan/spans/reach_table.hpp>
+#include <vyre/scan/spans/span_writer.hpp>
 
 namespace vyre::scan::detail::spans {
 
@@ -27,11 +29,12 @@ struct hop {
 };
 
 /// Level 0 has a row for each chunk, and each further level one for `fan_in` rows of the one below.
-/// The last has one row. They lie one after another.
+/// The last has one row. They lie one after another, and the whole column by column.
 struct hop_tree {
   std::uint64_t* hops;
   std::uint64_t chunks;
   std::uint32_t columns;
+  std::uint64_t all_rows;
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t rows(unsigned level) const {
     return ((chunks - 1) >> (level * fan_in_bits)) + 1;
@@ -50,10 +53,10 @@ struct hop_tree {
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE hop get(std::uint64_t row, std::uint32_t column) const {
-    return {hops[row * columns + column]};
+    return {hops[column * all_rows + row]};
   }
   VYRE_HOST_DEVICE void set(std::uint64_t row, std::uint32_t column, hop value) const {
-    hops[row * columns + column] = value.bits;
+    hops[column * all_rows + row] = value.bits;
   }
 
   /// `from`, continued through the rows of `level` from `first` up to `end`.
@@ -81,35 +84,41 @@ struct hop_tree {
 /// Paths through a chunk soon meet, and are the same from then on. This remembers where one was in
 /// each part of the chunk, so that the next can stop there.
 class path_memo {
- public:
-  struct sighting {
-    std::uint64_t start;
-    hop before;  ///< The column in which the path entered, and its tokens before `start`.
-  };
-
   static constexpr unsigned part_count_bits = 4;
+  /// So that a sighting fits a word, only this much of a chunk is watched.
+  static constexpr unsigned watched_bits = 20;
+  static constexpr std::uint64_t offset_mask = (1U << watched_bits) - 1;
 
-  VYRE_HOST_DEVICE path_memo(unsigned chunk_bits, sighting* parts)
-      : parts_{parts}, part_bits_{max(chunk_bits, 2 * part_count_bits) - part_count_bits} {}
+ public:
+  static constexpr unsigned part_count = 1U << part_count_bits;
 
-  /// Whether another path has been at `own.start`. If so, `own` becomes that one's sighting.
-  VYRE_HOST_DEVICE bool meets(std::uint64_t place, sighting& own) {
-    const unsigned part = (place >> part_bits_) % (1U << part_count_bits);
-    if (part == last_part_ && own.before.column() == last_column_) return false;
+  VYRE_HOST_DEVICE path_memo(lane_array<std::uint64_t> parts, std::uint64_t chunk,
+                             unsigned chunk_bits)
+      : parts_{parts},
+        first_place_{chunk << chunk_bits},
+        part_bits_{min(max(chunk_bits, 2 * part_count_bits), watched_bits) - part_count_bits} {}
+
+  /// `own` is the column in which a path entered, and its tokens before `start`. Returns whether
+  /// another path has been there, and if so makes `own` the same for that one.
+  VYRE_HOST_DEVICE bool meets(std::uint64_t start, std::uint64_t place, hop& own) {
+    if (place - first_place_ > offset_mask) return false;
+    const auto part = static_cast<unsigned>(place - first_place_) >> part_bits_;
+    if (part == last_part_ && own.column() == last_column_) return false;
     last_part_ = part;
-    last_column_ = own.before.column();
-    if ((filled_ >> part & 1U) != 0 && parts_[part].start == own.start &&
-        parts_[part].before.column() != last_column_) {
-      own = parts_[part];
+    last_column_ = own.column();
+    const std::uint64_t offset = start - first_place_;
+    if ((filled_ >> part & 1U) != 0 && (parts_[part] & offset_mask) == offset) {
+      own = {parts_[part] >> watched_bits};
       return true;
     }
-    parts_[part] = own;
+    parts_[part] = own.bits << watched_bits | offset;
     filled_ |= 1U << part;
     return false;
   }
 
  private:
-  sighting* parts_;
+  lane_array<std::uint64_t> parts_;
+  std::uint64_t first_place_;
   unsigned part_bits_;
   std::uint32_t filled_ = 0;
   unsigned last_part_ = ~0U;
@@ -119,7 +128,9 @@ class path_memo {
 template <walker_kind Kind>
 struct hop_job {
   static constexpr walker_kind kind = Kind;
-  static constexpr bool reads_text = true;
+  static constexpr bool stages = true;
+  static constexpr std::size_t shared_bytes_for_each_thread =
+      path_memo::part_count * sizeof(std::uint64_t);
 
   lexer_input input;
   hop_tree tree;
@@ -127,19 +138,20 @@ struct hop_job {
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx, const thread_memory& memory,
                                    std::uint64_t chunk) const {
-    chunk_lexer<Kind, Context, no_sink> lexer{ctx, memory, input, chunk, {}};
-    path_memo::sighting sightings[1U << path_memo::part_count_bits];
-    path_memo memo{input.table.chunk_bits, sightings};
+    chunk_lexer<Kind, Context> lexer{ctx, memory, input, chunk, {}};
+    path_memo memo{interleaved<std::uint64_t>(ctx, memory.shared, path_memo::part_count), chunk,
+                   input.table.chunk_bits};
     std::uint32_t column = chunk < tree.chunks ? tree.columns : 0;
     bool open = false;  // Whether `column` still needs its hop.
+    std::uint64_t count = 0;
     const auto settle = [&] {
-      path_memo::sighting seen{lexer.start(), hop::of(column, lexer.count())};
+      hop seen = hop::of(column, count);
       if (!lexer.running()) {
-        tree.set(chunk, column, hop::of(lexer.exit(), lexer.count()));
-      } else if (memo.meets(lexer.place(), seen)) {
-        const hop whole = tree.get(chunk, seen.before.column());
-        const std::uint64_t rest = whole.tokens() - seen.before.tokens();
-        tree.set(chunk, column, hop::of(whole.column(), lexer.count() + rest));
+        tree.set(chunk, column, hop::of(lexer.exit(), count));
+      } else if (memo.meets(lexer.start(), lexer.place(), seen)) {
+        const hop whole = tree.get(chunk, seen.column());
+        const std::uint64_t rest = whole.tokens() - seen.tokens();
+        tree.set(chunk, column, hop::of(whole.column(), count + rest));
       } else {
         return;
       }
@@ -152,13 +164,14 @@ struct hop_job {
         open = entry != 0 && place_of(entry) < input.table.boundary(chunk);
         if (open) {
           lexer.begin_at(place_of(entry));
+          count = 0;
           settle();
         } else {
           tree.set(chunk, column, hop::of(entry == 0 ? 0 : column_of(chunk, entry), 0));
         }
       }
       if (open) {
-        lexer.turn();
+        count += lexer.turn().size();
         settle();
       }
     }
@@ -176,7 +189,7 @@ struct hop_job {
 /// Fills a level of the tree from the one below.
 struct compose_job {
   static constexpr walker_kind kind = walker_kind::table;
-  static constexpr bool reads_text = false;
+  static constexpr bool stages = false;
 
   hop_tree tree;
   unsigned level;
@@ -184,32 +197,21 @@ struct compose_job {
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, const thread_memory& /*memory*/,
                                    std::uint64_t task) const {
-    const std::uint64_t row = task / tree.columns;
-    const auto column = static_cast<std::uint32_t>(task % tree.columns);
-    if (row >= tree.rows(level)) return;
+    const std::uint64_t row = task % tree.rows(level);
+    const auto column = static_cast<std::uint32_t>(task / tree.rows(level));
+    if (column >= tree.columns) return;
     const std::uint64_t end = min((row + 1) * fan_in, tree.rows(level - 1));
     tree.set(tree.first_row(level) + row, column,
              tree.follow(hop::of(column, 0), level - 1, row * fan_in, end));
   }
 };
 
-struct token_sink {
-  static constexpr bool takes_tokens = true;
-
-  match_span* list;
-  const std::uint32_t* ids;
-  std::uint64_t text_begin;
-
-  VYRE_HOST_DEVICE void operator()(std::uint64_t index, std::uint64_t start, std::uint64_t end,
-                                   std::uint32_t rank) const {
-    list[index] = {start - text_begin, end - text_begin, ids[rank]};
-  }
-};
-
 template <walker_kind Kind>
 struct emit_job {
   static constexpr walker_kind kind = Kind;
-  static constexpr bool reads_text = true;
+  static constexpr bool stages = true;
+  static constexpr std::size_t shared_bytes_for_each_thread =
+      span_writer::shared_bytes + window_bytes * cell_bytes;
 
   lexer_input input;
   hop_tree tree;
@@ -221,12 +223,22 @@ struct emit_job {
                                    std::uint64_t chunk) const {
     const bool wanted = chunk < tree.chunks;
     const hop before = tree.to(wanted ? chunk : 0);
-    chunk_lexer<Kind, Context, token_sink> lexer{
-        ctx, memory, input, chunk, {list + before.tokens(), ids, input.text.begin}};
+    std::byte* cells = memory.shared + ctx.block_threads() * span_writer::shared_bytes;
+    chunk_lexer<Kind, Context> lexer{ctx, memory, input, chunk,
+                                     interleaved<std::uint32_t>(ctx, cells, window_bytes)};
+    span_writer writer{ctx, memory.shared, list + before.tokens()};
     if (wanted) lexer.begin_at(place_of(input.entry(chunk, before.column())));
     while (ctx.any(lexer.running())) {
-      if (lexer.running()) lexer.turn();
+      turn_tokens<Context> found;
+      if (lexer.running()) found = lexer.turn();
+      for (unsigned left = found.size(); ctx.any(left != 0); writer.write_full(ctx)) {
+        for (; left != 0 && !writer.full(); --left) {
+          const token next = lexer.take_first(found);
+          writer.push({next.start - input.text.begin, next.end - input.text.begin, ids[next.rank]});
+        }
+      }
     }
+    writer.write_all(ctx);
   }
 };
 

@@ -155,11 +155,19 @@ VYRE_HOST_DEVICE reach walk(Walker& walker, const Text& text, std::uint64_t plac
     const bool plain = text.is_plain(place - skipped, word_bytes);
     std::uint64_t symbols = plain ? text.template word_at<Context>(place - skipped) >> (8 * skipped)
                                   : text.symbol_at(place);
-    const unsigned mask = plain ? 0xFF : ~0U;
     const unsigned count = plain ? word_bytes - skipped : 1;
     unsigned matched = 0;
-    for (unsigned read = 1; read <= count; ++read, symbols >>= 8U) {
-      if (walker.step(static_cast<unsigned>(symbols) & mask)) matched = read;
+    const auto step = [&](unsigned read, unsigned symbol_mask) {
+      if (walker.step(static_cast<unsigned>(symbols) & symbol_mask)) matched = read;
+      symbols >>= 8U;
+    };
+    if (Walker::deterministic && count == word_bytes) {
+      VYRE_UNROLL
+      for (unsigned read = 1; read <= word_bytes; ++read) step(read, 0xFF);
+    } else {
+      VYRE_ROLLED
+      for (unsigned read = 1; read <= count && walker.alive(); ++read)
+        step(read, plain ? 0xFF : ~0U);
     }
     if (matched != 0) past_match = place + matched;
     place += count;

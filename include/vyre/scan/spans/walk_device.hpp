@@ -15,12 +15,23 @@
 
 namespace vyre::scan::detail::spans {
 
+// A job has
+//   kind     its walkers', or `table` if it has none
+//   stages   whether the device's hot words are worth a copy in shared memory
+// and may have `shared_bytes_for_each_thread`.
+
+template <class Job>
+inline constexpr std::size_t thread_shared_bytes = 0;
+template <class Job>
+  requires requires { Job::shared_bytes_for_each_thread; }
+inline constexpr std::size_t thread_shared_bytes<Job> = Job::shared_bytes_for_each_thread;
+
 /// Calls `job(ctx, memory, task)` for each task. Whole warps make the calls, so a job must itself
 /// pass over tasks beyond its last.
 template <class Job>
 struct task_kernel {
   static constexpr unsigned max_block_threads = 128;
-  static constexpr unsigned min_resident_blocks = Job::kind == walker_kind::table ? 6 : 1;
+  static constexpr unsigned min_resident_blocks = Job::kind == walker_kind::table ? 8 : 1;
 
   Job job;
   std::uint64_t tasks;
@@ -31,26 +42,39 @@ struct task_kernel {
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx) const {
-    thread_memory memory{words, words, {nullptr, Context::lanes}, array_words};
+    thread_memory memory{words, words, {nullptr, Context::lanes}, array_words, ctx.shared()};
     if constexpr (Job::kind == walker_kind::set) {
       const std::uint64_t lanes_before = ctx.global_thread() - ctx.lane();
       memory.scratch.first =
           scratch + lanes_before * thread_memory::scratch_arrays * array_words + ctx.lane();
-    } else if (staged_words != 0) {
-      auto* staged = reinterpret_cast<std::uint32_t*>(ctx.shared());
-      for (unsigned index = ctx.thread(); index < staged_words; index += ctx.block_threads()) {
-        staged[index] = words[index];
+    } else if constexpr (Job::stages && Context::lanes > 1) {
+      if (staged_words != 0) {
+        auto* to = reinterpret_cast<vector16*>(ctx.shared());
+        const auto* from = reinterpret_cast<const vector16*>(words);
+        for (unsigned index = ctx.thread(); index < staged_words / 4;
+             index += ctx.block_threads()) {
+          to[index] = Context::load_readonly(from + index);
+        }
+        ctx.sync_block();
+        memory.hot_words = reinterpret_cast<const std::uint32_t*>(to);
+        memory.shared += staged_words * sizeof(std::uint32_t);
+        // A call of its own, in which the compiler knows that the loads are from shared memory.
+        return run(ctx, memory);
       }
-      ctx.sync_block();
-      memory.hot_words = staged;
     }
-    // A block's tasks are neighbours, which keeps the cores of a CPU off each other's cache lines.
-    const std::uint64_t stretch = round_up(ceil_div(tasks, ctx.blocks()), ctx.block_threads());
-    const std::uint64_t end = min(tasks, (ctx.block() + 1) * stretch);
-    for (std::uint64_t task = ctx.block() * stretch + ctx.thread(); task - ctx.lane() < end;
-         task += ctx.block_threads()) {
-      job(ctx, memory, task);
-    }
+    run(ctx, memory);
+  }
+
+ private:
+  // The cores of a CPU take neighbouring tasks, to keep off each other's cache lines. A GPU's
+  // blocks take turns, since long tasks tend to be neighbours.
+  template <class Context>
+  VYRE_HOST_DEVICE void run(Context& ctx, const thread_memory& memory) const {
+    const std::uint64_t share = Context::lanes == 1 ? ceil_div(tasks, ctx.blocks()) : 1;
+    const std::uint64_t step = Context::lanes == 1 ? 1 : ctx.grid_threads();
+    const std::uint64_t first = ctx.global_thread() * share;
+    const std::uint64_t end = Context::lanes == 1 ? min(tasks, first + share) : tasks;
+    for (std::uint64_t task = first; task - ctx.lane() < end; task += step) job(ctx, memory, task);
   }
 };
 
@@ -61,8 +85,10 @@ class walk_device {
   walk_device(const Backend& backend, std::span<const std::uint32_t> words, std::uint32_t hot_words,
               std::uint32_t set_words)
       : backend_{backend}, words_{to_device(backend, words)}, array_words_{set_words} {
-    const std::size_t room = min(max_staged_bytes, backend.traits().max_shared_bytes);
-    if (Backend::lanes > 1 && hot_words * sizeof(std::uint32_t) <= room) staged_words_ = hot_words;
+    const std::size_t room = min(max_staged_bytes, backend.traits().max_shared_bytes / 2);
+    if (Backend::lanes > 1 && hot_words * sizeof(std::uint32_t) <= room) {
+      staged_words_ = round_up(hot_words, 4U);
+    }
   }
 
   [[nodiscard]] const Backend& backend() const { return backend_; }
@@ -78,21 +104,24 @@ class walk_device {
   template <class Job>
   void run(std::uint64_t tasks, const Job& job) {
     if (tasks == 0) return;
-    const launch_config grid =
-        Job::kind == walker_kind::set ? set_grid(tasks) : table_grid(tasks, Job::reads_text);
-    backend_.launch(grid, task_kernel<Job>{job, tasks, words_.data(),
-                                           static_cast<std::uint32_t>(grid.shared_bytes / 4),
-                                           scratch_.data(), array_words_});
+    constexpr bool uses_sets = Job::kind == walker_kind::set;
+    const std::uint32_t staged = Job::stages && !uses_sets ? staged_words_ : 0;
+    launch_config grid = uses_sets ? set_grid(tasks) : table_grid(tasks, staged != 0);
+    grid.shared_bytes = staged * sizeof(std::uint32_t) + grid.threads * thread_shared_bytes<Job>;
+    backend_.launch(
+        grid, task_kernel<Job>{job, tasks, words_.data(), staged, scratch_.data(), array_words_});
   }
 
  private:
   static constexpr std::size_t max_staged_bytes = std::size_t{32} << 10U;
   static constexpr std::uint64_t max_scratch_words = std::uint64_t{32} << 20U;
 
+  /// Blocks that copy the hot words are fewer, so that each copy serves more tasks.
   [[nodiscard]] launch_config table_grid(std::uint64_t tasks, bool stages) const {
     const unsigned threads = min(128U, backend_.traits().max_block_threads);
-    return {min(ceil_div(tasks, threads), std::uint64_t{128} * backend_.traits().multiprocessors),
-            threads, stages ? staged_words_ * sizeof(std::uint32_t) : 0};
+    const std::uint64_t most =
+        std::uint64_t{stages ? 24U : 64U} * backend_.traits().multiprocessors;
+    return {min(ceil_div(tasks, threads), most), threads};
   }
 
   /// As many warps as the scratch memory allows, which this makes ready.

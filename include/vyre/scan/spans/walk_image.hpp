@@ -10,8 +10,12 @@ namespace vyre::scan::detail::spans {
 inline constexpr std::uint32_t no_rank = ~std::uint32_t{0};
 inline constexpr std::uint32_t no_state = ~std::uint32_t{0};
 
-inline constexpr unsigned class_bits = 9;
-inline constexpr std::uint32_t class_mask = (1U << class_bits) - 1;
+/// A DFA's cell is the next row with these flags. Rows, and classes within them, count in bytes.
+inline constexpr std::uint32_t cell_bytes = sizeof(std::uint32_t);
+inline constexpr std::uint32_t cell_matches = 1;  ///< A match ends before the symbol.
+/// The walk dies. A lexer's next row is then that of a new walk which begins with the symbol.
+inline constexpr std::uint32_t cell_dies = 2;
+inline constexpr std::uint32_t cell_row_mask = ~(cell_matches | cell_dies);
 
 /// A *state* is a row of a DFA's cells, or else a node. States that are never entered on the same
 /// symbol share a *column*, so that a table with an entry for each state at some offset is narrow.
@@ -19,16 +23,16 @@ struct walk_image {
   std::uint32_t set_words;  ///< The words in a set of nodes; 0 for a DFA.
   std::uint32_t classes;
   std::uint32_t columns;
-  std::uint32_t first_context;
+  std::uint32_t first_context;   ///< For sets.
+  std::uint32_t first_live_row;  ///< For a DFA.
 
   // The rest are offsets into the array.
-  std::uint32_t symbols;  ///< By symbol: its class, below the DFA's row for a walk that follows it.
+  std::uint32_t symbols;  ///< By symbol: its class.
   std::uint32_t states;   ///< By class, then column: a state, or `no_state`.
   std::uint32_t ranks;    ///< By cell or node.
 
-  /// A DFA's row has, for each class, twice the next row plus 1 if a match ends before the symbol;
-  /// and then its column. Row 0 is dead.
-  std::uint32_t cells;
+  std::uint32_t first_rows;  ///< By class: the row of a walk that begins after it, then a dead one.
+  std::uint32_t cells;       ///< A row has one for each class, and then its column.
 
   std::uint32_t takers;  ///< By class, the set of nodes that take it; then the set of finals.
   std::uint32_t column_of;

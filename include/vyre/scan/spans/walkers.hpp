@@ -8,6 +8,7 @@
 //   alive(), stop(), for_each_column(visit)
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
@@ -18,15 +19,23 @@
 
 namespace vyre::scan::detail::spans {
 
-/// A thread's words of scratch memory, which interleave with those of its warp's other lanes.
-struct lane_words {
-  std::uint32_t* first;
-  unsigned stride;
+/// A thread's array, whose items interleave with those of its warp's other lanes.
+template <class T>
+struct lane_array {
+  T* first = nullptr;
+  unsigned stride = 0;
 
-  VYRE_HOST_DEVICE std::uint32_t& operator[](std::uint32_t index) const {
-    return first[std::uint64_t{index} * stride];
-  }
+  VYRE_HOST_DEVICE T& operator[](std::uint32_t index) const { return first[index * stride]; }
 };
+
+using lane_words = lane_array<std::uint32_t>;
+
+/// The thread's array, of one with `count` items for each thread of the block.
+template <class T, class Context>
+VYRE_HOST_DEVICE lane_array<T> interleaved(Context& ctx, std::byte* shared, unsigned count) {
+  return {reinterpret_cast<T*>(shared) + ctx.warp() * Context::lanes * count + ctx.lane(),
+          Context::lanes};
+}
 
 /// The automata and the scratch memory, as one thread sees them.
 struct thread_memory {
@@ -37,6 +46,7 @@ struct thread_memory {
   const std::uint32_t* hot_words;  ///< The same as far as a DFA's cells, perhaps in shared memory.
   lane_words scratch;
   std::uint32_t array_words;
+  std::byte* shared;  ///< The block's shared memory after the hot words.
 
   [[nodiscard]] VYRE_HOST_DEVICE lane_words array(unsigned index) const {
     return {&scratch[index * array_words], scratch.stride};
@@ -47,76 +57,76 @@ class table_walker {
  public:
   static constexpr bool deterministic = true;
 
-  /// What `skim` found, with a bit for each byte.
-  struct cuts {
-    std::uint32_t restarts = 0;  ///< A new walk begins with the byte.
-    std::uint32_t matches = 0;   ///< The walk before it ended with a match just before the byte.
-    std::uint32_t failures = 0;  ///< That walk died away from any match, so the rest is void.
-  };
-
   VYRE_HOST_DEVICE table_walker(const thread_memory& memory, const walk_image& image)
       : symbols_{memory.hot_words + image.symbols},
+        first_rows_{memory.hot_words + image.first_rows},
         cells_{memory.hot_words + image.cells},
         words_{memory.words},
         image_{image} {}
 
-  VYRE_HOST_DEVICE void start(unsigned context) { row_ = symbols_[context] >> class_bits; }
+  VYRE_HOST_DEVICE void start(unsigned context) { row_ = at(first_rows_, 2 * symbols_[context]); }
 
   VYRE_HOST_DEVICE void resume(unsigned last, std::uint32_t column) {
-    row_ = words_[image_.states + (symbols_[last] & class_mask) * image_.columns + column];
+    row_ = at(words_ + image_.states + column, symbols_[last] * image_.columns);
     if (row_ == no_state) stop();
   }
 
   VYRE_HOST_DEVICE bool step(unsigned symbol) {
-    const std::uint32_t cell = row_ + (symbols_[symbol] & class_mask);
-    const std::uint32_t entry = cells_[cell];
-    row_ = entry / 2;
-    if (entry % 2 != 0) accepted_ = cell;
-    return entry % 2 != 0;
+    const std::uint32_t cell = row_ + symbols_[symbol];
+    const std::uint32_t next = at(cells_, cell);
+    row_ = (next & cell_dies) != 0 ? 0 : next & cell_row_mask;
+    if ((next & cell_matches) != 0) matched_ = cell;
+    return (next & cell_matches) != 0;
+  }
+
+  /// Makes `skim` begin a new walk with the symbol after `context`.
+  VYRE_HOST_DEVICE void rest(unsigned context) {
+    row_ = at(first_rows_ + 1, 2 * symbols_[context]);
   }
 
   /// Reads the bytes from index `first` on without a branch, and begins a new walk wherever one
-  /// dies. `context` is the symbol before byte 0. Notes each byte's cell in `cells`, for `rank_in`.
+  /// dies. Returns the two flags of each byte's cell, and any `cells` get what `rank_in` takes.
   template <class Context>
-  VYRE_HOST_DEVICE cuts skim(const vector16& bytes, unsigned first, unsigned context,
-                             std::uint32_t* cells) {
-    cuts found;
-    std::uint32_t before = symbols_[context];
+  VYRE_HOST_DEVICE std::uint32_t skim(const vector16& bytes, unsigned first, lane_words cells) {
+    std::uint32_t flags = 0;
+    std::uint32_t next = row_;
     VYRE_UNROLL
     for (unsigned index = 0; index < sizeof bytes; ++index) {
-      const std::uint32_t own =
-          symbols_[Context::permute_bytes(bytes.word[index / 4], 0, 0x4440 + index % 4)];
-      const std::uint32_t restarted = cells_[(before >> class_bits) + (own & class_mask)];
-      cells[index] = row_ + (own & class_mask);
-      const std::uint32_t entry = cells_[cells[index]];
-      found.restarts |= entry < 2 ? 1U << index : 0;
-      found.matches |= entry == 1 ? 1U << index : 0;
-      found.failures |= entry == 0 && row_ != 0 ? 1U << index : 0;
-      row_ = index < first ? 0 : (entry < 2 ? restarted : entry) / 2;
-      before = own;
+      const unsigned byte = Context::permute_bytes(bytes.word[index / 4], 0, 0x4440 + index % 4);
+      const std::uint32_t cell = (next & cell_row_mask) + symbols_[byte];
+      const std::uint32_t read = at(cells_, cell);
+      if (cells.stride != 0) cells[index] = cell;
+      if (index >= first) next = read;
+      flags = Context::funnel_shift_left(flags, next, 30);
     }
-    return found;
+    row_ = next & cell_row_mask;
+    return flags;
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t rank_in(std::uint32_t cell) const {
-    return words_[image_.ranks + cell];
+    return at(words_ + image_.ranks, cell);
   }
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t rank() const { return rank_in(accepted_); }
-  [[nodiscard]] VYRE_HOST_DEVICE bool alive() const { return row_ != 0; }
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t rank() const { return rank_in(matched_); }
+  [[nodiscard]] VYRE_HOST_DEVICE bool alive() const { return row_ >= image_.first_live_row; }
   VYRE_HOST_DEVICE void stop() { row_ = 0; }
 
   template <class Visit>
   VYRE_HOST_DEVICE void for_each_column(Visit visit) const {
-    if (alive()) visit(cells_[row_ + image_.classes]);
+    if (alive()) visit(at(cells_ + image_.classes, row_));
   }
 
  private:
+  VYRE_HOST_DEVICE static std::uint32_t at(const std::uint32_t* words, std::uint32_t offset) {
+    return *reinterpret_cast<const std::uint32_t*>(reinterpret_cast<const char*>(words) + offset);
+  }
+
   const std::uint32_t* symbols_;
+  const std::uint32_t* first_rows_;
   const std::uint32_t* cells_;
   const std::uint32_t* words_;
   walk_image image_;
   std::uint32_t row_ = 0;
-  std::uint32_t accepted_ = 0;  // The cell of the last match.
+  std::uint32_t matched_ = 0;  // The cell of the last match.
 };
 
 /// Keeps a list of the set's words that are not zero, so a step costs only what is active.
