@@ -63,7 +63,8 @@ trial host_trial(const workload& work, const contender_ptr& scanner) {
   std::uint64_t bytes = std::min(input_bytes(), std::uint64_t{1} << 20U);
   double seconds = seconds_for(bytes);
   if (seconds < 0.02) seconds = seconds_for(bytes = std::min(32 * bytes, input_bytes()));
-  for (; seconds < 0.25 && bytes < input_bytes(); seconds *= 2) {
+  while (seconds < 0.25 && bytes < input_bytes()) {
+    seconds *= 2;
     bytes = std::min(2 * bytes, input_bytes());
   }
   return checked_trial(work, scanner, bytes);
