@@ -14,7 +14,7 @@ std::vector<std::uint32_t> ids_without_a_table(std::span<const scan::rule> rules
   const scan::detail::plan tables{
       scan::detail::units_of(program),
       scan::detail::limits_of<scan::default_policy<cuda_backend>>(cuda_backend{}),
-      scan::engine::table};
+      {.engine = scan::engine::table}};
   std::vector<std::uint32_t> ids;
   for (const auto* rule : tables.unfit()) ids.push_back(program.ids()[rule->found.rank()]);
   std::sort(ids.begin(), ids.end());

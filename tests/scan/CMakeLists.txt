@@ -15,7 +15,7 @@ endif()
 vyre_add_backend_test(
   scan_engines
   SOURCES any_scanner.cpp conformance_test.cpp extremes_test.cpp random_test.cpp scanner_test.cpp
-          record_test.cpp stream_test.cpp
+          filter_test.cpp record_test.cpp stream_test.cpp
   CUDA_SOURCES cuda_test.cu
   BACKENDS cpu cpu32 cpu64 cuda
   LIBRARIES ${libraries}

@@ -18,6 +18,7 @@ struct tiny_policy {
   static constexpr unsigned multi_warp_warps = 2;
   static constexpr unsigned row_bytes = 16;
   static constexpr unsigned max_block_threads = 2 * Backend::lanes;
+  static constexpr unsigned filter_grace_steps = 8;
 };
 
 // Records double a scanner's kernels, so a backend with many of those gets them for one policy.

@@ -26,9 +26,24 @@ enum class tuning : std::uint8_t {
   tiny,
 };
 
-inline constexpr std::array every_engine{scan::engine::automatic,    scan::engine::table,
-                                         scan::engine::bit_parallel, scan::engine::thread_word,
-                                         scan::engine::warp_word,    scan::engine::multi_warp_word};
+struct plan_choice {
+  scan::engine engine;
+  scan::filter filter = scan::filter::off;
+};
+
+/// Each engine by itself, and the filter.
+inline constexpr std::array<plan_choice, 7> every_plan{{{scan::engine::automatic, scan::filter::on},
+                                                        {scan::engine::automatic},
+                                                        {scan::engine::table},
+                                                        {scan::engine::bit_parallel},
+                                                        {scan::engine::thread_word},
+                                                        {scan::engine::warp_word},
+                                                        {scan::engine::multi_warp_word}}};
+
+inline std::string describe(plan_choice choice) {
+  return std::string{scan::name(choice.engine)} +
+         (choice.filter == scan::filter::on ? ", filtered" : "");
+}
 
 class any_stream {
  public:

@@ -22,19 +22,18 @@ VYRE_BACKEND_SUITE(ScanConformance);
 /// Returns the number of patterns that the engine took. It is offered one in `sampling`.
 template <class Backend>
 std::size_t check_engine(const Backend& backend, const std::vector<conformance_pattern>& patterns,
-                         scan::engine engine, std::size_t sampling) {
+                         plan_choice plan, std::size_t sampling) {
   std::size_t taken = 0;
-  for (std::size_t index = static_cast<std::size_t>(engine) % sampling; index < patterns.size();
-       index += sampling) {
+  for (std::size_t index = static_cast<std::size_t>(plan.engine) % sampling;
+       index < patterns.size(); index += sampling) {
     const conformance_pattern& pattern = patterns[index];
     const tuning policy = is_emulated<Backend> || index % 2 == 0 ? tuning::tiny : tuning::standard;
     const scan::program program = scan::compile({pattern.rule});
-    const auto scanner =
-        make_scanner_if_it_fits(backend, program, {engine, index % 3 * 16}, policy);
+    const auto scanner = make_scanner_if_it_fits(
+        backend, program, {plan.engine, index % 3 * 16, plan.filter}, policy);
     if (!scanner) continue;
     ++taken;
-    SCOPED_TRACE(std::string{scan::name(engine)} + ": /" + pattern.rule.pattern + '/' +
-                 pattern.rule.flags);
+    SCOPED_TRACE(describe(plan) + ": /" + pattern.rule.pattern + '/' + pattern.rule.flags);
     const auto stream = scanner->open_stream();
     std::mt19937_64 random{index};
     pieces records;
@@ -63,9 +62,9 @@ TYPED_TEST(ScanConformance, EveryCaseWithEachEngineThatApplies) {
   if (!directory) GTEST_SKIP() << "VYRE_DATA_DIR does not hold the scan data";
   const std::vector<conformance_pattern> patterns = load_conformance(*directory);
   const std::size_t sampling = slowdown * (is_emulated<TypeParam> ? 24 : 1);
-  for (const scan::engine engine : every_engine) {
-    const std::size_t taken = check_engine(this->backend(), patterns, engine, sampling);
-    EXPECT_GE(taken, patterns.size() / sampling / 2) << scan::name(engine);
+  for (const plan_choice plan : every_plan) {
+    const std::size_t taken = check_engine(this->backend(), patterns, plan, sampling);
+    EXPECT_GE(taken, patterns.size() / sampling / 2) << describe(plan);
   }
 }
 

@@ -22,9 +22,10 @@ TEST_F(ScanCuda, AsyncReplaysInAGraphWhoseNodesMatchTheTelemetry) {
   const owned_stream stream;
   const cuda_backend gpu{stream.get()};
   constexpr std::size_t size = 1'000'000;
-  for (const scan::engine engine : every_engine) {
+  for (const plan_choice plan : every_plan) {
     const auto scanner =
-        make_scanner(gpu, scan::compile({{1, "a.*b", "s"}, {2, "c", "H"}, {3, "d"}}), {engine});
+        make_scanner(gpu, scan::compile({{1, "a.*b", "s"}, {2, "c", "H"}, {3, "d"}}),
+                     {plan.engine, 0, plan.filter});
     scanner->reserve(size);
     buffer<char> text{gpu, size};
     buffer<scan::match> list{gpu, size};

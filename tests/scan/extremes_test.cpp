@@ -22,13 +22,13 @@ class ScanExtremes : public backend_test<Backend> {
   void expect_matches(const std::vector<scan::rule>& rules, const std::string& text,
                       const match_list& expected) {
     const scan::program program = scan::compile(rules);
-    for (const scan::engine engine : every_engine) {
+    for (const plan_choice plan : every_plan) {
       for (const tuning policy : {tuning::standard, tuning::tiny}) {
-        const scan::options choices{engine, policy == tuning::tiny ? 16U : 0U};
+        const scan::options choices{plan.engine, policy == tuning::tiny ? 16U : 0U, plan.filter};
         if (const auto scanner =
                 make_scanner_if_it_fits(this->backend(), program, choices, policy)) {
           EXPECT_EQ(matches_in(this->backend(), *scanner, text), expected)
-              << scan::name(engine) << ", chunks of " << choices.chunk_bytes;
+              << describe(plan) << ", chunks of " << choices.chunk_bytes;
         }
       }
     }

@@ -40,9 +40,9 @@ class guarded_page {
 /// Scans texts that touch either end of the page, which `backend` must be able to reach.
 template <class Backend>
 void expect_no_read_outside(const Backend& backend, const guarded_page& page) {
-  const scan::program program = scan::compile({{1, "^a.*a$"}});
-  for (const scan::engine engine : every_engine) {
-    const auto scanner = make_scanner(backend, program, {engine});
+  const scan::program program = scan::compile({{1, "^a.*a$"}, {2, "aaaaaaaab"}});
+  for (const plan_choice plan : every_plan) {
+    const auto scanner = make_scanner(backend, program, {plan.engine, 0, plan.filter});
     for (const std::size_t size : {0U, 1U, 17U, 128U, 300U}) {
       const std::uint64_t expected = size > 1 ? 1 : 0;
       EXPECT_EQ(scanner->count({page.data(), size}), expected);

@@ -20,7 +20,8 @@ constexpr plan_limits large_device{32, thread_shapes<32, 32>, 128, 256, 80'000};
 
 struct planned {
   explicit planned(const std::vector<rule>& list, engine wanted = engine::automatic)
-      : rules{compile(list)}, chosen{units_of(rules), large_device, wanted} {}
+      : rules{compile(list)},
+        chosen{units_of(rules), large_device, {.engine = wanted, .filter = filter::off}} {}
 
   [[nodiscard]] const planned_group& only_group() const {
     EXPECT_EQ(chosen.groups().size(), 1U);

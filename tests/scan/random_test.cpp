@@ -33,9 +33,9 @@ struct setting {
   std::size_t skew;
 };
 
-setting random_setting(pattern_generator& random, scan::engine engine) {
+setting random_setting(pattern_generator& random, plan_choice plan) {
   constexpr std::array<std::uint64_t, 7> chunk_sizes{0, 1, 16, 32, 48, 128, 400};
-  return {{engine, chunk_sizes[random.below(chunk_sizes.size())]},
+  return {{plan.engine, chunk_sizes[random.below(chunk_sizes.size())], plan.filter},
           random.below(4) == 0 ? tuning::standard : tuning::tiny,
           random.below(2) == 0 ? 0 : random.below(200)};
 }
@@ -57,14 +57,14 @@ match_list scan_with_every_engine(const Backend& backend, pattern_generator& ran
   for (const std::string_view record : records) by_record.push_back(matches_of(record));
 
   match_list found;
-  for (const scan::engine engine : every_engine) {
-    const setting with = random_setting(random, engine);
+  for (const plan_choice plan : every_plan) {
+    const setting with = random_setting(random, plan);
     const bool counts_too = random.below(3) == 0;
     const std::uint64_t seed = random.below(1000);
     const auto scanner = make_scanner_if_it_fits(backend, program, with.choices, with.policy);
     if (!scanner) continue;
-    SCOPED_TRACE(std::string{scan::name(engine)} + ", chunks of " +
-                 std::to_string(with.choices.chunk_bytes) + ", skew " + std::to_string(with.skew));
+    SCOPED_TRACE(describe(plan) + ", chunks of " + std::to_string(with.choices.chunk_bytes) +
+                 ", skew " + std::to_string(with.skew));
     const device_text input{backend, text, with.skew};
     found = pairs_of(backend, scanner->find_all(input).view());
     EXPECT_EQ(found, expected);

@@ -173,7 +173,7 @@ TYPED_TEST(ScanRecords, TheFirstBadOffsetIsRefusedWithItsIndex) {
             (record_match_list{{0, 2, 1}, {0, 4, 1}}));
 }
 
-TYPED_TEST(ScanRecords, SynchronisesForTheOffsetsAndForAList) {
+TYPED_TEST(ScanRecords, SynchronisesForTheOffsetsAndForTheCount) {
   const auto& backend = this->backend();
   auto& scanner = this->open(backend, scan::compile({{1, "a+$"}}));
   const device_column column{backend, {"ba", "aa"}};
@@ -182,7 +182,7 @@ TYPED_TEST(ScanRecords, SynchronisesForTheOffsetsAndForAList) {
   EXPECT_EQ((backend.telemetry() - before).synchronisations, 2U);
   EXPECT_EQ(scanner.count_by_id(column.view()).size(), 1U);
   EXPECT_EQ(scanner.first_rules(column.view()).size(), 2U);
-  EXPECT_EQ((backend.telemetry() - before).synchronisations, 4U);
+  EXPECT_EQ((backend.telemetry() - before).synchronisations, 6U);
 }
 
 TYPED_TEST(ScanRecords, SurvivesTheFailureOfAnyAllocation) {

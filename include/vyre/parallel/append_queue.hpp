@@ -5,6 +5,7 @@
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/macros.hpp>
+#include <vyre/parallel/warp_stack.hpp>
 
 namespace vyre::detail {
 
@@ -24,8 +25,7 @@ struct append_queue {
                              memory_order::relaxed, memory_scope::device);
     }
     first = ctx.shuffle(first, 0);
-    const std::uint64_t below = pushing & ((std::uint64_t{1} << ctx.lane()) - 1);
-    if (wanted) items[first + static_cast<std::uint32_t>(Context::popcount(below))] = item;
+    if (wanted) items[first + lanes_below(ctx, pushing)] = item;
   }
 };
 

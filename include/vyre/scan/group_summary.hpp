@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <vyre/core/lean_vector.hpp>
@@ -14,7 +15,8 @@ namespace vyre::scan {
 
 /// The rules that share one pass over the text.
 struct group_summary {
-  scan::engine engine;
+  scan::engine engine;  ///< If `filtered`, the family that stands by.
+  bool filtered;        ///< Whether the rules run only where the filter finds their literals.
   std::vector<std::uint32_t> ids;  ///< Ascending.
   std::uint64_t positions;
   std::string description;  ///< For people; its wording may change.
@@ -38,25 +40,45 @@ inline std::string describe(const word_plan& plan) {
   return plan.shape.linked ? text + ", rules across lanes" : text;
 }
 
+inline std::string describe(const filter_plan& plan) {
+  std::string text = std::to_string(plan.factors.words.size()) + " fixed strings and " +
+                     std::to_string(plan.factors.cut_rules.size()) + " automata behind " +
+                     std::to_string(plan.factors.factors.size()) + " literals";
+  for (const probe_shape& shape : plan.probes.shapes) {
+    text += (&shape == plan.probes.shapes.data() ? "; it hashes " : ", ") +
+            std::to_string(shape.window) + " bytes every " + std::to_string(shape.stride);
+  }
+  return text;
+}
+
+inline group_summary summarise(engine chosen, bool filtered, const rule_list& members,
+                               const program& rules, std::string description) {
+  lean_vector<std::uint32_t> ids;
+  for (const rule_profile* rule : members) ids.push_back(rules.ids()[rule->found.rank()]);
+  sort_unique(ids);
+  return {
+      chosen, filtered, {ids.begin(), ids.end()}, positions_in(members), std::move(description)};
+}
+
 inline lean_vector<group_summary> summarise(const plan& chosen, const program& rules,
-                                            engine wanted) {
+                                            const options& choices) {
   lean_vector<group_summary> summaries;
+  if (const filter_plan* filter = chosen.filter(); filter != nullptr) {
+    summaries.push_back(summarise(
+        filter->standby.empty() ? engine::table : engine::bit_parallel, true, filter->rules(),
+        rules,
+        describe(*filter) + (choices.filter == scan::filter::on
+                                 ? "; forced"
+                                 : "; the literals are rare enough to be cheaper than an engine")));
+  }
   for (const planned_group& group : chosen.groups()) {
-    lean_vector<std::uint32_t> ids;
-    for (const rule_profile* rule : group.rules) ids.push_back(rules.ids()[rule->found.rank()]);
-    sort_unique(ids);
-    group_summary summary{group.chosen(),
-                          {ids.begin(), ids.end()},
-                          positions_in(group.rules),
-                          group.has_table() ? describe(group.table) : describe(group.word)};
-    summary.description += history_of(group.rules).has_loops()
-                               ? "; chunks hand their states on"
-                               : "; bounded length, so chunks need only a warm-up";
-    summary.description += wanted != engine::automatic ? "; forced"
-                           : group.has_table()
-                               ? "; the table is cheaper than a step on every position"
-                               : "; no table was found that would be cheaper";
-    summaries.push_back(std::move(summary));
+    std::string text = group.has_table() ? describe(group.table) : describe(group.word);
+    text += history_of(group.rules).has_loops() ? "; chunks hand their states on"
+                                                : "; bounded length, so chunks need only a warm-up";
+    text += choices.engine != engine::automatic ? "; forced"
+            : group.has_table() ? "; the table is cheaper than a step on every position"
+                                : "; no table was found that would be cheaper";
+    summaries.push_back(summarise(group.chosen(), false, group.rules, rules, std::move(text)));
   }
   return summaries;
 }

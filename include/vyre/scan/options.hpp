@@ -35,12 +35,20 @@ constexpr std::string_view name(engine value) {
   return "unknown";
 }
 
+/// The filter looks for the literals that rules require, and runs a rule only where it finds one.
+enum class filter {
+  automatic,  ///< For the rules that should be faster behind it, unless an engine is forced.
+  on,         ///< For every rule that has such literals.
+  off,
+};
+
 struct options {
   /// A rule too large for a forced engine is an error.
   scan::engine engine = scan::engine::automatic;
   /// The bytes that one thread, warp or block reads at a stretch; 0 derives them from the text and
   /// the device. Rounded up where the rules or the bound on scratch memory need more.
   std::uint64_t chunk_bytes = 0;
+  scan::filter filter = scan::filter::automatic;
 };
 
 /// What `scanner::reserve` makes room for.
@@ -61,6 +69,8 @@ struct default_policy {
   static constexpr unsigned row_bytes = 128;
   /// An upper bound on the size of any block.
   static constexpr unsigned max_block_threads = 1024;
+  /// The automaton steps that a thread may spend on the filter's hits, however short the text.
+  static constexpr unsigned filter_grace_steps = 4096;
 };
 
 }  // namespace vyre::scan

@@ -21,8 +21,9 @@ namespace vyre::scan {
 inline constexpr std::int64_t no_rule = -1;
 
 /// Works on a scanner's tables and scratch memory, so the scanner must outlive it and stay where it
-/// is, and the two serve one thread at a time. Each call first synchronises once to check the
-/// offsets, and refuses the first bad one with its index as the error's `item()`.
+/// is, and the two serve one thread at a time. Each call synchronises to check the offsets and to
+/// learn the number of matches, and refuses the first bad one with its index as the error's
+/// `item()`.
 template <vyre::backend Backend, class Policy = default_policy<Backend>>
 class record_scanner {
  public:
@@ -33,8 +34,8 @@ class record_scanner {
     single_ids_ = to_device(backend(), detail::single_match_ids(units));
   }
 
-  /// Every match, sorted by record, end and id. Synchronises again to learn the size of the list,
-  /// and once more each for rules that can end at offset 0 and for rules with flag H.
+  /// Every match, sorted by record, end and id. Synchronises once more each for rules that can end
+  /// at offset 0 and for rules with flag H.
   [[nodiscard]] buffer<record_match> find_all(const column& records) {
     const auto range = backend().trace("vyre::scan::record_scanner::find_all");
     return list(index_.build(records));
@@ -95,12 +96,12 @@ class record_scanner {
     return stages_->begin(input.text, input.view);
   }
 
-  void fold(const detail::scan_run& run) {
-    stages_->count(run, nullptr);
+  void fold(detail::scan_run& run) {
+    // The spill comes first, because the filter's fills a tile's slots anew.
+    if (detail::count_now(*stages_, run).spilled != 0) stages_->spill(run);
     launch_config grid = detail::grid_over<Policy>(backend(), run.book.tile_count);
     grid.shared_bytes = detail::fold_slots::shared_bytes;
     backend().launch(grid, detail::fold_slots{run.book});
-    stages_->spill(run);
   }
 
   buffer<record_match> list(const detail::indexed_column& input) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <type_traits>
+#include <utility>
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/buffer.hpp>
@@ -18,6 +19,7 @@
 #include <vyre/scan/run/pipeline.hpp>
 #include <vyre/scan/run/results.hpp>
 #include <vyre/scan/text_span.hpp>
+#include <vyre/scan/tune.hpp>
 
 namespace vyre::scan {
 namespace detail {
@@ -31,7 +33,7 @@ struct scanner_access {
 
   template <class Scanner>
   static const program& program_of(const Scanner& owner) {
-    return owner.rules_;
+    return owner.pipeline_.rules();
   }
 };
 
@@ -52,7 +54,7 @@ class scanner {
   /// The size of the list that `find_all` would give, without the list. Synchronises once.
   [[nodiscard]] std::uint64_t count(text_span text);
 
-  /// The same for each of the program's `ids()`, in their order. Does not synchronise.
+  /// The same for each of the program's `ids()`, in their order. Synchronises once.
   [[nodiscard]] buffer<std::uint64_t> count_by_id(text_span text);
 
   /// Makes room for any text within `most`. The scratch memory then stays where it is, and graphs
@@ -63,6 +65,11 @@ class scanner {
   /// the matches do not all fit, `list` is left alone. Needs `reserve`; it neither allocates nor
   /// synchronises, and can be captured in a graph.
   void find_all_async(text_span text, span<match> list, scan_status* status);
+
+  /// Times other plans on `sample`, in device memory, and adopts one that is clearly faster and
+  /// finds the same matches. It synchronises, and needs room for a second scanner. A new plan has
+  /// no reservation, and the streams and graphs made on the old one cannot go on.
+  tuning_report tune(text_span sample);
 
   /// The groups, in the order in which they run.
   [[nodiscard]] std::span<const group_summary> plan() const { return summaries_; }
@@ -75,9 +82,9 @@ class scanner {
 
   scanner(const Backend& backend, const program& rules, const options& choices,
           const detail::plan& chosen)
-      : rules_{rules},
+      : choices_{choices},
         pipeline_{backend, rules, chosen, choices.chunk_bytes},
-        summaries_{detail::summarise(chosen, rules, choices.engine)} {}
+        summaries_{detail::summarise(chosen, rules, choices)} {}
 
   [[nodiscard]] const Backend& backend() const { return pipeline_.backend(); }
 
@@ -87,7 +94,7 @@ class scanner {
     return pipeline_.begin(text.data(), text.size());
   }
 
-  program rules_;
+  options choices_;
   detail::pipeline<Backend, Policy> pipeline_;
   detail::lean_vector<group_summary> summaries_;
 };
@@ -98,8 +105,7 @@ template <vyre::backend Backend, class Policy>
 scanner<Backend, Policy>::scanner(const Backend& backend, const program& rules,
                                   const options& choices)
     : scanner{backend, rules, choices,
-              detail::plan{detail::units_of(rules), detail::limits_of<Policy>(backend),
-                           choices.engine}} {}
+              detail::plan{detail::units_of(rules), detail::limits_of<Policy>(backend), choices}} {}
 
 template <vyre::backend Backend, class Policy>
 buffer<match> scanner<Backend, Policy>::find_all(text_span text) {
@@ -127,14 +133,25 @@ buffer<std::uint64_t> scanner<Backend, Policy>::count_by_id(text_span text) {
   backend().fill_bytes(counts.view(), 0);
   run.book.tile_slots = 0;
   run.book.tallies = counts.data();
-  pipeline_.count(run, nullptr);
-  pipeline_.spill(run);
+  if (detail::count_now(pipeline_, run).matches != 0) pipeline_.spill(run);
   return counts;
+}
+
+template <vyre::backend Backend, class Policy>
+tuning_report scanner<Backend, Policy>::tune(text_span sample) {
+  tuning_report report =
+      detail::tune<scanner, Policy>(backend(), pipeline_.rules(), choices_, sample);
+  if (!report.changed) return report;
+  scanner tuned{backend(), pipeline_.rules(), report.adopted};
+  tuned.pipeline_.follow(pipeline_);
+  *this = std::move(tuned);
+  return report;
 }
 
 template <vyre::backend Backend, class Policy>
 void scanner<Backend, Policy>::reserve(const limits& most) {
   const auto range = backend().trace("vyre::scan::reserve");
+  pipeline_.prepare_standby();
   pipeline_.reserve(most.text_bytes);
 }
 
@@ -142,7 +159,7 @@ template <vyre::backend Backend, class Policy>
 void scanner<Backend, Policy>::find_all_async(text_span text, span<match> list,
                                               scan_status* status) {
   const auto range = backend().trace("vyre::scan::find_all_async");
-  if (!pipeline_.has_room_for(text.size())) {
+  if (!pipeline_.has_room_for(text.size()) || !pipeline_.has_standby()) {
     throw error{errc::invalid_argument, "find_all_async",
                 "no room is reserved for a text of " + std::to_string(text.size()) + " bytes",
                 "call reserve() with the longest text first"};
@@ -152,6 +169,7 @@ void scanner<Backend, Policy>::find_all_async(text_span text, span<match> list,
   detail::scan_run run = begin(text);
   run.book.list = list.data();
   run.book.list_capacity = list.size();
+  pipeline_.call_standby(run, detail::every_batch);
   pipeline_.count(run, status);
   pipeline_.spill(run);
   pipeline_.gather(run);

@@ -44,23 +44,30 @@ namespace detail {
 /// A plan has to be this fast, in basis points of the one in use, to replace it. Less is noise.
 inline constexpr std::uint64_t worth_a_change = 10'500;
 
-inline options with_engine(options choices, engine family) {
+inline options with_engine(options choices, engine family, filter use) {
   choices.engine = family;
+  choices.filter = use;
   return choices;
 }
 
 inline std::vector<tuning_candidate> candidates_for(const options& current) {
   std::vector<tuning_candidate> all{{"the plan in use", current, {}, {}}};
-  for (const engine family :
-       {engine::automatic, engine::bit_parallel, engine::thread_word, engine::warp_word}) {
-    if (family == current.engine) continue;
-    all.push_back({std::string{name(family)}, with_engine(current, family), {}, {}});
+  const auto add = [&](std::string_view title, engine family, filter use) {
+    if (family == current.engine && use == current.filter) return;
+    all.push_back({std::string{title}, with_engine(current, family, use), {}, {}});
+  };
+  add("automatic", engine::automatic, filter::automatic);
+  add("filter on", engine::automatic, filter::on);
+  add("filter off", engine::automatic, filter::off);
+  for (const engine family : {engine::bit_parallel, engine::thread_word, engine::warp_word}) {
+    add(name(family), family, filter::automatic);
   }
   return all;
 }
 
 inline options baseline_options(const options& current, baseline_kind kind) {
-  return with_engine(current, kind == baseline_kind::tables ? engine::table : engine::automatic);
+  return with_engine(current, kind == baseline_kind::tables ? engine::table : engine::automatic,
+                     filter::off);
 }
 
 /// What is learnt from one plan.
@@ -76,7 +83,8 @@ inline void note_plan(trial& result, std::span<const group_summary> groups) {
   stable_hash hash;
   std::pair<bool, std::uint64_t> largest;
   for (const group_summary& group : groups) {
-    hash.add({static_cast<std::uint64_t>(group.engine), group.positions, group.ids.size()});
+    hash.add({static_cast<std::uint64_t>(group.engine), group.filtered, group.positions,
+              group.ids.size()});
     for (const std::uint32_t id : group.ids) hash.add({id});
     const std::pair size{group.engine != engine::table, group.positions};
     if (largest < size) largest = size;

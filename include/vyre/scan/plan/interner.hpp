@@ -22,24 +22,22 @@ class interner {
     return {values_.data() + offsets_[id], offsets_[id + 1] - offsets_[id]};
   }
 
+  /// `size()` if it has not been seen. Something must have been.
+  [[nodiscard]] std::uint32_t find(std::span<const std::uint32_t> sequence) {
+    return std::min(slot_for(sequence, hash_of(sequence)), size());
+  }
+
   /// A sequence not seen before gets the id `size()`.
   std::uint32_t intern(std::span<const std::uint32_t> sequence) {
     if (2 * hashes_.size() >= slots_.size()) grow();
     const std::uint32_t hash = hash_of(sequence);
-    std::size_t slot = hash;
-    for (; slot_at(slot) != vacant; ++slot) {
-      const std::uint32_t id = slot_at(slot);
-      const std::span<const std::uint32_t> known = (*this)[id];
-      if (hashes_[id] == hash &&
-          std::equal(known.begin(), known.end(), sequence.begin(), sequence.end())) {
-        return id;
-      }
-    }
-    slot_at(slot) = size();
+    std::uint32_t& slot = slot_for(sequence, hash);
+    if (slot != vacant) return slot;
+    slot = size();
     hashes_.push_back(hash);
     values_.append(sequence);
     offsets_.push_back(values_.size());
-    return slot_at(slot);
+    return slot;
   }
 
  private:
@@ -55,6 +53,19 @@ class interner {
   }
 
   std::uint32_t& slot_at(std::size_t slot) { return slots_[slot & (slots_.size() - 1)]; }
+
+  // The one that holds the sequence's id, or the vacant one that would.
+  std::uint32_t& slot_for(std::span<const std::uint32_t> sequence, std::uint32_t hash) {
+    for (std::size_t slot = hash;; ++slot) {
+      std::uint32_t& id = slot_at(slot);
+      if (id == vacant) return id;
+      const std::span<const std::uint32_t> known = (*this)[id];
+      if (hashes_[id] == hash &&
+          std::equal(known.begin(), known.end(), sequence.begin(), sequence.end())) {
+        return id;
+      }
+    }
+  }
 
   void grow() {
     slots_.assign(std::max<std::size_t>(64, 4 * slots_.size()), vacant);

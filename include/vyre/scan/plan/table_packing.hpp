@@ -8,6 +8,7 @@
 #include <utility>
 
 #include <vyre/core/lean_vector.hpp>
+#include <vyre/scan/plan/costs.hpp>
 #include <vyre/scan/plan/group.hpp>
 #include <vyre/scan/plan/subset_construction.hpp>
 #include <vyre/scan/plan/table_image.hpp>
@@ -52,11 +53,9 @@ class table_packer {
   // A group may outgrow shared memory only while it grows in step with its rules.
   static constexpr std::uint64_t states_per_position = 3;
   static constexpr std::uint64_t max_entries = 1U << 26;
-  // Costs are integer instructions for each byte of text; a table's is what fits in its time.
-  static constexpr std::uint64_t shared_table_cost = 10;
-  static constexpr std::uint64_t global_table_cost = 32;
+
   // How much dearer than a bit-parallel pass a table may be on the worst text for it.
-  static constexpr std::uint64_t worst_case_factor = 8;
+  static constexpr double worst_case_factor = 8;
   // These bound the time spent on one trial, and on trials that may come to nothing.
   static constexpr std::uint64_t work_per_entry = 64;
   static constexpr std::uint64_t base_work = 1U << 24;
@@ -86,7 +85,7 @@ class table_packer {
     dfa table = std::move(subsets).finish();
     if (!has_to_fit && history_of(rules).has_loops() &&
         lasting_states(table) * shared_table_cost >
-            worst_case_factor * max(word_cost(rules), shared_table_cost)) {
+            worst_case_factor * max(word_cost(rules, limits_), shared_table_cost)) {
       return {};
     }
     return table;
@@ -136,20 +135,8 @@ class table_packer {
     return {rules, table_plan{std::move(table), layout}, {}};
   }
 
-  [[nodiscard]] std::uint64_t word_cost(const rule_list& rules) const {
-    std::uint64_t cost = 0;
-    for (const rule_profile* rule : rules) {
-      const std::uint64_t per_word = rule->step == step_kind::shift  ? 3
-                                     : rule->step == step_kind::skip ? 6
-                                                                     : 9;
-      cost += per_word * rule->size();
-    }
-    return cost / limits_.word_bits();
-  }
-
   [[nodiscard]] bool is_worth_a_pass(const planned_group& group) const {
-    const bool global = group.table.layout == table_layout::global;
-    return forced_ || word_cost(group.rules) >= (global ? global_table_cost : shared_table_cost);
+    return forced_ || word_cost(group.rules, limits_) >= table_cost(group.table);
   }
 
   const plan_limits& limits_;

@@ -62,7 +62,7 @@ struct place_tiles {
   VYRE_HOST_DEVICE bool operator()(Context& ctx, std::uint64_t step) const {
     const auto count_of = [&](std::uint64_t tile) { return book.tiles[tile].count; };
     if (step == 0) {
-      if (ctx.global_thread() == 0) *book.totals = {};
+      if (ctx.global_thread() == 0) book.totals->spilled = 0;
       sum.reduce(ctx, count_of);
       return true;
     }
@@ -89,11 +89,18 @@ struct gather_matches {
 
   /// Up to here, counting the smaller keys beats a sorting network.
   static constexpr std::uint32_t max_counted_keys = 96;
-  /// Each warp has room for this many in shared memory; larger tiles are sorted in the list.
-  static constexpr std::uint32_t shared_keys = 512;
 
   ledger book;
   std::uint64_t text_begin;  ///< The place of offset 0. In a stream it has wrapped around.
+  /// Each warp has room for this many in shared memory; larger tiles are sorted in the list.
+  std::uint32_t shared_keys;
+
+  /// Room for a tile that has three times its share of the list.
+  static std::uint32_t shared_keys_for(const ledger& book, std::size_t most_bytes) {
+    const std::uint64_t wanted = max(book.list_capacity / book.tile_count * 3, std::uint64_t{512});
+    return static_cast<std::uint32_t>(
+        min(wanted, std::uint64_t{most_bytes / sizeof(std::uint32_t)}));
+  }
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx) const {

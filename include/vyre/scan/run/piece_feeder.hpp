@@ -37,8 +37,9 @@ class piece_feeder {
 
   explicit piece_feeder(pipeline<Backend, Policy>& stages)
       : stages_{&stages},
-        memory_{stages.backend(),
-                state_copies * stages.stream_bytes() + 2 * headroom_bytes + seam_bytes} {}
+        generation_{stages.generation()},
+        state_bytes_{stages.stream_bytes()},
+        memory_{stages.backend(), state_copies * state_bytes_ + 2 * headroom_bytes + seam_bytes} {}
 
   [[nodiscard]] const Backend& backend() const { return stages_->backend(); }
   [[nodiscard]] std::uint64_t bytes_fed() const { return at_.fed; }
@@ -117,13 +118,17 @@ class piece_feeder {
   };
 
   // The memory holds the copies of the state, the history, and the seam behind its headroom.
-  std::byte* state(unsigned copy) { return memory_.data() + copy * stages_->stream_bytes(); }
+  std::byte* state(unsigned copy) { return memory_.data() + copy * state_bytes_; }
   span<std::byte> history() { return {state(state_copies), min(at_.fed, kept_bytes)}; }
   std::byte* seam() { return state(state_copies) + 2 * headroom_bytes; }
 
   // The stream moves on only after the last step that can fail.
   template <class Finish>
   void scan(const staged& piece, Finish finish_run) {
+    if (generation_ != stages_->generation()) {
+      throw error{errc::invalid_argument, "the stream", "tuning has changed its scanner's plan",
+                  "tune before opening a stream"};
+    }
     if (piece.count == 0) return;
     const span<const std::byte> last = piece.stretches[piece.count - 1].bytes;
     stages_->reserve(last.size());
@@ -154,6 +159,8 @@ class piece_feeder {
   }
 
   pipeline<Backend, Policy>* stages_;
+  std::uint32_t generation_;
+  std::uint64_t state_bytes_;
   buffer<std::byte> memory_;
   progress at_;
 };

@@ -4,10 +4,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/lean_vector.hpp>
+#include <vyre/scan/filter/resident_filter.hpp>
 #include <vyre/scan/plan/planner.hpp>
 #include <vyre/scan/run/gather.hpp>
 #include <vyre/scan/run/resident_group.hpp>
@@ -22,6 +24,8 @@ struct scan_run {
   ledger book;
   std::uint64_t first_offset = 0;  ///< The offset in the stream of the byte at `text.begin`.
   piece_edges<std::byte> edges{};  ///< Two copies of a stream's state, of `stream_bytes()` each.
+  std::uint32_t standby = 0;       ///< The batches whose standby groups are launched.
+  bool attempted = false;  ///< Whether the totals already say which batches the filter gave up.
 };
 
 template <class Backend, class Policy>
@@ -30,6 +34,7 @@ class pipeline {
   pipeline(const Backend& backend, const program& rules, const plan& chosen,
            std::uint64_t chunk_bytes)
       : backend_{backend},
+        rules_{rules},
         ids_{to_device(backend, rules.ids())},
         totals_{backend, 1},
         flags_{backend, 1} {
@@ -38,16 +43,13 @@ class pipeline {
     needs_.device_threads =
         std::uint64_t{backend.traits().multiprocessors} * backend.traits().max_block_threads;
     needs_.forced_chunk_bytes = chunk_bytes;
+    backend.fill_bytes(totals_.view(), 0);
     block_sums_ = buffer<std::uint64_t>{backend, backend.traits().multiprocessors};
-    bool single_matches = false;
     arena stream;
-    groups_.reserve(chosen.groups().size());
-    for (const planned_group& group : chosen.groups()) {
-      needs_.groups.push_back(groups_.emplace_back(backend, group).needs());
-      const group_needs& needs = needs_.groups.back();
-      state_offsets_.push_back(stream.carve(needs.outlives_history() ? 1 : 0, needs.state_bytes));
-      for (const rule_profile* rule : group.rules) single_matches |= rule->found.single_match();
-    }
+    for (const planned_group& group : chosen.groups()) add_group({backend, group}, 0, stream);
+    if (chosen.filter() != nullptr) add_filter(*chosen.filter(), stream);
+    bool single_matches = false;
+    for (const unit& rule : units_of(rules)) single_matches |= rule.single_match;
     if (single_matches) {
       first_ends_ = buffer<std::uint64_t>{backend, ids_.size()};
       first_indices_ = buffer<std::uint32_t>{backend, ids_.size()};
@@ -58,10 +60,15 @@ class pipeline {
 
   [[nodiscard]] const Backend& backend() const { return backend_; }
   [[nodiscard]] span<const std::uint32_t> ids() const { return ids_.view(); }
+  [[nodiscard]] const program& rules() const { return rules_; }
+  /// Tells this plan from those that the scanner had before it.
+  [[nodiscard]] std::uint32_t generation() const { return generation_; }
+  void follow(const pipeline& earlier) { generation_ = earlier.generation_ + 1; }
   [[nodiscard]] std::uint64_t id_count() const { return ids_.size(); }
   [[nodiscard]] std::uint64_t scratch_bytes() const { return scratch_.size(); }
   /// The size of a stream's state: the groups that outlive the history, and the H rules reported.
   [[nodiscard]] std::uint64_t stream_bytes() const { return stream_bytes_; }
+  [[nodiscard]] bool has_standby() const { return unplanned_words_.empty(); }
   [[nodiscard]] bool has_room_for(std::uint64_t text_bytes) const {
     return !scratch_.empty() && text_bytes <= reserved_end_ - Policy::row_bytes;
   }
@@ -75,6 +82,32 @@ class pipeline {
     reserved_end_ = end;
   }
 
+  /// Plans and uploads the groups that stand by for the filter's words, if that is still to do. It
+  /// takes long, and few texts need them. They use no scratch memory and have no stream state.
+  void prepare_standby() {
+    if (unplanned_words_.empty()) return;
+    rule_list words;
+    for (const rule_profile& rule : unplanned_words_) words.push_back(&rule);
+    lean_vector<resident_group<Backend, Policy>> uploaded;
+    for (const planned_group& group :
+         rule_grouper{units_of(rules_), limits_of<Policy>(backend_)}.group(words,
+                                                                           engine::automatic)) {
+      uploaded.emplace_back(backend_, group);
+      if (prepare_for_columns_ != nullptr) (uploaded.back().*prepare_for_columns_)(backend_);
+    }
+    arena no_state;
+    for (auto& group : uploaded) add_group(std::move(group), 1U << word_batch, no_state);
+    unplanned_words_ = {};
+  }
+
+  /// From now on the run launches the standby groups of `batches`, which work if those are demoted.
+  void call_standby(scan_run& run, std::uint32_t batches) {
+    if (filter_ == nullptr) return;
+    if ((batches >> word_batch) != 0) prepare_standby();
+    run.standby = batches;
+    run.layout = layout_for(run.text);
+  }
+
   /// Needs `has_room_for(size)`.
   [[nodiscard]] scan_run begin(const void* data, std::uint64_t size) {
     return begin(text_view::of(data, size, Policy::row_bytes));
@@ -82,10 +115,7 @@ class pipeline {
 
   /// The same for any view. The last tile, and so the last chunk, holds the place before `to`.
   [[nodiscard]] scan_run begin(const text_view& text) {
-    const std::uint64_t last = text.to - 1;
-    scan_run run{text, {needs_, last, last}, {}};
-    // Sizes change in steps, so the best cut of a smaller text may take more room.
-    if (run.layout.bytes > scratch_.size()) run.layout = {needs_, last, reserved_end_};
+    scan_run run{text, layout_for(text), {}};
     run.book.tile_count = run.layout.tile_count;
     run.book.tile_bytes = run.layout.tile_bytes;
     run.book.tile_slots = run.layout.tile_slots;
@@ -100,6 +130,7 @@ class pipeline {
 
   /// The same for records that lie end to end in `text`. Only its callers compile their kernels.
   [[nodiscard]] scan_run begin(const text_view& text, const column_view& column) {
+    prepare_for_columns_ = &resident_group<Backend, Policy>::prepare_for_columns;
     for (auto& group : groups_) group.prepare_for_columns(backend_);
     scan_run run = begin(text);
     run.book.column = column;
@@ -111,7 +142,10 @@ class pipeline {
   void count(const scan_run& run, scan_status* status) {
     backend_.fill_bytes(span<tile_record>{run.book.tiles, run.book.tile_count}, 0);
     if (run.book.first_ends != nullptr) backend_.fill_bytes(first_ends_.view(), 0xFF);
-    for (std::uint32_t group = 0; group < groups_.size(); ++group) record_group(run, group);
+    if (filter_ != nullptr) record_filter(run);
+    for (std::uint32_t group = 0; group < groups_.size(); ++group) {
+      if (takes_part(run, group)) record_group(run, group);
+    }
     enter_single_matches(run, false);
 
     loop_config config{.threads = block_threads<Policy>(backend_, place_tiles::max_block_threads),
@@ -125,19 +159,71 @@ class pipeline {
 
   /// Finds again the matches that had no slot.
   void spill(const scan_run& run) {
-    for (std::uint32_t group = 0; group < groups_.size(); ++group) walk(run, group, pass::spill);
+    if (filter_ != nullptr) run_filter(run, filter_pass::spill);
+    for (std::uint32_t group = 0; group < groups_.size(); ++group) {
+      if (takes_part(run, group)) walk(run, group, pass::spill);
+    }
     enter_single_matches(run, true);
   }
 
   void gather(const scan_run& run) {
     launch_config config = grid_over<Policy>(backend_, run.book.tile_count);
-    config.shared_bytes =
-        config.threads / Backend::lanes * gather_matches::shared_keys * sizeof(std::uint32_t);
-    backend_.launch(config, gather_matches{run.book, run.text.begin - run.first_offset});
+    const std::uint32_t warps = config.threads / Backend::lanes;
+    const std::uint32_t shared_keys =
+        gather_matches::shared_keys_for(run.book, backend_.traits().max_shared_bytes / 2 / warps);
+    config.shared_bytes = std::size_t{warps} * shared_keys * sizeof(std::uint32_t);
+    backend_.launch(config,
+                    gather_matches{run.book, run.text.begin - run.first_offset, shared_keys});
   }
 
  private:
   using word = typename Policy::word;
+
+  void add_group(resident_group<Backend, Policy> group, std::uint32_t batch_bit, arena& stream) {
+    group_needs& needs = needs_.groups.emplace_back(groups_.emplace_back(std::move(group)).needs());
+    needs.batch_bit = batch_bit;
+    state_offsets_.push_back(stream.carve(needs.keeps_stream_state() ? 1 : 0, needs.state_bytes));
+  }
+
+  void add_filter(const filter_plan& chosen, arena& stream) {
+    const std::size_t first_standby = groups_.size();
+    for (std::size_t index = 0; index < chosen.standby.size(); ++index) {
+      add_group({backend_, chosen.standby[index]}, 1U << chosen.batch_of(index), stream);
+    }
+    filter_ = std::make_unique<resident_filter<Backend, Policy>>(
+        backend_, chosen, std::span{state_offsets_}.subspan(first_standby));
+    needs_.queued_hits = filter_->most_queued_hits();
+    for (const rule_profile* rule : chosen.factors.words) unplanned_words_.push_back(*rule);
+  }
+
+  [[nodiscard]] scratch_layout layout_for(const text_view& text) const {
+    const std::uint64_t last = text.to - 1;
+    scratch_layout best{needs_, last, last};
+    // Sizes change in steps, so the best cut of a smaller text may take more room.
+    if (best.bytes > scratch_.size()) return {needs_, last, reserved_end_};
+    return best;
+  }
+
+  [[nodiscard]] bool takes_part(const scan_run& run, std::uint32_t group) const {
+    return (needs_.groups[group].batch_bit & ~run.standby) == 0;
+  }
+
+  void run_filter(const scan_run& run, filter_pass kind) {
+    filter_->run(backend_, kind, run.text, run.book,
+                 {scratch_at<factor_hit>(run.layout.hits), run.layout.hit_count},
+                 edges_at<std::uint32_t>(run, 0));
+  }
+
+  void record_filter(const scan_run& run) {
+    if (!run.attempted) {
+      backend_.fill_bytes(totals_.view(), 0);
+      if (run.edges.exit != nullptr) backend_.fill_bytes(span{run.edges.exit, stream_bytes_}, 0);
+      run_filter(run, filter_pass::attempt);
+      if (run.standby == 0) return;
+      backend_.launch(grid_over<Policy>(backend_, run.book.tile_count), clear_if_demoted{run.book});
+    }
+    run_filter(run, filter_pass::retry);
+  }
 
   template <class T>
   T* scratch_at(std::uint64_t offset) {
@@ -170,7 +256,7 @@ class pipeline {
   }
 
   [[nodiscard]] piece_edges<word> edges_of(const scan_run& run, std::uint32_t group) const {
-    if (!needs_.groups[group].outlives_history()) return {};
+    if (!needs_.groups[group].keeps_stream_state()) return {};
     return edges_at<word>(run, state_offsets_[group]);
   }
 
@@ -180,8 +266,8 @@ class pipeline {
     const text_view text = run.text.with_history(
         edges.entry != nullptr ? 0 : max(needs_.groups[group].history.head_length, 1U));
     groups_[group].walk(backend_,
-                        {kind, group + 1, text, edges, run.layout.groups[group].cut,
-                         handover_of(run, group), run.book},
+                        {kind, filter_job::group + 1 + group, needs_.groups[group].batch_bit, text,
+                         edges, run.layout.groups[group].cut, handover_of(run, group), run.book},
                         scratch_at<std::byte>(run.layout.groups[group].workspace));
   }
 
@@ -215,7 +301,12 @@ class pipeline {
   }
 
   Backend backend_;
+  program rules_;
+  std::unique_ptr<resident_filter<Backend, Policy>> filter_;
+  lean_vector<rule_profile> unplanned_words_;
   lean_vector<resident_group<Backend, Policy>> groups_;
+  // For groups that come after the first column.
+  void (resident_group<Backend, Policy>::*prepare_for_columns_)(const Backend&) = nullptr;
   scan_needs needs_;
   buffer<std::uint32_t> ids_;
   buffer<scan_totals> totals_;
@@ -225,6 +316,7 @@ class pipeline {
   buffer<std::uint32_t> first_indices_;
   buffer<std::byte> scratch_;
   std::uint64_t reserved_end_ = 0;
+  std::uint32_t generation_ = 0;
   // In a stream's state.
   lean_vector<std::uint64_t> state_offsets_;
   std::uint64_t reported_offset_ = 0;

@@ -13,6 +13,7 @@
 #include <vyre/scan/plan/word_image.hpp>
 #include <vyre/scan/run/engine_catalogue.hpp>
 #include <vyre/scan/run/scratch_layout.hpp>
+#include <vyre/scan/run/table_store.hpp>
 #include <vyre/scan/run/transfers.hpp>
 
 namespace vyre::scan::detail {
@@ -119,32 +120,21 @@ class resident_group {
  private:
   static constexpr std::uint64_t max_workspace_bytes = 8U << 20;
 
-  template <class T>
-  const T* keep(const Backend& backend, const lean_vector<T>& table) {
-    return reinterpret_cast<const T*>(keep_bytes(backend, table.data(), table.size() * sizeof(T)));
-  }
-
-  const std::byte* keep_bytes(const Backend& backend, const void* table, std::size_t bytes) {
-    tables_.push_back(
-        to_device(backend, span<const std::byte>{static_cast<const std::byte*>(table), bytes}));
-    return tables_.back().data();
-  }
-
   void load_table(const Backend& backend, const table_plan& plan) {
     needs_.state_bytes = sizeof(word);
     if (needs_.history.has_loops()) {
       lean_vector<word> states;
       for (word state = 0; state < plan.automaton.states(); ++state) states.push_back(state);
-      seeds_ = keep(backend, states);
+      seeds_ = tables_.keep(backend, states);
       needs_.probe_count += plan.automaton.states();
     }
     const table_image host{plan.automaton, plan.layout};
-    data_.table = {keep(backend, host.image),
+    data_.table = {tables_.keep(backend, host.image),
                    static_cast<std::uint32_t>(host.image.size() * sizeof(vector16)),
                    host.row_bytes,
                    host.first_mark_column,
                    host.first_accepting,
-                   keep(backend, host.reports)};
+                   tables_.keep(backend, host.reports)};
   }
 
   void load_words(const Backend& backend, const planned_group& group) {
@@ -152,21 +142,23 @@ class resident_group {
     needs_.state_bytes = host.state_words * sizeof(word);
     if (needs_.history.has_loops()) {
       const carrier_image<word> carriers{group, host.state_words};
-      positions_ = {keep(backend, carriers.carriers), keep(backend, carriers.phases),
-                    keep(backend, carriers.class_offsets), keep(backend, carriers.class_members)};
+      positions_ = {tables_.keep(backend, carriers.carriers),
+                    tables_.keep(backend, carriers.phases),
+                    tables_.keep(backend, carriers.class_offsets),
+                    tables_.keep(backend, carriers.class_members)};
       // Seeds grow with the square of the rule. Past this, its spans are joined by one team.
       if (carriers.largest_class * needs_.state_bytes <= max_workspace_bytes) {
-        seeds_ = keep(backend, carriers.seeds());
+        seeds_ = tables_.keep(backend, carriers.seeds());
         needs_.probe_count += static_cast<std::uint32_t>(carriers.largest_class);
       }
     }
     data_.words = {group.word.parts,
-                   keep(backend, host.masks),
-                   keep(backend, host.roles),
-                   keep(backend, host.reports),
-                   keep(backend, host.near_jumps),
-                   keep(backend, host.jump_offsets),
-                   keep(backend, host.jump_targets)};
+                   tables_.keep(backend, host.masks),
+                   tables_.keep(backend, host.roles),
+                   tables_.keep(backend, host.reports),
+                   tables_.keep(backend, host.near_jumps),
+                   tables_.keep(backend, host.jump_offsets),
+                   tables_.keep(backend, host.jump_targets)};
     std::memcpy(data_.first_roles, host.roles.data(),
                 min(sizeof data_.first_roles, host.roles.size() * sizeof(word)));
   }
@@ -207,7 +199,7 @@ class resident_group {
   const engine_kernel<Backend, word>* column_kernel_ = nullptr;
   std::uint64_t column_blocks_ = 0;
   bool sees_text_end_;
-  lean_vector<buffer<std::byte>> tables_;
+  table_store tables_;
   engine_data<word> data_{};
   const word* seeds_ = nullptr;
   position_map<word> positions_{};

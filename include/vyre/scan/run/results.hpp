@@ -12,13 +12,20 @@
 
 namespace vyre::scan::detail {
 
-/// Synchronises once.
+/// Synchronises once, and once more if the filter gives up on some rules.
 template <class Backend, class Policy>
-scan_totals count_now(pipeline<Backend, Policy>& stages, const scan_run& run) {
-  stages.count(run, nullptr);
-  scan_totals totals{};
-  stages.backend().copy_to_host(stages.totals(), {&totals, 1});
-  return totals;
+scan_totals count_now(pipeline<Backend, Policy>& stages, scan_run& run) {
+  const auto count = [&] {
+    stages.count(run, nullptr);
+    scan_totals totals{};
+    stages.backend().copy_to_host(stages.totals(), {&totals, 1});
+    return totals;
+  };
+  const scan_totals totals = count();
+  if (totals.demoted == 0) return totals;
+  run.attempted = true;
+  stages.call_standby(run, totals.demoted);
+  return count();
 }
 
 template <class Match, class Backend>

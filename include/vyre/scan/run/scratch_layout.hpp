@@ -7,6 +7,8 @@
 
 #include <vyre/core/checked.hpp>
 #include <vyre/core/lean_vector.hpp>
+#include <vyre/scan/filter/filter_data.hpp>
+#include <vyre/scan/filter/hit_queue.hpp>
 #include <vyre/scan/plan/lifetimes.hpp>
 #include <vyre/scan/run/chunks.hpp>
 #include <vyre/scan/run/ledger.hpp>
@@ -20,12 +22,15 @@ struct group_needs {
   std::uint32_t probe_count = 1;  ///< 1 if the group has no transfers.
   std::uint64_t resident_teams = 1;
   std::uint64_t workspace_bytes = 0;
+  std::uint32_t batch_bit = 0;  ///< Of the filter's rules that the group stands by for, if it does.
 
   [[nodiscard]] std::uint64_t handed_bytes() const { return history.has_loops() ? state_bytes : 0; }
 
-  /// Whether a stream stores the state between its pieces. Otherwise the history gives it.
-  [[nodiscard]] bool outlives_history() const {
-    return history.has_loops() || history.head_length > history_bytes / 2;
+  /// Whether a stream stores the state between its pieces. Otherwise the history gives it. The
+  /// filter has a place in it for each rule that is not a word.
+  [[nodiscard]] bool keeps_stream_state() const {
+    return history.has_loops() || history.head_length > history_bytes / 2 ||
+           batch_bit % (1U << word_batch) != 0;
   }
 };
 
@@ -34,6 +39,7 @@ struct scan_needs {
   std::uint32_t row_bytes = 0;
   std::uint64_t device_threads = 1;
   std::uint64_t forced_chunk_bytes = 0;
+  std::uint64_t queued_hits = 0;  ///< As many as the filter can use.
 };
 
 /// Lays arrays end to end, each aligned like an allocation.
@@ -72,6 +78,8 @@ class scratch_layout {
   std::uint64_t tiles = 0;
   std::uint64_t tile_offsets = 0;
   std::uint64_t slots = 0;
+  std::uint64_t hits = 0;  ///< The filter has its turn at this memory first.
+  std::uint64_t hit_count = 0;
   std::uint64_t bytes = 0;
 
   /// For a text that ends at place `end`, with the sizes that suit one that ends at `shaped_for`.
@@ -94,7 +102,10 @@ class scratch_layout {
       groups[index].entries =
           kept.carve(groups[index].cut.chunk_count, needs.groups[index].handed_bytes());
     }
-    bytes = kept.bytes;
+    arena filter_turn = kept;
+    hit_count = min(needs.queued_hits, allowance(16, 16 * mebibyte) / sizeof(factor_hit));
+    hits = filter_turn.carve(hit_count, sizeof(factor_hit));
+    bytes = filter_turn.bytes;
     for (std::size_t index = 0; index < groups.size(); ++index) {
       const group_needs& group = needs.groups[index];
       group_layout& places = groups[index];

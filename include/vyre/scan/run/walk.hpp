@@ -31,6 +31,8 @@ template <class Word>
 struct walk_job {
   pass kind;
   std::uint32_t group;  ///< Counts from 1.
+  std::uint32_t
+      batch_bit;  ///< If the group stands by for the filter, it runs only once this is demoted.
   text_view text;
   piece_edges<Word> edges;
   chunking cut;
@@ -225,11 +227,11 @@ struct walk_kernel {
     handover_flags* flags = job.states.flags;
     std::uint32_t tasks = job.task_count();
     std::uint32_t task_chunks = 1;
-    if (job.kind == pass::guess) {
-      if (flags != nullptr && ctx.global_thread() == 0) *flags = {};
-    } else if (job.kind == pass::spill) {
+    if (job.kind == pass::guess && flags != nullptr && ctx.global_thread() == 0) *flags = {};
+    if (job.batch_bit != 0 && (job.book.totals->demoted & job.batch_bit) == 0) return;
+    if (job.kind == pass::spill) {
       if (!job.book.awaits_spill()) return;
-    } else if (job.kind != pass::mend) {
+    } else if (job.kind != pass::guess && job.kind != pass::mend) {
       if (flags->unsettled == 0) return;
       if (job.kind != pass::settle) task_chunks = job.cut.span_chunks;
       if (job.kind == pass::probe) tasks = flags->distinct_probes;

@@ -1,0 +1,109 @@
+// The filter's kernel. Each warp sifts its share of the text until its queue of hits is full,
+// confirms those, and goes on; so its memory is bounded however many there are.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <vyre/core/macros.hpp>
+#include <vyre/scan/filter/key_finder.hpp>
+#include <vyre/scan/filter/position_confirmer.hpp>
+#include <vyre/scan/filter/sieve.hpp>
+#include <vyre/scan/filter/table_confirmer.hpp>
+
+namespace vyre::scan::detail {
+
+/// Keeps a value out of the registers, which a compiler would rather take from the loops between.
+template <class T>
+class parked {
+ public:
+  VYRE_HOST_DEVICE void put(const T& value) {
+    const auto plain = vyre::detail::copy_bits<words>(&value);
+    VYRE_UNROLL
+    for (unsigned index = 0; index < count; ++index) held_[index] = plain.word[index];
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE T get() const {
+    words plain{};
+    VYRE_UNROLL
+    for (unsigned index = 0; index < count; ++index) plain.word[index] = held_[index];
+    return vyre::detail::copy_bits<T>(&plain);
+  }
+
+ private:
+  static constexpr unsigned count = sizeof(T) / sizeof(std::uint32_t);
+  struct words {
+    std::uint32_t word[count];
+  };
+
+  volatile std::uint32_t held_[count]{};
+};
+
+/// Without `Confirms`, all the rules are words.
+template <bool Confirms, unsigned Lanes>
+struct filter_kernel {
+  /// Fewer threads have more registers each.
+  static constexpr unsigned max_block_threads = Confirms ? 896 : 1024;
+  static constexpr unsigned min_resident_blocks = 1;
+
+  /// Shared memory holds the image, and then this much for each warp.
+  static constexpr std::size_t warp_shared_bytes =
+      key_finder_shared_bytes<Lanes> + (Confirms ? batch_count * sizeof(step_count<Lanes>) : 0);
+
+  filter_data data;
+  filter_job job;
+
+  template <class Context>
+  VYRE_HOST_DEVICE void operator()(Context& ctx) const {
+    if (!job.is_needed()) return;
+    auto* image = reinterpret_cast<vector16*>(ctx.shared());
+    for (std::uint32_t index = ctx.thread(); index < data.image_bytes() / sizeof(vector16);
+         index += ctx.block_threads()) {
+      image[index] = Context::load_readonly(data.image + index);
+    }
+    ctx.sync_block();
+
+    std::byte* own = ctx.shared() + data.image_bytes() + ctx.warp() * warp_shared_bytes;
+    hit_queue hits{job.queues + ctx.global_thread() / Lanes * job.queue_hits, job.queue_hits};
+    progress at{sieve_progress::at_first(ctx, job), {}};
+    if constexpr (!Confirms) {
+      sift(ctx, own, at, hits);
+    } else {
+      const step_meter<Context> meter{ctx, job, own + key_finder_shared_bytes<Lanes>};
+      parked<progress> aside;
+      for (bool done = false; !done; at = aside.get()) {
+        done = sift(ctx, own, at, hits);
+        aside.put(at);
+        confirm(ctx, meter, hits, done);
+      }
+    }
+  }
+
+ private:
+  struct progress {
+    sieve_progress text;
+    finder_progress<Lanes> keys;
+  };
+
+  template <class Context>
+  VYRE_HOST_DEVICE bool sift(Context& ctx, std::byte* own, progress& at, hit_queue& hits) const {
+    const auto* bitmap = reinterpret_cast<const std::uint32_t*>(ctx.shared() + bitmap_at);
+    key_finder<Context, Confirms> finder{ctx, data, job, own, at.keys};
+    return sieve<Context>{ctx, data, job, bitmap, at.text}.sift(finder, hits);
+  }
+
+  // What the tables give up on waits until there is enough of it to keep the lanes busy.
+  template <class Context>
+  VYRE_HOST_DEVICE void confirm(Context& ctx, const step_meter<Context>& meter, hit_queue& hits,
+                                bool last) const {
+    table_confirmer<Context> tables{ctx, data, job, meter,
+                                    reinterpret_cast<const std::uint16_t*>(ctx.shared())};
+    hits.confirm_new(ctx, tables);
+    if (!last && !hits.is_half_full()) return;
+    std::uint32_t spare[position_confirmer<Context>::spare_words];
+    position_confirmer<Context> positions{ctx, data, job, meter, spare};
+    hits.confirm_all(ctx, positions);
+  }
+};
+
+}  // namespace vyre::scan::detail
