@@ -59,8 +59,11 @@ class confirm_image {
     anchored_dfa ahead{forward, rule.edges, ahead_positions, false, columns};
     anchored_dfa behind{backward, backward_edges, behind_positions, true, columns};
     const std::size_t first = factors.size();
-    const rival_watch watch = rival_analysis{set_, rule}.watch();
+    rival_analysis rivals{set_, rule};
+    rival_watch watch;
     for (const factor& each : set_.factors_of(rule)) {
+      if (factors.size() == first || factors.back().cut != each.cut)
+        watch = rivals.watch_from(each.cut);
       confirm_factor made{
           {}, {}, watch, record.found, static_cast<std::uint32_t>(rules.size()), each.cut};
       made.ahead.state = static_cast<std::uint16_t>(ahead.start_at(each.cut));

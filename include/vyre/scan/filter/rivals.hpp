@@ -15,10 +15,10 @@ class rival_analysis {
   rival_analysis(const factor_set& set, const cut_rule& rule)
       : set_{set}, rule_{rule}, factors_{set.factors_of(rule)}, last_seen_(rule.sides.size()) {}
 
-  /// The watch with which a run begins at the cut.
-  rival_watch watch() && {
-    constexpr std::size_t max_compared = 256;
-    if (factors_.size() > max_compared || cuts_can_coincide()) return rival_watch::always_wary();
+  /// The watch with which a run begins at the position `cut`.
+  rival_watch watch_from(std::uint32_t cut) {
+    if (factors_.size() > max_factors || shares_a_place(cut)) return rival_watch::always_wary();
+    find_reachable(cut);
     lean_vector<std::span<const letter>> recurring;
     for (const factor& each : factors_) {
       if (can_recur(set_.letters_of(each))) recurring.push_back(set_.letters_of(each));
@@ -38,11 +38,16 @@ class rival_analysis {
   }
 
  private:
-  [[nodiscard]] bool cuts_can_coincide() const {
-    for (const factor& one : factors_) {
-      for (const factor& other : factors_.first(static_cast<std::size_t>(&one - factors_.data()))) {
-        if (one.cut != other.cut && common_length(set_.letters_of(one), set_.letters_of(other)) ==
-                                        min(one.length, other.length)) {
+  /// The analysis is quadratic in them.
+  static constexpr std::size_t max_factors = 512;
+
+  // Whether a later position of the cut can be hit at the same place.
+  [[nodiscard]] bool shares_a_place(std::uint32_t cut) const {
+    for (const factor& own : factors_) {
+      if (own.cut != cut) continue;
+      for (const factor& other : factors_) {
+        if (other.cut > cut && common_length(set_.letters_of(own), set_.letters_of(other)) ==
+                                   min(own.length, other.length)) {
           return true;
         }
       }
@@ -50,17 +55,33 @@ class rival_analysis {
     return false;
   }
 
+  void add_successors(std::uint32_t position, lean_vector<std::uint32_t>& to_list) {
+    for (const std::uint32_t to : rule_.edges.follow(position)) {
+      if (last_seen_[to] != round_) to_list.push_back(to);
+      last_seen_[to] = round_;
+    }
+  }
+
+  // A position is left out if one that dominates it is in.
+  void find_reachable(std::uint32_t cut) {
+    ++round_;
+    next_.clear();
+    add_successors(cut, next_);
+    for (std::size_t index = 0; index < next_.size(); ++index) add_successors(next_[index], next_);
+    reachable_.clear();
+    for (const std::uint32_t position : next_) {
+      if (!rule_.edges.is_dominated(position) ||
+          last_seen_[rule_.edges.dominator(position)] != round_) {
+        reachable_.push_back(position);
+      }
+    }
+  }
+
   // Whether a run that has passed the cut can read all of `literal`, as its rival's run does.
   bool can_recur(std::span<const letter> literal) {
     const automaton& positions = *rule_.profile->positions;
     enabled_.clear();
-    for (std::uint32_t position = 0; position < positions.size(); ++position) {
-      const bool covered = rule_.edges.is_dominated(position) &&
-                           rule_.sides[rule_.edges.dominator(position)] == cut_side::after;
-      if (rule_.sides[position] == cut_side::after && !covered) {
-        enabled_.push_back(position);
-      }
-    }
+    enabled_.append(reachable_);
     for (const letter wanted : literal) {
       bool taken = false;
       ++round_;
@@ -68,10 +89,7 @@ class rival_analysis {
       for (const std::uint32_t position : enabled_) {
         if (!wanted.is_among(positions.positions[position].symbols)) continue;
         taken = true;
-        for (const std::uint32_t to : rule_.edges.follow(position)) {
-          if (last_seen_[to] != round_) next_.push_back(to);
-          last_seen_[to] = round_;
-        }
+        add_successors(position, next_);
       }
       if (!taken) return false;
       enabled_.swap(next_);
@@ -82,6 +100,7 @@ class rival_analysis {
   const factor_set& set_;
   const cut_rule& rule_;
   std::span<const factor> factors_;
+  lean_vector<std::uint32_t> reachable_;
   lean_vector<std::uint32_t> enabled_;
   lean_vector<std::uint32_t> next_;
   lean_vector<std::uint32_t> last_seen_;

@@ -100,9 +100,8 @@ class table_confirmer {
     if (cursor_.place > cursor_.end) state_ = dead_state;
   }
 
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t entry(std::uint32_t column) const {
-    return Context::load_readonly(data_.entries +
-                                  (tables_.first_entry + state_ * data_.row_entries + column));
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t index_of(std::uint32_t column) const {
+    return tables_.first_entry + state_ * data_.row_entries + column;
   }
 
   // Returns the flags of the steps.
@@ -111,11 +110,14 @@ class table_confirmer {
     std::uint32_t symbols = 0;
     VYRE_UNROLL
     for (std::uint32_t index = 0; index < symbol_run::most; ++index) {
-      const std::uint32_t column = columns_[run.symbol(index)];
-      if (index < run.count && state_ > unbuilt_state) {
-        const std::uint32_t next = entry(column);
+      // Without a branch, the columns are looked up ahead. Lanes that are done all read entry 0,
+      // which is 0.
+      const std::uint32_t at = index_of(columns_[run.symbol(index)]);
+      const bool reads = index < run.count && state_ > unbuilt_state;
+      const std::uint32_t next = Context::load_readonly(data_.entries + (reads ? at : 0));
+      flags |= next % (1U << flag_bits) << (index * flag_bits);
+      if (reads) {
         state_ = next >> flag_bits;
-        flags |= next % (1U << flag_bits) << (index * flag_bits);
         watch_.see(run.byte(index));
         symbols = index + 1;
       }
@@ -142,8 +144,8 @@ class table_confirmer {
       gap_left_[gap] -= symbols;
       if (gap_left_[gap] != 0) continue;
       gap_left_[gap] = never;
-      if (state_ > unbuilt_state)
-        state_ = entry(data_.row_entries - counted_gaps + gap) >> flag_bits;
+      if (state_ <= unbuilt_state) continue;
+      state_ = data_.entries[index_of(data_.row_entries - counted_gaps + gap)] >> flag_bits;
     }
   }
 
