@@ -7,7 +7,7 @@ project(
 
 set(VYRE_CUDA AUTO CACHE STRING "Offer the CUDA backend: ON, OFF, or AUTO for when nvcc is found")
 option(VYRE_HIP "Offer the HIP backend; the C++ compiler must be hipcc" OFF)
-option(VYRE_PRECOMPILE "Compile the CPU scanner once, not in each file that uses it" ON)
+option(VYRE_PRECOMPILE "Compile the scanner's host code once, not in each file that uses it" ON)
 option(VYRE_BUILD_CLI "Build the vyre command" ${PROJECT_IS_TOP_LEVEL})
 option(VYRE_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(VYRE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

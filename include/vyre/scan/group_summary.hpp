@@ -60,28 +60,31 @@ inline group_summary summarise(engine chosen, bool filtered, const rule_list& me
       chosen, filtered, {ids.begin(), ids.end()}, positions_in(members), std::move(description)};
 }
 
-inline lean_vector<group_summary> summarise(const plan& chosen, const program& rules,
-                                            const options& choices) {
-  lean_vector<group_summary> summaries;
-  if (const filter_plan* filter = chosen.filter(); filter != nullptr) {
-    summaries.push_back(summarise(
-        filter->standby.empty() ? engine::table : engine::bit_parallel, true, filter->rules(),
-        rules,
-        describe(*filter) + (choices.filter == scan::filter::on
-                                 ? "; forced"
-                                 : "; the literals are rare enough to be cheaper than an engine")));
+struct plan_summary {
+  lean_vector<group_summary> groups;
+
+  plan_summary(const plan& chosen, const program& rules, const options& choices) {
+    if (const filter_plan* filter = chosen.filter(); filter != nullptr) {
+      groups.push_back(
+          summarise(filter->standby.empty() ? engine::table : engine::bit_parallel, true,
+                    filter->rules(), rules,
+                    describe(*filter) +
+                        (choices.filter == scan::filter::on
+                             ? "; forced"
+                             : "; the literals are rare enough to be cheaper than an engine")));
+    }
+    for (const planned_group& group : chosen.groups()) {
+      std::string text = group.has_table() ? describe(group.table) : describe(group.word);
+      text += history_of(group.rules).has_loops()
+                  ? "; chunks hand their states on"
+                  : "; bounded length, so chunks need only a warm-up";
+      text += choices.engine != engine::automatic ? "; forced"
+              : group.has_table() ? "; the table is cheaper than a step on every position"
+                                  : "; no table was found that would be cheaper";
+      groups.push_back(summarise(group.chosen(), false, group.rules, rules, std::move(text)));
+    }
   }
-  for (const planned_group& group : chosen.groups()) {
-    std::string text = group.has_table() ? describe(group.table) : describe(group.word);
-    text += history_of(group.rules).has_loops() ? "; chunks hand their states on"
-                                                : "; bounded length, so chunks need only a warm-up";
-    text += choices.engine != engine::automatic ? "; forced"
-            : group.has_table() ? "; the table is cheaper than a step on every position"
-                                : "; no table was found that would be cheaper";
-    summaries.push_back(summarise(group.chosen(), false, group.rules, rules, std::move(text)));
-  }
-  return summaries;
-}
+};
 
 }  // namespace detail
 }  // namespace vyre::scan

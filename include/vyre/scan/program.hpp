@@ -18,6 +18,7 @@
 #include <vyre/regex/limits.hpp>
 #include <vyre/regex/pattern_error.hpp>
 #include <vyre/regex/utf8.hpp>
+#include <vyre/scan/construct.hpp>
 
 namespace vyre::scan {
 
@@ -220,15 +221,11 @@ class rule_compiler {
   regex::detail::utf8_cache encodings_;
 };
 
-/// A template, so that it can be precompiled and still be defined in a header.
-template <class Compiler>
-lean_vector<unit> compile_units(std::span<const rule> rules) {
-  return Compiler{rules}.compile();
-}
+struct compiled_units {
+  lean_vector<unit> units;
 
-#ifdef VYRE_PRECOMPILED
-extern template lean_vector<unit> compile_units<rule_compiler>(std::span<const rule>);
-#endif
+  explicit compiled_units(std::span<const rule> rules) : units{rule_compiler{rules}.compile()} {}
+};
 
 }  // namespace detail
 
@@ -245,7 +242,7 @@ extern template lean_vector<unit> compile_units<rule_compiler>(std::span<const r
                     .append(" rules"),
                 "compile them as several programs"};
   }
-  return {rules, detail::compile_units<detail::rule_compiler>(rules)};
+  return {rules, detail::construct<detail::compiled_units>(rules).units};
 }
 
 [[nodiscard]] inline program compile(std::initializer_list<rule> rules) {

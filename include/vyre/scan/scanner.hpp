@@ -84,7 +84,7 @@ class scanner {
           const detail::plan& chosen)
       : choices_{choices},
         pipeline_{backend, rules, chosen, choices.chunk_bytes},
-        summaries_{detail::summarise(chosen, rules, choices)} {}
+        summaries_{detail::construct<detail::plan_summary>(chosen, rules, choices).groups} {}
 
   [[nodiscard]] const Backend& backend() const { return pipeline_.backend(); }
 
@@ -105,7 +105,8 @@ template <vyre::backend Backend, class Policy>
 scanner<Backend, Policy>::scanner(const Backend& backend, const program& rules,
                                   const options& choices)
     : scanner{backend, rules, choices,
-              detail::plan{detail::units_of(rules), detail::limits_of<Policy>(backend), choices}} {}
+              detail::construct<detail::plan>(detail::units_of(rules),
+                                              detail::limits_of<Policy>(backend), choices)} {}
 
 template <vyre::backend Backend, class Policy>
 buffer<match> scanner<Backend, Policy>::find_all(text_span text) {

@@ -87,8 +87,8 @@ class resident_filter {
         static_cast<unsigned>(min(warps * Backend::lanes, std::size_t{Kernel::max_block_threads})));
     const std::size_t stacks = grid_.threads / Backend::lanes * Kernel::warp_shared_bytes;
 
-    const key_image host{plan.factors, plan.probes.shapes,
-                         min(room - stacks - bitmap_at, max_bitmap_bytes)};
+    const auto host = construct<key_image>(plan.factors, plan.probes.shapes,
+                                           min(room - stacks - bitmap_at, max_bitmap_bytes));
     for (const probe& each : host.probes) data_.probes[data_.probe_count++] = each;
     data_.bitmap = host.bitmap;
     image.append(std::as_bytes(std::span{host.bitmap_words}));
@@ -121,7 +121,7 @@ class resident_filter {
         first_bits[index] = 8 * state_offsets[group] + standby.word.first_positions[member];
       }
     }
-    const confirm_image host{plan.factors, batches};
+    const auto host = construct<confirm_image>(plan.factors, batches);
     data_.rule_count = static_cast<std::uint32_t>(rules.size());
     data_.rules = tables_.keep(backend, host.rules);
     data_.factors = tables_.keep(backend, host.factors);

@@ -89,4 +89,16 @@ class plan {
   rule_list unfit_;
 };
 
+/// The groups that stand by for a filter's words. They take long to plan, and few texts need them.
+struct word_standby {
+  lean_vector<planned_group> groups;
+
+  word_standby(std::span<const unit> units, const plan_limits& limits,
+               const lean_vector<rule_profile>& words) {
+    rule_list rules;
+    for (const rule_profile& word : words) rules.push_back(&word);
+    groups = rule_grouper{units, limits}.group(rules, engine::automatic);
+  }
+};
+
 }  // namespace vyre::scan::detail

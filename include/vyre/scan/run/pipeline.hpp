@@ -82,16 +82,14 @@ class pipeline {
     reserved_end_ = end;
   }
 
-  /// Plans and uploads the groups that stand by for the filter's words, if that is still to do. It
-  /// takes long, and few texts need them. They use no scratch memory and have no stream state.
+  /// Plans and uploads the groups that stand by for the filter's words, if that is still to do.
+  /// They use no scratch memory and have no stream state.
   void prepare_standby() {
     if (unplanned_words_.empty()) return;
-    rule_list words;
-    for (const rule_profile& rule : unplanned_words_) words.push_back(&rule);
+    const auto planned =
+        construct<word_standby>(units_of(rules_), limits_of<Policy>(backend_), unplanned_words_);
     lean_vector<resident_group<Backend, Policy>> uploaded;
-    for (const planned_group& group :
-         rule_grouper{units_of(rules_), limits_of<Policy>(backend_)}.group(words,
-                                                                           engine::automatic)) {
+    for (const planned_group& group : planned.groups) {
       uploaded.emplace_back(backend_, group);
       if (prepare_for_columns_ != nullptr) (uploaded.back().*prepare_for_columns_)(backend_);
     }

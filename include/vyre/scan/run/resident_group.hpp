@@ -8,6 +8,7 @@
 #include <vyre/core/backend.hpp>
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/lean_vector.hpp>
+#include <vyre/scan/construct.hpp>
 #include <vyre/scan/plan/group.hpp>
 #include <vyre/scan/plan/table_image.hpp>
 #include <vyre/scan/plan/word_image.hpp>
@@ -128,7 +129,7 @@ class resident_group {
       seeds_ = tables_.keep(backend, states);
       needs_.probe_count += plan.automaton.states();
     }
-    const table_image host{plan.automaton, plan.layout};
+    const auto host = construct<table_image>(plan.automaton, plan.layout);
     data_.table = {tables_.keep(backend, host.image),
                    static_cast<std::uint32_t>(host.image.size() * sizeof(vector16)),
                    host.row_bytes,
@@ -138,10 +139,10 @@ class resident_group {
   }
 
   void load_words(const Backend& backend, const planned_group& group) {
-    const word_image<word> host{group};
+    const auto host = construct<word_image<word>>(group);
     needs_.state_bytes = host.state_words * sizeof(word);
     if (needs_.history.has_loops()) {
-      const carrier_image<word> carriers{group, host.state_words};
+      const auto carriers = construct<carrier_image<word>>(group, host.state_words);
       positions_ = {tables_.keep(backend, carriers.carriers),
                     tables_.keep(backend, carriers.phases),
                     tables_.keep(backend, carriers.class_offsets),
