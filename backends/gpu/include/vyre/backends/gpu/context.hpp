@@ -48,15 +48,16 @@ class context : public Isa {
 
   template <lane_value T>
   VYRE_DETAIL_DEVICE T shuffle(T value, unsigned source) const {
-    const auto received = Isa::shuffle_word(copy_bits<native_word<T>>(&value), source);
+    const auto received =
+        Isa::shuffle_word(copy_bits<native_word<T>>(static_cast<const void*>(&value)), source);
     return copy_bits<T>(&received);
   }
 
   template <lane_value T>
   VYRE_DETAIL_DEVICE T shuffle_up(T value, unsigned delta) const {
     // The instruction reads only the low bits of the distance.
-    const auto received =
-        Isa::shuffle_word_up(copy_bits<native_word<T>>(&value), delta < lanes ? delta : 0);
+    const auto received = Isa::shuffle_word_up(
+        copy_bits<native_word<T>>(static_cast<const void*>(&value)), delta < lanes ? delta : 0);
     return copy_bits<T>(&received);
   }
 
