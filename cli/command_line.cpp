@@ -146,6 +146,9 @@ void add_scan_options(CLI::App& app, scan_request& request) {
              {{"auto", scan::engine::automatic},
               {"table", scan::engine::table},
               {"bit-parallel", scan::engine::bit_parallel}});
+  add_choice(
+      app, "--filter", request.choices.filter, "Run rules only where their literals are",
+      {{"auto", scan::filter::automatic}, {"on", scan::filter::on}, {"off", scan::filter::off}});
   app.add_flag("--tune", request.tune, "Time other plans on the head of the input; keep the best");
   app.add_flag("--explain", request.explain, "Print the plan instead of scanning");
   app.add_option("PATH", request.paths, "Files, folders, or - for standard input")

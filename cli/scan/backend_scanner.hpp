@@ -25,12 +25,11 @@ class backend_scanner final : public any_scanner {
   backend_scanner(const Backend& backend, const scan::program& rules, const scan_request& request,
                   unsigned threads)
       : backend_{backend},
-        rules_{rules},
-        choices_{request.choices},
+
         threads_{threads},
-        scanner_{backend, rules, choices_} {
-    if (request.format == scan_format::spans) starts_.emplace(backend, rules, choices_);
-    if (request.format == scan_format::tokens) lexer_.emplace(backend, rules, choices_);
+        scanner_{backend, rules, request.choices} {
+    if (request.format == scan_format::spans) starts_.emplace(backend, rules, request.choices);
+    if (request.format == scan_format::tokens) lexer_.emplace(backend, rules, request.choices);
   }
 
   std::uint64_t find_all(io::source& input, const match_sink& take) override {
@@ -78,11 +77,7 @@ class backend_scanner final : public any_scanner {
   }
 
   scan::tuning_report tune(std::string_view sample) override {
-    scan::tuning_report report =
-        scan::detail::tune<scan::scanner<Backend>, scan::default_policy<Backend>>(
-            backend_, rules_, choices_, place(sample).view);
-    if (report.changed) scanner_ = scan::scanner<Backend>{backend_, rules_, report.adopted};
-    return report;
+    return scanner_.tune(place(sample).view);
   }
 
   [[nodiscard]] std::span<const scan::group_summary> plan() const override {
@@ -160,8 +155,7 @@ class backend_scanner final : public any_scanner {
   }
 
   Backend backend_;
-  scan::program rules_;
-  scan::options choices_;
+
   unsigned threads_;
   scan::scanner<Backend> scanner_;
   // The first two are made when first needed, which is after tuning.

@@ -282,9 +282,11 @@ exit_status run_scan(const scan_request& request, const common_options& options,
     throw error{errc::invalid_argument, "scan", "there are no rules",
                 "give a pattern with -e REGEX, or a rules file with -f RULES"};
   }
-  if (request.tune && request.choices.engine != scan::engine::automatic) {
+  if (request.tune && (request.choices.engine != scan::engine::automatic ||
+                       request.choices.filter != scan::filter::automatic)) {
     throw error{errc::invalid_argument, "scan",
-                "--tune chooses the engine, and --engine forces one", "leave one of them out"};
+                "--tune chooses the plan, which --engine or --filter forces",
+                "leave out one or the other"};
   }
   const bool reads_input = request.tune || !request.explain;
   const auto operands = reads_input ? operands_of(request) : std::vector<std::string>{};

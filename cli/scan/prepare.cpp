@@ -130,8 +130,8 @@ std::vector<std::string> describe_plan(const prepared_scan& scan) {
   std::size_t number = 0;
   for (const scan::group_summary& group : groups) {
     lines.push_back(fmt::format("group {}: {}; {} positions; {}; ids {}", ++number,
-                                name(group.engine), group.positions, group.description,
-                                describe_ids(group.ids)));
+                                group.filtered ? "filter" : name(group.engine), group.positions,
+                                group.description, describe_ids(group.ids)));
   }
   if (scan.tuning) describe_tuning(*scan.tuning, lines);
   return lines;

@@ -61,7 +61,7 @@ class Formats(CommandTest):
             ),
         }
         for name, output in expected.items():
-            settings = ["--engine=auto", "--engine=table", "--engine=bit-parallel"]
+            settings = ["--engine=auto", "--engine=table", "--engine=bit-parallel", "--filter=on"]
             if name != "tokens":  # Pieces of 64 KiB, whose matches do not fit either.
                 settings.append("--memory-limit=1M")
             for setting in settings:
@@ -297,6 +297,17 @@ class Reports(CommandTest):
         self.assertRegex(plan, rf"\Abackend: {self.backend}.*\nplan: rules 4, ids 4, groups 1\n")
         self.assertRegex(plan, r"\ngroup 1: table; .*ids 1-3,7\n\Z")
         self.assertRegex(self.matches(*arguments, "--engine", "bit-parallel"), b"group 1: .*word")
+
+    def test_the_filter_changes_the_plan_and_not_the_matches(self) -> None:
+        text = b"password=" * 20_000 + b"7\nno\npassword=42\n"
+        for setting in ("on", "off"):
+            arguments = ["-e", r"password=\d+", "--filter", setting, "--memory-limit=1M"]
+            plan = self.matches(*arguments, "--explain")
+            self.assertEqual(b"group 1: filter; " in plan, setting == "on")
+            self.assertEqual(
+                self.matches(*arguments, "--format=spans", input=text),
+                b"179991\t180001\t0\n180005\t180015\t0\n180005\t180016\t0\n",
+            )
 
     def test_tune_shows_its_evidence(self) -> None:
         plan = self.matches("--explain", "--tune", "-e", "an+a", input=b"banana\n" * 999).decode()
