@@ -1,6 +1,7 @@
 // What the benchmarks share: their settings, and how one is registered and timed.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -28,6 +29,9 @@ struct trial {
 /// any timing.
 void add_benchmark(const std::string& name, const std::function<trial()>& prepare,
                    const std::vector<std::function<void()>>& ahead = {});
+
+/// Calls `job` for each index below `count`. It must not throw.
+void on_all_cores(std::size_t count, const std::function<void(std::size_t)>& job);
 
 /// A value that is made when it is first asked for, by any thread. Copies share it.
 template <class T>

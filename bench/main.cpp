@@ -2,6 +2,7 @@
 #include <benchmark/benchmark.h>
 #include <regex.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <cstdlib>
@@ -72,21 +73,25 @@ bool is_selected(const std::string& name) {
 
 void set_up_ahead() {
   const std::vector<std::function<void()>> jobs = std::move(so_far().ahead);
-  std::atomic<std::size_t> taken = 0;
-  const auto work = [&] {
-    for (std::size_t next = taken++; next < jobs.size(); next = taken++) {
-      try {
-        jobs[next]();
-      } catch (const std::exception&) {
-        continue;  // Its benchmark tries again, and reports it.
-      }
+  on_all_cores(jobs.size(), [&](std::size_t index) {
+    try {
+      jobs[index]();
+    } catch (const std::exception&) {
+      return;  // Its benchmark tries again, and reports it.
     }
-  };
-  std::vector<std::jthread> threads(std::thread::hardware_concurrency());
-  for (std::jthread& thread : threads) thread = std::jthread{work};
+  });
 }
 
 }  // namespace
+
+void on_all_cores(std::size_t count, const std::function<void(std::size_t)>& job) {
+  std::atomic<std::size_t> taken = 0;
+  const auto work = [&] {
+    for (std::size_t next = taken++; next < count; next = taken++) job(next);
+  };
+  std::vector<std::jthread> threads(std::max(std::thread::hardware_concurrency(), 1U));
+  for (std::jthread& thread : threads) thread = std::jthread{work};
+}
 
 std::uint64_t input_bytes() {
   return setting("VYRE_BENCH_BYTES").value_or(std::uint64_t{1} << 30);

@@ -1,6 +1,7 @@
 // The scanner on the CUDA backend.
 #include <vyre/backends/cuda.cuh>
 
+#include "harness.hpp"
 #include "scan/on_backend.hpp"
 
 namespace vyre::bench {
@@ -9,14 +10,18 @@ contender_ptr on_cuda(const task& job) {
   return std::make_shared<on_backend<cuda_backend>>(job);
 }
 
+// Each id is planned alone, so that all the cores can share the work.
 std::vector<std::uint32_t> ids_without_a_table(std::span<const scan::rule> rules) {
   const scan::program program = scan::compile(rules);
-  const scan::detail::plan tables{
-      scan::detail::units_of(program),
-      scan::detail::limits_of<scan::default_policy<cuda_backend>>(cuda_backend{}),
-      {.engine = scan::engine::table}};
+  const auto limits = scan::detail::limits_of<scan::default_policy<cuda_backend>>(cuda_backend{});
+  std::mutex mutex;
   std::vector<std::uint32_t> ids;
-  for (const auto* rule : tables.unfit()) ids.push_back(program.ids()[rule->found.rank()]);
+  on_all_cores(program.ids().size(), [&](std::size_t rank) {
+    const scan::detail::plan alone{
+        scan::detail::units_of(program).subspan(rank, 1), limits, {.engine = scan::engine::table}};
+    const std::lock_guard lock{mutex};
+    if (!alone.unfit().empty()) ids.push_back(program.ids()[rank]);
+  });
   std::sort(ids.begin(), ids.end());
   return ids;
 }
