@@ -1,4 +1,4 @@
-vyre_add_host_test(scan_plan SOURCES plan_test.cpp)
+vyre_add_host_test(scan_plan SOURCES factors_test.cpp plan_test.cpp)
 vyre_add_host_test(scan_tuning SOURCES promotion_test.cpp tune_test.cpp LIBRARIES vyre::cpu_reference)
 
 find_package(nlohmann_json REQUIRED)

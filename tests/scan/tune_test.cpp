@@ -10,6 +10,8 @@
 #include <vyre/scan.hpp>
 #include <vyre/scan/tune.hpp>
 
+#include "support/errors.hpp"
+
 namespace vyre::scan {
 namespace {
 
@@ -137,6 +139,23 @@ TEST(Tune, RealEnginesAgreeWithTheBaselineWhetherOrNotTablesFit) {
     }
     EXPECT_GT(report.candidates[0].evidence->request.states, 0U);
   }
+}
+
+TEST(Tune, AScannerLeavesASlowPlanAndItsOldStreamsSaySo) {
+  std::vector<rule> words;
+  for (std::uint32_t id = 0; id < 100; ++id)
+    words.push_back({id, "word " + std::to_string(id) + '.'});
+  std::string sample;
+  while (sample.size() < 50'000) sample += "word 7!" + std::string(493, ' ');
+  scanner tuned{cpu_backend{}, compile(words), {.engine = engine::multi_warp_word}};
+  stream before{tuned};
+
+  ASSERT_TRUE(tuned.tune(sample).changed);
+  EXPECT_NE(tuned.plan()[0].engine, engine::multi_warp_word);
+  EXPECT_EQ(tuned.count(sample), 100U);
+  EXPECT_TRUE(
+      test::throws(errc::invalid_argument, "tune before", [&] { return before.feed(sample); }));
+  EXPECT_EQ(stream{tuned}.feed(sample).size(), 100U);
 }
 
 TEST(Tune, AnEmptySampleIsRefused) {

@@ -9,6 +9,7 @@
 #include <vyre/regex/automaton.hpp>
 #include <vyre/regex/intervals.hpp>
 #include <vyre/scan/plan/lifetimes.hpp>
+#include <vyre/scan/report.hpp>
 
 namespace vyre::scan::detail {
 

@@ -1,0 +1,80 @@
+// Which rules the planner puts behind the filter, and on which literals.
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <vector>
+
+#include <vyre/scan/filter/confirm_image.hpp>
+#include <vyre/scan/plan/planner.hpp>
+
+namespace vyre::scan::detail {
+namespace {
+
+struct filter_planned {
+  explicit filter_planned(const std::vector<rule>& list, filter use = filter::on)
+      : rules{compile(list)},
+        chosen{units_of(rules), {32, thread_shapes<32, 32>, 128, 256, 80'000}, {.filter = use}} {}
+
+  program rules;
+  plan chosen;
+};
+
+using literals = std::set<std::string>;
+
+/// Those of the first rule.
+literals factors_of(const std::vector<rule>& rules) {
+  const filter_planned made{rules};
+  literals found;
+  if (made.chosen.filter() == nullptr) return found;
+  const factor_set& set = made.chosen.filter()->factors;
+  for (const factor& each : set.factors) {
+    std::string text;
+    for (const letter one : set.letters_of(each)) text += static_cast<char>(one.byte);
+    if (each.found.rank() == 0) found.insert(text);
+  }
+  return found;
+}
+
+TEST(Factors, AreTheRarestLiteralsThatEveryMatchHolds) {
+  EXPECT_EQ(factors_of({{0, "e.*Quiz.*t"}}), literals{"Quiz"});
+  EXPECT_EQ(factors_of({{0, "(cat|horse).+"}}), (literals{"cat", "horse"}));
+  EXPECT_EQ(factors_of({{0, "gh[op]_.{9}"}}), (literals{"gho_", "ghp_"}));
+  EXPECT_EQ(factors_of({{0, "(Quizzical)?.ten."}}), literals{"ten"});
+  EXPECT_EQ(factors_of({{0, "one.+"}, {0, ".+two"}}), (literals{"one", "two"}));
+  EXPECT_EQ(factors_of({{0, "(cat|dog)+."}}), literals{});
+  EXPECT_EQ(factors_of({{0, "cat|.."}}), literals{});
+}
+
+TEST(Factors, AvoidWhatManyRulesHold) {
+  std::vector<rule> rules{{0, "Quiz.+ Build/Kernel"}};
+  EXPECT_EQ(factors_of(rules).count("Quiz"), 0U);
+  for (std::uint32_t id = 1; id < 50; ++id) {
+    rules.push_back({id, "model" + std::to_string(id) + ".+ Build/Kernel"});
+  }
+  EXPECT_EQ(factors_of(rules), literals{"Quiz"});
+}
+
+TEST(Factors, OnlyRareOnesAreWorthTheFilter) {
+  std::vector<rule> rules{{0, "e[a-z]{3}"}};
+  EXPECT_EQ(filter_planned(rules, filter::automatic).chosen.filter(), nullptr);
+  for (std::uint32_t id = 1; id < 50; ++id) {
+    rules.push_back({id, "token" + std::to_string(id) + "=.{0,40}[0-9a-f]{32}"});
+  }
+  const filter_planned many{rules, filter::automatic};
+  ASSERT_NE(many.chosen.filter(), nullptr);
+  EXPECT_EQ(many.chosen.filter()->rules().size(), 49U);
+  EXPECT_EQ(filter_planned(rules, filter::off).chosen.filter(), nullptr);
+}
+
+TEST(Factors, CountedGapsAddNoStates) {
+  const auto entries_for = [](const std::string& gap) {
+    const filter_planned made{{{0, "Quizzical" + gap + "b" + gap + "c"}}};
+    return confirm_image{made.chosen.filter()->factors, std::vector{0U}}.entries.size();
+  };
+  EXPECT_EQ(entries_for(".{1,900}"), entries_for(".{1,9}"));
+}
+
+}  // namespace
+}  // namespace vyre::scan::detail
