@@ -43,7 +43,7 @@ TEST(Factors, AreTheRarestLiteralsThatEveryMatchHolds) {
   EXPECT_EQ(factors_of({{0, "gh[op]_.{9}"}}), (literals{"gho_", "ghp_"}));
   EXPECT_EQ(factors_of({{0, "(Quizzical)?.ten."}}), literals{"ten"});
   EXPECT_EQ(factors_of({{0, "one.+"}, {0, ".+two"}}), (literals{"one", "two"}));
-  EXPECT_EQ(factors_of({{0, "(cat|dog)+."}}), literals{});
+  EXPECT_EQ(factors_of({{0, ".(cat|dog)+"}}), literals{});
   EXPECT_EQ(factors_of({{0, "cat|.."}}), literals{});
 }
 
