@@ -16,6 +16,8 @@ struct boundary_map {
   const std::uint32_t* words;
   /// Whether the group's rules can see the end of a text. If not, a boundary only restarts them.
   bool watched;
+  /// Whether it also matters to them that a newline is the last byte.
+  bool watches_newline;
 
   /// The bits of the 32 places from `place` on.
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t from(std::uint64_t place) const {

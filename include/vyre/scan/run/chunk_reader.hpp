@@ -168,7 +168,8 @@ class chunk_reader {
   }
 
   // Returns a bit for each noted section, and leaves their entry states in `entries`. Where
-  // boundaries are watched, it also notes each section that touches one.
+  // boundaries are watched, it also notes each section that holds one, or may end in a final
+  // newline.
   template <class State>
   VYRE_HOST_DEVICE std::uint32_t read_quickly(State* entries, row_boundaries<RowBytes> ahead) {
     constexpr unsigned turn_bytes = Engine::unrolled_bytes;
@@ -182,7 +183,10 @@ class chunk_reader {
       restart = machine_.state;
       machine_.state = entry;
     }
-    const std::uint32_t touching = InColumn && boundaries_.watched ? (2U << section_bytes) - 1 : 0;
+    const std::uint32_t touching =
+        InColumn && boundaries_.watched
+            ? ((boundaries_.watches_newline ? 2U : 1U) << section_bytes) - 1
+            : 0;
     std::uint32_t sections = 0;
     std::uint32_t section_bit = 1;
     VYRE_ROLLED

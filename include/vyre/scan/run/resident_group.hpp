@@ -55,17 +55,16 @@ plan_limits limits_of(const Backend& backend) {
           table_bytes};
 }
 
-/// Whether the end mark, or a newline's being final, can change what the rules report.
-inline bool sees_text_end(const rule_list& rules) {
+/// What a group's rules can see of the end of a record.
+inline boundary_map watch_of(const rule_list& rules) {
+  boundary_map map{};
   for (const rule_profile* rule : rules) {
     for (const regex::detail::position& own : rule->positions->positions) {
-      if (own.symbols[regex::detail::text_end] ||
-          own.symbols[regex::detail::final_newline] != own.symbols['\n']) {
-        return true;
-      }
+      map.watches_newline |= own.symbols[regex::detail::final_newline] != own.symbols['\n'];
+      map.watched |= map.watches_newline || own.symbols[regex::detail::text_end];
     }
   }
-  return false;
+  return map;
 }
 
 template <class Backend, class Policy>
@@ -76,7 +75,7 @@ class resident_group {
   resident_group(const Backend& backend, const planned_group& group)
       : choice_{group},
         kernel_{engine_catalogue<Backend, Policy>::kernel_for(choice_)},
-        sees_text_end_{sees_text_end(group.rules)} {
+        watch_{watch_of(group.rules)} {
     needs_.history = history_of(group.rules);
     if (group.has_table()) {
       load_table(backend, group.table);
@@ -100,7 +99,8 @@ class resident_group {
   void walk(const Backend& backend, const walk_job<word>& job, std::byte* workspace) const {
     walk_arguments<word> arguments{data_, job, staging_at_};
     arguments.data.workspace = workspace;
-    arguments.job.boundaries = {job.book.column.boundaries, sees_text_end_};
+    arguments.job.boundaries = watch_;
+    arguments.job.boundaries.words = job.book.column.boundaries;
     const bool in_column = job.book.column.exists();
     launch_config grid = grid_;
     grid.blocks = min(in_column ? column_blocks_ : grid.blocks,
@@ -199,7 +199,7 @@ class resident_group {
   engine_kernel<Backend, word> kernel_;
   const engine_kernel<Backend, word>* column_kernel_ = nullptr;
   std::uint64_t column_blocks_ = 0;
-  bool sees_text_end_;
+  boundary_map watch_;
   table_store tables_;
   engine_data<word> data_{};
   const word* seeds_ = nullptr;
