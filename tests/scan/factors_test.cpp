@@ -68,6 +68,18 @@ TEST(Factors, OnlyRareOnesAreWorthTheFilter) {
   EXPECT_EQ(filter_planned(rules, filter::off).chosen.filter(), nullptr);
 }
 
+TEST(Factors, ShortWordsDoNotCostLongPhrasesTheFilter) {
+  std::vector<rule> rules{{0, "of"}, {1, "the"}};
+  for (std::uint32_t id = 2; id < 500; ++id) {
+    rules.push_back(
+        {id, (id % 2 == 0 ? "\\b" : "") + std::to_string(id * 7'654'321U) + "-quizzes"});
+  }
+  const filter_planned made{rules, filter::automatic};
+  ASSERT_NE(made.chosen.filter(), nullptr);
+  EXPECT_GE(made.chosen.filter()->phrases().size(), 498U);
+  EXPECT_TRUE(made.chosen.filter()->standby.empty());
+}
+
 TEST(Factors, CountedGapsAddNoStates) {
   const auto entries_for = [](const std::string& gap) {
     const filter_planned made{{{0, "Quizzical" + gap + "b" + gap + "c"}}};

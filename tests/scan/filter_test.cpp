@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <string>
 #include <vector>
 
@@ -132,6 +133,7 @@ TYPED_TEST(ScanFilter, WordsOfEveryLengthAtEveryAlignment) {
           const std::size_t last = text.size() - length;
           std::string word = text.substr(id < 2 ? id * last : random.below(last), length);
           if (id % 4 == 3) word[random.below(length)] = 'd';
+          if (seed % 2 == 1 && id % 3 == 1) word = "\\b" + word + (id % 2 == 0 ? "\\B" : "$");
           rules.push_back({id, word, id % 3 == 0 ? "i" : ""});
         }
         SCOPED_TRACE("seed " + std::to_string(seed));
@@ -189,6 +191,17 @@ TYPED_TEST(ScanFilter, WordsThatShareEveryWindowFallBackToATable) {
   const std::size_t copies = is_emulated<TypeParam> ? 200 : 20'000;
   for (std::size_t copy = 0; copy < copies; ++copy) text += std::string(17, 'a') + 'b';
   EXPECT_EQ(rounds_to_count(backend, *scanner, text, 2 * copies), 2U);
+}
+
+TYPED_TEST(ScanFilter, ARunBackwardsMayPassTwoGibibytes) {
+  if (TypeParam::lanes > 1 || std::getenv("VYRE_LONG_TESTS") == nullptr) {
+    GTEST_SKIP() << "one lane takes half a minute; set VYRE_LONG_TESTS";
+  }
+  const cpu_backend one_thread{{.threads = 1}};
+  std::string text((std::size_t{1} << 31U) + 1000, '.');
+  text.replace(0, 1, "e").replace(text.size() - 9, 9, "Quizzical");
+  EXPECT_EQ(make_scanner(one_thread, scan::compile({{1, "e.*Quizzical"}}), filtered)->count(text),
+            1U);
 }
 
 TYPED_TEST(ScanFilter, DenseHitsFillQueuesAndTiles) {

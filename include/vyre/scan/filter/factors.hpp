@@ -29,7 +29,7 @@ struct cut_rule {
   const rule_profile* profile;
   sparse_automaton edges;
   lean_vector<cut_side> sides;
-  std::uint32_t first_factor = 0;
+  std::uint32_t first_factor = 0;  ///< Counting from the end of the words.
   std::uint32_t factor_count = 0;
 };
 
@@ -41,8 +41,6 @@ class factor_set {
   lean_vector<factor> factors;  ///< The words' come first.
   text_model model;
   filter_costs costs;
-  /// The expected cost of the hits, for each byte of text.
-  double hit_cost = 0;
 
   factor_set(const rule_list& rules, const filter_costs& prices)
       : model{positions_in(rules)}, costs{prices} {}
@@ -62,7 +60,9 @@ class factor_set {
       }
     }
     model.settle();
-    keep_rare_words(most_cost, left);
+    keep_words([&](const factor& word,
+                   const rule_profile& rule) { return cost_of_word(word) <= most_cost(rule); },
+               left);
     for (cut_rule& rule : others) {
       if (find_cut(rule, most_cost(*rule.profile) / costs.confirm_run)) {
         cut_rules.push_back(std::move(rule));
@@ -73,12 +73,25 @@ class factor_set {
     return left;
   }
 
+  void give_back_words_below(std::uint32_t length, rule_list& left) {
+    keep_words(
+        [&](const factor& word, const rule_profile& /*rule*/) { return word.length >= length; },
+        left);
+  }
+
+  /// The expected cost of the hits, for each byte of text.
+  [[nodiscard]] double hit_cost() const {
+    double cost = cut_cost_;
+    for (std::size_t index = 0; index < words.size(); ++index) cost += cost_of_word(factors[index]);
+    return cost;
+  }
+
   [[nodiscard]] std::span<const letter> letters_of(const factor& literal) const {
     return {letters_.data() + literal.first_letter, literal.length};
   }
 
   [[nodiscard]] std::span<const factor> factors_of(const cut_rule& rule) const {
-    return {factors.data() + rule.first_factor, rule.factor_count};
+    return {factors.data() + words.size() + rule.first_factor, rule.factor_count};
   }
 
  private:
@@ -103,7 +116,7 @@ class factor_set {
 
   bool spell_word(const rule_profile& profile) {
     const automaton& rule = *profile.positions;
-    if (!profile.literal || rule.looks_ahead || rule.size() > max_word_bytes) return false;
+    if (!profile.literal || rule.looks_ahead || rule.size() > max_phrase_bytes) return false;
     const factor word{static_cast<std::uint32_t>(letters_.size()), rule.size(), factor::whole_rule,
                       profile.found};
     for (std::uint32_t index = 0; index < rule.size(); ++index) {
@@ -124,21 +137,22 @@ class factor_set {
     return true;
   }
 
-  template <class MostCost>
-  void keep_rare_words(MostCost most_cost, rule_list& left) {
-    std::size_t kept = 0;
+  [[nodiscard]] double cost_of_word(const factor& word) const {
+    return model.chance_of(letters_of(word)) * costs.key_hit;
+  }
+
+  template <class Wanted>
+  void keep_words(Wanted wanted, rule_list& left) {
+    rule_list kept_words;
+    lean_vector<factor> kept;
     for (std::size_t index = 0; index < words.size(); ++index) {
-      const double cost = model.chance_of(letters_of(factors[index])) * costs.key_hit;
-      if (cost > most_cost(*words[index])) {
-        left.push_back(words[index]);
-        continue;
-      }
-      hit_cost += cost;
-      factors[kept] = factors[index];
-      words[kept++] = words[index];
+      const bool keep = wanted(factors[index], *words[index]);
+      (keep ? kept_words : left).push_back(words[index]);
+      if (keep) kept.push_back(factors[index]);
     }
-    factors.truncate(kept);
-    words.truncate(kept);
+    kept.append(std::span{factors}.subspan(words.size()));
+    words.swap(kept_words);
+    factors.swap(kept);
   }
 
   void learn_from(const cut_rule& rule) {
@@ -173,7 +187,7 @@ class factor_set {
     });
     if (rule.sides.empty()) return false;
 
-    rule.first_factor = static_cast<std::uint32_t>(factors.size());
+    rule.first_factor = static_cast<std::uint32_t>(factors.size() - words.size());
     for (std::uint32_t position = 0; position < positions.size(); ++position) {
       if (rule.sides[position] != cut_side::on) continue;
 
@@ -182,14 +196,16 @@ class factor_set {
                            static_cast<std::uint32_t>(literal.size()), position,
                            rule.profile->found});
         letters_.append(literal);
-        hit_cost += model.frequency(literal) * costs.confirm_run;
+        cut_cost_ += model.frequency(literal) * costs.confirm_run;
       });
     }
-    rule.factor_count = static_cast<std::uint32_t>(factors.size()) - rule.first_factor;
+    rule.factor_count =
+        static_cast<std::uint32_t>(factors.size() - words.size()) - rule.first_factor;
     return true;
   }
 
   lean_vector<letter> letters_;
+  double cut_cost_ = 0;
 };
 
 }  // namespace vyre::scan::detail

@@ -20,8 +20,8 @@ inline constexpr unsigned max_stride = 8;
 inline constexpr unsigned max_probes = 3;
 /// A key's context is 16 bytes, and begins this far before its window.
 inline constexpr unsigned context_lead = 4;
-/// Longer fixed strings are confirmed like any other rule.
-inline constexpr unsigned max_word_bytes = 128;
+/// Half of a stream's history.
+inline constexpr unsigned max_phrase_bytes = 128;
 
 /// Hashes a window of the text at every `stride`-th place. A literal has a key for each of `stride`
 /// neighbouring windows, so each of its occurrences is met exactly once.
@@ -165,10 +165,10 @@ struct confirm_word {
 inline constexpr unsigned max_confirm_positions = 2048;
 inline constexpr unsigned max_confirm_words = max_confirm_positions / confirm_word::bits;
 
-/// Rules are budgeted, and fall back to their engines, in this many batches. The words are the
-/// last.
+/// Rules are budgeted, and fall back to their engines, in this many batches. The last has the
+/// phrases: words, and other short rules made of letters, of which tables can take any number.
 inline constexpr unsigned batch_count = 32;
-inline constexpr unsigned word_batch = batch_count - 1;
+inline constexpr unsigned phrase_batch = batch_count - 1;
 inline constexpr std::uint32_t every_batch = ~std::uint32_t{0};
 
 struct alignas(16) confirm_rule {

@@ -27,8 +27,8 @@ struct filter_job {
 
   filter_pass kind;
   text_view text;
-  std::uint64_t
-      first_symbol;  ///< The matches that begin before this place are not the hits' to find.
+  /// The matches that begin before this place are found from a stream's state, not from hits.
+  std::uint64_t first_symbol;
   ledger book;
 
   factor_hit* queues;
@@ -36,8 +36,8 @@ struct filter_job {
   std::uint32_t round_bytes = 0;  ///< What a block tests at once.
   std::uint32_t stripe_rounds = 0;
   std::uint64_t bytes_to_next_stripe = 0;  ///< From the last round of a block's stripe.
-  std::uint64_t tile_reciprocal =
-      ~std::uint64_t{0} / book.tile_bytes + 1;  ///< Exact for any place below 2^52.
+                                           /// Exact for any place below 2^52.
+  std::uint64_t tile_reciprocal = ~std::uint64_t{0} / book.tile_bytes + 1;
   /// What one warp may spend: steps of each batch's automata, and turns of the key finder.
   std::uint64_t step_budgets[batch_count]{};
   std::uint64_t turn_budget = 0;
@@ -51,6 +51,11 @@ struct filter_job {
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t skipped_batches() const {
     return kind == filter_pass::attempt ? 0 : book.totals->demoted;
+  }
+
+  /// Phrases have no state, since the history holds all of one.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t first_symbol_for(std::uint32_t batch) const {
+    return batch == phrase_batch ? text.begin - 1 : first_symbol;
   }
 
   template <class Context>

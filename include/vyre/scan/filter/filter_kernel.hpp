@@ -71,10 +71,12 @@ struct filter_kernel {
     } else {
       const step_meter<Context> meter{ctx, job, own + key_finder_shared_bytes<Lanes>};
       parked<progress> aside;
-      for (bool done = false; !done; at = aside.get()) {
+      for (bool done = false; !done;) {
         done = sift(ctx, own, at, hits);
+        // Sifting and confirming each need all the registers.
         aside.put(at);
         confirm(ctx, meter, hits, done);
+        at = aside.get();
       }
     }
   }

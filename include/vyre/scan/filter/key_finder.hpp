@@ -133,13 +133,13 @@ class key_finder {
       place = (std::uint64_t{hit.place_high} << 32U | hit.place_low) - key.window;
       found = stands_at(key, place);
     }
-    if (found && key.factor == filter_key::word &&
+    const bool wants_words = (job_.skipped_batches() >> phrase_batch) == 0;
+    if (found && key.factor == filter_key::word && wants_words &&
         place + key.length <= job_.text_around(place).end) {
       job_.record(ctx_, key.found, place + key.length);
     }
     if constexpr (Confirms) {
-      hits.push_if(ctx_, found && key.factor != filter_key::word && place >= job_.first_symbol,
-                   {place, key.factor, 0});
+      hits.push_if(ctx_, found && key.factor != filter_key::word, {place, key.factor, 0});
     }
     if (job_.kind == filter_pass::attempt) at_.turns += turns_to_verify;
   }

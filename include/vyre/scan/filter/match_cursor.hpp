@@ -36,8 +36,9 @@ struct match_cursor {
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t symbols_left(const filter_job& job,
+                                                            std::uint32_t batch,
                                                             bool forwards) const {
-    if (!forwards) return place + 1 - max(begin - 1, job.first_symbol);
+    if (!forwards) return place + 1 - max(begin - 1, job.first_symbol_for(batch));
     return max(min(end + 1, job.text.to), place) - place;
   }
 

@@ -93,8 +93,9 @@ class position_confirmer {
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t symbols_left() const {
-    return phase_ == phase::rivals ? cursor_.place - hit_.place
-                                   : cursor_.symbols_left(job_, phase_ == phase::ahead);
+    return phase_ == phase::rivals
+               ? cursor_.place - hit_.place
+               : cursor_.symbols_left(job_, factor().behind.batch, phase_ == phase::ahead);
   }
 
   // Stops after a symbol that accepts, and returns whether one did.

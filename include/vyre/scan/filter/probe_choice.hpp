@@ -35,9 +35,14 @@ struct probe_choice {
 
 class probe_chooser {
  public:
-  explicit probe_chooser(const factor_set& set) : costs_{set.costs} {
+  /// As if the set had no word below `least_word`.
+  probe_chooser(const factor_set& set, std::uint32_t least_word) : costs_{set.costs} {
     std::span<const letter> previous;
     for (const factor& literal : set.factors) {
+      if (literal.cut == factor::whole_rule && literal.length < least_word) {
+        leaves_words_ = true;
+        continue;
+      }
       const auto letters = set.letters_of(literal);
       const std::uint32_t length = min(literal.length, longest);
       shortest_ = min(shortest_, length);
@@ -54,6 +59,7 @@ class probe_chooser {
     }
   }
 
+  [[nodiscard]] bool leaves_words() const { return leaves_words_; }
   [[nodiscard]] probe_choice choose() const { return choose(shortest_, max_probes); }
 
  private:
@@ -98,6 +104,7 @@ class probe_chooser {
   }
 
   filter_costs costs_;
+  bool leaves_words_ = false;
   std::uint32_t shortest_ = longest;
   std::array<std::uint64_t, longest + 1> counts_{};  // By length.
   /// By a factor's length and a window's: the hits for each byte of text.

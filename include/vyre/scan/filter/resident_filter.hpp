@@ -28,7 +28,7 @@ class resident_filter {
                   std::span<const std::uint64_t> state_offsets)
       : costs_{plan.factors.costs}, standby_costs_{plan.standby_costs(limits_of<Policy>(backend))} {
     lean_vector<std::byte> image(bitmap_at);
-    if (plan.standby.empty()) {
+    if (plan.factors.cut_rules.empty()) {
       load_keys<word_kernel>(backend, plan, image);
     } else {
       load_automata(backend, plan, state_offsets, image);
@@ -61,7 +61,7 @@ class resident_filter {
     if (data_.rule_count == 0) return backend.launch(grid, word_kernel{data_, job});
 
     backend.launch(grid, confirming_kernel{data_, job});
-    if (edges.entry == nullptr && edges.exit == nullptr) return;
+    if (first_bits_ == nullptr || (edges.entry == nullptr && edges.exit == nullptr)) return;
     const unsigned threads = block_threads<Policy>(backend, seam_kernel::max_block_threads);
     backend.launch({min(ceil_div(2 * std::uint64_t{data_.rule_count} * Backend::lanes, threads),
                         std::uint64_t{8} * backend.traits().multiprocessors),
@@ -111,7 +111,7 @@ class resident_filter {
       if (rank >= index_by_rank.size()) index_by_rank.resize(rank + 1);
       index_by_rank[rank] = index;
     }
-    lean_vector<std::uint32_t> batches(rules.size());
+    lean_vector<std::uint32_t> batches(rules.size(), phrase_batch);
     lean_vector<std::uint64_t> first_bits(rules.size());
     for (std::size_t group = 0; group < plan.standby.size(); ++group) {
       const planned_group& standby = plan.standby[group];
@@ -130,7 +130,7 @@ class resident_filter {
     data_.words = tables_.keep(backend, host.positions.words);
     data_.further_jumps = tables_.keep(backend, host.positions.further_jumps);
     std::memcpy(image.data(), host.columns.column_of.data(), sizeof host.columns.column_of);
-    first_bits_ = tables_.keep(backend, first_bits);
+    if (!plan.standby.empty()) first_bits_ = tables_.keep(backend, first_bits);
   }
 
   // A batch may spend what its standby groups would, so the worst text costs about twice that.
@@ -153,7 +153,7 @@ class resident_filter {
   std::array<double, batch_count> standby_costs_;
   table_store tables_;
   filter_data data_{};
-  const std::uint64_t* first_bits_ = nullptr;
+  const std::uint64_t* first_bits_ = nullptr;  // Null if no rule has a state.
   launch_config grid_;
 };
 

@@ -17,11 +17,13 @@ class rival_analysis {
 
   /// The watch with which a run begins at the position `cut`.
   rival_watch watch_from(std::uint32_t cut) {
-    if (factors_.size() > max_factors || shares_a_place(cut)) return rival_watch::always_wary();
+    if (factors_.size() > max_factors || work_ > max_work || shares_a_place(cut))
+      return rival_watch::always_wary();
     find_reachable(cut);
     lean_vector<std::span<const letter>> recurring;
     for (const factor& each : factors_) {
       if (can_recur(set_.letters_of(each))) recurring.push_back(set_.letters_of(each));
+      if (work_ > max_work) return rival_watch::always_wary();
     }
     if (recurring.empty()) return rival_watch::never_wary();
 
@@ -38,7 +40,8 @@ class rival_analysis {
   }
 
  private:
-  /// The analysis is quadratic in them.
+  /// The analysis is quadratic in the factors, and not worth much time.
+  static constexpr std::uint64_t max_work = 1U << 19U;
   static constexpr std::size_t max_factors = 512;
 
   // Whether a later position of the cut can be hit at the same place.
@@ -84,6 +87,7 @@ class rival_analysis {
     enabled_.append(reachable_);
     for (const letter wanted : literal) {
       bool taken = false;
+      work_ += enabled_.size();
       ++round_;
       next_.clear();
       for (const std::uint32_t position : enabled_) {
@@ -105,6 +109,7 @@ class rival_analysis {
   lean_vector<std::uint32_t> next_;
   lean_vector<std::uint32_t> last_seen_;
   std::uint32_t round_ = 0;
+  std::uint64_t work_ = 0;
 };
 
 }  // namespace vyre::scan::detail

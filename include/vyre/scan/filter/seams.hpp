@@ -18,13 +18,14 @@ class rule_seams {
  public:
   VYRE_HOST_DEVICE rule_seams(Context& ctx, const filter_data& data, const filter_job& job,
                               piece_edges<std::uint32_t> edges, std::uint32_t index,
-                              std::uint64_t first_bit, std::uint32_t* spare)
+                              std::uint64_t first_bit, std::uint64_t budget, std::uint32_t* spare)
       : ctx_{ctx},
         job_{job},
         edges_{edges},
         rule_{data.rules[index]},
 
         first_bit_{first_bit},
+        budget_{min(budget, std::uint64_t{1} << 30U)},
         forwards_{data, spare},
         backwards_{data, spare} {}
 
@@ -60,11 +61,13 @@ class rule_seams {
     }
   }
 
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t bill() const {
+    return (std::uint64_t{forwards_.words_stepped} + backwards_.words_stepped) *
+           lone_run_factor<Context::lanes>;
+  }
+
   [[nodiscard]] VYRE_HOST_DEVICE bool is_over_budget() const {
-    return job_.kind == filter_pass::attempt &&
-           (std::uint64_t{forwards_.words_stepped} + backwards_.words_stepped) *
-                   lone_run_factor<Context::lanes> >
-               min(job_.step_budgets[rule_.batch], std::uint64_t{1} << 30U);
+    return job_.kind == filter_pass::attempt && bill() > budget_;
   }
 
  private:
@@ -114,6 +117,7 @@ class rule_seams {
   confirm_rule rule_;
 
   std::uint64_t first_bit_;
+  std::uint64_t budget_;
   sparse_machine<Context> forwards_;
   sparse_machine<Context> backwards_;
 };
@@ -121,6 +125,7 @@ class rule_seams {
 /// The rules take different paths, so each has a warp to itself.
 struct seam_kernel {
   static constexpr unsigned max_block_threads = 256;
+  static constexpr std::uint64_t usual_bill = 256;
 
   filter_data data;
   filter_job job;
@@ -131,18 +136,25 @@ struct seam_kernel {
   VYRE_HOST_DEVICE void operator()(Context& ctx) const {
     if (ctx.lane() != 0 || !job.is_needed()) return;
     std::uint32_t spare[2 * machine_spare_words];
+    std::uint64_t spent[batch_count]{};
     for (std::uint64_t task = ctx.global_thread() / Context::lanes;
          task < 2 * std::uint64_t{data.rule_count}; task += ctx.grid_threads() / Context::lanes) {
       const auto index = static_cast<std::uint32_t>(task / 2);
-      const std::uint32_t batch_bit = 1U << data.rules[index].batch;
-      if ((job.skipped_batches() & batch_bit) != 0) continue;
-      rule_seams<Context> seams{ctx, data, job, edges, index, first_bits[index], spare};
+      const std::uint32_t batch = data.rules[index].batch;
+      const std::uint32_t demoted =
+          ctx.atomic_load(&job.book.totals->demoted, memory_order::relaxed, memory_scope::device);
+      if (batch == phrase_batch || ((demoted >> batch) & 1U) != 0) continue;
+      const std::uint64_t budget =
+          job.step_budgets[batch] - min(spent[batch], job.step_budgets[batch]);
+      rule_seams<Context> seams{ctx, data, job, edges, index, first_bits[index], budget, spare};
       if (task % 2 == 0) {
         if (edges.entry != nullptr) seams.finish_old_matches();
       } else if (edges.exit != nullptr && job.kind == filter_pass::attempt) {
         seams.leave_state();
       }
-      if (seams.is_over_budget()) job.demote(ctx, batch_bit);
+      // Steps that any rule takes at any edge say nothing about the text.
+      if (seams.bill() > usual_bill) spent[batch] += seams.bill();
+      if (seams.is_over_budget()) job.demote(ctx, 1U << batch);
     }
   }
 };

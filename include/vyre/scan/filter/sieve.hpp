@@ -78,8 +78,8 @@ class sieve_bytes {
 struct sieve_progress {
   std::uint64_t next_place;
   std::uint32_t round;  ///< Within the stripe.
-  std::uint32_t
-      windows[max_probes];  ///< By probe: the last round's hits that the finder has yet to get.
+                        /// By probe: the last round's hits that the finder has yet to get.
+  std::uint32_t windows[max_probes];
 
   template <class Context>
   VYRE_HOST_DEVICE static sieve_progress at_first(Context& ctx, const filter_job& job) {

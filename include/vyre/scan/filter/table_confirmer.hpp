@@ -28,7 +28,7 @@ class table_confirmer {
   VYRE_HOST_DEVICE void begin(const factor_hit& hit) {
     hit_ = hit;
     const table_start behind = Context::load_readonly(&factor().behind);
-    if (meter_.is_demoted(behind.batch)) return;
+    if (meter_.is_demoted(behind.batch) || hit.place < job_.first_symbol_for(behind.batch)) return;
     cursor_ = match_cursor::at(job_, hit.place);
     unpaid_symbols_ = 0;
     if (behind.state == dead_state) {
@@ -42,7 +42,7 @@ class table_confirmer {
   VYRE_HOST_DEVICE bool advance() {
     const bool forwards = is_ahead();
     const std::uint64_t first = cursor_.place;
-    const std::uint64_t left = cursor_.symbols_left(job_, forwards);
+    const std::uint64_t left = cursor_.symbols_left(job_, tables_.batch, forwards);
     const std::uint32_t flags =
         read(cursor_.peek<Context>(job_, forwards, min(left, std::uint64_t{soonest_expiry()})),
              forwards);
@@ -56,7 +56,7 @@ class table_confirmer {
       if (!forwards) {
         turn_ahead();
       } else if (watch_.may_have_rival()) {
-        state_ = unbuilt_state;
+        state_ = unbuilt_state;  // Which hands the run over.
         settled = first;
       } else {
         const report found = Context::load_readonly(&factor().found);
@@ -74,7 +74,9 @@ class table_confirmer {
  private:
   /// Flags of neighbouring steps lie side by side.
   static constexpr std::uint32_t every_step = 0x11111111;
-  static constexpr std::uint32_t never = 1U << 31U;
+  static constexpr std::uint32_t never = ~std::uint32_t{0};
+  /// As far as a hit's `progress` can say.
+  static constexpr std::uint64_t longest_run = 1U << 31U;
   /// Budgets count the steps of the position confirmer, which cost this much more.
   static constexpr std::uint32_t symbols_per_step = 4;
 
@@ -141,6 +143,7 @@ class table_confirmer {
         gap_left_[gap] =
             tables_.gap_lengths[gap] + (31 - Context::countl_zero(entered)) / flag_bits + 1;
       }
+      if (gap_left_[gap] == never) continue;
       gap_left_[gap] -= symbols;
       if (gap_left_[gap] != 0) continue;
       gap_left_[gap] = never;
@@ -150,8 +153,7 @@ class table_confirmer {
   }
 
   VYRE_HOST_DEVICE void pay() {
-    // Nor could a hit say how far it has come.
-    if (is_ahead() && cursor_.place - hit_.place >= never) meter_.demote(tables_.batch);
+    if (is_ahead() && cursor_.place - hit_.place >= longest_run) meter_.demote(tables_.batch);
     if (!meter_.pay(tables_.batch, unpaid_symbols_ / symbols_per_step)) state_ = dead_state;
     unpaid_symbols_ = 0;
   }

@@ -2,12 +2,17 @@
 // counts for the instructions that would fit in its time.
 #pragma once
 
+#include <cstdint>
+
 #include <vyre/scan/plan/group.hpp>
 
 namespace vyre::scan::detail {
 
 inline constexpr double shared_table_cost = 10;
 inline constexpr double global_table_cost = 32;
+
+/// For a table of several rules. Past it even plain words soon fail to fit, and slowly.
+inline constexpr std::uint64_t max_table_positions = 1U << 20;
 
 /// A rule's share of a bit-parallel step.
 inline double word_cost(const rule_profile& rule, const plan_limits& limits) {

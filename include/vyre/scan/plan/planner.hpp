@@ -57,11 +57,14 @@ class plan {
     rule_list all = unfit_;
     filter_ = std::make_unique<filter_plan>(unfit_, limits_, forced);
     rule_list cut_rules = filter_->cut_rules();
+    extract(cut_rules, filter_plan::is_phrase);
     filter_->standby = grouper_.group(cut_rules, engine::bit_parallel);
     double standby_cost = 0;
     for (const double cost : filter_->standby_costs(limits_)) standby_cost += cost;
-    // The filter's cost is the rougher guess, and dense matches make it read the text twice.
-    if (filter_->empty() || (!forced && 2 * filter_->cost() > standby_cost)) {
+    // Against bit-parallel engines the filter's cost is the rougher guess, and dense matches would
+    // make it read the text twice.
+    const double caution = filter_->standby.empty() ? 1 : 2;
+    if (filter_->empty() || (!forced && caution * filter_->cost() > standby_cost)) {
       filter_.reset();
       unfit_ = all;
     }
@@ -89,14 +92,15 @@ class plan {
   rule_list unfit_;
 };
 
-/// The groups that stand by for a filter's words. They take long to plan, and few texts need them.
-struct word_standby {
+/// The groups that stand by for a filter's phrases. They take long to plan, and few texts need
+/// them.
+struct phrase_standby {
   lean_vector<planned_group> groups;
 
-  word_standby(std::span<const unit> units, const plan_limits& limits,
-               const lean_vector<rule_profile>& words) {
+  phrase_standby(std::span<const unit> units, const plan_limits& limits,
+                 const lean_vector<rule_profile>& phrases) {
     rule_list rules;
-    for (const rule_profile& word : words) rules.push_back(&word);
+    for (const rule_profile& phrase : phrases) rules.push_back(&phrase);
     groups = rule_grouper{units, limits}.group(rules, engine::automatic);
   }
 };

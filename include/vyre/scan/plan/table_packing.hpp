@@ -56,8 +56,6 @@ class table_packer {
   static constexpr std::uint64_t states_per_position = 3;
   static constexpr std::uint64_t max_entries = 1U << 26;
 
-  // For a table of several rules. Past it even plain words soon fail, and slowly.
-  static constexpr std::uint64_t max_positions = 1U << 20;
   // How much dearer than a bit-parallel pass a table may be on the worst text for it.
   static constexpr double worst_case_factor = 8;
   // These bound the time spent on one trial, and on trials that may come to nothing.
@@ -72,7 +70,7 @@ class table_packer {
     const std::uint64_t positions = positions_in(rules);
     const std::uint64_t edges = edges_in(rules);
     if (edges > base_work / 4 + 16 * positions) return {};
-    if (rules.size() > 1 && positions > max_positions) return {};
+    if (rules.size() > 1 && positions > max_table_positions) return {};
     subset_construction subsets{merge_rules(rules)};
 
     const bool has_to_fit = forced_ && rules.size() == 1;
@@ -105,10 +103,11 @@ class table_packer {
     bool growing = true;
     while (next_ < waiting_.size() && passed_over.size() < max_passed_over) {
       stride = std::min(stride, waiting_.size() - next_);
-      const std::uint64_t room = max_positions - min(positions_in(members), max_positions);
+      const std::uint64_t room =
+          max_table_positions - min(positions_in(members), max_table_positions);
       while (stride > 1 && positions_in(std::span{waiting_}.subspan(next_, stride)) > room)
         stride -= ceil_div(stride, 8U);
-      if (room < max_positions / 4) break;
+      if (room < max_table_positions / 4) break;
       rule_list trial = members;
       trial.append(std::span{waiting_}.subspan(next_, stride));
       if (dfa table = attempt(trial); table.states() > 0) {

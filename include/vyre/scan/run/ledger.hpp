@@ -24,8 +24,8 @@ struct alignas(16) tile_record {
 struct scan_totals {
   std::uint64_t matches;
   std::uint32_t spilled;  ///< Whether any tile ran out of slots.
-  std::uint32_t
-      demoted;  ///< A bit for each batch of rules that the filter left to its standby groups.
+  /// A bit for each batch of rules that the filter left to its standby groups.
+  std::uint32_t demoted;
 };
 
 /// An atomic minimum for a value that many threads offer and few improve.

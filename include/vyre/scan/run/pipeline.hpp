@@ -68,7 +68,7 @@ class pipeline {
   [[nodiscard]] std::uint64_t scratch_bytes() const { return scratch_.size(); }
   /// The size of a stream's state: the groups that outlive the history, and the H rules reported.
   [[nodiscard]] std::uint64_t stream_bytes() const { return stream_bytes_; }
-  [[nodiscard]] bool has_standby() const { return unplanned_words_.empty(); }
+  [[nodiscard]] bool has_standby() const { return unplanned_phrases_.empty(); }
   [[nodiscard]] bool has_room_for(std::uint64_t text_bytes) const {
     return !scratch_.empty() && text_bytes <= reserved_end_ - Policy::row_bytes;
   }
@@ -82,26 +82,26 @@ class pipeline {
     reserved_end_ = end;
   }
 
-  /// Plans and uploads the groups that stand by for the filter's words, if that is still to do.
+  /// Plans and uploads the groups that stand by for the filter's phrases, if that is still to do.
   /// They use no scratch memory and have no stream state.
   void prepare_standby() {
-    if (unplanned_words_.empty()) return;
-    const auto planned =
-        construct<word_standby>(units_of(rules_), limits_of<Policy>(backend_), unplanned_words_);
+    if (unplanned_phrases_.empty()) return;
+    const auto planned = construct<phrase_standby>(units_of(rules_), limits_of<Policy>(backend_),
+                                                   unplanned_phrases_);
     lean_vector<resident_group<Backend, Policy>> uploaded;
     for (const planned_group& group : planned.groups) {
       uploaded.emplace_back(backend_, group);
       if (prepare_for_columns_ != nullptr) (uploaded.back().*prepare_for_columns_)(backend_);
     }
     arena no_state;
-    for (auto& group : uploaded) add_group(std::move(group), 1U << word_batch, no_state);
-    unplanned_words_ = {};
+    for (auto& group : uploaded) add_group(std::move(group), 1U << phrase_batch, no_state);
+    unplanned_phrases_ = {};
   }
 
   /// From now on the run launches the standby groups of `batches`, which work if those are demoted.
   void call_standby(scan_run& run, std::uint32_t batches) {
     if (filter_ == nullptr) return;
-    if ((batches >> word_batch) != 0) prepare_standby();
+    if ((batches >> phrase_batch) != 0) prepare_standby();
     run.standby = batches;
     run.layout = layout_for(run.text);
   }
@@ -191,7 +191,7 @@ class pipeline {
     filter_ = std::make_unique<resident_filter<Backend, Policy>>(
         backend_, chosen, std::span{state_offsets_}.subspan(first_standby));
     needs_.queued_hits = filter_->most_queued_hits();
-    for (const rule_profile* rule : chosen.factors.words) unplanned_words_.push_back(*rule);
+    for (const rule_profile* rule : chosen.phrases()) unplanned_phrases_.push_back(*rule);
   }
 
   [[nodiscard]] scratch_layout layout_for(const text_view& text) const {
@@ -301,7 +301,7 @@ class pipeline {
   Backend backend_;
   program rules_;
   std::unique_ptr<resident_filter<Backend, Policy>> filter_;
-  lean_vector<rule_profile> unplanned_words_;
+  lean_vector<rule_profile> unplanned_phrases_;
   lean_vector<resident_group<Backend, Policy>> groups_;
   // For groups that come after the first column.
   void (resident_group<Backend, Policy>::*prepare_for_columns_)(const Backend&) = nullptr;

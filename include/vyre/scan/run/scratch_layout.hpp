@@ -27,10 +27,10 @@ struct group_needs {
   [[nodiscard]] std::uint64_t handed_bytes() const { return history.has_loops() ? state_bytes : 0; }
 
   /// Whether a stream stores the state between its pieces. Otherwise the history gives it. The
-  /// filter has a place in it for each rule that is not a word.
+  /// filter has a place in it for each rule that is not a phrase.
   [[nodiscard]] bool keeps_stream_state() const {
     return history.has_loops() || history.head_length > history_bytes / 2 ||
-           batch_bit % (1U << word_batch) != 0;
+           batch_bit % (1U << phrase_batch) != 0;
   }
 };
 

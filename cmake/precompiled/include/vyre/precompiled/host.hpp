@@ -16,8 +16,9 @@ namespace vyre::scan::detail {
 VYRE_DETAIL_EXTERN template compiled_units construct(const std::span<const rule>&);
 VYRE_DETAIL_EXTERN template plan construct(const std::span<const unit>&, const plan_limits&,
                                            const options&);
-VYRE_DETAIL_EXTERN template word_standby construct(const std::span<const unit>&, const plan_limits&,
-                                                   const lean_vector<rule_profile>&);
+VYRE_DETAIL_EXTERN template phrase_standby construct(const std::span<const unit>&,
+                                                     const plan_limits&,
+                                                     const lean_vector<rule_profile>&);
 VYRE_DETAIL_EXTERN template plan_summary construct(const plan&, const program&, const options&);
 VYRE_DETAIL_EXTERN template table_image construct(const dfa&, const table_layout&);
 VYRE_DETAIL_EXTERN template word_image<std::uint32_t> construct(const planned_group&);
