@@ -185,6 +185,7 @@ TYPED_TEST(ScanFilter, NearMissesFallBackForThatTextOnly) {
 TYPED_TEST(ScanFilter, WordsThatShareEveryWindowFallBackToATable) {
   const auto& backend = this->backend();
   std::vector<scan::rule> rules;
+  rules.reserve(100);
   for (std::uint32_t id = 0; id < 100; ++id) rules.push_back({id, std::string(id + 16, 'a') + 'b'});
   const auto scanner = make_scanner(backend, scan::compile(rules), filtered, tuning::tiny);
   std::string text;
@@ -208,6 +209,7 @@ TYPED_TEST(ScanFilter, DenseHitsFillQueuesAndTiles) {
   const auto& backend = this->backend();
   pattern_generator random{1};
   std::vector<scan::rule> rules;
+  rules.reserve(40);
   for (std::uint32_t id = 0; id < 40; ++id) {
     rules.push_back({id, std::string{syllables[id % 4]} + "[a-d]{0," + std::to_string(id) + '}'});
   }

@@ -143,6 +143,7 @@ TEST(Tune, RealEnginesAgreeWithTheBaselineWhetherOrNotTablesFit) {
 
 TEST(Tune, AScannerLeavesASlowPlanAndItsOldStreamsSaySo) {
   std::vector<rule> words;
+  words.reserve(100);
   for (std::uint32_t id = 0; id < 100; ++id)
     words.push_back({id, "word " + std::to_string(id) + '.'});
   std::string sample;
