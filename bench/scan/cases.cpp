@@ -212,8 +212,9 @@ void add_scan_benchmarks() {
   const std::vector<workload> all = scan_workloads();
   for (const workload& work : all) {
     add_block_rows(work);
-    // A cheap set, a word list and a hard one show what the way in costs.
-    for (const char* name : {"few", "dictionary", "secrets", "generated-few"}) {
+    // Sets that are faster than the bus show what the way in costs.
+    for (const char* name : {"few-literals", "few", "few-classes", "dictionary", "dictionary-large",
+                             "secrets", "logs", "generated-few"}) {
       if (work.name != name) continue;
       add_stream_rows(work);
       add_record_rows(work);
