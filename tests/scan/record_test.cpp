@@ -24,17 +24,20 @@ namespace {
 template <class Backend>
 class ScanRecords : public backend_test<Backend> {
  protected:
+  static constexpr tuning usual_policy = is_emulated<Backend> ? tuning::tiny : tuning::standard;
+
   void SetUp() override {
     backend_test<Backend>::SetUp();
     if (this->IsSkipped() || this->HasFailure()) return;
-    open(this->backend(), scan::compile({{1, "^a"}}));
-    if (!records_) GTEST_SKIP() << "this program has no record kernels for that backend";
+    if (!make_scanner(this->backend(), scan::compile({{1, "^a"}}), {}, usual_policy)
+             ->open_records()) {
+      GTEST_SKIP() << "this program has no record kernels for that backend";
+    }
   }
 
   any_record_scanner& open(const Backend& backend, const scan::program& program) {
     records_.reset();
-    scanner_ =
-        make_scanner(backend, program, {}, is_emulated<Backend> ? tuning::tiny : tuning::standard);
+    scanner_ = make_scanner(backend, program, {}, usual_policy);
     records_ = scanner_->open_records();
     return *records_;
   }
