@@ -29,3 +29,12 @@ if(TARGET scan_engines)
                                                          COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 endif()
 string(REPLACE -O3 -O1 CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}") # Host code only.
+
+# The longest test runs as two halves, side by side.
+if(TEST scan_engines)
+  add_test(NAME scan_engines_second_half COMMAND scan_engines)
+  set_tests_properties(scan_engines PROPERTIES ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=0")
+  set_tests_properties(scan_engines_second_half PROPERTIES LABELS differential TIMEOUT 900
+                       ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=1")
+  set_tests_properties(scan_engines scan_engines_second_half PROPERTIES COST 100)
+endif()

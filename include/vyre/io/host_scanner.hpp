@@ -21,7 +21,8 @@
 namespace vyre::io {
 
 struct host_options {
-  /// The most that is scanned at once. 0 is 32 MiB, or a sixteenth of the budget that is left.
+  /// The most that is scanned at once. 0 is 32 MiB, or 96 from pinned memory, but no more than a
+  /// sixteenth of the budget that is left.
   std::uint64_t piece_bytes = 0;
   /// For reading a file or staging pageable memory. 0 is one for each core, up to 16.
   unsigned threads = 0;
@@ -53,10 +54,12 @@ class host_scanner {
   explicit host_scanner(scan::scanner<Backend, Policy>& scanner, const host_options& choices = {})
       : scanner_{&scanner},
         backend_{scan::detail::scanner_access::pipeline_of(scanner).backend()},
-        shape_{choices.piece_bytes, scan::detail::headroom_bytes, choices.threads} {
+        shape_{choices.piece_bytes, scan::detail::headroom_bytes, choices.threads},
+        pinned_piece_bytes_{choices.piece_bytes} {
     if (shape_.piece_bytes == 0) {
       const std::uint64_t share = (backend_.budget() - backend_.bytes_in_use()) / 16;
       shape_.piece_bytes = std::max(std::min(share, default_piece_bytes), std::uint64_t{1});
+      pinned_piece_bytes_ = std::max(std::min(share, default_pinned_piece_bytes), std::uint64_t{1});
     }
     if (shape_.threads == 0) {
       shape_.threads = std::max(std::min(std::thread::hardware_concurrency(), 16U), 1U);
@@ -98,6 +101,9 @@ class host_scanner {
 
  private:
   static constexpr std::uint64_t default_piece_bytes = std::uint64_t{32} << 20U;
+  /// A piece's scan can take a millisecond however short it is, and the bus must not wait for that.
+  /// Other input has to be read first, which is slower than the bus and wants an early start.
+  static constexpr std::uint64_t default_pinned_piece_bytes = std::uint64_t{96} << 20U;
 
   template <class Scan, class Take>
   void feed(scan::text_span memory, const Scan& scan_bytes, const Take& take) {
@@ -107,7 +113,7 @@ class host_scanner {
       const auto in_place = [&](span<const char> part) {
         return scan_bytes(scan::text_span{part});
       };
-      scan_in_parts({.text = text, .device_text = text}, in_place, take);
+      scan_in_parts({.text = text, .device_text = text}, shape_.piece_bytes, in_place, take);
     } else {
       detail::memory_source from{text};
       const bool pinned =
@@ -119,7 +125,9 @@ class host_scanner {
   template <class Scan, class Take>
   void feed(source& from, const Scan& scan_bytes, const Take& take,
             const char* in_place = nullptr) {
-    detail::piece_ring<Backend> ring{backend_, memory_, shape_, from, in_place};
+    detail::ring_shape shape = shape_;
+    if (in_place != nullptr) shape.piece_bytes = pinned_piece_bytes_;
+    detail::piece_ring<Backend> ring{backend_, memory_, shape, from, in_place};
     ring.run([&](const detail::device_piece& next) {
       // The headroom of a later part is the end of the part before, which is spent by then.
       const auto behind_headroom = [&](span<const char> part) {
@@ -128,14 +136,15 @@ class host_scanner {
             {reinterpret_cast<std::byte*>(writable), part.size()}});
       };
       scan_in_parts({.text = next.host, .device_text = next.device, .paused = next.paused},
-                    behind_headroom, take);
+                    shape.piece_bytes, behind_headroom, take);
     });
   }
 
   // A stream that throws is as it was, so the same bytes can be tried again in halves.
   template <class Scan, class Take>
-  void scan_in_parts(const piece& whole, const Scan& scan_part, const Take& take) {
-    std::uint64_t stride = shape_.piece_bytes;
+  void scan_in_parts(const piece& whole, std::uint64_t most_bytes, const Scan& scan_part,
+                     const Take& take) {
+    std::uint64_t stride = most_bytes;
     std::size_t first = 0;
     while (true) {
       const std::size_t size = std::min(stride, whole.text.size() - first);
@@ -156,13 +165,14 @@ class host_scanner {
       take(result, part);
       if (first == whole.text.size()) return;
       // Slowly, since each step too far costs a scan.
-      stride = std::min(stride + (stride / 8) + 1, shape_.piece_bytes);
+      stride = std::min(stride + (stride / 8) + 1, most_bytes);
     }
   }
 
   scan::scanner<Backend, Policy>* scanner_;
   Backend backend_;
   detail::ring_shape shape_;
+  std::uint64_t pinned_piece_bytes_;
   detail::ring_memory<Backend> memory_;
 };
 
