@@ -2,7 +2,6 @@
 // where each factor starts in them.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -60,12 +59,14 @@ class confirm_image {
     anchored_dfa behind{backward, backward_edges, behind_positions, true, columns};
     const std::size_t first = factors.size();
     rival_analysis rivals{set_, rule};
-    rival_watch watch;
+
     for (const factor& each : set_.factors_of(rule)) {
-      if (factors.size() == first || factors.back().cut != each.cut)
-        watch = rivals.watch_from(each.cut);
-      confirm_factor made{
-          {}, {}, watch, record.found, static_cast<std::uint32_t>(rules.size()), each.cut};
+      confirm_factor made{{},
+                          {},
+                          rivals.watch_for(each),
+                          record.found,
+                          static_cast<std::uint32_t>(rules.size()),
+                          each.cut};
       made.ahead.state = static_cast<std::uint16_t>(ahead.start_at(each.cut));
       if (!forward.positions[each.cut].starts) {
         made.behind.state = static_cast<std::uint16_t>(behind.start_at(record.mirror(each.cut)));
@@ -93,16 +94,8 @@ class confirm_image {
     table.append_rows(entries, max_entries);
   }
 
-  // A factor may show the opening itself, and is not its own rival.
-  static bool opens_with_sighting(rival_watch watch, std::span<const letter> literal) {
-    const auto length = static_cast<std::size_t>(ceil_div(std::bit_width(watch.cared_bits), 8U));
-    for (const letter each : literal.first(min(length, literal.size()))) watch.see(each.byte);
-    return watch.may_have_rival();
-  }
-
   // The filter has read the literal, so the run ahead starts after as much of it as is plain.
   void skip_literal(confirm_factor& made, std::span<const letter> literal) const {
-    made.watch.sightings = opens_with_sighting(made.watch, literal) ? -1 : 0;
     table_start& start = made.ahead;
     const auto entry = [&](std::uint32_t byte) -> std::uint32_t {
       return entries[start.first_entry + start.state * row_entries + columns.column_of[byte]];

@@ -101,9 +101,9 @@ struct alignas(16) table_start {
   std::uint16_t batch;
 };
 
-/// Looks out, in the bytes of a run, for what the factors of a later hit would begin with.
+/// Looks out, in the bytes of a run, for a mark that the factor of any later hit would bear.
 struct alignas(16) rival_watch {
-  std::uint32_t opening = 0;
+  std::uint32_t mark = 0;
   std::uint32_t cared_bits = 0;
   std::uint32_t recent = 0;  ///< The last 4 bytes, folded.
   std::int32_t sightings = 0;
@@ -112,14 +112,14 @@ struct alignas(16) rival_watch {
   /// No folded byte lacks the case bit.
   static rival_watch never_wary() { return {0, case_bit}; }
 
-  [[nodiscard]] VYRE_HOST_DEVICE bool sees_opening() const {
-    return ((recent ^ opening) & cared_bits) == 0;
+  [[nodiscard]] VYRE_HOST_DEVICE bool sees_mark() const {
+    return ((recent ^ mark) & cared_bits) == 0;
   }
   [[nodiscard]] VYRE_HOST_DEVICE bool may_have_rival() const { return sightings > 0; }
 
   VYRE_HOST_DEVICE void see(std::uint32_t byte) {
     recent = recent << 8U | byte | case_bit;
-    if (sees_opening()) ++sightings;
+    if (sees_mark()) ++sightings;
   }
 };
 

@@ -15,8 +15,22 @@ class rival_analysis {
   rival_analysis(const factor_set& set, const cut_rule& rule)
       : set_{set}, rule_{rule}, factors_{set.factors_of(rule)}, last_seen_(rule.sides.size()) {}
 
-  /// The watch with which a run begins at the position `cut`.
+  /// The watch with which a run begins at `own`. A rule's factors must come in their order.
+  rival_watch watch_for(const factor& own) {
+    if (own.cut != cut_) watch_ = watch_from(cut_ = own.cut);
+    // A factor may bear the mark itself, and is not its own rival.
+    const auto letters = set_.letters_of(own);
+    if (mark_end_ == 0 || mark_end_ > letters.size()) return watch_;
+    rival_watch trial = watch_;
+    for (const letter each : letters.first(mark_end_)) trial.see(each.byte);
+    rival_watch result = watch_;
+    result.sightings = trial.sees_mark() ? -1 : 0;
+    return result;
+  }
+
+ private:
   rival_watch watch_from(std::uint32_t cut) {
+    mark_end_ = 0;
     if (factors_.size() > max_factors || work_ > max_work || shares_a_place(cut))
       return rival_watch::always_wary();
     find_reachable(cut);
@@ -29,17 +43,30 @@ class rival_analysis {
 
     std::size_t length = sizeof(std::uint32_t);
     for (const auto literal : recurring) length = min(length, literal.size());
+    const std::size_t offset = recurring.size() == 1 ? rarest_offset(recurring[0], length) : 0;
+    mark_end_ = offset + length;
     rival_watch result{.cared_bits = ~std::uint32_t{0} >> (32 - 8 * length)};
     for (const auto& literal : recurring) {
-      std::uint32_t opening = 0;
-      for (const letter each : literal.first(length)) opening = opening << 8U | each.folded();
-      if (&literal != recurring.data()) result.cared_bits &= ~(result.opening ^ opening);
-      result.opening = opening;
+      std::uint32_t mark = 0;
+      for (const letter each : literal.subspan(offset, length)) mark = mark << 8U | each.folded();
+      if (&literal != recurring.data()) result.cared_bits &= ~(result.mark ^ mark);
+      result.mark = mark;
     }
     return result;
   }
 
- private:
+  [[nodiscard]] std::size_t rarest_offset(std::span<const letter> literal,
+                                          std::size_t length) const {
+    const auto frequency_at = [&](std::size_t offset) {
+      return set_.model.frequency(literal.subspan(offset, length));
+    };
+    std::size_t best = 0;
+    for (std::size_t offset = 1; offset + length <= literal.size(); ++offset) {
+      if (frequency_at(offset) < frequency_at(best)) best = offset;
+    }
+    return best;
+  }
+
   /// The analysis is quadratic in the factors, and not worth much time.
   static constexpr std::uint64_t max_work = 1U << 19U;
   static constexpr std::size_t max_factors = 512;
@@ -104,6 +131,9 @@ class rival_analysis {
   const factor_set& set_;
   const cut_rule& rule_;
   std::span<const factor> factors_;
+  std::uint32_t cut_ = factor::whole_rule;
+  rival_watch watch_;         // From `cut_`.
+  std::size_t mark_end_ = 0;  // In a factor.
   lean_vector<std::uint32_t> reachable_;
   lean_vector<std::uint32_t> enabled_;
   lean_vector<std::uint32_t> next_;
