@@ -4,15 +4,12 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/buffer.hpp>
-#include <vyre/core/lean_vector.hpp>
-#include <vyre/scan/filter/resident_filter.hpp>
-#include <vyre/scan/plan/planner.hpp>
+
 #include <vyre/scan/run/gather.hpp>
-#include <vyre/scan/run/resident_group.hpp>
+#include <vyre/scan/run/resident_plan.hpp>
 #include <vyre/scan/run/scratch_layout.hpp>
 
 namespace vyre::scan::detail {
@@ -34,33 +31,27 @@ class pipeline {
   pipeline(const Backend& backend, const program& rules, const plan& chosen,
            std::uint64_t chunk_bytes)
       : backend_{backend},
-        rules_{rules},
+        plan_{backend, rules, chosen, chunk_bytes},
         ids_{to_device(backend, rules.ids())},
         totals_{backend, 1},
         flags_{backend, 1} {
-    chosen.require_every_rule();
-    needs_.row_bytes = Policy::row_bytes;
-    needs_.device_threads =
-        std::uint64_t{backend.traits().multiprocessors} * backend.traits().max_block_threads;
-    needs_.forced_chunk_bytes = chunk_bytes;
     backend.fill_bytes(totals_.view(), 0);
     block_sums_ = buffer<std::uint64_t>{backend, backend.traits().multiprocessors};
-    arena stream;
-    for (const planned_group& group : chosen.groups()) add_group({backend, group}, 0, stream);
-    if (chosen.filter() != nullptr) add_filter(*chosen.filter(), stream);
+
     bool single_matches = false;
     for (const unit& rule : units_of(rules)) single_matches |= rule.single_match;
     if (single_matches) {
       first_ends_ = buffer<std::uint64_t>{backend, ids_.size()};
       first_indices_ = buffer<std::uint32_t>{backend, ids_.size()};
     }
+    arena stream{plan_.state_bytes()};
     reported_offset_ = stream.carve(first_ends_.size(), sizeof(bool));
     stream_bytes_ = stream.bytes;
   }
 
   [[nodiscard]] const Backend& backend() const { return backend_; }
   [[nodiscard]] span<const std::uint32_t> ids() const { return ids_.view(); }
-  [[nodiscard]] const program& rules() const { return rules_; }
+  [[nodiscard]] const program& rules() const { return plan_.rules(); }
   /// Tells this plan from those that the scanner had before it.
   [[nodiscard]] std::uint32_t generation() const { return generation_; }
   void follow(const pipeline& earlier) { generation_ = earlier.generation_ + 1; }
@@ -68,7 +59,7 @@ class pipeline {
   [[nodiscard]] std::uint64_t scratch_bytes() const { return scratch_.size(); }
   /// The size of a stream's state: the groups that outlive the history, and the H rules reported.
   [[nodiscard]] std::uint64_t stream_bytes() const { return stream_bytes_; }
-  [[nodiscard]] bool has_standby() const { return unplanned_phrases_.empty(); }
+  [[nodiscard]] bool has_standby() const { return plan_.has_standby(); }
   [[nodiscard]] bool has_room_for(std::uint64_t text_bytes) const {
     return !scratch_.empty() && text_bytes <= reserved_end_ - Policy::row_bytes;
   }
@@ -78,29 +69,15 @@ class pipeline {
     const std::uint64_t end =
         vyre::detail::checked_add(text_bytes, 2 * Policy::row_bytes, "text size") -
         Policy::row_bytes;
-    vyre::detail::grow(backend_, scratch_, scratch_layout{needs_, end, end}.bytes);
+    vyre::detail::grow(backend_, scratch_, scratch_layout{plan_.needs(), end, end}.bytes);
     reserved_end_ = end;
   }
 
-  /// Plans and uploads the groups that stand by for the filter's phrases, if that is still to do.
-  /// They use no scratch memory and have no stream state.
-  void prepare_standby() {
-    if (unplanned_phrases_.empty()) return;
-    const auto planned = construct<phrase_standby>(units_of(rules_), limits_of<Policy>(backend_),
-                                                   unplanned_phrases_);
-    lean_vector<resident_group<Backend, Policy>> uploaded;
-    for (const planned_group& group : planned.groups) {
-      uploaded.emplace_back(backend_, group);
-      if (prepare_for_columns_ != nullptr) (uploaded.back().*prepare_for_columns_)(backend_);
-    }
-    arena no_state;
-    for (auto& group : uploaded) add_group(std::move(group), 1U << phrase_batch, no_state);
-    unplanned_phrases_ = {};
-  }
+  void prepare_standby() { plan_.prepare_standby(backend_); }
 
   /// From now on the run launches the standby groups of `batches`, which work if those are demoted.
   void call_standby(scan_run& run, std::uint32_t batches) {
-    if (filter_ == nullptr) return;
+    if (plan_.filter() == nullptr) return;
     if ((batches >> phrase_batch) != 0) prepare_standby();
     run.standby = batches;
     run.layout = layout_for(run.text);
@@ -128,8 +105,7 @@ class pipeline {
 
   /// The same for records that lie end to end in `text`. Only its callers compile their kernels.
   [[nodiscard]] scan_run begin(const text_view& text, const column_view& column) {
-    prepare_for_columns_ = &resident_group<Backend, Policy>::prepare_for_columns;
-    for (auto& group : groups_) group.prepare_for_columns(backend_);
+    plan_.prepare_for_columns(backend_);
     scan_run run = begin(text);
     run.book.column = column;
     run.book.first_ends = nullptr;
@@ -140,8 +116,8 @@ class pipeline {
   void count(const scan_run& run, scan_status* status) {
     backend_.fill_bytes(span<tile_record>{run.book.tiles, run.book.tile_count}, 0);
     if (run.book.first_ends != nullptr) backend_.fill_bytes(first_ends_.view(), 0xFF);
-    if (filter_ != nullptr) record_filter(run);
-    for (std::uint32_t group = 0; group < groups_.size(); ++group) {
+    if (plan_.filter() != nullptr) record_filter(run);
+    for (std::uint32_t group = 0; group < plan_.groups().size(); ++group) {
       if (takes_part(run, group)) record_group(run, group);
     }
     enter_single_matches(run, false);
@@ -157,8 +133,8 @@ class pipeline {
 
   /// Finds again the matches that had no slot.
   void spill(const scan_run& run) {
-    if (filter_ != nullptr) run_filter(run, filter_pass::spill);
-    for (std::uint32_t group = 0; group < groups_.size(); ++group) {
+    if (plan_.filter() != nullptr) run_filter(run, filter_pass::spill);
+    for (std::uint32_t group = 0; group < plan_.groups().size(); ++group) {
       if (takes_part(run, group)) walk(run, group, pass::spill);
     }
     enter_single_matches(run, true);
@@ -177,39 +153,22 @@ class pipeline {
  private:
   using word = typename Policy::word;
 
-  void add_group(resident_group<Backend, Policy> group, std::uint32_t batch_bit, arena& stream) {
-    group_needs& needs = needs_.groups.emplace_back(groups_.emplace_back(std::move(group)).needs());
-    needs.batch_bit = batch_bit;
-    state_offsets_.push_back(stream.carve(needs.keeps_stream_state() ? 1 : 0, needs.state_bytes));
-  }
-
-  void add_filter(const filter_plan& chosen, arena& stream) {
-    const std::size_t first_standby = groups_.size();
-    for (std::size_t index = 0; index < chosen.standby.size(); ++index) {
-      add_group({backend_, chosen.standby[index]}, 1U << chosen.batch_of(index), stream);
-    }
-    filter_ = std::make_unique<resident_filter<Backend, Policy>>(
-        backend_, chosen, std::span{state_offsets_}.subspan(first_standby));
-    needs_.queued_hits = filter_->most_queued_hits();
-    for (const rule_profile* rule : chosen.phrases()) unplanned_phrases_.push_back(*rule);
-  }
-
   [[nodiscard]] scratch_layout layout_for(const text_view& text) const {
     const std::uint64_t last = text.to - 1;
-    scratch_layout best{needs_, last, last};
+    scratch_layout best{plan_.needs(), last, last};
     // Sizes change in steps, so the best cut of a smaller text may take more room.
-    if (best.bytes > scratch_.size()) return {needs_, last, reserved_end_};
+    if (best.bytes > scratch_.size()) return {plan_.needs(), last, reserved_end_};
     return best;
   }
 
   [[nodiscard]] bool takes_part(const scan_run& run, std::uint32_t group) const {
-    return (needs_.groups[group].batch_bit & ~run.standby) == 0;
+    return (plan_.needs().groups[group].batch_bit & ~run.standby) == 0;
   }
 
   void run_filter(const scan_run& run, filter_pass kind) {
-    filter_->run(backend_, kind, run.text, run.book,
-                 {scratch_at<factor_hit>(run.layout.hits), run.layout.hit_count},
-                 edges_at<std::uint32_t>(run, 0));
+    plan_.filter()->run(backend_, kind, run.text, run.book,
+                        {scratch_at<factor_hit>(run.layout.hits), run.layout.hit_count},
+                        edges_at<std::uint32_t>(run, 0));
   }
 
   void record_filter(const scan_run& run) {
@@ -229,12 +188,12 @@ class pipeline {
   }
 
   handover<word> handover_of(const scan_run& run, std::uint32_t group) {
-    const group_needs& needs = needs_.groups[group];
+    const group_needs& needs = plan_.needs().groups[group];
     if (!needs.history.has_loops()) return {};
     const scratch_layout::group_layout& places = run.layout.groups[group];
     return {static_cast<std::uint32_t>(needs.state_bytes / sizeof(word)),
             needs.probe_count,
-            groups_[group].seeds(),
+            plan_.groups()[group].seeds(),
             scratch_at<word>(places.entries),
             scratch_at<word>(places.exits),
             flags_.data(),
@@ -254,19 +213,20 @@ class pipeline {
   }
 
   [[nodiscard]] piece_edges<word> edges_of(const scan_run& run, std::uint32_t group) const {
-    if (!needs_.groups[group].keeps_stream_state()) return {};
-    return edges_at<word>(run, state_offsets_[group]);
+    if (!plan_.needs().groups[group].keeps_stream_state()) return {};
+    return edges_at<word>(run, plan_.state_offset(group));
   }
 
   void walk(const scan_run& run, std::uint32_t group, pass kind) {
     const piece_edges<word> edges = edges_of(run, group);
     // Without a stored state, the walk takes a begin mark too far back to have any effect.
     const text_view text = run.text.with_history(
-        edges.entry != nullptr ? 0 : max(needs_.groups[group].history.head_length, 1U));
-    groups_[group].walk(backend_,
-                        {kind, filter_job::group + 1 + group, needs_.groups[group].batch_bit, text,
-                         edges, run.layout.groups[group].cut, handover_of(run, group), run.book},
-                        scratch_at<std::byte>(run.layout.groups[group].workspace));
+        edges.entry != nullptr ? 0 : max(plan_.needs().groups[group].history.head_length, 1U));
+    plan_.groups()[group].walk(
+        backend_,
+        {kind, filter_job::group + 1 + group, plan_.needs().groups[group].batch_bit, text, edges,
+         run.layout.groups[group].cut, handover_of(run, group), run.book},
+        scratch_at<std::byte>(run.layout.groups[group].workspace));
   }
 
   // On ordinary text the first `mend` leaves nothing unsettled, and the kernels after it return at
@@ -274,7 +234,7 @@ class pipeline {
   void record_group(const scan_run& run, std::uint32_t group) {
     const chunking& cut = run.layout.groups[group].cut;
     walk(run, group, pass::guess);
-    if (!needs_.groups[group].history.has_loops() || cut.chunk_count == 1) return;
+    if (!plan_.needs().groups[group].history.has_loops() || cut.chunk_count == 1) return;
     walk(run, group, pass::mend);
     if (cut.span_count > 1) {
       const handover<word> states = handover_of(run, group);
@@ -283,11 +243,12 @@ class pipeline {
           loop_over<Policy>(backend_, std::uint64_t{cut.transfer_count()} * states.probe_count),
           elect_leaders<word>{cut, states});
       walk(run, group, pass::probe);
-      groups_[group].compose(backend_, cut, states);
+      plan_.groups()[group].compose(backend_, cut, states);
     }
     walk(run, group, pass::repair);
     // A position automaton's transfers hand on only the carriers; the tails follow from them.
-    if (cut.span_count > 1 && groups_[group].hands_on_carriers()) walk(run, group, pass::mend);
+    if (cut.span_count > 1 && plan_.groups()[group].hands_on_carriers())
+      walk(run, group, pass::mend);
   }
 
   void enter_single_matches(const scan_run& run, bool spilling) {
@@ -299,13 +260,7 @@ class pipeline {
   }
 
   Backend backend_;
-  program rules_;
-  std::unique_ptr<resident_filter<Backend, Policy>> filter_;
-  lean_vector<rule_profile> unplanned_phrases_;
-  lean_vector<resident_group<Backend, Policy>> groups_;
-  // For groups that come after the first column.
-  void (resident_group<Backend, Policy>::*prepare_for_columns_)(const Backend&) = nullptr;
-  scan_needs needs_;
+  resident_plan<Backend, Policy> plan_;
   buffer<std::uint32_t> ids_;
   buffer<scan_totals> totals_;
   buffer<handover_flags> flags_;
@@ -316,7 +271,7 @@ class pipeline {
   std::uint64_t reserved_end_ = 0;
   std::uint32_t generation_ = 0;
   // In a stream's state.
-  lean_vector<std::uint64_t> state_offsets_;
+
   std::uint64_t reported_offset_ = 0;
   std::uint64_t stream_bytes_ = 0;
 };
