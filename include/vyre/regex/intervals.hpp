@@ -62,6 +62,15 @@ inline bool overlaps(interval range, std::span<const interval> set) {
   return !set.empty() && set[0].first <= range.last;
 }
 
+/// Whether a coalesced `set` holds all of `parts`.
+inline bool includes(std::span<const interval> set, std::span<const interval> parts) {
+  for (const interval part : parts) {
+    const auto rest = intervals_from(set, part.first);
+    if (rest.empty() || rest[0].first > part.first || rest[0].last < part.last) return false;
+  }
+  return true;
+}
+
 /// Appends what is left of `whole` without `holes`, which must be coalesced.
 inline void append_difference(interval whole, std::span<const interval> holes, interval_list& out) {
   for (const interval hole : intervals_from(holes, whole.first)) {

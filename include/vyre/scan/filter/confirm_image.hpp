@@ -7,6 +7,7 @@
 #include <span>
 
 #include <vyre/core/lean_vector.hpp>
+#include <vyre/regex/mirror.hpp>
 #include <vyre/scan/filter/anchored_dfa.hpp>
 #include <vyre/scan/filter/factors.hpp>
 #include <vyre/scan/filter/position_image.hpp>
@@ -40,7 +41,7 @@ class confirm_image {
 
   void add(const cut_rule& rule, std::uint16_t batch) {
     const automaton& forward = *rule.profile->positions;
-    const automaton backward = reversed(forward);
+    const automaton backward = regex::detail::mirror(forward, regex::detail::add_follow_row);
     const sparse_automaton backward_edges{backward};
     const confirm_rule record{static_cast<std::uint32_t>(positions.words.size()), forward.size(),
                               batch, rule.profile->found};

@@ -98,7 +98,7 @@ struct filter_plan {
       least_cost = cost;
       probes = choice;
     }
-    factors.give_back_words_below(least_word, left);
+    if (least_word != 0) factors.give_back_words_below(least_word, left);
   }
 };
 

@@ -13,39 +13,6 @@
 
 namespace vyre::scan::detail {
 
-using regex::detail::interval_list;
-
-/// The automaton of the mirrored matches, in which position p becomes `size() - 1 - p`.
-inline automaton reversed(const automaton& rule) {
-  // A sweep over the rows that visits only the targets in which neighbouring rows differ.
-  const std::uint32_t size = rule.size();
-  lean_vector<interval_list> rows(size);
-  interval_list changed;
-  std::span<const position_range> previous;
-  for (std::uint32_t mirrored = 0; mirrored <= size; ++mirrored) {
-    const auto current = mirrored < size ? rule.follow(size - 1 - mirrored) : decltype(previous){};
-    const auto for_each_only_in = [&](auto these, auto those, auto visit) {
-      changed.clear();
-      for (const position_range range : these) append_difference(range, those, changed);
-      for (const position_range range : changed) {
-        for (std::uint32_t to = range.first; to <= range.last; ++to) visit(rows[to]);
-      }
-    };
-    for_each_only_in(current, previous, [&](interval_list& row) { row.push_back({mirrored, 0}); });
-    for_each_only_in(previous, current,
-                     [&](interval_list& row) { row.back().last = mirrored - 1; });
-    previous = current;
-  }
-  automaton result;
-  for (std::uint32_t position = size; position-- > 0;) {
-    const regex::detail::position& own = rule.positions[position];
-    result.positions.push_back({own.symbols, own.accepts, own.starts});
-    result.follow_ranges.append(rows[position]);
-    result.follow_offsets.push_back(static_cast<std::uint32_t>(result.follow_ranges.size()));
-  }
-  return result;
-}
-
 /// In a run such as `.{0,200}` each position leads to all the later ones, but the first of them can
 /// do whatever the others can: it dominates them. Without the edges to those, one position of the
 /// run is active instead of all, and every position still leads to the same ends.
@@ -92,15 +59,9 @@ class sparse_automaton {
   static bool dominates(const automaton& rule, std::uint32_t earlier, std::uint32_t later) {
     const regex::detail::position& strong = rule.positions[earlier];
     const regex::detail::position& weak = rule.positions[later];
-    const auto leads_to = [&](position_range range) {
-      const auto rest = regex::detail::intervals_from(rule.follow(earlier), range.first);
-      return !rest.empty() && rest[0].first <= range.first && range.last <= rest[0].last;
-    };
-    if (!leads_to({later, later}) || (weak.accepts && !strong.accepts)) return false;
-    if ((weak.symbols & ~strong.symbols).any()) return false;
-    bool covered = true;
-    for (const position_range range : rule.follow(later)) covered = covered && leads_to(range);
-    return covered;
+    if (!regex::detail::overlaps({later, later}, rule.follow(earlier))) return false;
+    if ((weak.accepts && !strong.accepts) || (weak.symbols & ~strong.symbols).any()) return false;
+    return regex::detail::includes(rule.follow(earlier), rule.follow(later));
   }
 
   void keep_undominated(position_range range) {

@@ -2,13 +2,13 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <span>
 
 #include <vyre/core/lean_vector.hpp>
 #include <vyre/scan/filter/factors.hpp>
 #include <vyre/scan/plan/interner.hpp>
+#include <vyre/scan/plan/symbol_classes.hpp>
 
 namespace vyre::scan::detail {
 
@@ -24,7 +24,8 @@ class symbol_columns {
         if (index_of(each.symbols) == distinct.size()) distinct.push_back(each.symbols);
       }
     }
-    for (const regex::detail::symbol_set& symbols : distinct) split(symbols);
+    for (const regex::detail::symbol_set& symbols : distinct)
+      count = split_classes(column_of, symbols);
     for (const regex::detail::symbol_set& symbols : distinct) {
       lean_vector<std::uint32_t>& columns = columns_.emplace_back();
       for (std::uint32_t symbol = 0; symbol < column_of.size(); ++symbol) {
@@ -42,18 +43,7 @@ class symbol_columns {
 
  private:
   std::uint32_t index_of(const regex::detail::symbol_set& symbols) {
-    return sets_.intern(
-        std::bit_cast<std::array<std::uint32_t, sizeof symbols / sizeof(std::uint32_t)>>(symbols));
-  }
-
-  void split(const regex::detail::symbol_set& symbols) {
-    std::array<std::uint16_t, 2 * regex::detail::symbol_count> numbers{};
-    count = 0;
-    for (std::uint32_t symbol = 0; symbol < column_of.size(); ++symbol) {
-      std::uint16_t& number = numbers[2U * column_of[symbol] + (symbols[symbol] ? 1U : 0U)];
-      if (number == 0) number = static_cast<std::uint16_t>(++count);
-      column_of[symbol] = static_cast<std::uint16_t>(number - 1);
-    }
+    return sets_.intern(words_of(symbols));
   }
 
   interner sets_;

@@ -3,8 +3,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -13,6 +11,7 @@
 #include <vyre/core/lean_vector.hpp>
 #include <vyre/scan/plan/interner.hpp>
 #include <vyre/scan/plan/rule_profile.hpp>
+#include <vyre/scan/plan/symbol_classes.hpp>
 
 namespace vyre::scan::detail {
 
@@ -56,9 +55,6 @@ class automaton_merger {
   merged_automaton finish() && { return std::move(merged_); }
 
  private:
-  using symbol_words =
-      std::array<std::uint32_t, sizeof(regex::detail::symbol_set) / sizeof(std::uint32_t)>;
-
   template <class Visit>
   static void for_each_edge_down(const automaton& rule, Visit visit) {
     for (std::uint32_t from = 0; from < rule.size(); ++from) {
@@ -76,7 +72,7 @@ class automaton_merger {
     const bool loops = std::any_of(follow.begin(), follow.end(), [&](const position_range& to) {
       return to.first <= position && position <= to.last;
     });
-    const std::uint32_t symbols = symbol_keys_.intern(std::bit_cast<symbol_words>(own.symbols));
+    const std::uint32_t symbols = symbol_keys_.intern(words_of(own.symbols));
     if (symbols == merged_.symbol_sets.size()) merged_.symbol_sets.push_back(own.symbols);
 
     const std::uint32_t fresh = keys_.size();

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -11,6 +10,7 @@
 #include <vyre/scan/plan/dfa.hpp>
 #include <vyre/scan/plan/interner.hpp>
 #include <vyre/scan/plan/merged_automaton.hpp>
+#include <vyre/scan/plan/symbol_classes.hpp>
 
 namespace vyre::scan::detail {
 
@@ -48,13 +48,7 @@ class subset_construction {
   void divide_bytes() {
     std::uint32_t classes = 1;
     for (const regex::detail::symbol_set& symbols : source_.symbol_sets) {
-      std::array<std::uint16_t, 512> split{};
-      classes = 0;
-      for (std::uint32_t byte = 0; byte < 256; ++byte) {
-        std::uint16_t& number = split[2U * table_.column_of[byte] + (symbols[byte] ? 1U : 0U)];
-        if (number == 0) number = static_cast<std::uint16_t>(++classes);
-        table_.column_of[byte] = static_cast<std::uint8_t>(number - 1);
-      }
+      classes = split_classes(table_.column_of, symbols);
     }
     table_.columns = classes + 3;
     for (const regex::detail::symbol_set& symbols : source_.symbol_sets) {

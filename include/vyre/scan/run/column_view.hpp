@@ -74,7 +74,7 @@ struct column_view {
   [[nodiscard]] VYRE_HOST_DEVICE text_view text_of(std::uint32_t record) const {
     const std::uint64_t begin = begin_of(record);
     const std::uint64_t end = begin_of(record + 1);
-    return {origin, begin, end, begin + 1, end + 1, true};
+    return {origin, begin, end, begin + 1, end + 1};
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE text_view record_at(std::uint64_t place) const {

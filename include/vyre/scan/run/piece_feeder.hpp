@@ -147,7 +147,7 @@ class piece_feeder {
     const std::uint64_t scanned = at.fed == 0 ? 0 : at.fed - 1;
     text_view text = text_view::of(next.bytes.data(), next.bytes.size(), Policy::row_bytes);
     text.from += scanned - first_offset;
-    text.begins_text = first_offset == 0;
+
     if (!ends_text) text.to = text.end - 1;
 
     scan_run run = stages_->begin(text);

@@ -26,15 +26,12 @@ struct text_view {
   /// `end + 1`. If more may follow, `to` is `end - 1`, since the last byte's symbol is not known.
   std::uint64_t from;
   std::uint64_t to;
-  bool begins_text;  ///< Otherwise `begin` is only where the history runs out.
 
   static text_view of(const void* data, std::uint64_t size, unsigned row_bytes) {
     const auto address = reinterpret_cast<std::uintptr_t>(data);
     const std::uint64_t begin = (address + row_bytes - 1) % row_bytes + 1;
-    return {address - begin, begin, begin + size, begin, begin + size + 1, true};
+    return {address - begin, begin, begin + size, begin, begin + size + 1};
   }
-
-  [[nodiscard]] VYRE_HOST_DEVICE bool ends_text() const { return to > end; }
 
   [[nodiscard]] VYRE_HOST_DEVICE bool reports(std::uint64_t place) const {
     return place >= from && place < to;
@@ -43,7 +40,7 @@ struct text_view {
   /// The same piece with no more than `bytes` of history.
   [[nodiscard]] text_view with_history(std::uint64_t bytes) const {
     if (from - begin <= bytes) return *this;
-    return {origin, from - bytes, end, from, to, false};
+    return {origin, from - bytes, end, from, to};
   }
 
   /// Whether these places hold only bytes that stand for themselves, as the last byte may not, and

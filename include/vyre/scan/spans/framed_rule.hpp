@@ -16,6 +16,7 @@
 #include <vyre/regex/compile.hpp>
 #include <vyre/regex/condition.hpp>
 #include <vyre/regex/intervals.hpp>
+#include <vyre/regex/mirror.hpp>
 #include <vyre/regex/pattern_error.hpp>
 #include <vyre/scan/program.hpp>
 
@@ -76,45 +77,8 @@ inline automaton frame(const automaton& rule, empty_matches empties) {
   return framed;
 }
 
-/// The same matches, read from right to left. The positions change ends too, so that edges still
-/// lead upwards. The time depends on the ranges, not on the edges that they stand for.
 inline automaton mirror(const automaton& rule) {
-  const std::uint32_t size = rule.size();
-  // By mirrored position: the values at which its list of successors differs from the one before.
-  lean_vector<lean_vector<std::uint32_t>> flips(size + 1);
-  const auto flip = [&](std::uint32_t row, std::uint32_t successor) {
-    if (!flips[row].empty() && flips[row].back() == successor) {
-      flips[row].pop_back();
-    } else {
-      flips[row].push_back(successor);
-    }
-    flips[row].push_back(successor + 1);
-  };
-  for (std::uint32_t successor = 0; successor < size; ++successor) {
-    for (const interval to : rule.follow(size - 1 - successor)) {
-      flip(size - 1 - to.last, successor);
-      flip(size - to.first, successor);
-    }
-  }
-
-  automaton mirrored;
-  interval_list successors;
-  lean_vector<std::uint32_t> bounds;  // Where the current row's ranges begin and end, in turn.
-  lean_vector<std::uint32_t> next;
-  for (std::uint32_t row = 0; row < size; ++row) {
-    const regex::detail::position& own = rule.positions[size - 1 - row];
-    mirrored.positions.push_back({own.symbols, own.accepts, own.starts});
-    next.resize(bounds.size() + flips[row].size());
-    const std::uint32_t* end = std::set_symmetric_difference(
-        bounds.begin(), bounds.end(), flips[row].begin(), flips[row].end(), next.begin());
-    next.truncate(static_cast<std::size_t>(end - next.begin()));
-    bounds.swap(next);
-    for (std::size_t index = 0; index < bounds.size(); index += 2) {
-      successors.push_back({bounds[index], bounds[index + 1] - 1});
-    }
-    add_row(mirrored, successors);
-  }
-  return mirrored;
+  return regex::detail::mirror(rule, add_row);
 }
 
 inline constexpr std::uint32_t no_fixed_length = ~std::uint32_t{0};

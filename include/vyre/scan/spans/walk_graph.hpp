@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -12,6 +11,7 @@
 #include <vyre/core/lean_vector.hpp>
 #include <vyre/scan/plan/dfa.hpp>
 #include <vyre/scan/plan/interner.hpp>
+#include <vyre/scan/plan/symbol_classes.hpp>
 #include <vyre/scan/spans/framed_rule.hpp>
 #include <vyre/scan/spans/walk_image.hpp>
 
@@ -82,24 +82,14 @@ class walk_graph_builder {
   }
 
   void divide_symbols() {
-    using symbol_words = std::array<std::uint32_t, sizeof(symbol_set) / sizeof(std::uint32_t)>;
     interner seen;
     for (const regex::detail::position& node : graph_.nodes.positions) {
       const std::uint32_t fresh = seen.size();
-      if (seen.intern(std::bit_cast<symbol_words>(node.symbols)) == fresh) split_by(node.symbols);
+      if (seen.intern(words_of(node.symbols)) == fresh)
+        split_classes(graph_.class_of, node.symbols);
     }
-  }
-
-  void split_by(const symbol_set& symbols) {
-    std::array<std::array<std::uint16_t, 2>, symbol_count> halves{};
-    graph_.samples.clear();
     for (std::uint16_t symbol = 0; symbol < symbol_count; ++symbol) {
-      std::uint16_t& half = halves[graph_.class_of[symbol]][symbols[symbol] ? 1 : 0];
-      if (half == 0) {
-        graph_.samples.push_back(symbol);
-        half = static_cast<std::uint16_t>(graph_.classes());
-      }
-      graph_.class_of[symbol] = static_cast<std::uint16_t>(half - 1);
+      if (graph_.class_of[symbol] == graph_.classes()) graph_.samples.push_back(symbol);
     }
   }
 
@@ -113,13 +103,9 @@ class walk_graph_builder {
 
   [[nodiscard]] bool covers_next(std::uint32_t node) const {
     const automaton& nodes = graph_.nodes;
-    bool covers = graph_.ranks[node] == no_rank && graph_.ranks[node + 1] == no_rank &&
-                  nodes.positions[node].symbols == nodes.positions[node + 1].symbols;
-    for (const interval to : nodes.follow(node + 1)) {
-      const auto own = regex::detail::intervals_from(nodes.follow(node), to.first);
-      covers = covers && !own.empty() && own[0].first <= to.first && to.last <= own[0].last;
-    }
-    return covers;
+    return graph_.ranks[node] == no_rank && graph_.ranks[node + 1] == no_rank &&
+           nodes.positions[node].symbols == nodes.positions[node + 1].symbols &&
+           regex::detail::includes(nodes.follow(node), nodes.follow(node + 1));
   }
 
   walk_graph graph_;
