@@ -26,8 +26,9 @@ enum class errc {
   io,                    ///< A file could not be read or written.
 };
 
-/// Thrown by every part of vyre. The objects involved still work afterwards.
-class error : public std::runtime_error {
+/// Thrown by every part of vyre. The objects involved still work afterwards. It is exported so
+/// that one shared library can catch what another throws.
+class __attribute__((visibility("default"))) error : public std::runtime_error {
  public:
   /// `what()` reads "PLACE: CAUSE. Fix: REMEDY."; an empty place is left out.
   [[gnu::cold, gnu::noinline]] error(errc code, std::string_view place, std::string_view cause,

@@ -138,7 +138,8 @@ class lean_vector {
   }
 
   [[gnu::noinline]] void grow(std::size_t capacity) {
-    static_assert(alignof(T) <= alignof(std::max_align_t));
+    // What malloc gives. A GPU compiler's device pass may have a smaller max_align_t than the host.
+    static_assert(alignof(T) <= 2 * sizeof(void*));
     // NOLINTNEXTLINE(bugprone-sizeof-expression): the elements may be pointers.
     constexpr std::size_t element_bytes = sizeof(T);
     if constexpr (std::is_trivially_copyable_v<T>) {

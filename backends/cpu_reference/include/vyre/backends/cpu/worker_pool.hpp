@@ -75,10 +75,7 @@ class worker_pool {
     const auto helpers = static_cast<unsigned>(min<std::uint64_t>(workers_, next.count)) - 1;
     if (next.count <= 1 || helpers == 0) return next.run_range(next.task, 0, 0, next.count);
 
-    while (threads_.size() < helpers) {
-      threads_.emplace_back(
-          [this, worker = static_cast<unsigned>(threads_.size()) + 1] { serve(worker); });
-    }
+    while (threads_.size() < helpers) add_thread_(*this);
     std::unique_lock lock{mutex_};
     open_job_ = &next;
     lock.unlock();
@@ -88,6 +85,11 @@ class worker_pool {
     open_job_ = nullptr;
     left_.wait(lock, [this] { return helping_ == 0; });
     if (next.failure) std::rethrow_exception(next.failure);
+  }
+
+  static void add_thread(worker_pool& pool) {
+    const auto worker = static_cast<unsigned>(pool.threads_.size()) + 1;
+    pool.threads_.emplace_back([&pool, worker] { pool.serve(worker); });
   }
 
   void serve(unsigned worker) {
@@ -123,6 +125,8 @@ class worker_pool {
   }
 
   unsigned workers_;
+  // Threads run the code of the library that made the pool. One that only uses it may be unloaded.
+  void (*add_thread_)(worker_pool&) = add_thread;
   std::vector<std::thread> threads_;
   std::mutex mutex_;  // Guards all that follows.
   std::condition_variable opened_;

@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include <vyre/backends/cuda/isa.cuh>
+#include <vyre/backends/gpu/calls.hpp>
 #include <vyre/backends/gpu/context.hpp>
 #include <vyre/core/launch.hpp>
 #include <vyre/core/trace_range.hpp>
@@ -36,7 +37,7 @@ struct runtime {
   /// A kernel that wants more has to be prepared first.
   static constexpr std::size_t default_shared_bytes = std::size_t{48} << 10U;
 
-  static void clear_error() { static_cast<void>(cudaGetLastError()); }
+  VYRE_DETAIL_THIS_LIBRARY static void clear_error() { static_cast<void>(cudaGetLastError()); }
   static const char* describe(status failure) { return cudaGetErrorString(failure); }
 
   static const char* remedy(status failure) {
@@ -46,7 +47,7 @@ struct runtime {
         return "compile for this device's architecture (CMAKE_CUDA_ARCHITECTURES, or nvcc's -arch)";
       case cudaErrorStreamCaptureUnsupported:
       case cudaErrorStreamCaptureInvalidated:
-        return "while capturing a graph, make only calls that neither allocate nor synchronise";
+        return gpu::capture_remedy;
       default:
         return "the fault may lie in earlier work on the device; run under compute-sanitizer";
     }
@@ -79,13 +80,14 @@ struct runtime {
   }
 
   template <class Kernel>
-  static const void* entry() {
+  VYRE_DETAIL_THIS_LIBRARY static const void* entry() {
     return reinterpret_cast<const void*>(&enter<Kernel>);
   }
 
   /// Always opts in to the maximum: the setting is the process's, so backends must agree on it.
-  static status prepare_kernel(kernel_attributes* result, const void* entry,
-                               const backend_traits& traits) {
+  VYRE_DETAIL_THIS_LIBRARY static status prepare_kernel(kernel_attributes* result,
+                                                        const void* entry,
+                                                        const backend_traits& traits) {
     cudaFuncAttributes found{};
     if (const status got = cudaFuncGetAttributes(&found, entry); got != success) return got;
     result->registers = static_cast<unsigned>(found.numRegs);
@@ -94,20 +96,22 @@ struct runtime {
                                 static_cast<int>(traits.max_shared_bytes - found.sharedSizeBytes));
   }
 
-  static status query_occupancy(int* blocks, const void* entry, unsigned threads,
-                                std::size_t shared_bytes) {
+  VYRE_DETAIL_THIS_LIBRARY static status query_occupancy(int* blocks, const void* entry,
+                                                         unsigned threads,
+                                                         std::size_t shared_bytes) {
     return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, entry, static_cast<int>(threads),
                                                          shared_bytes);
   }
 
-  static status launch(const void* entry, launch_config config, void** arguments, stream on) {
+  VYRE_DETAIL_THIS_LIBRARY static status launch(const void* entry, launch_config config,
+                                                void** arguments, stream on) {
     return cudaLaunchKernel(entry, static_cast<unsigned>(config.blocks), config.threads, arguments,
                             config.shared_bytes, on);
   }
 
   /// A launch whose blocks are all on the device at once.
-  static status launch_resident(const void* entry, launch_config config, void** arguments,
-                                stream on) {
+  VYRE_DETAIL_THIS_LIBRARY static status launch_resident(const void* entry, launch_config config,
+                                                         void** arguments, stream on) {
     return cudaLaunchCooperativeKernel(entry, static_cast<unsigned>(config.blocks), config.threads,
                                        arguments, config.shared_bytes, on);
   }

@@ -7,17 +7,24 @@
 
 #include <vyre/core/error.hpp>
 
+// A shared library may have its own copy of the vendor's runtime, which knows only that library's
+// kernels and errors. The dynamic linker must not swap a function with this mark for another's.
+#define VYRE_DETAIL_THIS_LIBRARY [[gnu::visibility("hidden")]]
+
 namespace vyre::detail::gpu {
+
+inline constexpr const char* capture_remedy =
+    "while capturing a graph, make only calls that neither allocate nor synchronise";
 
 /// For a call whose failure has no one to go to, or has been dealt with. The runtime also keeps the
 /// last error aside, where the caller's next check would find it.
 template <class Runtime>
-void dismiss(typename Runtime::status status) noexcept {
+VYRE_DETAIL_THIS_LIBRARY void dismiss(typename Runtime::status status) noexcept {
   if (status != Runtime::success) Runtime::clear_error();
 }
 
 template <class Runtime>
-void check(typename Runtime::status status, std::string_view doing) {
+VYRE_DETAIL_THIS_LIBRARY void check(typename Runtime::status status, std::string_view doing) {
   if (status == Runtime::success) return;
   Runtime::clear_error();
   const std::string place = std::string{Runtime::name} + ", " + std::string{doing};

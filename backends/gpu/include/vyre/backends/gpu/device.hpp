@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <ctime>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -25,6 +26,16 @@
 #include <vyre/core/trace_range.hpp>
 
 namespace vyre::detail::gpu {
+
+/// Tells this library from one that was unloaded, and whose kernels had the same addresses.
+VYRE_DETAIL_THIS_LIBRARY inline std::int64_t load_stamp() {
+  static const std::int64_t nanoseconds = [] {
+    std::timespec now{};
+    std::timespec_get(&now, TIME_UTC);
+    return (now.tv_sec * 1'000'000'000) + now.tv_nsec;
+  }();
+  return nanoseconds;
+}
 
 template <class Runtime>
 class device {
@@ -75,12 +86,13 @@ class device {
   }
 
   template <class Kernel>
-  kernel_attributes attributes(unsigned threads, std::size_t shared_bytes) {
+  VYRE_DETAIL_THIS_LIBRARY kernel_attributes attributes(unsigned threads,
+                                                        std::size_t shared_bytes) {
     return prepare(Runtime::template entry<Kernel>(), threads, shared_bytes);
   }
 
   template <class Kernel>
-  void launch(launch_config config, wave part, const Kernel& kernel) {
+  VYRE_DETAIL_THIS_LIBRARY void launch(launch_config config, wave part, const Kernel& kernel) {
     const void* entry = Runtime::template entry<Kernel>();
     if (config.shared_bytes > Runtime::default_shared_bytes) {
       prepare(entry, config.threads, config.shared_bytes);
@@ -91,7 +103,7 @@ class device {
   }
 
   template <class Body>
-  void loop(loop_config config, const Body& body) {
+  VYRE_DETAIL_THIS_LIBRARY void loop(loop_config config, const Body& body) {
     const void* entry = Runtime::template entry<loop_kernel<Body>>();
     const kernel_attributes needs = prepare(entry, config.threads, config.shared_bytes);
     loop_kernel<Body> kernel{body, barrier_.get()};
@@ -189,9 +201,10 @@ class device {
   }
 
   /// Opens all of the shared memory to a kernel and measures its occupancy, once for each shape.
-  kernel_attributes prepare(const void* entry, unsigned threads, std::size_t shared_bytes) {
+  VYRE_DETAIL_THIS_LIBRARY kernel_attributes prepare(const void* entry, unsigned threads,
+                                                     std::size_t shared_bytes) {
     const std::lock_guard lock{kernels_mutex_};
-    const std::tuple key{entry, threads, shared_bytes};
+    const std::tuple key{load_stamp(), entry, threads, shared_bytes};
     if (const auto known = kernels_.find(key); known != kernels_.end()) return known->second;
 
     const scope selected{ordinal_};
@@ -212,7 +225,8 @@ class device {
   std::mutex staging_mutex_;
   std::unique_ptr<void, free_pinned> staging_;
   std::mutex kernels_mutex_;
-  std::map<std::tuple<const void*, unsigned, std::size_t>, kernel_attributes> kernels_;
+  std::map<std::tuple<std::int64_t, const void*, unsigned, std::size_t>, kernel_attributes>
+      kernels_;
 };
 
 }  // namespace vyre::detail::gpu

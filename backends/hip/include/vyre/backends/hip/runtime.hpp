@@ -8,6 +8,7 @@
 #include <optional>
 #include <string_view>
 
+#include <vyre/backends/gpu/calls.hpp>
 #include <vyre/backends/gpu/context.hpp>
 #include <vyre/backends/hip/isa.hpp>
 #include <vyre/core/checked.hpp>
@@ -40,13 +41,20 @@ struct runtime {
   /// A kernel can use all of the shared memory without being prepared.
   static constexpr std::size_t default_shared_bytes = SIZE_MAX;
 
-  static void clear_error() { static_cast<void>(hipGetLastError()); }
+  VYRE_DETAIL_THIS_LIBRARY static void clear_error() { static_cast<void>(hipGetLastError()); }
   static const char* describe(status failure) { return hipGetErrorString(failure); }
 
   static const char* remedy(status failure) {
-    return failure == hipErrorNoBinaryForGpu
-               ? "compile for this device's architecture (hipcc's --offload-arch)"
-               : "the fault may lie in earlier work on the device; run with AMD_LOG_LEVEL=3";
+    switch (failure) {
+      case hipErrorNoBinaryForGpu:
+      case hipErrorInvalidDeviceFunction:
+        return "compile for this device's architecture (hipcc's --offload-arch)";
+      case hipErrorStreamCaptureUnsupported:
+      case hipErrorStreamCaptureInvalidated:
+        return gpu::capture_remedy;
+      default:
+        return "the fault may lie in earlier work on the device; run with AMD_LOG_LEVEL=3";
+    }
   }
 
   static status count_devices(int* count) { return hipGetDeviceCount(count); }
@@ -74,12 +82,13 @@ struct runtime {
   }
 
   template <class Kernel>
-  static const void* entry() {
+  VYRE_DETAIL_THIS_LIBRARY static const void* entry() {
     return reinterpret_cast<const void*>(&enter<Kernel>);
   }
 
-  static status prepare_kernel(kernel_attributes* result, const void* entry,
-                               const backend_traits& /*traits*/) {
+  VYRE_DETAIL_THIS_LIBRARY static status prepare_kernel(kernel_attributes* result,
+                                                        const void* entry,
+                                                        const backend_traits& /*traits*/) {
     hipFuncAttributes found{};
     const status got = hipFuncGetAttributes(&found, entry);
     result->registers = static_cast<unsigned>(found.numRegs);
@@ -87,20 +96,22 @@ struct runtime {
     return got;
   }
 
-  static status query_occupancy(int* blocks, const void* entry, unsigned threads,
-                                std::size_t shared_bytes) {
+  VYRE_DETAIL_THIS_LIBRARY static status query_occupancy(int* blocks, const void* entry,
+                                                         unsigned threads,
+                                                         std::size_t shared_bytes) {
     return hipOccupancyMaxActiveBlocksPerMultiprocessor(blocks, entry, static_cast<int>(threads),
                                                         shared_bytes);
   }
 
-  static status launch(const void* entry, launch_config config, void** arguments, stream on) {
+  VYRE_DETAIL_THIS_LIBRARY static status launch(const void* entry, launch_config config,
+                                                void** arguments, stream on) {
     return hipLaunchKernel(entry, static_cast<unsigned>(config.blocks), config.threads, arguments,
                            config.shared_bytes, on);
   }
 
   /// A launch whose blocks are all on the device at once.
-  static status launch_resident(const void* entry, launch_config config, void** arguments,
-                                stream on) {
+  VYRE_DETAIL_THIS_LIBRARY static status launch_resident(const void* entry, launch_config config,
+                                                         void** arguments, stream on) {
     return hipLaunchCooperativeKernel(entry, static_cast<unsigned>(config.blocks), config.threads,
                                       arguments, static_cast<unsigned>(config.shared_bytes), on);
   }
