@@ -59,6 +59,7 @@ concept backend =
       b.copy_to_host_async(memory, memory);
       b.copy_on_device(memory, memory);
       b.require_reachable(memory.data(), bytes, name);
+      b.require_on_host(memory.data(), bytes, name);
 
       { b.pinned_account() } -> std::convertible_to<std::shared_ptr<detail::memory_account>>;
       { b.reads_in_place(memory.data()) } -> std::same_as<bool>;

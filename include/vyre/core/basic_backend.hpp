@@ -173,6 +173,7 @@ class basic_backend {
   template <class T>
   void copy_to_host(span<T> from, destination<T> to) const {
     if (nothing_to_copy(from.size(), to.size())) return;
+    require_on_host(to.data(), to.size_bytes(), "the destination of a copy to the host");
     device().read(to.data(), from.data(), from.size_bytes());
     count_download(from.size_bytes());
     count(&totals::synchronisations);
@@ -211,6 +212,13 @@ class basic_backend {
     throw error{errc::unreachable_memory, what,
                 "the " + std::string{name} + " backend cannot address this memory",
                 "pass memory of the backend's device, such as a copy made by vyre::to_device"};
+  }
+
+  /// The same for bytes that the host will read or write, and so must not be the device's alone.
+  void require_on_host(const void* data, std::size_t bytes, std::string_view what) const {
+    if (bytes == 0 || (data != nullptr && device().host_reaches(data))) return;
+    throw error{errc::unreachable_memory, what, "the host cannot address this memory",
+                "pass host memory, such as a copy made by vyre::to_host"};
   }
 
   /// The resource in use: the caller's, or the backend's own.

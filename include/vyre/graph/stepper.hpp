@@ -62,6 +62,8 @@ class stepper {
     const trace_range range = backend.trace("vyre::graph::step_from_host");
     plans_.require_size(frontier.size(), words(), "frontier");
     plans_.require_size(targets.size(), words(), "targets");
+    backend.require_on_host(frontier.data(), frontier.size_bytes(), "frontier");
+    backend.require_on_host(targets.data(), targets.size_bytes(), "targets");
     auto& plan =
         plans_.get(options.mode, options.direction, (words() - staged_.size()) * sizeof(set_word));
     const span<set_word> staged = vyre::detail::grow(backend, staged_, words());

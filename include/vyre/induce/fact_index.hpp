@@ -121,6 +121,7 @@ class fact_index {
                   "there are " + std::to_string(relations.size()),
                   "pass at most " + std::to_string(max_relations)};
     }
+    backend.require_on_host(relations.data(), relations.size_bytes(), "relations");
     vyre::detail::lean_vector<detail::relation_columns<Value>> columns;
     std::uint64_t facts = 0;
     for (const pairs<Value>& relation : relations) {

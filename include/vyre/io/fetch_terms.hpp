@@ -45,6 +45,7 @@ template <backend Backend>
 [[nodiscard]] host_egraph fetch_terms(const Backend& backend, const egraph::image_view& image,
                                       const egraph::extraction& best,
                                       std::span<const egraph::class_id> roots) {
+  backend.require_on_host(roots.data(), roots.size_bytes(), "roots");
   const auto rows = detail::gather(backend, best.rows.data(), best.dag);
   const auto of_rows = [&](span<const std::uint32_t> column) {
     return to_host(backend, detail::gather(backend, column.data(), rows));

@@ -109,6 +109,7 @@ class host_scanner {
   void feed(scan::text_span memory, const Scan& scan_bytes, const Take& take) {
     const std::string_view text{static_cast<const char*>(memory.data()), memory.size()};
     if (text.empty()) return;
+    backend_.require_on_host(text.data(), text.size(), "the text");
     if constexpr (Backend::is_host) {
       const auto in_place = [&](span<const char> part) {
         return scan_bytes(scan::text_span{part});

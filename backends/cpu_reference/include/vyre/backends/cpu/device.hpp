@@ -84,6 +84,7 @@ class device {
   void synchronize() { const std::lock_guard turn{stream_}; }
   static bool reads_in_place(const void* /*host*/) { return false; }
   static bool reaches(const void* /*address*/) { return true; }
+  static bool host_reaches(const void* /*address*/) { return true; }
 
   // Not static: GCC 12 would then want to copy the result when this is called through an object.
   trace_range trace(const char* /*label*/) const { return trace_range{}; }

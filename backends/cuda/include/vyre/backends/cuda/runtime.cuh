@@ -168,6 +168,10 @@ struct runtime {
     return found.devicePointer == address;
   }
 
+  static bool host_reaches(const void* address) {
+    return locate(address).type != cudaMemoryTypeDevice;
+  }
+
   /// The driver takes a copy of pageable memory before it returns, unless the device shares the
   /// host's page tables.
   static bool reads_in_place(const void* host, int device) {

@@ -160,6 +160,11 @@ class device {
     return Runtime::reaches(address, ordinal_).value_or(traits_.reaches_host_memory);
   }
 
+  [[nodiscard]] bool host_reaches(const void* address) const {
+    const scope selected{ordinal_};
+    return Runtime::host_reaches(address);
+  }
+
   [[nodiscard]] std::size_t free_bytes() const {
     const scope selected{ordinal_};
     std::size_t free = 0;

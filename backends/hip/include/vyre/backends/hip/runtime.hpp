@@ -173,6 +173,12 @@ struct runtime {
     return found.isManaged != 0 || found.hostPointer != nullptr || found.device == device;
   }
 
+  static bool host_reaches(const void* address) {
+    hipPointerAttribute_t found{};
+    if (hipPointerGetAttributes(&found, address) != success) clear_error();
+    return found.devicePointer == nullptr || found.isManaged != 0 || found.hostPointer != nullptr;
+  }
+
   /// HIP finishes with pageable memory before it returns.
   static bool reads_in_place(const void* host, int device) {
     return reaches(host, device).has_value();
