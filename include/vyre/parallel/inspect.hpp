@@ -27,7 +27,7 @@ template <class Check>
 struct inspection_kernel {
   std::uint64_t count;
   Check check;
-  findings* all;
+  findings* all;  ///< With `first_bad` inverted, so that a fill of zeros starts it.
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx) const {
@@ -36,7 +36,7 @@ struct inspection_kernel {
     const std::uint64_t first_bad = ctx.reduce_min(mine.first_bad);
     const std::uint64_t checksum = ctx.reduce_add(mine.checksum);
     if (ctx.lane() != 0) return;
-    ctx.atomic_min(&all->first_bad, first_bad, memory_order::relaxed, memory_scope::device);
+    ctx.atomic_max(&all->first_bad, ~first_bad, memory_order::relaxed, memory_scope::device);
     ctx.atomic_add(&all->checksum, checksum, memory_order::relaxed, memory_scope::device);
   }
 };
@@ -52,11 +52,12 @@ T read_element(const Backend& backend, const T* element) {
 /// Calls `check(index, findings&)` for each index below `count`. Synchronises once, unless it is 0.
 template <class Backend, class Check>
 findings inspect(const Backend& backend, std::uint64_t count, const Check& check) {
-  const findings nothing;
-  if (count == 0) return nothing;
-  buffer<findings> all = to_device(backend, span{&nothing, 1});
+  if (count == 0) return {};
+  buffer<findings> all{backend, 1};
+  backend.fill_bytes(all.view(), 0);
   backend.launch(striding_grid(backend, count), inspection_kernel<Check>{count, check, all.data()});
-  return read_element(backend, all.data());
+  const findings found = read_element(backend, all.data());
+  return {~found.first_bad, found.checksum};
 }
 
 inline std::string element_name(std::string_view array, std::uint64_t index) {
