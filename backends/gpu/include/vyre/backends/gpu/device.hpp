@@ -86,13 +86,12 @@ class device {
   }
 
   template <class Kernel>
-  VYRE_DETAIL_THIS_LIBRARY kernel_attributes attributes(unsigned threads,
-                                                        std::size_t shared_bytes) {
+  kernel_attributes attributes(unsigned threads, std::size_t shared_bytes) {
     return prepare(Runtime::template entry<Kernel>(), threads, shared_bytes);
   }
 
   template <class Kernel>
-  VYRE_DETAIL_THIS_LIBRARY void launch(launch_config config, wave part, const Kernel& kernel) {
+  void launch(launch_config config, wave part, const Kernel& kernel) {
     const void* entry = Runtime::template entry<Kernel>();
     if (config.shared_bytes > Runtime::default_shared_bytes) {
       prepare(entry, config.threads, config.shared_bytes);
@@ -103,7 +102,7 @@ class device {
   }
 
   template <class Body>
-  VYRE_DETAIL_THIS_LIBRARY void loop(loop_config config, const Body& body) {
+  void loop(loop_config config, const Body& body) {
     const void* entry = Runtime::template entry<loop_kernel<Body>>();
     const kernel_attributes needs = prepare(entry, config.threads, config.shared_bytes);
     loop_kernel<Body> kernel{body, barrier_.get()};

@@ -81,8 +81,9 @@ struct runtime {
     return hipMemGetInfo(free, &total);
   }
 
+  /// Inlined, so that the address is from the same library as the calls that take it.
   template <class Kernel>
-  VYRE_DETAIL_THIS_LIBRARY static const void* entry() {
+  [[gnu::always_inline]] static const void* entry() {
     return reinterpret_cast<const void*>(&enter<Kernel>);
   }
 
