@@ -37,6 +37,6 @@ set_tests_properties(bench PROPERTIES LABELS bench TIMEOUT 7200)
 
 # That the benchmarks still run and still check their matches, on inputs too small to time.
 add_test(NAME bench_smoke
-         COMMAND vyre_bench "--benchmark_filter=^e?graph/|^induce/.*generated|^(scan|stream|records|compile)/(few|generated|spans|tokens|worst)")
+         COMMAND vyre_bench "--benchmark_filter=^e?graph/|^induce/.*generated|^(scan|stream|records|compile|size)/(few|generated|spans|tokens|worst)")
 set(small VYRE_BENCH_BYTES=2000000 VYRE_BENCH_ITERATIONS=1 "VYRE_BENCH_HEADERS=${PROJECT_SOURCE_DIR}/include")
 set_tests_properties(bench_smoke PROPERTIES ENVIRONMENT "${small}")

@@ -1,5 +1,6 @@
 // For the workloads and contenders that this machine can run: scan/NAME/CONTENDER, and on the GPU,
-// or without one on the CPU, stream/NAME/INPUT, records/NAME/BACKEND and compile/NAME/BACKEND.
+// or without one on the CPU, stream/NAME/INPUT, records/NAME/BACKEND, compile/NAME/BACKEND and
+// size/NAME/BYTES/CONTENDER.
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
@@ -142,6 +143,25 @@ void add_stream_rows(const workload& work) {
   }
 }
 
+/// Short texts, on which a call's fixed cost decides who wins.
+void add_size_rows(const workload& work) {
+  const auto add_contender = [&](const std::string& name, std::function<contender_ptr()> make) {
+    const lazy<contender_ptr> made{std::move(make)};
+    const std::uint64_t longest = std::min(input_bytes(), std::uint64_t{64} << 20U);
+    for (std::uint64_t bytes = 1024; bytes <= longest; bytes *= 4) {
+      add_benchmark("size/" + work.name + '/' + std::to_string(bytes) + '/' + name,
+                    [=] { return checked_trial(work, made.get(), bytes); });
+    }
+  };
+  task from_host = work.job;
+  from_host.input = input_kind::pageable;
+  add_contender(best_backend().name, [work] { return best_backend().make(work.job); });
+  add_contender("pageable", [from_host] { return best_backend().make(from_host); });
+#ifdef VYRE_BENCH_HYPERSCAN
+  add_contender("hyperscan", [work] { return on_hyperscan(work.job, /*divisible=*/false); });
+#endif
+}
+
 /// Records of 50 to 150 bytes, cut at the same places in each copy of the tile, so that the peer
 /// need scan only those of one copy. `long_bytes` in the middle are one record instead.
 trial records_trial(const workload& work, const contender_ptr& scanner, std::uint64_t long_bytes) {
@@ -218,6 +238,9 @@ void add_scan_benchmarks() {
       if (work.name != name) continue;
       add_stream_rows(work);
       add_record_rows(work);
+    }
+    for (const char* name : {"few-literals", "secrets", "generated-few"}) {
+      if (work.name == name) add_size_rows(work);
     }
   }
   for (const workload& work : all) {
