@@ -2,6 +2,7 @@
 
 option(VYRE_WARNINGS_AS_ERRORS "Fail on a warning in vyre's own programs" OFF)
 option(VYRE_QUICK_CUDA "Leave the CUDA tests, examples and benchmarks unoptimised, where they cannot run" OFF)
+option(VYRE_FUZZ "Build the libFuzzer targets; the C++ compiler must be Clang" OFF)
 set(VYRE_SANITIZERS "" CACHE STRING "What to pass to -fsanitize=, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -101,11 +101,14 @@ TEST(RuleList, AppliesItsOptionsToBothForms) {
 TEST(RuleList, NamesTheLineOfAMalformedRule) {
   EXPECT_TRUE(is_refused("\n1:/a/\nb\n", "f:3: this line is not ID:/regex/flags, as line 2 is"));
   EXPECT_TRUE(is_refused("1:/a\n", "f:1: the regex has no closing /"));
-  EXPECT_TRUE(is_refused("1:/a/\n4294967296:/b/\n", "f:2: the id 4294967296 is too large"));
+  EXPECT_TRUE(is_refused("1:/a/\n4294967296:/b/\n", "f:2: the id '4294967296' is too large"));
+  EXPECT_TRUE(is_refused(std::string(100'000, '9') + ":/a/", "99...' is too large"));
 }
 
 TEST(RuleList, RefusesWhatIsNotText) {
   EXPECT_TRUE(is_refused("a\nb\0"s, "f:2: there is a NUL byte"));
+  EXPECT_TRUE(is_refused("a\rb\0"s, "f:2: there is a NUL byte"));
+  EXPECT_TRUE(is_refused(utf16(u"\uFEFFa\r", std::endian::big) + 'b', "f:2: the file starts as"));
   EXPECT_TRUE(is_refused(utf16(u"1:/a/", std::endian::little), "f:1: there is a NUL byte"));
   const std::string start = utf16(u"\uFEFFa\n", std::endian::big);
   for (const char* rest : {"b", "\xD8\x01", "\xD8\x01xx", "\xDC\x01\xDC\x01"}) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include <vyre/core/characters.hpp>
 #include <vyre/core/lean_vector.hpp>
 
 namespace vyre::detail {
@@ -12,21 +13,17 @@ namespace vyre::detail {
 /// `text` in single quotes, cut short if it is long, with control bytes spelled out.
 inline std::string in_quotes(std::string_view text) {
   constexpr std::size_t longest = 200;
+  std::size_t kept = longest;
+  while (kept < text.size() && kept + 3 > longest && !starts_character(text[kept])) --kept;
   std::string result{"'"};
-  for (const char each : text.substr(0, longest)) {
-    const auto byte = static_cast<unsigned char>(each);
-    if (byte >= ' ' && byte != 0x7F) {
-      result += each;
+  for (const char each : text.substr(0, kept)) {
+    if (is_control(each)) {
+      append_hex_escape(each, result);
     } else {
-      constexpr std::string_view digits = "0123456789abcdef";
-      result += {'\\', 'x', digits[byte / 16], digits[byte % 16]};
+      result += each;
     }
   }
-  return result.append(text.size() > longest ? "...'" : "'");
-}
-
-constexpr char ascii_lower(char letter) {
-  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  return result.append(text.size() > kept ? "...'" : "'");
 }
 
 /// Whether `a` becomes `b`, case aside, by `edits` insertions, deletions, replacements or swaps of

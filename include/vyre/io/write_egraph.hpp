@@ -36,7 +36,7 @@ inline std::string graphviz_string(std::string_view name) {
   std::string text{'"'};
   std::size_t piece_start = 0;
   for (const char each : name) {
-    if (text.size() - piece_start > longest_piece && (each & 0xC0) != 0x80) {
+    if (text.size() - piece_start > longest_piece && starts_character(each)) {
       piece_start = text.append("\" + \"").size();
     }
     if (each == '"' || each == '\\' || is_control(each)) text += '\\';

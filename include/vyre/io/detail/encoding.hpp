@@ -9,7 +9,13 @@
 #include <string>
 #include <string_view>
 
+#include <vyre/core/characters.hpp>
+
 namespace vyre::io::detail {
+
+using vyre::detail::append_hex_escape;
+using vyre::detail::is_control;
+using vyre::detail::starts_character;
 
 /// The first code point that takes 1, 2, 3 and 4 bytes, and the end of Unicode.
 inline constexpr std::array<std::uint32_t, 5> utf8_starts{0, 0x80, 0x800, 0x10000, 0x110000};
@@ -20,17 +26,6 @@ constexpr bool is_surrogate(std::uint32_t code) {
 
 constexpr bool is_ascii(char byte) {
   return static_cast<unsigned char>(byte) < 0x80;
-}
-
-constexpr bool is_control(char each) {
-  return static_cast<unsigned char>(each) < ' ' || each == '\x7F';
-}
-
-/// As `\xHH`.
-inline void append_hex_escape(char byte, std::string& out) {
-  constexpr std::string_view digits = "0123456789abcdef";
-  const auto code = static_cast<unsigned char>(byte);
-  out += {'\\', 'x', digits[code / 16], digits[code % 16]};
 }
 
 inline bool is_utf8(std::string_view text) {

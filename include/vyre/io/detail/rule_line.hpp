@@ -12,6 +12,7 @@
 #include <system_error>
 
 #include <vyre/core/error.hpp>
+#include <vyre/core/spelling.hpp>
 #include <vyre/io/detail/typed_text.hpp>
 #include <vyre/scan/program.hpp>
 
@@ -65,7 +66,8 @@ inline scan::rule parse_rule(const typed_line& line, std::string_view file, std:
   std::uint32_t id = 0;
   const std::string_view digits = head->digits;
   if (std::from_chars(digits.data(), digits.data() + digits.size(), id).ec != std::errc{}) {
-    throw refusal("the id " + std::string{digits} + " is too large", "use 0 to 4294967295");
+    throw refusal("the id " + vyre::detail::in_quotes(digits) + " is too large",
+                  "use 0 to 4294967295");
   }
   const std::size_t slash = head->rest.rfind('/');
   if (slash == std::string_view::npos) {

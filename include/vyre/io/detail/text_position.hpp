@@ -23,7 +23,6 @@ struct text_position {
 
 /// In characters, for the start of a line in UTF-8.
 inline std::size_t column_after(std::string_view before) {
-  const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
   return static_cast<std::size_t>(std::ranges::count_if(before, starts_character)) + 1;
 }
 

@@ -10,8 +10,8 @@
 #include <string_view>
 #include <utility>
 
+#include <vyre/core/characters.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/core/spelling.hpp>
 #include <vyre/io/detail/encoding.hpp>
 
 namespace vyre::io::detail {
@@ -69,13 +69,12 @@ struct typed_line {
 /// A place in a text. A copy can look ahead.
 class line_cursor {
  public:
-  explicit line_cursor(std::string_view text)
-      : rest_{text}, line_end_{text.find('\n') != std::string_view::npos ? '\n' : '\r'} {}
+  explicit line_cursor(std::string_view text) : rest_{text} {}
 
   /// The next line that is not blank.
   std::optional<typed_line> next() {
     while (!rest_.empty()) {
-      std::string_view line = rest_.substr(0, rest_.find(line_end_));
+      std::string_view line = rest_.substr(0, rest_.find('\n'));
       rest_.remove_prefix(std::min(line.size() + 1, rest_.size()));
       ++number_;
       // On any line, because joining files leaves their marks in the middle.
@@ -88,17 +87,16 @@ class line_cursor {
 
   /// The most lines that `next` can still give.
   [[nodiscard]] std::size_t most_left() const {
-    std::size_t count = rest_.empty() || rest_.back() == line_end_ ? 0 : 1;
+    std::size_t count = rest_.empty() || rest_.back() == '\n' ? 0 : 1;
     for (std::size_t index = 1; index < rest_.size(); ++index) {
-      count += static_cast<unsigned>(rest_[index] == line_end_) &
-               static_cast<unsigned>(rest_[index - 1] != line_end_);
+      count += static_cast<unsigned>(rest_[index] == '\n') &
+               static_cast<unsigned>(rest_[index - 1] != '\n');
     }
     return count;
   }
 
  private:
   std::string_view rest_;
-  char line_end_;
   std::size_t number_ = 0;
 };
 
@@ -111,10 +109,15 @@ class typed_text {
                   "pipe it through zcat or zstdcat, or end a Zstandard file's name in .zst"};
     }
     const bool big_endian = bytes.starts_with("\xFE\xFF");
-    if (!big_endian && !bytes.starts_with("\xFF\xFE")) {
+    bool whole = true;
+    if (big_endian || bytes.starts_with("\xFF\xFE")) {
+      whole = transcode_utf16(bytes, big_endian ? std::endian::big : std::endian::little, text_);
+    } else {
       text_ = std::move(bytes);
-    } else if (!transcode_utf16(bytes, big_endian ? std::endian::big : std::endian::little,
-                                text_)) {
+    }
+    // From here on, whatever counts lines need only know of one end.
+    if (text_.find('\n') == std::string::npos) std::replace(text_.begin(), text_.end(), '\r', '\n');
+    if (!whole) {
       refuse(name, text_.size(), "the file starts as UTF-16, but this line is not valid UTF-16");
     }
     if (const std::size_t zero = text_.find('\0'); zero != std::string::npos) {

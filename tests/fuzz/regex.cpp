@@ -1,0 +1,70 @@
+// Parts: a pattern, its flags, and a text. The automaton must be well-formed, and find the same
+// ends with and without the reductions and the look ahead.
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <vyre/regex/compile.hpp>
+#include <vyre/scan/program.hpp>
+
+#include "harness.hpp"
+#include "regex/simulate.hpp"
+
+namespace vyre::fuzz {
+namespace {
+
+using regex::detail::automaton;
+using regex::detail::expression;
+
+/// Larger patterns are only parsed and sized, which is all that comes before a refusal.
+constexpr std::size_t most_built = 1500;
+constexpr std::size_t longest_text = 48;
+
+void check_shape(const automaton& rule) {
+  require(rule.follow_offsets.size() == rule.size() + std::size_t{1});
+  require(rule.follow_offsets.back() == rule.follow_ranges.size());
+  for (std::uint32_t index = 0; index < rule.size(); ++index) {
+    const regex::detail::position& position = rule.positions[index];
+    require(position.symbols.any() && (position.starts || !position.looks_behind));
+    require(position.accepts || !rule.follow(index).empty());
+    std::uint32_t least = 0;
+    for (const regex::detail::position_range range : rule.follow(index)) {
+      require(least <= range.first && range.first <= range.last && range.last < rule.size());
+      least = range.last + 2;
+    }
+  }
+}
+
+void check_ends(const expression& pattern, const automaton& reduced, std::string_view text) {
+  const automaton plain = regex::detail::build_automaton(pattern);
+  const automaton delayed = regex::detail::build_automaton(pattern, true);
+  for (const automaton* each : {&reduced, &plain, &delayed}) check_shape(*each);
+  const test::end_list ends = test::simulate(plain, text);
+  require(ends.empty() || ends.back() <= text.size());
+  require(test::simulate(reduced, text) == ends);
+  require(test::simulate(delayed, text) == ends);
+}
+
+}  // namespace
+
+bool test_input(std::string_view input) {
+  const scan::rule rule{7, std::string{take_part(input)}, std::string{take_part(input)}};
+  std::optional<expression> pattern;
+  try {
+    regex::detail::utf8_cache encodings;
+    pattern = regex::detail::parse(rule.pattern, regex::detail::parse_flags(rule.flags), encodings);
+    if (regex::detail::count_follow_ranges(*pattern) > 4 * most_built) return false;
+    if (pattern->tree[pattern->root].positions > most_built) return false;
+  } catch (const regex::detail::pattern_error& refusal) {
+    check_message_in_column(refusal.within("rule 7").what(), "rule 7", rule.pattern);
+    return !pattern;
+  }
+  const scan::program program = scan::compile({rule});
+  const std::string_view text = input.empty() ? rule.pattern : input;
+  check_ends(*pattern, scan::detail::units_of(program)[0].automaton, text.substr(0, longest_text));
+  return true;
+}
+
+}  // namespace vyre::fuzz
