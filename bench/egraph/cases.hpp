@@ -17,6 +17,7 @@
 #include <vyre/io/read_rewrites.hpp>
 
 #include "egraph/closures.hpp"
+#include "egraph/hash_cons.hpp"
 #include "harness.hpp"
 
 namespace vyre::bench::egraphs {

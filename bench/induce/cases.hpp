@@ -1,5 +1,4 @@
-// The rule induction benchmarks, on any backend, and the scanning kernel that they are held
-// against.
+// The rule induction benchmarks, on any backend.
 #pragma once
 
 #include <cstdint>
@@ -13,41 +12,10 @@
 #include <vyre/induce.hpp>
 
 #include "harness.hpp"
+#include "induce/scan_relations.hpp"
 #include "induce/task.hpp"
 
 namespace vyre::bench::rules {
-
-/// The baseline: a block for each rule, whose threads take an example each and scan both relations.
-struct scan_relations {
-  span<const induce::pairs<>> relations;
-  induce::pairs<> examples;
-  std::uint32_t* counts;
-
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& ctx) const {
-    const std::uint64_t count = relations.size();
-    const auto form = static_cast<induce::shape>(ctx.block() / count / count);
-    const induce::pairs<> left = relations[ctx.block() / count % count];
-    const induce::pairs<> right = relations[ctx.block() % count];
-    const bool left_is_free = form == induce::shape::chain || form == induce::shape::fanout;
-    std::uint32_t covered = 0;
-    for (std::uint64_t example = ctx.thread(); example < examples.heads.size();
-         example += ctx.block_threads()) {
-      const std::uint64_t x = examples.heads[example];
-      const std::uint64_t y = examples.tails[example];
-      bool covers = false;
-      for (std::uint64_t i = 0; i < left.heads.size() && !covers; ++i) {
-        if (left.heads[i] != x || (!left_is_free && left.tails[i] != y)) continue;
-        const std::uint64_t from = form == induce::shape::chain ? left.tails[i] : x;
-        for (std::uint64_t j = 0; j < right.heads.size() && !covers; ++j)
-          covers = right.tails[j] == y && (form == induce::shape::fanin || right.heads[j] == from);
-        if (form != induce::shape::chain) break;
-      }
-      covered += covers ? 1 : 0;
-    }
-    detail::relaxed::add_from_warp(ctx, counts + ctx.block(), covered);
-  }
-};
 
 /// Keeps the columns that it uploads.
 class device_columns {

@@ -2,6 +2,7 @@
 // such as <vyre/backends/cpu_bulk.hpp>.
 #pragma once
 
+#include <vyre/egraph/buckets.hpp>
 #include <vyre/egraph/checked_view.hpp>
 #include <vyre/egraph/close.hpp>
 #include <vyre/egraph/equal_pairs.hpp>
@@ -9,4 +10,5 @@
 #include <vyre/egraph/image.hpp>
 #include <vyre/egraph/rewrite.hpp>
 #include <vyre/egraph/saturate.hpp>
+#include <vyre/egraph/signature.hpp>
 #include <vyre/egraph/view.hpp>

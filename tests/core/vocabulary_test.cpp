@@ -1,15 +1,18 @@
-// The small types that need no backend: span, size arithmetic, telemetry and the error.
+// The small types that need no backend: span, size arithmetic, telemetry, interning and errors.
 #include <gtest/gtest.h>
 #include <array>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 #include <type_traits>
 #include <vector>
 
 #include <vyre/core/checked.hpp>
 #include <vyre/core/error.hpp>
+#include <vyre/core/interner.hpp>
 #include <vyre/core/span.hpp>
+#include <vyre/core/spelling.hpp>
 #include <vyre/core/telemetry.hpp>
 
 #include "support/errors.hpp"
@@ -64,6 +67,32 @@ TEST(Telemetry, SubtractsEveryField) {
   const telemetry later{11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22};
   const telemetry earlier{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};
   EXPECT_EQ(later - earlier, (telemetry{10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10}));
+}
+
+TEST(Interner, NumbersSequencesAsTheyFirstAppear) {
+  // Lengths vary, each is a prefix of many others, and the first is empty.
+  const auto key = [](std::uint32_t id) { return std::vector<std::uint32_t>(id % 9, id / 9); };
+  detail::interner table;
+  EXPECT_EQ(table.find({}), detail::interner::absent);
+  std::vector<std::uint32_t> ids;
+  for (std::uint32_t id = 0; id < 3000; ++id) {
+    const std::uint32_t expected = id != 0 && id % 9 == 0 ? 0 : table.size();
+    ids.push_back(table.intern(key(id)));
+    ASSERT_EQ(ids.back(), expected);
+  }
+  for (std::uint32_t id = 0; id < 3000; ++id) {
+    ASSERT_EQ(table.find(key(id)), ids[id]);
+    ASSERT_EQ(std::vector(table[ids[id]].begin(), table[ids[id]].end()), key(id));
+  }
+  EXPECT_EQ(table.find(key(3001)), detail::interner::absent);
+}
+
+TEST(Error, CutsALongNameBetweenCharacters) {
+  for (std::size_t before = 196; before <= 200; ++before) {
+    const std::string start(before, 'a');
+    const std::string kept = before == 196 ? start + "😀" : start;
+    EXPECT_EQ(detail::in_quotes(start + "😀😀"), '\'' + kept + "...'");
+  }
 }
 
 TEST(Error, GivesPlaceCauseAndRemedy) {

@@ -121,7 +121,8 @@ TYPED_TEST(ResidentGraph, RefusesABadListAndKeepsNothing) {
   EXPECT_TRUE(refuses(invalid, "targets[1]: there is no node 3 in a graph of 3", {3, low, high}));
   EXPECT_TRUE(refuses(invalid, "sources[2]: there is no node 4294967295", {4, high, low}));
   EXPECT_TRUE(refuses(invalid, "sources[0]", {0, low, low}));
-  EXPECT_TRUE(refuses(invalid, "targets: it has 3 elements for 4", {3, low, low.view().first(3)}));
+  EXPECT_TRUE(
+      refuses(invalid, "targets: it has 3 elements. Fix: pass 4", {3, low, low.view().first(3)}));
   EXPECT_TRUE(refuses(invalid, "kinds: it has 1", {3, low, low, low.view().first(1)}));
   EXPECT_TRUE(refuses(errc::unreachable_memory, "targets", {3, low, {nullptr, 4}}));
   EXPECT_TRUE(refuses(errc::limit_exceeded, "nodes", {std::uint64_t{1} << 32U, low, low}));

@@ -9,9 +9,6 @@ if(Hyperscan_FOUND)
   target_link_libraries(scan_oracles INTERFACE Hyperscan::hs)
   target_compile_definitions(scan_oracles INTERFACE VYRE_HAS_HYPERSCAN)
 endif()
-if(VYRE_SANITIZERS)
-  target_compile_definitions(scan_oracles INTERFACE VYRE_TEST_SANITIZED)
-endif()
 
 vyre_add_host_test(
   regex

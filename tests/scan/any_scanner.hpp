@@ -17,6 +17,7 @@
 #include <vyre/scan.hpp>
 
 #include "regex/match_list.hpp"
+#include "support/effort.hpp"
 
 namespace vyre::test {
 
@@ -147,16 +148,5 @@ match_list matches_in(const Backend& backend, any_scanner& scanner, std::string_
   const device_text on_device{backend, text, skew};
   return pairs_of(backend, scanner.find_all(on_device).view());
 }
-
-/// How many times fewer of the seeded cases to run than in an optimised build.
-#ifdef VYRE_TEST_SANITIZED
-inline constexpr unsigned slowdown = 6;
-#else
-inline constexpr unsigned slowdown = 1;
-#endif
-
-/// Lanes as fibers are a thousand times slower than the other backends, and get less to do.
-template <class Backend>
-inline constexpr bool is_emulated = Backend::lanes > 1 && Backend::name.starts_with("cpu");
 
 }  // namespace vyre::test

@@ -27,7 +27,7 @@ std::size_t check_engine(const Backend& backend, const std::vector<conformance_p
   for (std::size_t index = static_cast<std::size_t>(plan.engine) % sampling;
        index < patterns.size(); index += sampling) {
     const conformance_pattern& pattern = patterns[index];
-    const tuning policy = is_emulated<Backend> || index % 2 == 0 ? tuning::tiny : tuning::standard;
+    const tuning policy = is_simulated<Backend> || index % 2 == 0 ? tuning::tiny : tuning::standard;
     const scan::program program = scan::compile({pattern.rule});
     const auto scanner = make_scanner_if_it_fits(
         backend, program, {plan.engine, index % 3 * 16, plan.filter}, policy);
@@ -46,7 +46,7 @@ std::size_t check_engine(const Backend& backend, const std::vector<conformance_p
       records.push_back(each.input);
       by_record.push_back(expected);
       // Each piece costs a whole pipeline, which is slow to emulate.
-      if (is_emulated<Backend> && records.size() > 1) continue;
+      if (is_simulated<Backend> && records.size() > 1) continue;
       const pieces cut = cut_at_random(each.input, 1, random());
       EXPECT_EQ(matches_in(backend, *stream, cut), expected) << ::testing::PrintToString(cut);
     }
@@ -61,7 +61,7 @@ TYPED_TEST(ScanConformance, EveryCaseWithEachEngineThatApplies) {
   const auto directory = scan_data_directory();
   if (!directory) GTEST_SKIP() << "VYRE_DATA_DIR does not hold the scan data";
   const std::vector<conformance_pattern> patterns = load_conformance(*directory);
-  const std::size_t sampling = slowdown * (is_emulated<TypeParam> ? 24 : 1);
+  const std::size_t sampling = slowdown * (is_simulated<TypeParam> ? 24 : 1);
   for (const plan_choice plan : every_plan) {
     const std::size_t taken = check_engine(this->backend(), patterns, plan, sampling);
     EXPECT_GE(taken, patterns.size() / sampling / 2) << describe(plan);

@@ -16,7 +16,7 @@ namespace {
 template <class Backend>
 class ScanExtremes : public backend_test<Backend> {
  protected:
-  static constexpr std::size_t long_text = is_emulated<Backend> ? 1'200 : 300'000 / slowdown;
+  static constexpr std::size_t long_text = is_simulated<Backend> ? 1'200 : 300'000 / slowdown;
 
   /// With each engine that applies, and with the usual chunks and the smallest.
   void expect_matches(const std::vector<scan::rule>& rules, const std::string& text,
@@ -78,10 +78,10 @@ TYPED_TEST(ScanExtremes, CountsCharactersNotBytes) {
 
 TYPED_TEST(ScanExtremes, TheLongestRepeatEndsWhereItShould) {
   // Emulated lanes get a repeat that is just too wide for the registers of a tiny block.
-  const std::size_t most = is_emulated<TypeParam> ? 4'200 : 32'767;
+  const std::size_t most = is_simulated<TypeParam> ? 4'200 : 32'767;
   const std::string text = "ab" + std::string(most - 1, 'x') + "bb";
   const scan::program program = scan::compile({{1, "a.{0," + std::to_string(most) + "}b"}});
-  const tuning policy = is_emulated<TypeParam> ? tuning::tiny : tuning::standard;
+  const tuning policy = is_simulated<TypeParam> ? tuning::tiny : tuning::standard;
   const auto scanner = make_scanner(this->backend(), program, {}, policy);
   EXPECT_EQ(matches_in(this->backend(), *scanner, text), (match_list{{2, 1}, {most + 2, 1}}));
   EXPECT_EQ(scanner->plan().front().engine, scan::engine::multi_warp_word);

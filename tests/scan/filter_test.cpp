@@ -89,7 +89,7 @@ match_list expect_every_form(const Backend& backend, pattern_generator& random,
   EXPECT_EQ(to_host(backend, scanner->count_by_id(input)), counts_by_id(program, expected));
 
   const std::uint64_t seed = random.below(1000);
-  const pieces cut = cut_at_random(text, random.below(is_emulated<Backend> ? 3 : 12), seed);
+  const pieces cut = cut_at_random(text, random.below(is_simulated<Backend> ? 3 : 12), seed);
   EXPECT_EQ(matches_in(backend, *scanner->open_stream(), cut), expected);
   if (const auto columns = scanner->open_records()) {
     std::vector<match_list> by_record;
@@ -101,7 +101,7 @@ match_list expect_every_form(const Backend& backend, pattern_generator& random,
 
 template <class Backend>
 constexpr std::uint64_t filter_runs(std::uint64_t usual) {
-  return detail::ceil_div(usual, slowdown * (is_emulated<Backend> ? Backend::lanes : 1));
+  return scaled<Backend>(usual, Backend::lanes);
 }
 
 TYPED_TEST(ScanFilter, LiteralsAmongGapsAgreeWithASimulation) {
@@ -161,7 +161,7 @@ std::uint64_t rounds_to_count(const Backend& backend, any_scanner& scanner, cons
 
 TYPED_TEST(ScanFilter, NearMissesFallBackForThatTextOnly) {
   const auto& backend = this->backend();
-  const std::size_t size = is_emulated<TypeParam> ? 3000 : 300'000;
+  const std::size_t size = is_simulated<TypeParam> ? 3000 : 300'000;
   const scan::program program = scan::compile({{1, "0000\\d*[^0-9a]"}, {2, "cat"}, {3, "dog\\d"}});
   const auto scanner = make_scanner(backend, program, filtered, tuning::tiny);
   ASSERT_TRUE(scanner->plan()[0].filtered);
@@ -189,7 +189,7 @@ TYPED_TEST(ScanFilter, WordsThatShareEveryWindowFallBackToATable) {
   for (std::uint32_t id = 0; id < 100; ++id) rules.push_back({id, std::string(id + 16, 'a') + 'b'});
   const auto scanner = make_scanner(backend, scan::compile(rules), filtered, tuning::tiny);
   std::string text;
-  const std::size_t copies = is_emulated<TypeParam> ? 200 : 20'000;
+  const std::size_t copies = is_simulated<TypeParam> ? 200 : 20'000;
   for (std::size_t copy = 0; copy < copies; ++copy) text += std::string(17, 'a') + 'b';
   EXPECT_EQ(rounds_to_count(backend, *scanner, text, 2 * copies), 2U);
 }
@@ -214,7 +214,7 @@ TYPED_TEST(ScanFilter, DenseHitsFillQueuesAndTiles) {
     rules.push_back({id, std::string{syllables[id % 4]} + "[a-d]{0," + std::to_string(id) + '}'});
   }
   const scan::program program = scan::compile(rules);
-  const std::string text = random_text(random, is_emulated<TypeParam> ? 600 : 20'000);
+  const std::string text = random_text(random, is_simulated<TypeParam> ? 600 : 20'000);
   EXPECT_EQ(matches_in(backend, *make_scanner(backend, program, filtered), text),
             simulate(program, text));
 }

@@ -73,9 +73,9 @@ match_list scan_with_every_engine(const Backend& backend, pattern_generator& ran
       EXPECT_EQ(to_host(backend, scanner->count_by_id(input)), counts_by_id(program, expected));
     }
     // Each piece and each column costs a whole pipeline, so only some of the engines get them.
-    if (seed >= (is_emulated<Backend> ? 250 : 500)) continue;
+    if (seed >= (is_simulated<Backend> ? 250 : 500)) continue;
     const auto stream = scanner->open_stream();
-    const pieces cut = cut_at_random(text, seed % (is_emulated<Backend> ? 3 : 7), seed);
+    const pieces cut = cut_at_random(text, seed % (is_simulated<Backend> ? 3 : 7), seed);
     EXPECT_EQ(matches_in(backend, *stream, cut), expected);
     if (counts_too) {
       EXPECT_EQ(counts_in(backend, *stream, cut, program.ids().size()),
@@ -88,14 +88,9 @@ match_list scan_with_every_engine(const Backend& backend, pattern_generator& ran
   return found;
 }
 
-template <class Backend>
-constexpr std::uint64_t runs(std::uint64_t usual) {
-  return detail::ceil_div(usual, slowdown * (is_emulated<Backend> ? Backend::lanes / 4 : 1));
-}
-
 TYPED_TEST(ScanRandom, EnginesAgreeWithTheNaiveMatcher) {
   EXPECT_TRUE(agrees_with_cpu(
-      this->backend(), runs<TypeParam>(240), [](const auto& backend, std::uint64_t seed) {
+      this->backend(), scaled<TypeParam>(240), [](const auto& backend, std::uint64_t seed) {
         pattern_generator random{seed};
         const std::vector<random_rule> rules = random.rules(1 + random.below(6));
         // Nothing, next to nothing, and either side of the sizes at which rows and chunks end.
@@ -111,7 +106,7 @@ TYPED_TEST(ScanRandom, EnginesAgreeWithTheNaiveMatcher) {
 
 TYPED_TEST(ScanRandom, ManyRulesShareWarps) {
   EXPECT_TRUE(agrees_with_cpu(
-      this->backend(), runs<TypeParam>(4), [](const auto& backend, std::uint64_t seed) {
+      this->backend(), scaled<TypeParam>(4), [](const auto& backend, std::uint64_t seed) {
         pattern_generator random{seed, {.depth = 2, .long_repeat = 20, .utf8 = seed % 2 == 1}};
         const std::vector<random_rule> rules = random.rules(320);
         const std::string text = random.text(rules, 150);
@@ -146,7 +141,7 @@ std::string random_looping_pattern(pattern_generator& random) {
 
 TYPED_TEST(ScanRandom, StatesOutliveManyChunks) {
   EXPECT_TRUE(agrees_with_cpu(
-      this->backend(), runs<TypeParam>(120), [](const auto& backend, std::uint64_t seed) {
+      this->backend(), scaled<TypeParam>(120), [](const auto& backend, std::uint64_t seed) {
         pattern_generator random{seed};
         std::vector<scan::rule> rules;
         std::string trace = "seed " + std::to_string(seed);
@@ -171,7 +166,7 @@ TYPED_TEST(ScanRandom, StatesOutliveManyChunks) {
 TYPED_TEST(ScanRandom, EnginesAgreeWithHyperscan) {
 #ifdef VYRE_HAS_HYPERSCAN
   std::uint64_t compared = 0;
-  const std::uint64_t seeds = runs<TypeParam>(60);
+  const std::uint64_t seeds = scaled<TypeParam>(60);
   for (std::uint64_t seed = 0; seed < seeds; ++seed) {
     // Hyperscan refuses most assertions inside a pattern.
     pattern_generator random{

@@ -24,7 +24,7 @@ namespace {
 template <class Backend>
 class ScanRecords : public backend_test<Backend> {
  protected:
-  static constexpr tuning usual_policy = is_emulated<Backend> ? tuning::tiny : tuning::standard;
+  static constexpr tuning usual_policy = is_simulated<Backend> ? tuning::tiny : tuning::standard;
 
   void SetUp() override {
     backend_test<Backend>::SetUp();
@@ -82,7 +82,7 @@ TYPED_TEST(ScanRecords, AnchorsAndFlagHApplyToEachRecord) {
 
 TYPED_TEST(ScanRecords, BoundariesAndFinalNewlinesFallEverywhere) {
   std::mt19937_64 random{1};
-  std::string text(is_emulated<TypeParam> ? 700 : 40'000 / slowdown, 'a');
+  std::string text(is_simulated<TypeParam> ? 700 : 40'000 / slowdown, 'a');
   for (char& byte : text) byte = "aab \n\n"[random() % 6];
   const pieces records = cut_at_random(text, text.size() / 9, 2);
   this->expect_as_texts({{0, "a$"},
@@ -97,7 +97,7 @@ TYPED_TEST(ScanRecords, BoundariesAndFinalNewlinesFallEverywhere) {
 }
 
 TYPED_TEST(ScanRecords, ALongRecordKeepsItsStateAndHandsNoneOn) {
-  const std::string run(is_emulated<TypeParam> ? 600 : 100'000 / slowdown / 2 * 2, 'a');
+  const std::string run(is_simulated<TypeParam> ? 600 : 100'000 / slowdown / 2 * 2, 'a');
   const std::string closed = run + "b";
   const std::string open = "x" + run;
   const std::string gap = open + "y";
@@ -106,7 +106,7 @@ TYPED_TEST(ScanRecords, ALongRecordKeepsItsStateAndHandsNoneOn) {
 }
 
 TYPED_TEST(ScanRecords, MatchesAtEveryByteAndInEmptyRecords) {
-  const std::string text(is_emulated<TypeParam> ? 200 : 6'000, 'a');
+  const std::string text(is_simulated<TypeParam> ? 200 : 6'000, 'a');
   pieces records = cut_at_random(text, 20, 3);
   records.insert(records.begin() + 10, text.size(), "");
   const std::vector<scan::rule> rules{{9, "a*", "V"}, {5, "."}, {2, "a\\B"}, {1, "aaa$"}};

@@ -72,7 +72,7 @@ TYPED_TEST(Scanner, AsyncWritesTheWholeListOrNothing) {
 
 TYPED_TEST(Scanner, AReservationServesEveryShorterText) {
   const auto& backend = this->backend();
-  const std::size_t longest = is_emulated<TypeParam> ? 5'000 : 600'000;
+  const std::size_t longest = is_simulated<TypeParam> ? 5'000 : 600'000;
   const auto scanner = make_scanner(backend, scan::compile({{1, "^(aa)*"}}));
   scanner->reserve(longest);
   const device_text text{backend, std::string(longest, 'a'), 77};

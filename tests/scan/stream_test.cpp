@@ -63,7 +63,7 @@ TYPED_TEST(ScanStream, LongStatesCrossPiecesOfEverySize) {
       {{0, "xa{128}"}, {1, "xa{700}"}, {2, "^a{300}"}},
       {{0, "^(a{7})*x"}, {1, "x.*y"}, {2, "y.*xa{90}"}, {3, "a{200}y", "H"}}};
   std::string text;
-  while (text.size() < (is_emulated<TypeParam> ? 1'500 : 30'000 / slowdown)) {
+  while (text.size() < (is_simulated<TypeParam> ? 1'500 : 30'000 / slowdown)) {
     text += std::string(707, 'a') + (text.size() % 3 == 1 ? "yx" : "x");
   }
   std::uint64_t seed = 0;
@@ -75,7 +75,7 @@ TYPED_TEST(ScanStream, LongStatesCrossPiecesOfEverySize) {
         const auto scanner =
             make_scanner(backend, program, {engine, policy == tuning::tiny ? 16U : 0U}, policy);
         const auto stream = scanner->open_stream();
-        for (const std::size_t cuts : {2U, is_emulated<TypeParam> ? 5U : 150U}) {
+        for (const std::size_t cuts : {2U, is_simulated<TypeParam> ? 5U : 150U}) {
           EXPECT_EQ(matches_in(backend, *stream, cut_at_random(text, cuts, ++seed)), expected)
               << "seed " << seed;
         }

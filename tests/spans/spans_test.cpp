@@ -38,11 +38,6 @@ scan::options choose(scan::engine engine, std::uint64_t chunk_bytes = 0) {
 }
 
 template <class Backend>
-constexpr std::size_t scaled(std::size_t usual) {
-  return detail::ceil_div(usual, slowdown * (is_emulated<Backend> ? 8 : 1));
-}
-
-template <class Backend>
 buffer<scan::match> matches_of(const Backend& backend, std::span<const scan::match_span> spans) {
   std::vector<scan::match> matches;
   for (const scan::match_span& each : spans) matches.push_back({each.end, each.id});
@@ -196,7 +191,7 @@ TYPED_TEST(Spans, LongWalksAgreeWithTheOracle) {
       {{1, "c(?:[ab][ab][ab])*c"}, {2, "c[ab]"}, {3, "ba"}},
       {{1, R"(c[^c]*c\b)"}, {1, "cb(?:..)*ca"}, {2, "aab?"}},
       {{1, "c[ab]*a[ab]{6}c"}, {2, R"(\Bc.{0,40}b)"}, {3, "^(?:.{7})+c", "s"}}};
-  for (std::size_t seed = 0; seed < 2 * rule_sets.size(); seed += is_emulated<TypeParam> ? 3 : 1) {
+  for (std::size_t seed = 0; seed < 2 * rule_sets.size(); seed += is_simulated<TypeParam> ? 3 : 1) {
     const std::vector<scan::rule>& rules = rule_sets[seed / 2];
     SCOPED_TRACE("seed " + std::to_string(seed));
     pattern_generator random{seed};

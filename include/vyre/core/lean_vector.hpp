@@ -44,6 +44,7 @@ class lean_vector {
   }
 
   [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] std::size_t capacity() const { return capacity_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
   [[nodiscard]] T* data() { return data_; }
   [[nodiscard]] const T* data() const { return data_; }
@@ -80,7 +81,14 @@ class lean_vector {
   template <class Range>
   void append(const Range& values) {
     reserve(size_ + values.size());
-    for (const T& value : values) place(value);
+    if constexpr (sizeof(T) == 1 && std::is_trivially_copyable_v<T>) {
+      // A stored byte might be part of `size_`, which would then be read again for each.
+      T* next = end();
+      for (const T& value : values) *next++ = value;
+      size_ += values.size();
+    } else {
+      for (const T& value : values) place(value);
+    }
   }
 
   void resize(std::size_t count, const T& value = T()) {

@@ -9,6 +9,7 @@
 #include <vyre/core/bulk.hpp>
 #include <vyre/core/checked.hpp>
 #include <vyre/egraph/policy.hpp>
+#include <vyre/egraph/signature.hpp>
 #include <vyre/egraph/view.hpp>
 #include <vyre/parallel/for_each_index.hpp>
 #include <vyre/parallel/ranks.hpp>

@@ -7,6 +7,7 @@
 #include <vyre/core/backend.hpp>
 #include <vyre/core/error.hpp>
 #include <vyre/egraph/image.hpp>
+#include <vyre/egraph/signature.hpp>
 #include <vyre/parallel/inspect.hpp>
 
 namespace vyre::egraph {
@@ -151,9 +152,9 @@ template <backend Backend>
   const char* const remedy = "take the view from this image again";
   const image_view own = original.view();
   detail::require_reachable(backend, own);
-  detail::require_column(backend, graph.classes, own.rows(), "classes");
-  detail::require_column(backend, graph.children, own.children.size(), "children");
-  detail::require_column(backend, graph.class_offsets, own.class_offsets.size(), "class_offsets");
+  detail::require_array(backend, graph.classes, own.rows(), "classes");
+  detail::require_array(backend, graph.children, own.children.size(), "children");
+  detail::require_array(backend, graph.class_offsets, own.class_offsets.size(), "class_offsets");
   detail::require_reachable(backend, graph);
   if (graph.operator_count != own.operator_count) {
     throw error{errc::invalid_argument, "operator_count",

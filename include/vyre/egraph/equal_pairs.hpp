@@ -1,5 +1,4 @@
-// Structural equality. Rows with one signature share a bucket, each pair within a bucket is a
-// candidate, and a candidate is equal only if its operators and children are.
+// Structural equality: of the buckets' candidates, the pairs with equal operators and children.
 #pragma once
 
 #include <cstdint>
@@ -8,10 +7,10 @@
 #include <vyre/core/backend.hpp>
 #include <vyre/core/bulk.hpp>
 #include <vyre/core/error.hpp>
+#include <vyre/egraph/buckets.hpp>
 #include <vyre/egraph/image.hpp>
 #include <vyre/egraph/pair_ordinals.hpp>
 #include <vyre/parallel/inspect.hpp>
-#include <vyre/parallel/union_find.hpp>
 
 namespace vyre::egraph {
 
@@ -24,93 +23,6 @@ namespace vyre::egraph {
     same = one[child] == other[child];
   return same;
 }
-
-/// For kernels. Buckets are in the order of their signatures, and so are the candidates' ordinals.
-struct buckets_view {
-  image_view graph;
-  span<const row_id> rows;  ///< By signature, then id.
-  /// Beside `rows`: the bucket's size where one starts, and else 0.
-  span<const std::uint32_t> sizes;
-  span<const std::uint64_t> pairs_before;  ///< Those of the buckets that start earlier.
-  std::uint64_t candidates = 0;
-
-  /// Calls `visit(row_pair)` for the ordinals from `first` to `end`, which is at most `candidates`.
-  template <class Visit>
-  VYRE_HOST_DEVICE void for_each_candidate(std::uint64_t first, std::uint64_t end,
-                                           Visit visit) const {
-    for (std::uint64_t ordinal = first; ordinal < end;) {
-      const auto has_begun = [&](std::uint64_t at) { return pairs_before[at] <= ordinal; };
-      const std::uint64_t start = vyre::detail::partition_point(0, rows.size(), has_begun) - 1;
-      const std::uint32_t size = sizes[start];
-      for (row_pair at = decode_pair(size, ordinal - pairs_before[start]);
-           ordinal < end && at.other < size; ++ordinal) {
-        visit(row_pair{rows[start + at.one], rows[start + at.other]});
-        if (++at.other == size) at = {at.one + 1, at.one + 2};
-      }
-    }
-  }
-};
-
-namespace detail {
-
-struct measure_buckets {
-  span<const std::uint64_t> signatures;  ///< Sorted.
-  std::uint32_t* sizes;
-  std::uint64_t* pairs;
-
-  VYRE_HOST_DEVICE void operator()(std::uint64_t index, vyre::detail::findings& found) const {
-    const auto is_inside = [&](std::uint64_t at) {
-      return at < signatures.size() && signatures[at] == signatures[index];
-    };
-    std::uint64_t end = index;
-    if (index == 0 || !is_inside(index - 1)) {
-      std::uint64_t reach = 1;
-      while (is_inside(index + reach)) reach *= 2;
-      end = vyre::detail::partition_point(index + reach / 2 + 1, index + reach, is_inside);
-    }
-    sizes[index] = static_cast<std::uint32_t>(end - index);
-    pairs[index] = pair_count(sizes[index]);
-    found.checksum += pairs[index];  // Below 2^61, as rows are below 2^31.
-  }
-};
-
-}  // namespace detail
-
-/// An e-graph's rows by signature. The e-graph must outlive it.
-class buckets {
- public:
-  /// Synchronises once.
-  template <backend Backend>
-  buckets(const Backend& backend, const image_view& graph)
-      : graph_{graph},
-        rows_{backend, graph.rows()},
-        sizes_{backend, graph.rows()},
-        pairs_before_{backend, graph.rows()} {
-    const trace_range range = backend.trace("vyre::egraph::buckets");
-    detail::require_reachable(backend, graph);
-    bulk primitives{backend};
-    buffer<row_id> ids{backend, graph.rows()};
-    buffer<std::uint64_t> sorted{backend, graph.rows()};
-    detail::for_each_index(backend, ids.size(), vyre::detail::make_singletons{ids.data()});
-    primitives.sort_by_key(graph.signatures, ids, sorted.view(), rows_.view());
-    candidates_ =
-        vyre::detail::inspect(backend, sorted.size(),
-                              detail::measure_buckets{sorted, sizes_.data(), pairs_before_.data()})
-            .checksum;
-    primitives.exclusive_scan(pairs_before_, pairs_before_.view());
-  }
-
-  [[nodiscard]] buckets_view view() const {
-    return {graph_, rows_, sizes_, pairs_before_, rows_.empty() ? 0 : candidates_};
-  }
-
- private:
-  image_view graph_;
-  buffer<row_id> rows_;
-  buffer<std::uint32_t> sizes_;
-  buffer<std::uint64_t> pairs_before_;
-  std::uint64_t candidates_ = 0;
-};
 
 /// Which candidates to compare. A long list can be taken a range at a time.
 struct pair_options {
@@ -171,7 +83,7 @@ template <class Backend, class Visit>
 void for_each_pair_wave(const Backend& backend, const buckets_view& all,
                         const pair_options& options, Visit visit) {
   require_reachable(backend, all.graph);
-  require_column(backend, all.rows, all.graph.rows(), "buckets");
+  require_array(backend, all.rows, all.graph.rows(), "buckets");
   if (options.wave == 0) {
     throw error{errc::invalid_argument, "pair_options", "wave is 0",
                 "leave the default, or pass a positive number"};

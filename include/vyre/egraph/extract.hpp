@@ -5,17 +5,15 @@
 #include <bit>
 #include <cmath>
 #include <concepts>
-#include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <string>
-#include <utility>
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/bulk.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/egraph/extraction/choose.hpp>
-#include <vyre/egraph/extraction/least_costs.hpp>
+#include <vyre/egraph/extraction/choose_terms.hpp>
+#include <vyre/egraph/extraction/ordered_sum.hpp>
 #include <vyre/egraph/image.hpp>
 #include <vyre/parallel/inspect.hpp>
 
@@ -80,81 +78,6 @@ struct take_costs {
   }
 };
 
-/// Counts each class's uses in `counts`, or lists them if that is null.
-struct index_uses {
-  image_view graph;
-  std::uint32_t* counts;
-  use_index uses;
-
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& ctx, std::uint64_t row) const {
-    for (const class_id child : graph.children_of(static_cast<row_id>(row))) {
-      if (counts != nullptr) {
-        relaxed::add(ctx, counts + child, 1);
-      } else {
-        uses.list(ctx, child, static_cast<row_id>(row));
-      }
-    }
-  }
-};
-
-/// What the loops leave, for each class.
-struct chosen_terms {
-  buffer<cost_key> least;
-  buffer<choice> choices;
-  buffer<std::uint32_t> marks;
-};
-
-/// Does not synchronise.
-template <class Policy, class Backend>
-chosen_terms choose_terms(const Backend& backend, bulk<Backend>& primitives,
-                          const image_view& graph, span<const class_id> roots,
-                          const double* own_costs) {
-  using expansion = typename worklist<Policy>::expansion;
-  const std::uint64_t rows = graph.rows();
-  const std::uint64_t classes = graph.class_count();
-  const auto filled = [&](auto made, std::uint8_t byte) {
-    backend.fill_bytes(made.view(), byte);
-    return made;
-  };
-
-  // One place further on, an exclusive sum of the counts holds their ends.
-  auto offsets = filled(buffer<std::uint32_t>{backend, classes + 2}, 0);
-  buffer<row_id> users{backend, graph.children.size()};
-  const use_index uses{offsets.data() + 1, users.data()};
-  for_each_index(backend, rows, index_uses{graph, offsets.data(), uses});
-  primitives.exclusive_scan(offsets, offsets.view());
-  for_each_index(backend, rows, index_uses{graph, nullptr, uses});
-
-  chosen_terms chosen{filled(buffer<cost_key>{backend, classes}, 0xFF),
-                      filled(buffer<choice>{backend, classes}, 0xFF),
-                      filled(buffer<std::uint32_t>{backend, classes}, 0)};
-  auto of_rows = filled(buffer<std::uint32_t>{backend, 3 * rows}, 0);
-  auto of_classes = filled(buffer<std::uint32_t>{backend, 7 * classes}, 0);
-  buffer<typename expansion::entry> entries{backend,
-                                            expansion::list_room(classes, graph.children.size())};
-  buffer<std::byte> records{backend, vyre::detail::phase_scratch_bytes};
-  const auto class_array = [&](std::uint64_t index) { return of_classes.data() + index * classes; };
-  const auto run = [&](const auto& machine) {
-    const std::uint64_t blocks = vyre::detail::min<std::uint64_t>(
-        vyre::detail::max(rows, roots.size()) / Policy::rows_for_block + 1, Policy::max_blocks);
-    vyre::detail::run_phases<Policy::block_threads>(backend, blocks, machine, records.data());
-  };
-
-  const worklist<Policy> list{class_array(5), graph.class_count(), {entries.data()}};
-  const priced_graph priced{graph, uses, own_costs, chosen.least.data(), of_rows.data()};
-  run(cost_machine<Policy>{.list = list,
-                           .tables = {priced, of_rows.data() + rows, of_rows.data() + 2 * rows,
-                                      class_array(0), class_array(1), class_array(2)},
-                           .parked = class_array(3),
-                           .gathered = class_array(4)});
-  backend.fill_bytes(of_rows.view().first(rows), 0);
-  run(worklist_machine<Policy, choose_rows>{list, {priced, chosen.choices.data()}});
-  run(worklist_machine<Policy, mark_terms>{
-      list, {graph, roots, chosen.choices.data(), chosen.marks.data()}});
-  return chosen;
-}
-
 /// Writes each class's answer and its key in the DAG's order, counts the DAG's classes, and finds
 /// the first root without a finite cost: twice its index, plus 1 if it does have a term.
 struct publish_classes {
@@ -201,43 +124,6 @@ struct publish_classes {
         .at_item(root);
   }
 };
-
-/// One level of a sum whose shape depends only on its length: runs of terms, each added in order.
-struct sum_runs {
-  static constexpr std::uint64_t run_length = 256;
-
-  const double* values;
-  const class_id* classes;  ///< If not null, term i is the value of `classes[i]`,
-  const row_id* rows;       ///< and if this is not null either, of that class's row.
-  std::uint64_t terms;
-  double* sums;
-
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t run) const {
-    const std::uint64_t end = vyre::detail::min(terms, (run + 1) * run_length);
-    double sum = 0;
-    for (std::uint64_t term = run * run_length; term < end; ++term) {
-      const std::uint64_t id = classes != nullptr ? classes[term] : term;
-      sum += values[rows != nullptr ? rows[id] : id];
-    }
-    sums[run] = sum;
-  }
-};
-
-/// Leaves the total in `*level.sums`.
-template <class Backend>
-void sum_in_order(const Backend& backend, sum_runs level) {
-  double* const total = level.sums;
-  buffer<double> below;
-  while (level.terms > sum_runs::run_length) {
-    buffer<double> sums{backend, vyre::detail::ceil_div(level.terms, sum_runs::run_length)};
-    level.sums = sums.data();
-    for_each_index(backend, sums.size(), level);
-    below = std::move(sums);
-    level = {below.data(), nullptr, nullptr, below.size(), total};
-  }
-  for_each_index(backend, 1, level);
-}
 
 template <class Policy, class Backend>
 extraction extract_priced(const Backend& backend, const image_view& graph,
@@ -303,7 +189,7 @@ template <class Policy = void, backend Backend,
 template <class Policy = void, backend Backend>
 [[nodiscard]] extraction extract(const Backend& backend, const image_view& graph,
                                  span<const class_id> roots, span<const double> costs) {
-  detail::require_column(backend, costs, graph.rows(), "costs");
+  detail::require_array(backend, costs, graph.rows(), "costs");
   return extract<Policy>(backend, graph, roots, detail::listed_costs{costs.data()});
 }
 

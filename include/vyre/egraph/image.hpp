@@ -4,14 +4,15 @@
 
 #include <cstdint>
 #include <string>
-
 #include <utility>
 
+#include <vyre/core/arguments.hpp>
 #include <vyre/core/backend.hpp>
 #include <vyre/core/bulk.hpp>
 #include <vyre/core/error.hpp>
 #include <vyre/egraph/arrange.hpp>
 #include <vyre/egraph/policy.hpp>
+#include <vyre/egraph/signature.hpp>
 #include <vyre/egraph/view.hpp>
 #include <vyre/parallel/inspect.hpp>
 
@@ -47,6 +48,8 @@ struct loaded_image {
 };
 
 namespace detail {
+
+using vyre::detail::require_array;
 
 inline void require_within(std::uint64_t count, std::uint64_t limit, const char* what) {
   if (count <= limit) return;
@@ -98,23 +101,13 @@ struct pack_nodes {
   }
 };
 
-template <class Backend, class T>
-void require_column(const Backend& backend, span<T> column, std::uint64_t size, const char* name) {
-  if (column.size() != size) {
-    throw error{errc::invalid_argument, name,
-                "it has " + std::to_string(column.size()) + " elements",
-                "give it " + std::to_string(size)};
-  }
-  backend.require_reachable(column.data(), column.size_bytes(), name);
-}
-
 template <class Backend>
 void require_reachable(const Backend& backend, const image_view& graph) {
-  require_column(backend, graph.classes, graph.rows(), "classes");
-  require_column(backend, graph.operators, graph.rows(), "operators");
-  require_column(backend, graph.child_offsets, graph.rows(), "child_offsets");
-  require_column(backend, graph.child_counts, graph.rows(), "child_counts");
-  require_column(backend, graph.signatures, graph.rows(), "signatures");
+  require_array(backend, graph.classes, graph.rows(), "classes");
+  require_array(backend, graph.operators, graph.rows(), "operators");
+  require_array(backend, graph.child_offsets, graph.rows(), "child_offsets");
+  require_array(backend, graph.child_counts, graph.rows(), "child_counts");
+  require_array(backend, graph.signatures, graph.rows(), "signatures");
   backend.require_reachable(graph.children.data(), graph.children.size_bytes(), "children");
   backend.require_reachable(graph.class_offsets.data(), graph.class_offsets.size_bytes(),
                             "class_offsets");
@@ -134,9 +127,9 @@ template <class Policy = void, backend Backend>
   detail::require_within(rows, max_ids, "nodes");
   detail::require_within(nodes.class_count, max_ids, "classes");
   detail::require_within(nodes.operator_count, max_ids, "operators");
-  detail::require_column(backend, nodes.classes, rows, "classes");
-  detail::require_column(backend, nodes.operators, rows, "operators");
-  if (rows != 0) detail::require_column(backend, nodes.child_offsets, rows + 1, "child_offsets");
+  detail::require_array(backend, nodes.classes, rows, "classes");
+  detail::require_array(backend, nodes.operators, rows, "operators");
+  if (rows != 0) detail::require_array(backend, nodes.child_offsets, rows + 1, "child_offsets");
   backend.require_reachable(nodes.children.data(), nodes.children.size_bytes(), "children");
 
   buffer<detail::packed_row> packed{backend, rows};

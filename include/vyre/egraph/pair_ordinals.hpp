@@ -9,7 +9,7 @@
 #include <vyre/core/error.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/egraph/view.hpp>
-#include <vyre/parallel/ranks.hpp>
+#include <vyre/parallel/partition_point.hpp>
 
 namespace vyre::egraph {
 

@@ -7,6 +7,7 @@
 #include <vyre/core/macros.hpp>
 #include <vyre/egraph/view.hpp>
 #include <vyre/parallel/crew.hpp>
+#include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::egraph::detail {
 
@@ -14,6 +15,8 @@ namespace relaxed = vyre::detail::relaxed;
 
 /// For each class, the rows that have it as a child: once for each time that they do.
 struct use_index {
+  enum class pass : std::uint8_t { count, list };
+
   std::uint32_t* offsets;  ///< Counts at first, then ends, and starts once `rows` is filled.
   row_id* rows;
 
@@ -21,9 +24,14 @@ struct use_index {
     return offsets[child + 1] - offsets[child];
   }
 
+  /// Each use is entered in both passes. Between them, a prefix sum turns the counts into ends.
   template <class Context>
-  VYRE_HOST_DEVICE void list(Context& ctx, class_id child, row_id row) const {
-    rows[relaxed::add(ctx, offsets + child, ~0U) - 1] = row;
+  VYRE_HOST_DEVICE void enter(Context& ctx, pass now, class_id child, row_id row) const {
+    if (now == pass::count) {
+      relaxed::add(ctx, offsets + child, 1);
+    } else {
+      rows[relaxed::add(ctx, offsets + child, ~0U) - 1] = row;
+    }
   }
 };
 

@@ -5,10 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <vyre/core/arguments.hpp>
 #include <vyre/core/backend.hpp>
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/checked.hpp>
 #include <vyre/graph/options.hpp>
+#include <vyre/graph/policy.hpp>
 #include <vyre/graph/traverse/plan_cache.hpp>
 #include <vyre/graph/traverse/search_machine.hpp>
 #include <vyre/parallel/for_each_index.hpp>
@@ -113,9 +115,10 @@ class batch_searcher {
                     const search_options& options = {}) {
     const Backend& backend = plans_.backend();
     const trace_range range = backend.trace("vyre::graph::batch_search_async");
-    plans_.require_array(output.reached, for_each_query(batch, set_words(nodes())), "reached");
+    vyre::detail::require_array(backend, output.reached, for_each_query(batch, set_words(nodes())),
+                                "reached");
     if (!output.depths.empty())
-      plans_.require_array(output.depths, for_each_query(batch, nodes()), "depths");
+      vyre::detail::require_array(backend, output.depths, for_each_query(batch, nodes()), "depths");
     const span<std::uint64_t> status{output.first_bad_source,
                                      output.first_bad_source != nullptr ? 1U : 0U};
     backend.require_reachable(status.data(), status.size_bytes(), "first_bad_source");
@@ -153,8 +156,10 @@ class batch_searcher {
   void run(plan_type& plan, const query_batch& batch, const batch_output& output,
            const search_options& options) {
     plans_.require_sources(batch.sources);
-    if (!batch.owners.empty()) plans_.require_array(batch.owners, batch.sources.size(), "owners");
-    if (!batch.kinds.empty()) plans_.require_array(batch.kinds, batch.size(), "kinds");
+    if (!batch.owners.empty())
+      vyre::detail::require_array(plans_.backend(), batch.owners, batch.sources.size(), "owners");
+    if (!batch.kinds.empty())
+      vyre::detail::require_array(plans_.backend(), batch.kinds, batch.size(), "kinds");
 
     const detail::graph_space<Layout> space{plans_.graph(), options.kinds, options.direction};
     const std::uint64_t words = set_words(nodes());

@@ -9,6 +9,7 @@
 #include <vyre/graph/build/inspection.hpp>
 #include <vyre/graph/build/rows.hpp>
 #include <vyre/graph/view.hpp>
+#include <vyre/parallel/ranks.hpp>
 
 namespace vyre::graph {
 namespace detail {

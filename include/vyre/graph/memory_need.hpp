@@ -7,6 +7,7 @@
 #include <vyre/core/backend.hpp>
 #include <vyre/core/checked.hpp>
 #include <vyre/graph/options.hpp>
+#include <vyre/graph/policy.hpp>
 #include <vyre/parallel/expand.hpp>
 #include <vyre/parallel/phase_loop.hpp>
 

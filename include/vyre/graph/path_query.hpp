@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <vyre/core/error.hpp>
+#include <vyre/core/interner.hpp>
 #include <vyre/core/span.hpp>
 #include <vyre/core/spelling.hpp>
 #include <vyre/graph/path_automaton.hpp>
@@ -64,10 +65,9 @@ class path_query {
 /// The names in `expression`, each once, in order of appearance: the kinds that need a mask.
 [[nodiscard]] inline std::vector<std::string> kinds_in_path(std::string_view expression) {
   std::vector<std::string> names;
+  vyre::detail::basic_interner<char> seen;
   const auto note = [&](const std::string& name, std::size_t /*column*/) {
-    std::size_t index = 0;
-    while (index < names.size() && names[index] != name) ++index;
-    if (index == names.size()) names.push_back(name);
+    if (seen.intern(name) == names.size()) names.push_back(name);
     return std::uint64_t{0};
   };
   try {

@@ -11,6 +11,7 @@
 #include <vyre/graph/build/rows.hpp>
 #include <vyre/graph/edge_list.hpp>
 #include <vyre/graph/view.hpp>
+#include <vyre/parallel/ranks.hpp>
 
 namespace vyre::graph {
 namespace detail {

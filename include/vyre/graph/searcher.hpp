@@ -7,11 +7,13 @@
 #include <string>
 #include <vector>
 
+#include <vyre/core/arguments.hpp>
 #include <vyre/core/backend.hpp>
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/error.hpp>
 #include <vyre/graph/options.hpp>
 #include <vyre/graph/path_query.hpp>
+#include <vyre/graph/policy.hpp>
 #include <vyre/graph/traverse/parents.hpp>
 #include <vyre/graph/traverse/plan_cache.hpp>
 #include <vyre/graph/traverse/product.hpp>
@@ -76,8 +78,9 @@ class searcher {
   void search_async(source_list sources, const search_output& output,
                     const search_options& options = {}) {
     const trace_range range = backend().trace("vyre::graph::search_async");
-    plans_.require_array(output.depths, nodes(), "depths");
-    if (!output.parents.empty()) plans_.require_array(output.parents, nodes(), "parents");
+    vyre::detail::require_array(backend(), output.depths, nodes(), "depths");
+    if (!output.parents.empty())
+      vyre::detail::require_array(backend(), output.parents, nodes(), "parents");
     if (output.summary != nullptr)
       backend().require_reachable(output.summary, sizeof(search_summary), "summary");
     plan_type& plan = plan_for(options, 0);

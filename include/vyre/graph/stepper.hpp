@@ -6,10 +6,12 @@
 #include <cstring>
 #include <functional>
 
+#include <vyre/core/arguments.hpp>
 #include <vyre/core/backend.hpp>
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/error.hpp>
 #include <vyre/graph/options.hpp>
+#include <vyre/graph/policy.hpp>
 #include <vyre/graph/traverse/plan_cache.hpp>
 #include <vyre/graph/traverse/step_machine.hpp>
 
@@ -33,7 +35,7 @@ class stepper {
   [[nodiscard]] buffer<set_word> step(span<const set_word> frontier,
                                       const step_options& options = {}) {
     const trace_range range = plans_.backend().trace("vyre::graph::step");
-    plans_.require_array(frontier, words(), "frontier");
+    vyre::detail::require_array(plans_.backend(), frontier, words(), "frontier");
     auto& plan = plans_.get(options.mode, options.direction, words() * sizeof(set_word));
     buffer<set_word> targets{plans_.backend(), words()};
     run(plan, frontier.data(), targets.data(), options);
@@ -45,8 +47,8 @@ class stepper {
   void step_async(span<const set_word> frontier, span<set_word> targets,
                   const step_options& options = {}) {
     const trace_range range = plans_.backend().trace("vyre::graph::step_async");
-    plans_.require_array(frontier, words(), "frontier");
-    plans_.require_array(targets, words(), "targets");
+    vyre::detail::require_array(plans_.backend(), frontier, words(), "frontier");
+    vyre::detail::require_array(plans_.backend(), targets, words(), "targets");
     const std::less<const set_word*> before;
     if (before(frontier.begin(), targets.end()) && before(targets.begin(), frontier.end())) {
       throw error{errc::invalid_argument, "targets", "it overlaps the frontier",
@@ -60,8 +62,8 @@ class stepper {
                       const step_options& options = {}) {
     const Backend& backend = plans_.backend();
     const trace_range range = backend.trace("vyre::graph::step_from_host");
-    plans_.require_size(frontier.size(), words(), "frontier");
-    plans_.require_size(targets.size(), words(), "targets");
+    vyre::detail::require_size(frontier.size(), words(), "frontier");
+    vyre::detail::require_size(targets.size(), words(), "targets");
     backend.require_on_host(frontier.data(), frontier.size_bytes(), "frontier");
     backend.require_on_host(targets.data(), targets.size_bytes(), "targets");
     auto& plan =

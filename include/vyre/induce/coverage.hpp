@@ -10,6 +10,7 @@
 #include <vyre/induce/index_view.hpp>
 #include <vyre/parallel/bitset.hpp>
 #include <vyre/parallel/expand.hpp>
+#include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::induce::detail {
 

@@ -6,7 +6,7 @@
 
 #include <vyre/core/macros.hpp>
 #include <vyre/parallel/hash_index.hpp>
-#include <vyre/parallel/ranks.hpp>
+#include <vyre/parallel/partition_point.hpp>
 
 namespace vyre::induce::detail {
 

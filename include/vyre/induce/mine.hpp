@@ -14,6 +14,7 @@
 #include <vyre/induce/mined_rule.hpp>
 #include <vyre/induce/mining/chains.hpp>
 #include <vyre/induce/policy.hpp>
+#include <vyre/parallel/ranks.hpp>
 
 namespace vyre::induce {
 namespace detail {

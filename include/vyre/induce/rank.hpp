@@ -11,6 +11,7 @@
 #include <vyre/core/checked.hpp>
 #include <vyre/core/error.hpp>
 #include <vyre/induce/scorer.hpp>
+#include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::induce {
 

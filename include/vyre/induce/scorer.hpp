@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include <vyre/core/arguments.hpp>
 #include <vyre/core/backend.hpp>
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/error.hpp>
@@ -132,12 +133,8 @@ class scorer {
                   "score them in parts, and add the counts"};
     }
     detail::require_pairs(backend_, examples, name);
-    if (counts.size() != rule_count(index_.relations)) {
-      throw error{errc::invalid_argument, name,
-                  "their counts have " + std::to_string(counts.size()) + " elements",
-                  "pass " + std::to_string(rule_count(index_.relations))};
-    }
-    backend_.require_reachable(counts.data(), counts.size_bytes(), name);
+    vyre::detail::require_array(backend_, counts, rule_count(index_.relations),
+                                "the counts of " + std::string{name});
   }
 
   Backend backend_;

@@ -129,8 +129,18 @@ class rule_list {
     }
   }
 
+  static std::string regex_for_literal(std::string_view text) {
+    constexpr std::string_view special = R"(\^$.|?*+()[]{})";
+    std::string regex;
+    for (const char byte : text) {
+      if (special.find(byte) != std::string_view::npos) regex += '\\';
+      regex += byte;
+    }
+    return regex;
+  }
+
   void add(scan::rule rule, std::string origin) {
-    if (options_.fixed_strings) rule.pattern = detail::regex_for_literal(rule.pattern);
+    if (options_.fixed_strings) rule.pattern = regex_for_literal(rule.pattern);
     if (options_.caseless) rule.flags += 'i';
     rules_.push_back(std::move(rule));
     origins_.push_back(std::move(origin));

@@ -5,6 +5,7 @@
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/macros.hpp>
+#include <vyre/parallel/relaxed.hpp>
 #include <vyre/parallel/warp_stack.hpp>
 
 namespace vyre::detail {
@@ -21,8 +22,7 @@ struct append_queue {
     if (pushing == 0) return;
     std::uint32_t first = 0;
     if (ctx.lane() == 0) {
-      first = ctx.atomic_add(size, static_cast<std::uint32_t>(Context::popcount(pushing)),
-                             memory_order::relaxed, memory_scope::device);
+      first = relaxed::add(ctx, size, static_cast<std::uint32_t>(Context::popcount(pushing)));
     }
     first = ctx.shuffle(first, 0);
     if (wanted) items[first + lanes_below(ctx, pushing)] = item;

@@ -6,6 +6,7 @@
 #include <vyre/core/checked.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/parallel/crew.hpp>
+#include <vyre/parallel/relaxed.hpp>
 #include <vyre/parallel/warp_segments.hpp>
 
 namespace vyre::detail {

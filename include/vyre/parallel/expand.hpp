@@ -11,6 +11,7 @@
 #include <vyre/core/macros.hpp>
 #include <vyre/parallel/crew.hpp>
 #include <vyre/parallel/phase_loop.hpp>
+#include <vyre/parallel/relaxed.hpp>
 #include <vyre/parallel/warp_segments.hpp>
 #include <vyre/parallel/warp_stack.hpp>
 

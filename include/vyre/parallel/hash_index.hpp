@@ -7,6 +7,7 @@
 #include <vyre/core/macros.hpp>
 #include <vyre/core/mix_bits.hpp>
 #include <vyre/parallel/crew.hpp>
+#include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::detail {
 

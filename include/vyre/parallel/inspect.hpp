@@ -8,6 +8,7 @@
 
 #include <vyre/core/buffer.hpp>
 #include <vyre/parallel/for_each_index.hpp>
+#include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::detail {
 
@@ -36,8 +37,8 @@ struct inspection_kernel {
     const std::uint64_t first_bad = ctx.reduce_min(mine.first_bad);
     const std::uint64_t checksum = ctx.reduce_add(mine.checksum);
     if (ctx.lane() != 0) return;
-    ctx.atomic_max(&all->first_bad, ~first_bad, memory_order::relaxed, memory_scope::device);
-    ctx.atomic_add(&all->checksum, checksum, memory_order::relaxed, memory_scope::device);
+    relaxed::raise(ctx, &all->first_bad, ~first_bad);
+    relaxed::add(ctx, &all->checksum, checksum);
   }
 };
 

@@ -8,21 +8,9 @@
 #include <vyre/core/macros.hpp>
 #include <vyre/core/span.hpp>
 #include <vyre/parallel/for_each_index.hpp>
+#include <vyre/parallel/partition_point.hpp>
 
 namespace vyre::detail {
-
-/// The first index from `low` to `high` at which `is_below` is false, or else `high`.
-template <class IsBelow>
-VYRE_HOST_DEVICE std::uint64_t partition_point(std::uint64_t low, std::uint64_t high,
-                                               IsBelow is_below) {
-  while (low < high) {
-    const std::uint64_t middle = low + (high - low) / 2;
-    const bool below = is_below(middle);
-    low = below ? middle + 1 : low;
-    high = below ? high : middle;
-  }
-  return low;
-}
 
 /// The rank of an index is the number of elements below `index + bias`. An array that is not sorted
 /// gives wrong ranks, but no read outside it.

@@ -8,30 +8,17 @@
 #include <span>
 
 #include <vyre/core/lean_vector.hpp>
+#include <vyre/core/sorting.hpp>
 #include <vyre/regex/automaton.hpp>
 #include <vyre/regex/limits.hpp>
 #include <vyre/regex/pattern_error.hpp>
 
 namespace vyre::regex::detail {
 
+using vyre::detail::ensure_sorted;
+
 using interval = position_range;
 using interval_list = lean_vector<interval>;
-
-/// Sorts a list that is usually sorted already. A heap sort is a third of `std::sort`'s code, and
-/// every file that includes the scanner compiles it three times.
-template <class Value, class Before>
-void ensure_sorted(lean_vector<Value>& list, Before before) {
-  Value* const first = list.data();
-  Value* const last = first + list.size();
-  if (std::is_sorted(first, last, before)) return;
-  std::make_heap(first, last, before);
-  std::sort_heap(first, last, before);
-}
-
-template <class Integer>
-void ensure_sorted(lean_vector<Integer>& list) {
-  ensure_sorted(list, [](Integer a, Integer b) { return a < b; });
-}
 
 /// Makes the intervals ascend, and joins those that overlap or touch.
 inline void coalesce(interval_list& list) {

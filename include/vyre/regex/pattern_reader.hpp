@@ -3,15 +3,14 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
 
+#include <vyre/core/characters.hpp>
 #include <vyre/core/error.hpp>
 #include <vyre/regex/pattern_error.hpp>
 #include <vyre/regex/unicode.hpp>
-#include <vyre/regex/utf8.hpp>
 
 namespace vyre::regex::detail {
 
@@ -76,8 +75,7 @@ class pattern_reader {
 
   /// Reads a byte, or in UTF-8 mode a code point. There must be one.
   std::uint32_t character() {
-    const auto lead = static_cast<unsigned char>(text_[offset_++]);
-    return utf8_ && lead > last_ascii ? decode(lead) : lead;
+    return utf8_ ? code_point() : static_cast<unsigned char>(text_[offset_++]);
   }
 
   struct number {
@@ -121,21 +119,15 @@ class pattern_reader {
     return 16;
   }
 
-  std::uint32_t decode(unsigned char lead) {
-    const std::size_t start = offset_ - 1;
-    const auto tail = static_cast<std::size_t>(std::countl_one(lead) - 1);
-    std::uint32_t value = lead & (0x3FU >> tail);
-    std::size_t found = 0;
-    for (; found < tail && (static_cast<unsigned char>(peek()) & 0xC0U) == 0x80; ++found, skip(1)) {
-      value = (value << 6U) | (static_cast<unsigned char>(peek()) & 0x3FU);
-    }
-    const auto within = [&](interval range) { return value >= range.first && value <= range.last; };
-    const bool whole = found == tail && tail >= 1 && tail <= utf8_lengths.size();
-    if (!whole || !within(utf8_lengths[tail - 1]) || within(surrogates)) {
-      mark(start);
+  std::uint32_t code_point() {
+    std::string_view left = rest();
+    const std::uint32_t value = vyre::detail::take_code_point(left);
+    if (value == vyre::detail::not_utf8) {
+      mark();
       malformed("the pattern is not valid UTF-8",
                 "encode it as UTF-8, or drop flag 8 to match bytes");
     }
+    seek(text_.size() - left.size());
     return value;
   }
 

@@ -4,11 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <utility>
 
+#include <vyre/core/interner.hpp>
 #include <vyre/core/lean_vector.hpp>
 #include <vyre/regex/automaton.hpp>
 #include <vyre/regex/intervals.hpp>
@@ -32,30 +33,6 @@ inline symbol_set byte_symbols(std::span<const interval> set, std::uint32_t last
 inline constexpr std::array<interval, 3> utf8_lengths{
     {{0x80, 0x7FF}, {0x800, 0xFFFF}, {0x10000, last_code_point}}};
 
-/// Numbers distinct values in the order in which they first come.
-template <class Value>
-class value_numbering {
- public:
-  [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(values_.size()); }
-  [[nodiscard]] const Value& operator[](std::uint32_t number) const { return values_[number]; }
-
-  std::uint32_t number_of(Value value, std::uint64_t hash) {
-    std::uint32_t& newest = newest_[hash % newest_.size()];
-    for (std::uint32_t link = newest; link != 0; link = older_[link - 1]) {
-      if (values_[link - 1] == value) return link - 1;
-    }
-    values_.push_back(std::move(value));
-    older_.push_back(std::exchange(newest, size()));
-    return size() - 1;
-  }
-
- private:
-  lean_vector<Value> values_;
-  // A chain for each bucket; a link is a number plus one.
-  std::array<std::uint32_t, 227> newest_{};
-  lean_vector<std::uint32_t> older_;
-};
-
 class utf8_encoder {
  public:
   /// `set` must be coalesced. Surrogates have no encoding and are left out.
@@ -70,7 +47,7 @@ class utf8_encoder {
     for (unsigned tail = 1; tail <= utf8_lengths.size(); ++tail) {
       add_steps(utf8_lengths[tail - 1], tail, true, leads);
     }
-    const state& entry = states_[state_of(leads)];
+    const state entry = states_[state_of(leads)];
     rank_.resize(steps_.size());
     order(entry);
     return lay_out(entry);
@@ -81,10 +58,10 @@ class utf8_encoder {
   struct step {
     std::uint64_t bytes;
     std::uint32_t target;
-    bool lead;
-    friend bool operator==(const step&, const step&) = default;
+    std::uint32_t lead;  ///< 0 or 1, and this wide so that no byte is padding.
   };
-  using state = lean_vector<std::uint32_t>;  // Indices into `steps_`.
+  using step_words = std::array<std::uint32_t, sizeof(step) / sizeof(std::uint32_t)>;
+  using state = std::span<const std::uint32_t>;  // Indices into `steps_`.
 
   static constexpr std::uint32_t complete = 0;  // The state after a character's last byte.
   static constexpr std::uint32_t no_member = ~0U;
@@ -109,7 +86,7 @@ class utf8_encoder {
       auto same = out.begin();
       while (same != out.end() && same->target != target) ++same;
       if (same == out.end()) {
-        out.push_back({bit, target, lead});
+        out.push_back({bit, target, lead ? 1U : 0U});
       } else {
         same->bytes |= bit;
       }
@@ -126,7 +103,7 @@ class utf8_encoder {
       bytes |= (ones << (member % payload_values)) & (ones >> (block.last - last));
       member = next_member(last + 1);
     }
-    return {bytes, complete, false};
+    return {bytes, complete, 0};
   }
 
   /// The state that reads the last `tail` bytes of the members within `block`.
@@ -146,17 +123,16 @@ class utf8_encoder {
   }
 
   std::uint32_t state_of(const lean_vector<step>& steps) {
-    state numbers;
-    std::uint64_t hash = 0;
+    lean_vector<std::uint32_t> numbers;
     for (const step& each : steps) {
-      numbers.push_back(steps_.number_of(each, each.bytes + each.target));
-      hash = (hash * 31) + numbers.back();
+      numbers.push_back(step_numbers_.intern(std::bit_cast<step_words>(each)));
+      if (numbers.back() == steps_.size()) steps_.push_back(each);
     }
-    return states_.number_of(std::move(numbers), hash);
+    return states_.intern(numbers);
   }
 
   /// Depth-first post-order. Read backwards, it puts most steps just before their successor.
-  void order(const state& from) {
+  void order(state from) {
     for (std::size_t left = from.size(); left > 0; --left) {
       const std::uint32_t index = from[left - 1];
       if (rank_[index] != 0) continue;
@@ -166,19 +142,20 @@ class utf8_encoder {
     }
   }
 
-  [[nodiscard]] automaton lay_out(const state& entry) const {
+  [[nodiscard]] automaton lay_out(state entry) const {
     automaton result;
     interval_list successors;
     if (ascii_.any()) {
       result.positions.push_back({.symbols = ascii_, .starts = true, .accepts = true});
       add_follow_row(result, successors);
     }
-    const std::uint32_t size = result.size() + steps_.size();
+    const std::uint32_t size = result.size() + step_numbers_.size();
     for (std::size_t left = post_order_.size(); left > 0; --left) {
       const std::uint32_t index = post_order_[left - 1];
       const step& each = steps_[index];
-      result.positions.push_back({.symbols = symbol_set{each.bytes} << (each.lead ? 0xC0 : 0x80),
-                                  .accepts = each.target == complete});
+      result.positions.push_back(
+          {.symbols = symbol_set{each.bytes} << (each.lead != 0 ? 0xC0 : 0x80),
+           .accepts = each.target == complete});
       for (const std::uint32_t next : states_[each.target]) {
         successors.push_back({size - rank_[next], size - rank_[next]});
       }
@@ -191,8 +168,9 @@ class utf8_encoder {
   symbol_set ascii_;
   interval_list set_;
   std::size_t cursor_ = 0;
-  value_numbering<step> steps_;
-  value_numbering<state> states_;
+  lean_vector<step> steps_;
+  vyre::detail::interner step_numbers_;
+  vyre::detail::interner states_;
   std::array<std::uint32_t, utf8_lengths.size() + 1> full_states_{};  // By bytes left to read.
   lean_vector<std::uint32_t> post_order_;
   lean_vector<std::uint32_t> rank_;  // A step's place in `post_order_`, counting from 1.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <vyre/core/lean_vector.hpp>
+#include <vyre/core/sorting.hpp>
 #include <vyre/scan/options.hpp>
 #include <vyre/scan/plan/planner.hpp>
 #include <vyre/scan/program.hpp>
@@ -55,7 +56,7 @@ inline group_summary summarise(engine chosen, bool filtered, const rule_list& me
                                const program& rules, std::string description) {
   lean_vector<std::uint32_t> ids;
   for (const rule_profile* rule : members) ids.push_back(rules.ids()[rule->found.rank()]);
-  sort_unique(ids);
+  vyre::detail::sort_unique(ids);
   return {
       chosen, filtered, {ids.begin(), ids.end()}, positions_in(members), std::move(description)};
 }

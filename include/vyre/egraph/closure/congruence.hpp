@@ -7,8 +7,10 @@
 #include <vyre/core/macros.hpp>
 #include <vyre/egraph/arrange.hpp>
 #include <vyre/egraph/policy.hpp>
+#include <vyre/egraph/signature.hpp>
 #include <vyre/parallel/append_queue.hpp>
 #include <vyre/parallel/hash_index.hpp>
+#include <vyre/parallel/relaxed.hpp>
 #include <vyre/parallel/union_find.hpp>
 
 namespace vyre::egraph::detail {

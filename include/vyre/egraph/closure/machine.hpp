@@ -10,6 +10,7 @@
 #include <vyre/egraph/use_index.hpp>
 #include <vyre/parallel/expand.hpp>
 #include <vyre/parallel/prefix_sum.hpp>
+#include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::egraph::detail {
 
@@ -254,15 +255,11 @@ struct closure_machine {
         uses.offsets[classes] = static_cast<std::uint32_t>(total);
       return;
     }
+    const auto now = part == phase::count_uses ? use_index::pass::count : use_index::pass::list;
     workers.for_each(ctx, rows, [&](std::uint64_t row) {
       if (graph.twins.parents[row] != row) return;
-      for_each_child(row, [&](class_id child) {
-        if (part == phase::count_uses) {
-          relaxed::add(ctx, uses.offsets + child, 1);
-        } else {
-          uses.list(ctx, child, static_cast<row_id>(row));
-        }
-      });
+      for_each_child(
+          row, [&](class_id child) { uses.enter(ctx, now, child, static_cast<row_id>(row)); });
     });
   }
 

@@ -11,7 +11,9 @@
 #include <vyre/egraph/arrange.hpp>
 #include <vyre/egraph/closure/machine.hpp>
 #include <vyre/egraph/image.hpp>
+#include <vyre/egraph/signature.hpp>
 #include <vyre/parallel/inspect.hpp>
+#include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::egraph {
 

@@ -7,6 +7,7 @@
 #include <vyre/core/macros.hpp>
 #include <vyre/core/span.hpp>
 #include <vyre/egraph/extraction/least_costs.hpp>
+#include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::egraph::detail {
 

@@ -11,6 +11,7 @@
 #include <vyre/core/checked.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/egraph/extraction/worklist.hpp>
+#include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::egraph::detail {
 

@@ -8,6 +8,7 @@
 #include <vyre/egraph/use_index.hpp>
 #include <vyre/parallel/append_queue.hpp>
 #include <vyre/parallel/expand.hpp>
+#include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::egraph::detail {
 

@@ -7,6 +7,8 @@
 #include <vyre/core/macros.hpp>
 #include <vyre/egraph/closure/congruence.hpp>
 #include <vyre/egraph/saturation/candidates.hpp>
+#include <vyre/egraph/signature.hpp>
+#include <vyre/parallel/relaxed.hpp>
 #include <vyre/parallel/team.hpp>
 
 namespace vyre::egraph::detail {

@@ -8,7 +8,7 @@
 #include <vyre/egraph/arrange.hpp>
 #include <vyre/egraph/saturation/program.hpp>
 #include <vyre/egraph/view.hpp>
-#include <vyre/parallel/ranks.hpp>
+#include <vyre/parallel/partition_point.hpp>
 
 namespace vyre::egraph {
 namespace detail {

@@ -11,6 +11,7 @@
 #include <vyre/core/checked.hpp>
 #include <vyre/egraph/closure/rebuild.hpp>
 #include <vyre/egraph/saturation/apply.hpp>
+#include <vyre/egraph/signature.hpp>
 
 namespace vyre::egraph::detail {
 

@@ -10,6 +10,7 @@
 #include <vyre/core/checked.hpp>
 #include <vyre/egraph/saturation/growth.hpp>
 #include <vyre/egraph/saturation/join.hpp>
+#include <vyre/egraph/signature.hpp>
 
 namespace vyre::egraph::detail {
 

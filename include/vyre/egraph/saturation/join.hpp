@@ -11,6 +11,7 @@
 #include <vyre/egraph/saturation/candidates.hpp>
 #include <vyre/parallel/crew.hpp>
 #include <vyre/parallel/inspect.hpp>
+#include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::egraph::detail {
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include <vyre/core/arguments.hpp>
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/error.hpp>
 #include <vyre/core/mix_bits.hpp>
@@ -20,6 +21,7 @@ using vyre::detail::findings;
 using vyre::detail::inspect;
 using vyre::detail::mix_bits;
 using vyre::detail::read_element;
+using vyre::detail::require_array;
 
 /// Sums of these tell two multisets of edges apart, whatever their order.
 VYRE_HOST_DEVICE constexpr std::uint64_t edge_hash(std::uint64_t source, std::uint64_t target,
@@ -34,18 +36,6 @@ VYRE_HOST_DEVICE constexpr std::uint64_t edge_hash(std::uint64_t source, std::ui
                   std::to_string(nodes) + " nodes",
               "number the nodes from 0, and count them all"}
       .at_item(index);
-}
-
-template <class Backend, class T>
-void require_array(const Backend& backend, span<T> array, std::uint64_t edges,
-                   std::string_view name) {
-  if (array.size() != edges) {
-    throw error{errc::invalid_argument, name,
-                "it has " + std::to_string(array.size()) + " elements for " +
-                    std::to_string(edges) + " edges",
-                "give it one for each edge"};
-  }
-  backend.require_reachable(array.data(), array.size_bytes(), name);
 }
 
 template <class Layout>

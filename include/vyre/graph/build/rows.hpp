@@ -10,6 +10,7 @@
 #include <vyre/core/bulk.hpp>
 #include <vyre/graph/edge_list.hpp>
 #include <vyre/graph/view.hpp>
+#include <vyre/parallel/partition_point.hpp>
 #include <vyre/parallel/ranks.hpp>
 
 namespace vyre::graph::detail {

@@ -8,6 +8,7 @@
 #include <vyre/graph/options.hpp>
 #include <vyre/parallel/bitset.hpp>
 #include <vyre/parallel/crew.hpp>
+#include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::graph::detail {
 

@@ -7,6 +7,7 @@
 #include <vyre/core/macros.hpp>
 #include <vyre/graph/options.hpp>
 #include <vyre/graph/traverse/push.hpp>
+#include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::graph::detail {
 

@@ -11,6 +11,7 @@
 #include <vyre/graph/traverse/plan_cache.hpp>
 #include <vyre/graph/traverse/spaces.hpp>
 #include <vyre/parallel/for_each_index.hpp>
+#include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::graph::detail {
 

@@ -10,6 +10,7 @@
 #include <vyre/graph/traverse/push.hpp>
 #include <vyre/graph/traverse/spaces.hpp>
 #include <vyre/parallel/bitset.hpp>
+#include <vyre/parallel/relaxed.hpp>
 #include <vyre/parallel/warp_segments.hpp>
 
 namespace vyre::graph::detail {

@@ -10,6 +10,7 @@
 #include <vyre/graph/traverse/spaces.hpp>
 #include <vyre/parallel/append_queue.hpp>
 #include <vyre/parallel/bitset.hpp>
+#include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::graph::detail {
 

@@ -10,6 +10,7 @@
 #include <vyre/graph/traverse/pull.hpp>
 #include <vyre/graph/traverse/push.hpp>
 #include <vyre/parallel/expand.hpp>
+#include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::graph::detail {
 

@@ -12,6 +12,7 @@
 #include <vyre/parallel/append_queue.hpp>
 #include <vyre/parallel/expand.hpp>
 #include <vyre/parallel/prefix_sum.hpp>
+#include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::graph::detail {
 

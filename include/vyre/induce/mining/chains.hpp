@@ -14,6 +14,7 @@
 #include <vyre/induce/mining/tallies.hpp>
 #include <vyre/parallel/expand.hpp>
 #include <vyre/parallel/inspect.hpp>
+#include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::induce::detail {
 

@@ -12,6 +12,8 @@
 #include <vyre/induce/coverage.hpp>
 #include <vyre/induce/mined_rule.hpp>
 #include <vyre/parallel/inspect.hpp>
+#include <vyre/parallel/ranks.hpp>
+#include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::induce::detail {
 

@@ -7,6 +7,7 @@
 #include <vyre/core/macros.hpp>
 #include <vyre/induce/index_view.hpp>
 #include <vyre/induce/mining/supports.hpp>
+#include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::induce::detail {
 

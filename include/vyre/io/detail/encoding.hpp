@@ -2,7 +2,6 @@
 // to turn UTF-16, which Windows tools write, into UTF-8.
 #pragma once
 
-#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -15,34 +14,17 @@ namespace vyre::io::detail {
 
 using vyre::detail::append_hex_escape;
 using vyre::detail::is_control;
+using vyre::detail::is_surrogate;
 using vyre::detail::starts_character;
-
-/// The first code point that takes 1, 2, 3 and 4 bytes, and the end of Unicode.
-inline constexpr std::array<std::uint32_t, 5> utf8_starts{0, 0x80, 0x800, 0x10000, 0x110000};
-
-constexpr bool is_surrogate(std::uint32_t code) {
-  return code >= 0xD800 && code < 0xE000;
-}
+using vyre::detail::utf8_starts;
 
 constexpr bool is_ascii(char byte) {
   return static_cast<unsigned char>(byte) < 0x80;
 }
 
 inline bool is_utf8(std::string_view text) {
-  for (std::size_t at = 0; at < text.size();) {
-    const auto lead = static_cast<unsigned char>(text[at++]);
-    const auto length = static_cast<unsigned>(std::countl_one(lead));
-    if (length == 0) continue;
-    if (length == 1 || length > 4 || text.size() - at < length - 1) return false;
-    std::uint32_t code = lead & (0x7FU >> length);
-    for (unsigned left = length - 1; left != 0; --left) {
-      const auto next = static_cast<unsigned char>(text[at++]);
-      if (std::countl_one(next) != 1) return false;
-      code = (code << 6U) | (next & 0x3FU);
-    }
-    if (code < utf8_starts[length - 1] || code >= utf8_starts[length] || is_surrogate(code)) {
-      return false;
-    }
+  while (!text.empty()) {
+    if (vyre::detail::take_code_point(text) == vyre::detail::not_utf8) return false;
   }
   return true;
 }

@@ -6,6 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <vyre/core/lean_vector.hpp>
+
 namespace vyre::io::detail {
 
 /// As `array.reserve(count)`. The system is free to ignore the advice.
@@ -22,14 +24,16 @@ void reserve_huge(Array& array, std::size_t count) {
 #endif
 }
 
-/// Makes room for `more` elements. It copies only after the advice, which a touched page ignores.
-template <class Array>
-void grow_huge(Array& array, std::size_t more) {
-  if (more <= array.capacity() - array.size()) return;
-  Array grown;
-  reserve_huge(grown, 2 * (array.size() + more));
-  grown.assign(array.begin(), array.end());
-  array.swap(grown);
-}
+/// For an interner. It copies only after the advice, which a touched page ignores.
+struct huge_growth {
+  template <class T>
+  static void make_room(vyre::detail::lean_vector<T>& array, std::size_t more) {
+    if (more <= array.capacity() - array.size()) return;
+    vyre::detail::lean_vector<T> grown;
+    reserve_huge(grown, 2 * array.size() + more);
+    grown.append(array);
+    array.swap(grown);
+  }
+};
 
 }  // namespace vyre::io::detail

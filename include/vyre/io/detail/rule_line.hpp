@@ -1,5 +1,4 @@
-// The syntax of one line of a rules file, `ID:/regex/flags`, and the regex that a fixed string
-// stands for.
+// The syntax of one line of a rules file, `ID:/regex/flags`.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +13,7 @@
 #include <vyre/core/error.hpp>
 #include <vyre/core/spelling.hpp>
 #include <vyre/io/detail/typed_text.hpp>
-#include <vyre/scan/program.hpp>
+#include <vyre/scan/rule.hpp>
 
 namespace vyre::io::detail {
 
@@ -78,16 +77,6 @@ inline scan::rule parse_rule(const typed_line& line, std::string_view file, std:
   }
   return {id, std::string{head->rest.substr(0, slash)},
           std::string{flags_in(head->rest.substr(slash + 1))}};
-}
-
-inline std::string regex_for_literal(std::string_view text) {
-  constexpr std::string_view special = R"(\^$.|?*+()[]{})";
-  std::string regex;
-  for (const char byte : text) {
-    if (special.find(byte) != std::string_view::npos) regex += '\\';
-    regex += byte;
-  }
-  return regex;
 }
 
 }  // namespace vyre::io::detail

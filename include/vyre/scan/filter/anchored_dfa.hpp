@@ -8,10 +8,12 @@
 #include <cstdint>
 #include <span>
 
+#include <vyre/core/interner.hpp>
 #include <vyre/core/lean_vector.hpp>
+#include <vyre/core/sorting.hpp>
+#include <vyre/scan/filter/position_marks.hpp>
 #include <vyre/scan/filter/sparse_automaton.hpp>
 #include <vyre/scan/filter/symbol_columns.hpp>
-#include <vyre/scan/plan/interner.hpp>
 
 namespace vyre::scan::detail {
 
@@ -30,6 +32,7 @@ class anchored_dfa {
         stops_at_accept_{stops_at_accept},
         width_{columns.count + counted_gaps},
         notes_(rule.size()),
+        marks_{rule.size()},
         takers_(columns.count) {
     for (const std::uint32_t position : reachable) {
       notes_[position].columns = columns.columns_of(rule.positions[position].symbols);
@@ -69,7 +72,6 @@ class anchored_dfa {
   struct note {
     std::span<const std::uint32_t> columns;
     std::uint32_t gap = no_gap;  ///< Of which this is a position.
-    std::uint32_t round = 0;     ///< The last in which it was enabled.
   };
 
   // Whether the position is only a way for the one before it to read one more symbol.
@@ -142,22 +144,22 @@ class anchored_dfa {
   // `takers` has a bit for each enabled position that takes the symbol.
   std::uint16_t entry_for(std::uint32_t takers) {
     std::uint32_t flags = 0;
-    ++round_;
+    marks_.begin_round();
     reached_.clear();
     for (; takers != 0; takers &= takers - 1) {
       const std::uint32_t from = enabled_[static_cast<std::size_t>(std::countr_zero(takers))];
       if (rule_.positions[from].accepts) flags |= accept_flag;
       const std::uint32_t own_gap = notes_[from].gap;
-      if (own_gap != no_gap) reach(from);
+      if (own_gap != no_gap) marks_.add(from, reached_);
       // Only the last position of a gap is sure to have kept all its edges.
       for (const std::uint32_t to :
            edges_.follow(own_gap == no_gap ? from : from + gap_lengths[own_gap] - 1)) {
         if (notes_[to].gap != no_gap) flags |= 1U << notes_[to].gap;
-        reach(to);
+        marks_.add(to, reached_);
       }
     }
     if (stops_at_accept_ && (flags & accept_flag) != 0) return accept_flag;
-    regex::detail::ensure_sorted(reached_);
+    vyre::detail::ensure_sorted(reached_);
     next_.clear();
     for (const std::uint32_t position : reached_) {
       if (!is_redundant(position)) next_.push_back(position);
@@ -165,16 +167,11 @@ class anchored_dfa {
     return static_cast<std::uint16_t>(state_of_next() << flag_bits | flags);
   }
 
-  void reach(std::uint32_t position) {
-    if (notes_[position].round != round_) reached_.push_back(position);
-    notes_[position].round = round_;
-  }
-
   // What a counted gap can do depends on its counter, so it is compared with nothing.
   [[nodiscard]] bool is_redundant(std::uint32_t position) const {
     while (edges_.is_dominated(position) && notes_[position].gap == no_gap) {
       position = edges_.dominator(position);
-      if (notes_[position].round == round_ && notes_[position].gap == no_gap) return true;
+      if (marks_.has(position) && notes_[position].gap == no_gap) return true;
     }
     return false;
   }
@@ -183,7 +180,7 @@ class anchored_dfa {
     if (next_.size() > max_enabled) return unbuilt_state;
     if (sets_.size() < max_states_) return sets_.intern(next_);
     const std::uint32_t state = sets_.find(next_);
-    return state == sets_.size() ? unbuilt_state : state;
+    return state == vyre::detail::interner::absent ? unbuilt_state : state;
   }
 
   struct known_entry {
@@ -197,15 +194,15 @@ class anchored_dfa {
   std::uint32_t width_;
   std::size_t max_states_ = 0;
   lean_vector<note> notes_;  // By position.
+  position_marks marks_;
   std::array<std::uint32_t, counted_gaps> gap_firsts_{};
-  interner sets_;  // By state: the positions that may read the next symbol.
+  vyre::detail::interner sets_;  // By state: the positions that may read the next symbol.
   // Scratch.
   lean_vector<std::uint32_t> takers_;  // By column.
   lean_vector<known_entry> known_;
   lean_vector<std::uint32_t> enabled_;
   lean_vector<std::uint32_t> reached_;
   lean_vector<std::uint32_t> next_;
-  std::uint32_t round_ = 0;
 };
 
 }  // namespace vyre::scan::detail

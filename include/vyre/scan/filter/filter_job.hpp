@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include <vyre/core/macros.hpp>
+#include <vyre/parallel/relaxed.hpp>
 #include <vyre/scan/filter/filter_data.hpp>
 #include <vyre/scan/filter/hit_queue.hpp>
 #include <vyre/scan/run/ledger.hpp>
@@ -60,7 +61,7 @@ struct filter_job {
 
   template <class Context>
   VYRE_HOST_DEVICE void demote(Context& ctx, std::uint32_t batches) const {
-    ctx.atomic_or(&book.totals->demoted, batches, memory_order::relaxed, memory_scope::device);
+    vyre::detail::relaxed::set_bits(ctx, &book.totals->demoted, batches);
   }
 
   /// The text in which a match that holds `place` must lie.
@@ -100,9 +101,8 @@ struct filter_job {
     tile_record& counts = book.tiles[tile];
     const bool spilling = kind == filter_pass::spill;
     if (spilling && counts.spill_group != group) return;
-    std::uint32_t index =
-        ctx.atomic_add(spilling ? &counts.spill_cursor : &counts.count, Context::popcount(ends),
-                       memory_order::relaxed, memory_scope::device);
+    std::uint32_t index = vyre::detail::relaxed::add(
+        ctx, spilling ? &counts.spill_cursor : &counts.count, Context::popcount(ends));
     VYRE_ROLLED
     for (; ends != 0; ends &= ends - 1, ++index) {
       const std::uint32_t key = first_key + make_key(Context::countr_zero(ends) / Spacing, 0);

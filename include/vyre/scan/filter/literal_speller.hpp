@@ -7,6 +7,7 @@
 
 #include <vyre/core/lean_vector.hpp>
 #include <vyre/scan/filter/byte_set.hpp>
+#include <vyre/scan/filter/position_marks.hpp>
 #include <vyre/scan/filter/sparse_automaton.hpp>
 #include <vyre/scan/filter/text_model.hpp>
 
@@ -21,7 +22,7 @@ class literal_speller {
   };
 
   literal_speller(const automaton& rule, const sparse_automaton& edges, const text_model& model)
-      : rule_{rule}, edges_{edges}, model_{model}, last_seen_(rule.size()) {}
+      : rule_{rule}, edges_{edges}, model_{model}, marks_{rule.size()} {}
 
   /// Calls `visit(letters)` for the leaves of a trie over folded bytes. Every path from `position`
   /// to an accept begins with exactly one of them, which may be empty.
@@ -71,15 +72,12 @@ class literal_speller {
 
   // Returns false if a match may end with this letter.
   bool add_successors(std::size_t first, std::size_t end, std::uint32_t folded) {
-    ++round_;
+    marks_.begin_round();
     for (std::size_t at = first; at < end; ++at) {
       const regex::detail::position& own = rule_.positions[positions_[at]];
       if (!bytes_of(own.symbols).folded().has(folded)) continue;
       if (own.accepts) return false;
-      for (const std::uint32_t to : edges_.follow(positions_[at])) {
-        if (last_seen_[to] != round_) positions_.push_back(to);
-        last_seen_[to] = round_;
-      }
+      marks_.add_successors(edges_, positions_[at], positions_);
     }
     return true;
   }
@@ -89,8 +87,7 @@ class literal_speller {
   const text_model& model_;
   lean_vector<letter> spelt_;
   lean_vector<std::uint32_t> positions_;  // A set for each letter so far.
-  lean_vector<std::uint32_t> last_seen_;
-  std::uint32_t round_ = 0;
+  position_marks marks_;
 };
 
 }  // namespace vyre::scan::detail

@@ -7,13 +7,14 @@
 
 #include <vyre/core/lean_vector.hpp>
 #include <vyre/scan/filter/factors.hpp>
+#include <vyre/scan/filter/position_marks.hpp>
 
 namespace vyre::scan::detail {
 
 class rival_analysis {
  public:
   rival_analysis(const factor_set& set, const cut_rule& rule)
-      : set_{set}, rule_{rule}, factors_{set.factors_of(rule)}, last_seen_(rule.sides.size()) {}
+      : set_{set}, rule_{rule}, factors_{set.factors_of(rule)}, marks_{rule.sides.size()} {}
 
   /// The watch with which a run begins at `own`. A rule's factors must come in their order.
   rival_watch watch_for(const factor& own) {
@@ -85,23 +86,16 @@ class rival_analysis {
     return false;
   }
 
-  void add_successors(std::uint32_t position, lean_vector<std::uint32_t>& to_list) {
-    for (const std::uint32_t to : rule_.edges.follow(position)) {
-      if (last_seen_[to] != round_) to_list.push_back(to);
-      last_seen_[to] = round_;
-    }
-  }
-
   // A position is left out if one that dominates it is in.
   void find_reachable(std::uint32_t cut) {
-    ++round_;
+    marks_.begin_round();
     next_.clear();
-    add_successors(cut, next_);
-    for (std::size_t index = 0; index < next_.size(); ++index) add_successors(next_[index], next_);
+    marks_.add_successors(rule_.edges, cut, next_);
+    for (std::size_t index = 0; index < next_.size(); ++index)
+      marks_.add_successors(rule_.edges, next_[index], next_);
     reachable_.clear();
     for (const std::uint32_t position : next_) {
-      if (!rule_.edges.is_dominated(position) ||
-          last_seen_[rule_.edges.dominator(position)] != round_) {
+      if (!rule_.edges.is_dominated(position) || !marks_.has(rule_.edges.dominator(position))) {
         reachable_.push_back(position);
       }
     }
@@ -115,12 +109,12 @@ class rival_analysis {
     for (const letter wanted : literal) {
       bool taken = false;
       work_ += enabled_.size();
-      ++round_;
+      marks_.begin_round();
       next_.clear();
       for (const std::uint32_t position : enabled_) {
         if (!wanted.is_among(positions.positions[position].symbols)) continue;
         taken = true;
-        add_successors(position, next_);
+        marks_.add_successors(rule_.edges, position, next_);
       }
       if (!taken) return false;
       enabled_.swap(next_);
@@ -137,8 +131,7 @@ class rival_analysis {
   lean_vector<std::uint32_t> reachable_;
   lean_vector<std::uint32_t> enabled_;
   lean_vector<std::uint32_t> next_;
-  lean_vector<std::uint32_t> last_seen_;
-  std::uint32_t round_ = 0;
+  position_marks marks_;
   std::uint64_t work_ = 0;
 };
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include <vyre/core/macros.hpp>
+#include <vyre/parallel/relaxed.hpp>
 #include <vyre/scan/filter/filter_job.hpp>
 #include <vyre/scan/filter/sparse_machine.hpp>
 #include <vyre/scan/run/chunks.hpp>
@@ -91,8 +92,7 @@ class rule_seams {
     std::uint32_t* target = edges_.exit + first_bit_ / bits + word;
     for (std::uint64_t rest = std::uint64_t{active} << (first_bit_ % bits); rest != 0;
          rest >>= bits, ++target) {
-      ctx_.atomic_or(target, static_cast<std::uint32_t>(rest), memory_order::relaxed,
-                     memory_scope::device);
+      vyre::detail::relaxed::set_bits(ctx_, target, static_cast<std::uint32_t>(rest));
     }
   }
 
@@ -141,8 +141,7 @@ struct seam_kernel {
          task < 2 * std::uint64_t{data.rule_count}; task += ctx.grid_threads() / Context::lanes) {
       const auto index = static_cast<std::uint32_t>(task / 2);
       const std::uint32_t batch = data.rules[index].batch;
-      const std::uint32_t demoted =
-          ctx.atomic_load(&job.book.totals->demoted, memory_order::relaxed, memory_scope::device);
+      const std::uint32_t demoted = vyre::detail::relaxed::load(ctx, &job.book.totals->demoted);
       if (batch == phrase_batch || ((demoted >> batch) & 1U) != 0) continue;
       const std::uint64_t budget =
           job.step_budgets[batch] - min(spent[batch], job.step_budgets[batch]);

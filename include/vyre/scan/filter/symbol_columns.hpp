@@ -5,9 +5,10 @@
 #include <cstdint>
 #include <span>
 
+#include <vyre/core/interner.hpp>
 #include <vyre/core/lean_vector.hpp>
+#include <vyre/core/sorting.hpp>
 #include <vyre/scan/filter/factors.hpp>
-#include <vyre/scan/plan/interner.hpp>
 #include <vyre/scan/plan/symbol_classes.hpp>
 
 namespace vyre::scan::detail {
@@ -31,7 +32,7 @@ class symbol_columns {
       for (std::uint32_t symbol = 0; symbol < column_of.size(); ++symbol) {
         if (symbols[symbol]) columns.push_back(column_of[symbol]);
       }
-      sort_unique(columns);
+      vyre::detail::sort_unique(columns);
     }
   }
 
@@ -46,7 +47,7 @@ class symbol_columns {
     return sets_.intern(words_of(symbols));
   }
 
-  interner sets_;
+  vyre::detail::interner sets_;
   lean_vector<lean_vector<std::uint32_t>> columns_;  // By set.
 };
 

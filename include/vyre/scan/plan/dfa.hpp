@@ -6,10 +6,12 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <vyre/core/interner.hpp>
 #include <vyre/core/lean_vector.hpp>
-#include <vyre/scan/plan/interner.hpp>
 
 namespace vyre::scan::detail {
+
+using vyre::detail::lean_vector;
 
 /// State 0 is the one in which no position is active.
 struct dfa {
@@ -19,7 +21,7 @@ struct dfa {
   lean_vector<std::uint32_t> next;  ///< By state, then column.
   lean_vector<std::uint32_t>
       outputs;  ///< By state: an id in `report_codes`, 0 being the empty list.
-  interner report_codes;
+  vyre::detail::interner report_codes;
 
   [[nodiscard]] std::uint32_t states() const { return static_cast<std::uint32_t>(outputs.size()); }
   [[nodiscard]] std::uint32_t first_mark_column() const { return columns - 3; }
@@ -62,7 +64,7 @@ inline void minimise(dfa& table) {
   std::uint32_t blocks = 0;
   for (std::size_t work = table.next.size();; work += table.next.size()) {
     if (work > max_work) return;
-    interner signatures;
+    vyre::detail::interner signatures;
     for (std::uint32_t state = 0; state < table.states(); ++state) {
       for (std::uint32_t column = 0; column < table.columns; ++column) {
         signature[column] = block_of[table.target(state, column)];

@@ -8,8 +8,9 @@
 #include <span>
 #include <utility>
 
+#include <vyre/core/interner.hpp>
 #include <vyre/core/lean_vector.hpp>
-#include <vyre/scan/plan/interner.hpp>
+#include <vyre/core/sorting.hpp>
 #include <vyre/scan/plan/rule_profile.hpp>
 #include <vyre/scan/plan/symbol_classes.hpp>
 
@@ -77,7 +78,7 @@ class automaton_merger {
 
     const std::uint32_t fresh = keys_.size();
     lean_vector<std::uint32_t>& key = sources_[position];
-    sort_unique(key);
+    vyre::detail::sort_unique(key);
     const std::size_t source_count = key.size();
     key.push_back(symbols * 4 + (own.starts ? 2 : 0) + (loops ? 1 : 0));
     key.push_back(entered_from_above_[position] ? fresh + 1 : 0);
@@ -101,8 +102,8 @@ class automaton_merger {
   }
 
   merged_automaton merged_;
-  interner symbol_keys_;
-  interner keys_;
+  vyre::detail::interner symbol_keys_;
+  vyre::detail::interner keys_;
   // Of the rule being added, by position.
   lean_vector<std::uint32_t> node_of_;
   lean_vector<lean_vector<std::uint32_t>> sources_;

@@ -6,9 +6,11 @@
 #include <cstdint>
 #include <utility>
 
+#include <vyre/core/interner.hpp>
 #include <vyre/core/lean_vector.hpp>
+#include <vyre/core/sorting.hpp>
+#include <vyre/regex/intervals.hpp>
 #include <vyre/scan/plan/dfa.hpp>
-#include <vyre/scan/plan/interner.hpp>
 #include <vyre/scan/plan/merged_automaton.hpp>
 #include <vyre/scan/plan/symbol_classes.hpp>
 
@@ -57,7 +59,7 @@ class subset_construction {
         if (!symbols[symbol]) continue;
         columns.push_back(symbol < 256 ? table_.column_of[symbol] : classes + symbol - 256);
       }
-      sort_unique(columns);
+      vyre::detail::sort_unique(columns);
     }
   }
 
@@ -100,7 +102,7 @@ class subset_construction {
       codes_.clear();
       for (const std::uint32_t node : set) codes_.append(source_.nodes[node].report_codes);
       work_ += codes_.size();
-      sort_unique(codes_);
+      vyre::detail::sort_unique(codes_);
       table_.outputs.push_back(table_.report_codes.intern(codes_));
     }
     return state;
@@ -108,7 +110,7 @@ class subset_construction {
 
   merged_automaton source_;
   dfa table_;
-  interner sets_;
+  vyre::detail::interner sets_;
   lean_vector<lean_vector<std::uint32_t>> columns_of_;  ///< By symbol set.
   nodes_by_column started_;
   std::uint64_t work_ = 0;

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include <vyre/core/lean_vector.hpp>
+#include <vyre/core/sorting.hpp>
 #include <vyre/scan/plan/group.hpp>
 
 namespace vyre::scan::detail {
@@ -27,7 +28,7 @@ inline lean_vector<rule_list> pack_bins(const rule_list& rules, std::uint32_t ca
         index);
     next_unplaced.push_back(index + 1);
   }
-  regex::detail::ensure_sorted(keys);
+  vyre::detail::ensure_sorted(keys);
   const auto unplaced_from = [&](std::uint64_t key) {
     auto at =
         static_cast<std::uint32_t>(std::lower_bound(keys.begin(), keys.end(), key) - keys.begin());

@@ -6,6 +6,7 @@
 
 #include <vyre/core/macros.hpp>
 #include <vyre/core/span.hpp>
+#include <vyre/parallel/relaxed.hpp>
 #include <vyre/parallel/warp_segments.hpp>
 #include <vyre/scan/match.hpp>
 #include <vyre/scan/records/single_matches.hpp>
@@ -56,8 +57,7 @@ struct fold_slots {
     ctx.sync_block();
     for (std::uint32_t rank = ctx.thread(); rank < shared_ranks; rank += ctx.block_threads()) {
       if (counts[rank] == 0) continue;
-      ctx.atomic_add(book.tallies + rank, std::uint64_t{counts[rank]}, memory_order::relaxed,
-                     memory_scope::device);
+      vyre::detail::relaxed::add(ctx, book.tallies + rank, std::uint64_t{counts[rank]});
     }
   }
 
@@ -83,8 +83,7 @@ struct tally_match {
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx, std::uint64_t index) const {
-    ctx.atomic_add(tallies + place_among(ids, list[index].id), std::uint64_t{1},
-                   memory_order::relaxed, memory_scope::device);
+    vyre::detail::relaxed::add(ctx, tallies + place_among(ids, list[index].id), std::uint64_t{1});
   }
 };
 

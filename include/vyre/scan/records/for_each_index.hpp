@@ -1,58 +1,18 @@
-// The two shapes of the small kernels around a record scan: a call for each index, and a prefix
-// sum.
+// The small kernels around a record scan, in blocks that the policy allows.
 #pragma once
 
 #include <cstdint>
 
 #include <vyre/core/backend.hpp>
-#include <vyre/core/buffer.hpp>
-#include <vyre/core/macros.hpp>
 #include <vyre/parallel/for_each_index.hpp>
-#include <vyre/parallel/prefix_sum.hpp>
 #include <vyre/scan/run/resident_group.hpp>
 
 namespace vyre::scan::detail {
 
-/// Calls `body(ctx, index)` for each index below `count`, in blocks that the policy allows.
+/// Calls `body(ctx, index)` for each index below `count`.
 template <class Policy, class Backend, class Body>
 void for_each_index(const Backend& backend, std::uint64_t count, const Body& body) {
   vyre::detail::for_each_index(backend, count, body, block_threads<Policy>(backend, 256));
-}
-
-template <class Count>
-struct sum_counts {
-  Count count_of;
-  vyre::detail::prefix_sum sum;
-  std::uint64_t* before;
-
-  template <class Context>
-  VYRE_HOST_DEVICE bool operator()(Context& ctx, std::uint64_t step) const {
-    if (step == 0) {
-      sum.reduce(ctx, count_of);
-      return true;
-    }
-    const std::uint64_t total = sum.distribute(
-        ctx, count_of, [&](std::uint64_t index, std::uint64_t lower) { before[index] = lower; });
-    if (ctx.global_thread() + 1 == ctx.grid_threads()) before[sum.items] = total;
-    return false;
-  }
-};
-
-struct running_counts {
-  buffer<std::uint64_t> before;  ///< For each index and one more: the sum of the counts below it.
-  std::uint64_t total;
-};
-
-/// Sums `count_of(index)` for the indices below `items`, which is not 0. Synchronises once.
-template <class Policy, class Backend, class Count>
-running_counts sum_up(const Backend& backend, std::uint64_t items, const Count& count_of) {
-  loop_config config = loop_over<Policy>(backend, items);
-  config.shared_bytes = vyre::detail::block_team_shared_bytes;
-  running_counts sums{{backend, items + 1 + config.max_blocks}, 0};
-  std::uint64_t* before = sums.before.data();
-  backend.loop(config, sum_counts<Count>{count_of, {items, before + items + 1}, before});
-  backend.copy_to_host(sums.before.view().subspan(items, 1), {&sums.total, 1});
-  return sums;
 }
 
 }  // namespace vyre::scan::detail

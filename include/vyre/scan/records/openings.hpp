@@ -9,10 +9,12 @@
 #include <vyre/core/lean_vector.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/core/span.hpp>
+#include <vyre/parallel/relaxed.hpp>
 #include <vyre/regex/automaton.hpp>
 #include <vyre/scan/match.hpp>
 #include <vyre/scan/program.hpp>
 #include <vyre/scan/records/for_each_index.hpp>
+#include <vyre/scan/records/running_counts.hpp>
 #include <vyre/scan/run/column_view.hpp>
 #include <vyre/scan/run/results.hpp>
 
@@ -111,7 +113,7 @@ struct tally_openings {
         const std::uint64_t count =
             ctx.reduce_add(has_record && rule.matches_before(symbol) ? 1U : 0U);
         if (ctx.lane() == 0 && count != 0) {
-          ctx.atomic_add(tallies + rule.rank, count, memory_order::relaxed, memory_scope::device);
+          vyre::detail::relaxed::add(ctx, tallies + rule.rank, count);
         }
       }
     }

@@ -9,9 +9,11 @@
 #include <vyre/core/lean_vector.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/core/span.hpp>
+#include <vyre/parallel/relaxed.hpp>
 #include <vyre/scan/match.hpp>
 #include <vyre/scan/program.hpp>
 #include <vyre/scan/records/for_each_index.hpp>
+#include <vyre/scan/records/running_counts.hpp>
 #include <vyre/scan/run/column_view.hpp>
 #include <vyre/scan/run/results.hpp>
 
@@ -45,8 +47,7 @@ struct earliest_matches {
   VYRE_HOST_DEVICE void operator()(Context& ctx, std::uint64_t index) const {
     if (!is_single(index)) return;
     for (std::uint64_t slot = first_slot(index);; slot = next_slot(slot)) {
-      std::uint64_t held =
-          ctx.atomic_load(&slots[slot], memory_order::relaxed, memory_scope::device);
+      std::uint64_t held = vyre::detail::relaxed::load(ctx, &slots[slot]);
       if (held == vacant) {
         held = ctx.atomic_compare_exchange(&slots[slot], vacant, index, memory_order::relaxed,
                                            memory_scope::device);

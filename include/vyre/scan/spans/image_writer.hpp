@@ -8,9 +8,11 @@
 
 #include <vyre/core/checked.hpp>
 #include <vyre/core/error.hpp>
+#include <vyre/core/interner.hpp>
 #include <vyre/core/lean_vector.hpp>
 #include <vyre/scan/options.hpp>
 #include <vyre/scan/plan/dfa.hpp>
+#include <vyre/scan/spans/walk_determiniser.hpp>
 #include <vyre/scan/spans/walk_graph.hpp>
 #include <vyre/scan/spans/walk_image.hpp>
 
@@ -86,7 +88,7 @@ class image_writer {
   // has a row for each of the first states that its last symbol may call for.
   bool write_dfa(const dfa& table, bool restarts) {
     constexpr std::uint32_t root = walk_determiniser::root;
-    interner first_states;
+    vyre::detail::interner first_states;
     lean_vector<std::uint32_t> context_of;
     for (std::uint32_t symbol_class = 0; symbol_class < image_.classes; ++symbol_class) {
       // Nothing follows the end mark, so its class of its own needs no context of its own.

@@ -12,6 +12,7 @@
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/context.hpp>
 #include <vyre/core/macros.hpp>
+#include <vyre/parallel/relaxed.hpp>
 #include <vyre/scan/spans/walk.hpp>
 #include <vyre/scan/spans/walk_device.hpp>
 #include <vyre/scan/spans/walkers.hpp>
@@ -78,7 +79,7 @@ struct reach_table {
 
   template <class Context>
   VYRE_HOST_DEVICE void note_outlived(Context& ctx) const {
-    ctx.atomic_store(outlived, std::uint64_t{1}, memory_order::relaxed, memory_scope::device);
+    vyre::detail::relaxed::store(ctx, outlived, std::uint64_t{1});
   }
 
   /// For a walker that began at `origin` and has come to the end of that chunk, or died.
@@ -245,18 +246,15 @@ struct link_job {
     // An entry that its own thread has already finished is as good to read as one that it has not.
     std::uint64_t next = row + width_of<Context>(row);
     const auto visit = [&](std::uint32_t linked) {
-      best = max(best, ctx.atomic_load(&table.at(next, linked), order, scope));
+      best = max(best, vyre::detail::relaxed::load(ctx, &table.at(next, linked)));
       return links.of(table, next, linked);
     };
     while (next < end && followed.advance(visit)) next += width_of<Context>(next);
-    if (best != 0) ctx.atomic_store(&table.at(row, column), best, order, scope);
+    if (best != 0) vyre::detail::relaxed::store(ctx, &table.at(row, column), best);
     if (widens) followed.store(links.of(table, row, column));
   }
 
  private:
-  static constexpr memory_order order = memory_order::relaxed;
-  static constexpr memory_scope scope = memory_scope::device;
-
   template <class Context>
   [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t width_of(std::uint64_t row) const {
     return std::uint64_t{1} << (Context::countr_zero(row | widest) / fan_in_bits * fan_in_bits);

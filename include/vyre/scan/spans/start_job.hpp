@@ -7,6 +7,7 @@
 #include <vyre/core/context.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/core/span.hpp>
+#include <vyre/parallel/relaxed.hpp>
 #include <vyre/scan/match.hpp>
 #include <vyre/scan/match_span.hpp>
 #include <vyre/scan/spans/reach_table.hpp>
@@ -109,15 +110,13 @@ struct start_job {
   }
 
  private:
-  static constexpr memory_order order = memory_order::relaxed;
-  static constexpr memory_scope scope = memory_scope::device;
   /// One walk is serial, so it gives up after this many bytes, or after its first few stretches.
   static constexpr std::uint64_t max_serial_bytes = 8192;
   static constexpr unsigned min_stretches = 4;
 
   template <class Context>
   VYRE_HOST_DEVICE void refuse(Context& ctx, std::uint64_t task) const {
-    ctx.atomic_max(input.status + status_bad_match, ~task, order, scope);
+    vyre::detail::relaxed::raise(ctx, input.status + status_bad_match, ~task);
   }
 
   VYRE_HOST_DEVICE void write(std::uint64_t task, std::uint64_t start) const {
@@ -154,7 +153,7 @@ struct start_job {
     const std::uint64_t stretch = input.walks[index].stretch_bytes;
     const std::uint64_t budget = input.budget(input.walks[index]);
     std::uint64_t* spent = input.status + status_spent + index;
-    if (!tabled && ctx.atomic_load(spent, order, scope) > budget) return false;
+    if (!tabled && vyre::detail::relaxed::load(ctx, spent) > budget) return false;
     for (unsigned stretches = 1;; ++stretches) {
       const std::uint64_t limit = tabled ? table.boundary(place >> table.chunk_bits)
                                          : round_up(place + stretch, word_bytes);
@@ -163,10 +162,10 @@ struct start_job {
       if (tabled || !back.alive()) return true;
       const bool too_long = stretches >= min_stretches && stretches * stretch >= max_serial_bytes;
       const std::uint64_t cost = too_long ? budget + 1 : stretch;
-      if (ctx.atomic_add(spent, cost, order, scope) + cost > budget) break;
+      if (vyre::detail::relaxed::add(ctx, spent, cost) + cost > budget) break;
       place = limit;
     }
-    ctx.atomic_store(input.status + status_gave_up, std::uint64_t{1}, order, scope);
+    vyre::detail::relaxed::store(ctx, input.status + status_gave_up, std::uint64_t{1});
     return false;
   }
 };
