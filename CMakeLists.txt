@@ -6,6 +6,7 @@ project(
   LANGUAGES CXX)
 
 set(VYRE_CUDA AUTO CACHE STRING "Offer the CUDA backend: ON, OFF, or AUTO for when nvcc is found")
+set(VYRE_MPI AUTO CACHE STRING "Offer vyre::mpi: ON, OFF, or AUTO for when MPI is found")
 option(VYRE_HIP "Offer the HIP backend; the C++ compiler must be hipcc" OFF)
 option(VYRE_PRECOMPILE "Compile the scanner's host code once, not in each file that uses it" ON)
 option(VYRE_BUILD_CLI "Build the vyre command" ${PROJECT_IS_TOP_LEVEL})
@@ -25,6 +26,7 @@ target_compile_features(vyre INTERFACE cxx_std_20)
 
 add_subdirectory(backends)
 include(VyreIo)
+include(VyreMpi)
 add_subdirectory(cmake/precompiled)
 
 if(VYRE_BUILD_TESTS OR VYRE_BUILD_BENCHMARKS)

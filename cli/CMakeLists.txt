@@ -5,12 +5,13 @@ find_package(nlohmann_json 3.9 REQUIRED)
 add_executable(
   vyre_cli
   byte_size.cpp
-  command_line.cpp
   console.cpp
   host_memory.cpp
   inputs.cpp
+  invocation.cpp
   main.cpp
   output.cpp
+  spool.cpp
   stats.cpp
   egraph/command.cpp
   egraph/on_cpu.cpp
@@ -25,7 +26,7 @@ add_executable(
   reach/on_cpu.cpp
   reach/results.cpp
   scan/command.cpp
-  scan/held_line.cpp
+  scan/job.cpp
   scan/match_writer.cpp
   scan/on_cpu.cpp
   scan/prepare.cpp
@@ -33,14 +34,11 @@ add_executable(
 set_target_properties(vyre_cli PROPERTIES OUTPUT_NAME vyre UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(vyre_cli PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(
-  vyre_cli PRIVATE vyre::io vyre::cpu_reference vyre_development CLI11::CLI11 fmt::fmt-header-only
+  vyre_cli PRIVATE vyre::io vyre::cpu_reference vyre_development fmt::fmt-header-only
                    nlohmann_json::nlohmann_json)
-target_compile_definitions(vyre_cli PRIVATE VYRE_VERSION="${PROJECT_VERSION}")
 # The slow files stay apart, so that they compile beside the rest.
-set_property(SOURCE command_line.cpp egraph/on_cpu.cpp induce/on_cpu.cpp reach/on_cpu.cpp scan/on_cpu.cpp
+set_property(SOURCE egraph/on_cpu.cpp induce/on_cpu.cpp reach/on_cpu.cpp scan/on_cpu.cpp
              PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
-# CLI11 is slow to optimise, and runs once.
-set_property(SOURCE command_line.cpp PROPERTY COMPILE_OPTIONS ${vyre_unoptimised})
 if(VYRE_SANITIZERS)
   # Only kernels are worth optimising there, and the scan's are precompiled.
   target_compile_options(vyre_cli PRIVATE ${vyre_unoptimised})
@@ -53,3 +51,21 @@ if(TARGET vyre::cuda)
   set_target_properties(vyre_cli PROPERTIES CUDA_RUNTIME_LIBRARY Static)
   target_compile_definitions(vyre_cli PRIVATE VYRE_CLI_CUDA)
 endif()
+
+if(TARGET vyre::mpi)
+  target_sources(vyre_cli PRIVATE mpi/followers.cpp mpi/launch.cpp mpi/scan.cpp mpi/split_lines.cpp)
+  target_link_libraries(vyre_cli PRIVATE vyre::mpi)
+  target_compile_definitions(vyre_cli PRIVATE VYRE_CLI_MPI)
+else()
+  target_sources(vyre_cli PRIVATE mpi/absent.cpp)
+endif()
+
+# CLI11 is slow to optimise, and runs once.
+add_library(vyre_cli_options OBJECT options/common.cpp options/egraph.cpp options/induce.cpp options/parse.cpp
+                                    options/reach.cpp options/scan.cpp options/verbatim.cpp)
+set_target_properties(vyre_cli_options PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(vyre_cli_options PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(vyre_cli_options PRIVATE vyre::vyre vyre_development CLI11::CLI11 fmt::fmt-header-only)
+target_compile_definitions(vyre_cli_options PRIVATE VYRE_VERSION="${PROJECT_VERSION}")
+target_compile_options(vyre_cli_options PRIVATE ${vyre_unoptimised})
+target_link_libraries(vyre_cli PRIVATE vyre_cli_options)

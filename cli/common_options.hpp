@@ -16,6 +16,8 @@ struct common_options {
   unsigned threads = 0;  ///< 0 for every core that the process may use.
   std::optional<std::uint64_t> memory_limit;
   bool stats = false;
+  int ranks = 1;                     ///< The processes that share the work.
+  std::optional<int> place_on_node;  ///< This one's, if there are several.
 
   /// The limit, which by default leaves a tenth of the free memory to others.
   [[nodiscard]] std::uint64_t budget(std::uint64_t free_bytes) const {

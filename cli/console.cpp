@@ -53,13 +53,17 @@ console::~console() {
 }
 
 void console::print_line(std::string_view text) {
+  if (!quiet_) put_line(text);
+}
+
+void console::put_line(std::string_view text) {
   const auto terminal = take_terminal();
   put(printable(text, "\t") + '\n');
 }
 
 void console::print_error(const std::exception& failure) {
   const bool in_file = dynamic_cast<const error_in_file*>(&failure) != nullptr;
-  print_line(fmt::format("{}{}", in_file ? "" : "vyre: ", failure.what()));
+  put_line(fmt::format("{}{}", in_file ? "" : "vyre: ", failure.what()));
 }
 
 void console::set_activity(std::string text) {

@@ -29,6 +29,9 @@ class console {
   void print_line(std::string_view text);
   void print_error(const std::exception& failure);
 
+  /// From now on `print_line` prints nothing.
+  void keep_to_errors() { quiet_ = true; }
+
   /// Says what the program is doing from now on; nothing is shown while that is empty.
   void set_activity(std::string text);
 
@@ -39,6 +42,7 @@ class console {
   using clock = std::chrono::steady_clock;
 
   void show_progress();
+  void put_line(std::string_view text);
 
   const clock::time_point started_ = clock::now();
   std::mutex mutex_;  // Guards what follows, and the terminal.
@@ -47,6 +51,7 @@ class console {
   std::string activity_;
   bool shown_ = false;
   bool closed_ = false;
+  bool quiet_ = false;
   std::thread ticker_;
 };
 

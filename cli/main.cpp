@@ -1,12 +1,9 @@
 // The `vyre` command, a thin layer over the library. docs/cli.md is its manual.
 #include <exception>
-#include <new>
 #include <span>
 
-#include "command_line.hpp"
-#include "common_options.hpp"
-#include "console.hpp"
-#include "output.hpp"
+#include "invocation.hpp"
+#include "mpi/launch.hpp"
 
 namespace vyre::cli {
 namespace {
@@ -15,17 +12,11 @@ exit_status run(std::span<const char* const> arguments) {
   console messages;
   try {
     output out{messages};
-    const exit_status status = parse_command_line(arguments)(out, messages);
-    out.flush();
-    return status;
-  } catch (const output_closed&) {
-    return exit_status::failure;
-  } catch (const std::bad_alloc&) {
-    messages.print_line("vyre: the host is out of memory. Fix: free some, or use smaller inputs.");
-  } catch (const std::exception& failure) {
-    messages.print_error(failure);
+    if (is_launched_as_rank()) return run_as_rank(arguments, out, messages);
+    return carry_out(parse_command_line(arguments), out, messages);
+  } catch (const std::exception&) {
+    return report_failure(std::current_exception(), messages);
   }
-  return exit_status::failure;
 }
 
 }  // namespace

@@ -32,6 +32,7 @@ void output::flush() {
 }
 
 void output::write(std::string_view bytes) {
+  if (sink_) return sink_(bytes);
   // Even a pipe may lead to the terminal, through `head` or a pager.
   const auto terminal = messages_->take_terminal();
   while (!bytes.empty()) {

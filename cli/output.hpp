@@ -5,8 +5,10 @@
 #include <charconv>
 #include <concepts>
 #include <cstddef>
+#include <functional>
 #include <stdexcept>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "console.hpp"
@@ -30,7 +32,11 @@ class output {
   /// Make it before any file is opened, which could take the place of a closed standard output.
   explicit output(console& messages);
 
+  /// Gives the text to `sink` instead.
+  explicit output(std::function<void(std::string_view)> sink) : sink_{std::move(sink)} {}
+
   [[nodiscard]] bool is_terminal() const { return terminal_; }
+  void assume_no_terminal() { terminal_ = false; }
 
   /// Appends strings, characters and unsigned numbers.
   template <class... Parts>
@@ -67,8 +73,9 @@ class output {
 
   void write(std::string_view bytes);
 
-  console* messages_;
-  bool terminal_;
+  console* messages_ = nullptr;
+  std::function<void(std::string_view)> sink_;
+  bool terminal_ = false;
   std::vector<char> buffer_ = std::vector<char>(capacity);
   std::size_t size_ = 0;
 };

@@ -14,6 +14,8 @@
 # It is for a program that runs for a moment, or whose kernels and oracles are compiled apart: in a
 # library, or by vyre_add_test_kernels(NAME file...).
 #
+# A folder may set vyre_test_launcher to a command that starts its programs.
+#
 # The target LABEL_tests builds the programs with that label. The preset "thread" runs those
 # labelled "thread" under TSan, and programs for a GPU are labelled "gpu".
 
@@ -36,7 +38,7 @@ function(vyre_add_host_test name)
   endif()
   # Reading GoogleTest and the library takes longer than compiling most test files.
   set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  add_test(NAME ${name} COMMAND ${name})
+  add_test(NAME ${name} COMMAND ${vyre_test_launcher} $<TARGET_FILE:${name}>)
   # support/main.cpp exits with 77 when it skipped every test.
   set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT 900)
   foreach(label IN LISTS arg_LABELS)

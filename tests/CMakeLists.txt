@@ -16,6 +16,6 @@ if(VYRE_HIP)
   target_link_libraries(vyre_test_support PUBLIC vyre::hip) # hipcc reads every file as HIP.
 endif()
 
-foreach(part IN ITEMS core testing parallel regex scan spans graph egraph induce io fuzz cli)
+foreach(part IN ITEMS core testing parallel regex scan spans graph egraph induce io fuzz mpi cli)
   add_subdirectory(${part})
 endforeach()

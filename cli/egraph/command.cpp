@@ -1,7 +1,6 @@
 #include "egraph/command.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 #include <memory>
 #include <string_view>
 #include <utility>
@@ -16,6 +15,7 @@
 #include "egraph/results.hpp"
 #include "host_memory.hpp"
 #include "memory_errors.hpp"
+#include "progress.hpp"
 #include "stats.hpp"
 
 namespace vyre::cli {
@@ -69,7 +69,7 @@ class egraph_job {
     read();
     if (request_->destination) destination_.emplace(*request_->destination);
     try {
-      begin("load", "loading the e-graph");
+      progress_.begin("load", "loading the e-graph");
       graph_->load(file_.graph);
       const std::string results = compute();
       if (request_->destination != "-") out_->print(results);
@@ -82,19 +82,13 @@ class egraph_job {
 
   void print_stats() {
     const backend_report backend = graph_->report();
-    print_statistics(*messages_, {describe_backend(backend), given_, "plan: " + plan_}, clock_,
-                     backend);
+    print_statistics(*messages_, {describe_backend(backend), given_, "plan: " + plan_},
+                     progress_.clock(), backend);
   }
 
  private:
-  void begin(std::string_view phase, std::string activity) {
-    clock_.enter(phase);
-    messages_->set_activity(std::move(activity));
-  }
-
   std::string reading(const std::string& path) {
-    const bool someone_types = path == "-" && isatty(STDIN_FILENO) != 0;
-    begin("read", someone_types ? "" : "reading " + path);
+    progress_.begin_reading(path);
     return path;
   }
 
@@ -127,7 +121,7 @@ class egraph_job {
 
   std::string close() {
     plan_ = "congruence closure";
-    begin("close", "closing the e-graph");
+    progress_.begin("close", "closing the e-graph");
     closure_maps maps;
     graph_->close(destination_ ? &maps : nullptr);
     write([&] {
@@ -142,7 +136,7 @@ class egraph_job {
       messages_->print_line(io::detail::warning(input_, "there are no roots, so nothing has a cost",
                                                 "list classes in 'root_eclasses'"));
     }
-    begin("extract", "extracting");
+    progress_.begin("extract", "extracting");
     best_terms best;
     try {
       best = graph_->extract(file_.costs, request_->print_best || destination_);
@@ -172,10 +166,10 @@ class egraph_job {
                                                 "there are no rewrites",
                                                 "write NAME: LEFT => RIGHT on each line"));
     }
-    begin("saturate", "saturating");
+    progress_.begin("saturate", "saturating");
     const saturation_end end = graph_->saturate(rewrites_, limits);
     write([&] { return io::serialized_egraph{graph_->fetch(), file_.operators}; });
-    begin("extract", "extracting");
+    progress_.begin("extract", "extracting");
     return fmt::format("stop\t{}\niterations\t{}\n{}", to_string(end.stop), end.iterations,
                        size_lines(graph_->size())) +
            best_lines(smallest_terms(), file_.operators);
@@ -199,7 +193,7 @@ class egraph_job {
   template <class Make>
   void write(const Make& make_graph) {
     if (!destination_) return;
-    begin("write", "writing the e-graph");
+    progress_.begin("write", "writing the e-graph");
     destination_->write(make_graph(), *out_);
   }
 
@@ -208,7 +202,7 @@ class egraph_job {
   unsigned threads_;
   output* out_;
   console* messages_;
-  phase_clock clock_{"start"};
+  progress progress_{*messages_};
   std::unique_ptr<any_egraph> graph_;
   std::optional<egraph_destination> destination_;
   io::serialized_egraph file_;

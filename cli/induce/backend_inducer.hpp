@@ -26,14 +26,25 @@ struct lend_positive {
   }
 };
 
+struct device_pairs {
+  buffer<std::uint32_t> heads;
+  buffer<std::uint32_t> tails;
+
+  template <class Backend>
+  device_pairs(const Backend& backend, const host_pairs& host)
+      : heads{to_device(backend, host.heads)}, tails{to_device(backend, host.tails)} {}
+
+  [[nodiscard]] induce::pairs<std::uint32_t> view() const { return {heads, tails}; }
+};
+
 template <class Backend>
-class backend_inducer final : public any_inducer {
+class backend_inducer : public any_inducer {
  public:
   explicit backend_inducer(const Backend& backend) : backend_{backend} {}
 
   void index(const host_relations& relations) override {
     const device_pairs facts{backend_, relations.facts};
-    std::vector<pairs> columns;
+    std::vector<induce::pairs<std::uint32_t>> columns;
     for (std::size_t next = 1; next < relations.offsets.size(); ++next) {
       const std::size_t first = relations.offsets[next - 1];
       const std::size_t size = relations.offsets[next] - first;
@@ -46,8 +57,7 @@ class backend_inducer final : public any_inducer {
 
   std::vector<induce::ranked_rule> rank(const host_pairs& positives, const host_pairs& negatives,
                                         std::optional<std::uint64_t> best) override {
-    induce::rule_counts counts = induce::scorer{backend_, index_.value()}.score(
-        device_pairs{backend_, positives}.view(), device_pairs{backend_, negatives}.view());
+    induce::rule_counts counts = score(backend_, index_.value(), positives, negatives);
     if (best) return ranked(counts, *best);
 
     vyre::detail::for_each_index(backend_, counts.positives.size(),
@@ -67,17 +77,11 @@ class backend_inducer final : public any_inducer {
   [[nodiscard]] backend_report report() const override { return report_on(backend_); }
 
  private:
-  using pairs = induce::pairs<std::uint32_t>;
-
-  struct device_pairs {
-    buffer<std::uint32_t> heads;
-    buffer<std::uint32_t> tails;
-
-    device_pairs(const Backend& backend, const host_pairs& host)
-        : heads{to_device(backend, host.heads)}, tails{to_device(backend, host.tails)} {}
-
-    [[nodiscard]] pairs view() const { return {heads, tails}; }
-  };
+  virtual induce::rule_counts score(const Backend& backend, const induce::fact_index& facts,
+                                    const host_pairs& positives, const host_pairs& negatives) {
+    return induce::scorer{backend, facts}.score(device_pairs{backend, positives}.view(),
+                                                device_pairs{backend, negatives}.view());
+  }
 
   [[nodiscard]] std::vector<induce::ranked_rule> ranked(const induce::rule_counts& counts,
                                                         std::uint64_t best) const {

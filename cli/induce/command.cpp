@@ -1,7 +1,6 @@
 #include "induce/command.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 #include <algorithm>
 #include <array>
 #include <cstddef>
@@ -19,6 +18,7 @@
 #include "induce/candidates.hpp"
 #include "induce/results.hpp"
 #include "memory_errors.hpp"
+#include "progress.hpp"
 #include "stats.hpp"
 
 namespace vyre::cli {
@@ -84,11 +84,11 @@ class induction_job {
                                  names.size(), induce::rule_count(names.size()),
                                  positives.heads.size(), negatives.heads.size()));
 
-    begin("score", "scoring");
+    progress_.begin("score", "scoring");
     std::optional<std::uint64_t> best;
     if (!request.all) best = request.top.value_or(induce_request::default_top);
     const std::vector<induce::ranked_rule> rules = inducer_->rank(positives, negatives, best);
-    begin("write", "");
+    progress_.begin("write", "");
     print_ranked(out, names, rules);
   }
 
@@ -98,31 +98,26 @@ class induction_job {
     induce::mining_options asked = request.thresholds;
     if (request.head) asked.head = names.find(*request.head);
 
-    begin("mine", "mining");
+    progress_.begin("mine", "mining");
     std::vector<induce::mined_rule> rules = inducer_->mine(asked);
     notes_.push_back(fmt::format(
         "plan: heads {}, least support {}, head coverage {}, PCA confidence {}, rules found {}",
         asked.head ? 1 : names.size(), asked.min_support, asked.min_head_coverage,
         asked.min_pca_confidence, rules.size()));
-    begin("write", "");
+    progress_.begin("write", "");
     print_mined(out, *messages_, names, std::move(rules), request.format);
   }
 
   void print_stats() {
     const backend_report backend = inducer_->report();
     messages_->print_line(describe_backend(backend));
-    print_statistics(*messages_, notes_, clock_, backend);
+    print_statistics(*messages_, notes_, progress_.clock(), backend);
   }
 
  private:
-  void begin(std::string_view phase, std::string activity) {
-    clock_.enter(phase);
-    messages_->set_activity(std::move(activity));
-  }
-
   template <class Reader>
   auto read(const std::string& path, Reader reader) -> decltype(reader()) {
-    begin("read", path == "-" && isatty(STDIN_FILENO) != 0 ? "" : "reading " + path);
+    progress_.begin_reading(path);
     try {
       auto table = reader();
       for (const std::string& warning : table.warnings) messages_->print_line(warning);
@@ -159,7 +154,7 @@ class induction_job {
 
   /// Returns the names of the candidates.
   io::name_table index(std::optional<std::uint32_t> left_out) {
-    begin("index", "indexing the facts");
+    progress_.begin("index", "indexing the facts");
     candidate_relations candidates = candidates_in(facts_, left_out);
     inducer_->index(candidates.relations);
     return std::move(candidates.names);
@@ -168,7 +163,7 @@ class induction_job {
   std::string path_;
   io::table_options table_;
   console* messages_;
-  phase_clock clock_{"start"};
+  progress progress_{*messages_};
   std::unique_ptr<any_inducer> inducer_;
   io::edge_list facts_;
   std::vector<std::string> notes_;

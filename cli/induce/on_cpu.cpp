@@ -4,12 +4,12 @@
 #include <vyre/backends/cpu_bulk.hpp>
 
 #include "backends/cpu.hpp"
-#include "induce/backend_inducer.hpp"
+#include "induce/make_inducer.hpp"
 
 namespace vyre::cli {
 
 std::unique_ptr<any_inducer> any_inducer::on_cpu(const common_options& options) {
-  return std::make_unique<backend_inducer<cpu_backend>>(open_cpu(options));
+  return make_inducer(open_cpu(options), options);
 }
 
 }  // namespace vyre::cli

@@ -1,7 +1,6 @@
 #include "reach/command.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 #include <cstddef>
 #include <memory>
 #include <string_view>
@@ -14,6 +13,7 @@
 #include "backends/choose.hpp"
 #include "host_memory.hpp"
 #include "memory_errors.hpp"
+#include "progress.hpp"
 #include "reach/any_searcher.hpp"
 #include "reach/kind_choice.hpp"
 #include "reach/results.hpp"
@@ -39,8 +39,6 @@ void check_reach_request(const reach_request& request) {
 }
 
 io::edge_list read_reach_graph(const reach_request& request, console& messages) {
-  const bool someone_types = *request.graph == "-" && isatty(STDIN_FILENO) != 0;
-  messages.set_activity(someone_types ? "" : "reading " + *request.graph);
   try {
     io::edge_list file = io::read_graph(*request.graph, request.table, max_input_bytes());
     for (const std::string& warning : file.warnings) messages.print_line(warning);
@@ -57,7 +55,7 @@ class reach_job {
       : request_{&request},
         messages_{&messages},
         searcher_{make_on_chosen_backend<any_searcher>(options)} {
-    clock_.enter("read");
+    progress_.begin_reading(*request.graph);
     file_ = read_reach_graph(request, messages);
   }
 
@@ -73,10 +71,10 @@ class reach_job {
     question.max_depth = request_->max_depth.value_or(graph::unreached);
     build(kinds);
 
-    begin("search", "searching");
+    progress_.begin("search", "searching");
     if (request_->to) {
       const auto path = searcher_->find_path(question, target);
-      begin("write", "");
+      progress_.begin("write", "");
       if (path) print_path(out, file_, kinds, *path);
       return path ? exit_status::success : exit_status::nothing_found;
     }
@@ -84,7 +82,7 @@ class reach_job {
     std::vector<std::uint32_t> depths;
     const graph::search_summary summary =
         searcher_->search(question, summarise ? nullptr : &depths);
-    begin("write", "");
+    progress_.begin("write", "");
     if (summarise) {
       print_summary(out, summary);
     } else {
@@ -97,17 +95,13 @@ class reach_job {
     const backend_report backend = searcher_->report();
     const std::string graph = fmt::format("graph: nodes {}, edges {}, kinds {}", file_.nodes,
                                           file_.sources.size(), file_.kind_names.size());
-    print_statistics(*messages_, {describe_backend(backend), graph, plan_}, clock_, backend);
+    print_statistics(*messages_, {describe_backend(backend), graph, plan_}, progress_.clock(),
+                     backend);
   }
 
  private:
-  void begin(std::string_view phase, std::string activity) {
-    clock_.enter(phase);
-    messages_->set_activity(std::move(activity));
-  }
-
   void build(const kind_choice& kinds) {
-    begin("build", "building the graph");
+    progress_.begin("build", "building the graph");
     const host_graph chosen = kinds.chosen_edges();
     searcher_->build(chosen);
     plan_ = fmt::format("plan: edges {}, {}", chosen.sources.size(),
@@ -119,7 +113,7 @@ class reach_job {
 
   const reach_request* request_;
   console* messages_;
-  phase_clock clock_{"start"};
+  progress progress_{*messages_};
   std::unique_ptr<any_searcher> searcher_;
   io::edge_list file_;
   std::string plan_;

@@ -8,6 +8,22 @@
 #include <vyre/io/detail/typed_text.hpp>
 
 namespace vyre::cli {
+namespace {
+
+/// A bit for each name of a path.
+std::vector<graph::named_kind> with_masks(const std::vector<std::string>& names) {
+  if (names.size() > 64) {
+    throw error{errc::limit_exceeded, "--path",
+                fmt::format("it names {} kinds, and a mask has 64 bits", names.size()),
+                "name fewer; to follow any of many kinds, use --kinds"};
+  }
+  std::vector<graph::named_kind> kinds;
+  kinds.reserve(names.size());
+  for (const std::string& name : names) kinds.push_back({name, std::uint64_t{1} << kinds.size()});
+  return kinds;
+}
+
+}  // namespace
 
 kind_choice::kind_choice(const reach_request& request, const io::edge_list& file) : file_{&file} {
   const bool all = std::ranges::count(request.kinds, "*") != 0 && !file.kind_names.find("*");
@@ -49,23 +65,23 @@ void kind_choice::allow(const std::string& list) {
   }
 }
 
+graph::path_query kind_choice::query_for(const std::string& path) {
+  const std::vector<std::string> names = graph::kinds_in_path(path);
+  return {path, with_masks(names)};
+}
+
 void kind_choice::compile(const std::string& path) {
   require_kinds("--path");
   const io::name_table& known = file_->kind_names;
   const std::vector<std::string> names = graph::kinds_in_path(path);
-  if (names.size() > 64) {
-    throw error{errc::limit_exceeded, "--path",
-                fmt::format("it names {} kinds, and a mask has 64 bits", names.size()),
-                "name fewer; to follow any of many kinds, use --kinds"};
-  }
   std::vector<graph::named_kind> kinds;
-  for (std::size_t bit = 0; bit < names.size(); ++bit) {
+  for (const graph::named_kind& named : with_masks(names)) {
     // RDF files keep the brackets as part of a name.
-    std::optional<std::uint32_t> kind = known.find(names[bit]);
-    if (!kind) kind = known.find('<' + names[bit] + '>');
+    std::optional<std::uint32_t> kind = known.find(named.name);
+    if (!kind) kind = known.find(fmt::format("<{}>", named.name));
     if (!kind) continue;
-    masks_[*kind] |= std::uint64_t{1} << bit;
-    kinds.push_back({names[bit], std::uint64_t{1} << bit});
+    masks_[*kind] |= named.mask;
+    kinds.push_back(named);
   }
   if (kinds.size() != names.size()) {
     // The query will refuse, and needs every name to find close spellings.

@@ -21,6 +21,9 @@ class kind_choice {
   /// `file` must outlive it.
   kind_choice(const reach_request& request, const io::edge_list& file);
 
+  /// The query that `path` becomes for any file that has its kinds.
+  [[nodiscard]] static graph::path_query query_for(const std::string& path);
+
   [[nodiscard]] const graph::path_query* query() const { return query_ ? &*query_ : nullptr; }
 
   /// The mask that an edge of the file has on the device, or 0 if it is left out.

@@ -20,7 +20,7 @@
 namespace vyre::cli {
 
 template <class Backend>
-class backend_scanner final : public any_scanner {
+class backend_scanner : public any_scanner {
  public:
   backend_scanner(const Backend& backend, const scan::program& rules, const scan_request& request,
                   unsigned threads)
@@ -85,6 +85,9 @@ class backend_scanner final : public any_scanner {
   }
 
   [[nodiscard]] backend_report report() const override { return report_on(backend_); }
+
+ protected:
+  [[nodiscard]] scan::scanner<Backend>& scanner() { return scanner_; }
 
  private:
   struct placed_text {
@@ -155,7 +158,6 @@ class backend_scanner final : public any_scanner {
   }
 
   Backend backend_;
-
   unsigned threads_;
   scan::scanner<Backend> scanner_;
   // The first two are made when first needed, which is after tuning.

@@ -32,6 +32,11 @@ struct scan_request {
   std::vector<std::string> paths;
 };
 
+void check_scan_request(const scan_request& request);
+
+/// The paths, or standard input if there are none.
+std::vector<std::string> scan_operands(const scan_request& request);
+
 /// Reports an input that cannot be scanned and goes on; throws on any other error.
 exit_status run_scan(const scan_request& request, const common_options& options, output& out,
                      console& messages);

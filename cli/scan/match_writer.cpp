@@ -12,7 +12,7 @@
 #include <vyre/io/detail/encoding.hpp>
 
 #include "printable.hpp"
-#include "scan/held_line.hpp"
+#include "spool.hpp"
 
 namespace vyre::cli {
 namespace {
@@ -24,8 +24,11 @@ std::string path_column(std::string_view path) {
 /// A cursor follows the matches through the text, and prints a line when it passes its newline.
 class lines_writer final : public match_writer {
  public:
-  lines_writer(output& out, std::string_view path)
-      : out_{&out}, path_{printable(path)}, line_{std::string{path}} {}
+  lines_writer(output& out, std::string_view path, std::uint64_t first_number)
+      : out_{&out},
+        path_{printable(path)},
+        number_{first_number},
+        line_{std::string{path}, "a very long line"} {}
 
   void write(const scanned_part& part) override {
     ahead_ = part.text;
@@ -95,9 +98,9 @@ class lines_writer final : public match_writer {
 
   output* out_;
   std::string path_;
-  std::uint64_t number_ = 1;
+  std::uint64_t number_;
   std::uint64_t cursor_ = 0;
-  held_line line_;                      // Up to the cursor.
+  spool line_;                          // Up to the cursor.
   std::string unsettled_;               // After the cursor, of earlier parts.
   std::string_view ahead_;              // After those, of this part.
   std::vector<std::uint32_t> ids_;      // Those seen in this line, ascending.
@@ -144,8 +147,9 @@ class jsonl_writer final : public match_writer {
 
 }  // namespace
 
-std::unique_ptr<match_writer> make_lines_writer(output& out, std::string_view path) {
-  return std::make_unique<lines_writer>(out, path);
+std::unique_ptr<match_writer> make_lines_writer(output& out, std::string_view path,
+                                                std::uint64_t first_number) {
+  return std::make_unique<lines_writer>(out, path, first_number);
 }
 
 std::unique_ptr<match_writer> make_ends_writer(output& out, std::string_view path) {

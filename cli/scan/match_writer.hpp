@@ -1,6 +1,7 @@
 // The formats of `vyre scan` that are made from the list of matches.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -27,7 +28,8 @@ class match_writer {
 };
 
 /// `PATH:LINE:ID:TEXT`.
-std::unique_ptr<match_writer> make_lines_writer(output& out, std::string_view path);
+std::unique_ptr<match_writer> make_lines_writer(output& out, std::string_view path,
+                                                std::uint64_t first_number = 1);
 
 /// `END ID`, after `PATH` unless that is empty.
 std::unique_ptr<match_writer> make_ends_writer(output& out, std::string_view path);

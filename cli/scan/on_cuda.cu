@@ -5,16 +5,15 @@
 #include <vyre/precompiled/cuda.cuh>
 
 #include "backends/cuda.cuh"
-#include "scan/backend_scanner.hpp"
+#include "scan/make_scanner.hpp"
 
 namespace vyre::cli {
 
 std::unique_ptr<any_scanner> any_scanner::on_cuda(const common_options& options,
                                                   const scan::program& rules,
                                                   const scan_request& request) {
-  using scanner = backend_scanner<cuda_backend>;
   const std::optional<cuda_backend> backend = open_cuda(options);
-  return backend ? std::make_unique<scanner>(*backend, rules, request, options.threads) : nullptr;
+  return backend ? make_scanner(*backend, options, rules, request) : nullptr;
 }
 
 }  // namespace vyre::cli

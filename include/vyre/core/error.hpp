@@ -24,6 +24,7 @@ enum class errc {
   backend_failure,       ///< The device runtime reported an error.
   kernel_fault,          ///< A kernel broke the backend contract.
   io,                    ///< A file could not be read or written.
+  job_failure,           ///< MPI reported an error, or the caller's own code failed on some rank.
 };
 
 /// Thrown by every part of vyre. The objects involved still work afterwards. It is exported so

@@ -45,6 +45,23 @@ struct scan_totals {
   friend bool operator==(const scan_totals&, const scan_totals&) = default;
 };
 
+namespace detail {
+
+/// For a text that goes on after this input, in a stream of the caller's.
+struct host_scanner_access {
+  template <class Host, class Stream, class Input, class Take>
+  static scan_totals list(Host& host, Stream& stream, Input& input, const Take& take) {
+    return host.list(stream, input, take);
+  }
+
+  template <class Host, class Stream, class Input>
+  static scan_totals tally(Host& host, Stream& stream, Input& input, span<std::uint64_t> by_id) {
+    return host.tally(stream, input, by_id);
+  }
+};
+
+}  // namespace detail
+
 /// Keeps buffers for a scanner, which must outlive it and stay where it is. The two serve one
 /// thread at a time. An `Input` is a `source`, or host memory as anything that makes a
 /// `scan::text_span`.
@@ -72,15 +89,8 @@ class host_scanner {
   scan_totals find_all(Input&& input, Take&& take) {
     const auto range = backend_.trace("vyre::io::host_scanner::find_all");
     scan::stream<Backend, Policy> stream{*scanner_};
-    scan_totals totals;
-    const auto hand_over = [&](const buffer<scan::match>& list, piece next) {
-      next.offset = totals.bytes;
-      next.matches = list.view();
-      take(std::as_const(next));
-      totals = {totals.bytes + next.text.size(), totals.matches + list.size()};
-    };
-    feed(input, [&](auto bytes) { return stream.feed(bytes); }, hand_over);
-    hand_over(stream.finish(), {.last = true});
+    scan_totals totals = list(stream, input, take);
+    hand_over(stream.finish(), {.last = true}, totals, take);
     return totals;
   }
 
@@ -89,21 +99,50 @@ class host_scanner {
   scan_totals count(Input&& input, span<std::uint64_t> by_id = {}) {
     const auto range = backend_.trace("vyre::io::host_scanner::count");
     scan::stream<Backend, Policy> stream{*scanner_};
+    scan_totals totals = tally(stream, input, by_id);
+    totals.matches += stream.finish_count(by_id);
+    return totals;
+  }
+
+ private:
+  friend detail::host_scanner_access;
+
+  static constexpr std::uint64_t default_piece_bytes = std::uint64_t{32} << 20U;
+  /// A piece's scan can take a millisecond however short it is, and the bus must not wait for that.
+  /// Other input has to be read first, which is slower than the bus and wants an early start.
+  static constexpr std::uint64_t default_pinned_piece_bytes = std::uint64_t{96} << 20U;
+
+  template <class Input, class Take>
+  scan_totals list(scan::stream<Backend, Policy>& stream, Input& input, Take& take) {
+    scan_totals totals;
+    feed(
+        input, [&](auto bytes) { return stream.feed(bytes); },
+        [&](const buffer<scan::match>& found, const piece& next) {
+          hand_over(found, next, totals, take);
+        });
+    return totals;
+  }
+
+  template <class Take>
+  static void hand_over(const buffer<scan::match>& found, piece next, scan_totals& totals,
+                        Take& take) {
+    next.offset = totals.bytes;
+    next.matches = found.view();
+    take(std::as_const(next));
+    totals = {totals.bytes + next.text.size(), totals.matches + found.size()};
+  }
+
+  template <class Input>
+  scan_totals tally(scan::stream<Backend, Policy>& stream, Input& input,
+                    span<std::uint64_t> by_id) {
     scan_totals totals;
     feed(
         input, [&](auto bytes) { return stream.feed_count(bytes, by_id); },
         [&](std::uint64_t matches, const piece& next) {
           totals = {totals.bytes + next.text.size(), totals.matches + matches};
         });
-    totals.matches += stream.finish_count(by_id);
     return totals;
   }
-
- private:
-  static constexpr std::uint64_t default_piece_bytes = std::uint64_t{32} << 20U;
-  /// A piece's scan can take a millisecond however short it is, and the bus must not wait for that.
-  /// Other input has to be read first, which is slower than the bus and wants an early start.
-  static constexpr std::uint64_t default_pinned_piece_bytes = std::uint64_t{96} << 20U;
 
   template <class Scan, class Take>
   void feed(scan::text_span memory, const Scan& scan_bytes, const Take& take) {

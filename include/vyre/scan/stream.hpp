@@ -22,6 +22,14 @@ struct piece_with_headroom {
   span<std::byte> bytes;
 };
 
+/// For what hands a stream's state to another process.
+struct stream_access {
+  template <class Stream>
+  static auto& feeder_of(Stream& owner) {
+    return owner.feeder_;
+  }
+};
+
 }  // namespace detail
 
 /// One text's progress on a scanner, which must outlive the stream and stay where it is. A scanner
@@ -53,6 +61,8 @@ class stream {
   [[nodiscard]] std::uint64_t bytes_fed() const { return feeder_.bytes_fed(); }
 
  private:
+  friend detail::stream_access;
+
   detail::piece_feeder<Backend, Policy> feeder_;
 };
 

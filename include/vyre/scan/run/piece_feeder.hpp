@@ -45,6 +45,29 @@ class piece_feeder {
   [[nodiscard]] std::uint64_t bytes_fed() const { return at_.fed; }
   void reset() { at_ = {}; }
 
+  /// A snapshot holds the groups' state and the history, but not which H rules have been reported.
+  [[nodiscard]] std::uint64_t snapshot_bytes() const {
+    return stages_->group_state_bytes() + kept_bytes;
+  }
+
+  /// Into host memory. After `resume`, equal states have equal bytes, padding included.
+  void take_snapshot(span<std::byte> bytes) {
+    const std::uint64_t groups = stages_->group_state_bytes();
+    backend().copy_to_host(span<const std::byte>{state(at_.state_copy), groups},
+                           bytes.first(groups));
+    backend().copy_to_host(history(), bytes.subspan(groups, history().size()));
+  }
+
+  /// Goes on as after `fed` bytes that led to `snapshot`, or if that is empty, to no live state.
+  void resume(std::uint64_t fed, span<const std::byte> snapshot) {
+    at_ = {fed, 0};
+    backend().fill_bytes(span{state(0), state_copies * state_bytes_ + kept_bytes}, 0);
+    if (snapshot.empty()) return;
+    const std::uint64_t groups = stages_->group_state_bytes();
+    backend().copy_to_device(snapshot.first(groups), span{state(0), groups});
+    backend().copy_to_device(snapshot.subspan(groups, history().size()), history());
+  }
+
   /// A short piece is copied behind the history. Of a long one only the head is, and that then
   /// serves as the history of the rest, in place.
   [[nodiscard]] staged stage(text_span piece) {

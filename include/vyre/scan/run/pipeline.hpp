@@ -59,6 +59,8 @@ class pipeline {
   [[nodiscard]] std::uint64_t scratch_bytes() const { return scratch_.size(); }
   /// The size of a stream's state: the groups that outlive the history, and the H rules reported.
   [[nodiscard]] std::uint64_t stream_bytes() const { return stream_bytes_; }
+  /// The first of those two parts.
+  [[nodiscard]] std::uint64_t group_state_bytes() const { return plan_.state_bytes(); }
   [[nodiscard]] bool has_standby() const { return plan_.has_standby(); }
   [[nodiscard]] bool has_room_for(std::uint64_t text_bytes) const {
     return !scratch_.empty() && text_bytes <= reserved_end_ - Policy::row_bytes;

@@ -1,5 +1,5 @@
-// The line that is being read, kept until it is known whether it has a match. A line can be of any
-// length, so all but its last few megabytes wait in a temporary file.
+// Text that must wait, such as a line until it is known whether it has a match. It can be of any
+// length, so all but its last few megabytes are in a temporary file.
 #pragma once
 
 #include <cstdio>
@@ -11,10 +11,10 @@
 
 namespace vyre::cli {
 
-class held_line {
+class spool {
  public:
-  /// `path` names the input in errors, which are errc::io.
-  explicit held_line(std::string path) : path_{std::move(path)} {}
+  /// Errors, which are errc::io, name `place` and `contents`.
+  spool(std::string place, const char* contents) : place_{std::move(place)}, contents_{contents} {}
 
   void append(std::string_view bytes);
 
@@ -23,10 +23,10 @@ class held_line {
     earlier_.reset();
   }
 
-  /// Visits the line but for `recent()`, in parts.
+  /// Visits the text but for `recent()`, in parts.
   void for_each_earlier_part(const std::function<void(std::string_view)>& visit);
 
-  /// The end of the line, which is empty only if the line is.
+  /// The end of the text, which is empty only if the text is.
   [[nodiscard]] std::string_view recent() const { return recent_; }
 
  private:
@@ -37,7 +37,8 @@ class held_line {
   void set_aside(std::string_view bytes);
   [[noreturn]] void fail() const;
 
-  std::string path_;
+  std::string place_;
+  const char* contents_;
   std::unique_ptr<std::FILE, closer> earlier_;
   std::string recent_;
 };

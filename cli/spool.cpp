@@ -1,4 +1,4 @@
-#include "scan/held_line.hpp"
+#include "spool.hpp"
 
 #include <unistd.h>
 #include <cerrno>
@@ -15,7 +15,7 @@ constexpr std::size_t max_recent_bytes = std::size_t{16} << 20U;
 
 }  // namespace
 
-void held_line::append(std::string_view bytes) {
+void spool::append(std::string_view bytes) {
   if (recent_.size() + bytes.size() <= max_recent_bytes) {
     recent_ += bytes;
     return;
@@ -25,7 +25,7 @@ void held_line::append(std::string_view bytes) {
   recent_ = bytes.back();
 }
 
-void held_line::for_each_earlier_part(const std::function<void(std::string_view)>& visit) {
+void spool::for_each_earlier_part(const std::function<void(std::string_view)>& visit) {
   if (!earlier_) return;
   std::string part(std::size_t{1} << 20U, '\0');
   if (std::fseek(earlier_.get(), 0, SEEK_SET) != 0) fail();
@@ -35,11 +35,11 @@ void held_line::for_each_earlier_part(const std::function<void(std::string_view)
   if (std::ferror(earlier_.get()) != 0) fail();
 }
 
-void held_line::set_aside(std::string_view bytes) {
+void spool::set_aside(std::string_view bytes) {
   if (!earlier_) {
     const char* folder = std::getenv("TMPDIR");
     std::string name = folder != nullptr && *folder != '\0' ? folder : "/tmp";
-    name += "/vyre-line-XXXXXX";
+    name += "/vyre-spool-XXXXXX";
     const int file = mkstemp(name.data());
     if (file < 0) fail();
     unlink(name.c_str());
@@ -49,9 +49,9 @@ void held_line::set_aside(std::string_view bytes) {
   if (std::fwrite(bytes.data(), 1, bytes.size(), earlier_.get()) != bytes.size()) fail();
 }
 
-void held_line::fail() const {
-  throw error{errc::io, path_,
-              "cannot keep a very long line in a temporary file (" +
+void spool::fail() const {
+  throw error{errc::io, place_,
+              std::string{"cannot keep "} + contents_ + " in a temporary file (" +
                   std::generic_category().message(errno) + ")",
               "set TMPDIR to a folder with room, or use another --format"};
 }

@@ -1,0 +1,99 @@
+#include "mpi/launch.hpp"
+
+#include <fmt/format.h>
+#include <mpi.h>
+#include <algorithm>
+#include <exception>
+#include <thread>
+#include <variant>
+
+#include <vyre/backends/cpu/worker_pool.hpp>
+#include <vyre/mpi/node_place.hpp>
+
+#include "invocation.hpp"
+#include "mpi/roles.hpp"
+
+namespace vyre::cli {
+namespace {
+
+struct mpi_session {
+  mpi_session() {
+    int provided = 0;
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  }
+  mpi_session(const mpi_session&) = delete;
+  mpi_session& operator=(const mpi_session&) = delete;
+  ~mpi_session() { MPI_Finalize(); }
+};
+
+bool is_divided(const invocation& asked) {
+  if (const auto* scan = std::get_if<scan_request>(&asked.request)) return !scan->explain;
+  return std::holds_alternative<reach_request>(asked.request) ||
+         std::holds_alternative<induce_request>(asked.request);
+}
+
+void take_place(common_options& options, const peers& ranks, mpi::node_place place) {
+  options.ranks = ranks.size();
+  options.place_on_node = place.index;
+  if (options.threads != 0) return;
+  // A launcher that binds no cores leaves all of them to every rank.
+  const unsigned share = std::max(std::thread::hardware_concurrency() / place.ranks, 1U);
+  options.threads = std::min(share, detail::cpu::usable_cores());
+}
+
+exit_status play_part(const peers& ranks, std::span<const char* const> arguments, output& out,
+                      console& messages) {
+  const mpi::node_place place = mpi::place_on_node(MPI_COMM_WORLD);
+  invocation asked = parse_command_line(arguments);
+  const bool divided = is_divided(asked) && ranks.size() > 1;
+  ranks.require_same((2 * asked.request.index()) + (divided ? 1 : 0), "",
+                     "the ranks were given different subcommands",
+                     "start all of them with the same one");
+  const bool leads = ranks.rank() == 0;
+  if (leads && asked.options.stats) {
+    messages.print_line(fmt::format("ranks: {}, on this node {}, at work {}", ranks.size(),
+                                    place.ranks, divided ? ranks.size() : 1));
+  }
+  if (divided) take_place(asked.options, ranks, place);
+  if (const auto* scan = std::get_if<scan_request>(&asked.request); divided && scan != nullptr) {
+    return scan_on_ranks(ranks, *scan, asked.options, out, messages);
+  }
+  if (leads) return carry_out(asked, out, messages);
+  if (const auto* reach = std::get_if<reach_request>(&asked.request))
+    follow_reach(*reach, asked.options);
+  if (std::holds_alternative<induce_request>(asked.request)) follow_induce(asked.options);
+  return exit_status::success;
+}
+
+/// Answers roll calls until every rank is here, so that one that has failed is never waited for.
+/// Returns this rank's failure, or else another's.
+std::exception_ptr leave(const peers& ranks, std::exception_ptr failure) {
+  while (true) {
+    const auto outcome = ranks.answer({.failure = failure, .leaving = true});
+    if (failure == nullptr && outcome.failure) failure = std::make_exception_ptr(*outcome.failure);
+    if (outcome.all_leaving) return failure;
+  }
+}
+
+}  // namespace
+
+exit_status run_as_rank(std::span<const char* const> arguments, output& out, console& messages) {
+  const mpi_session session;
+  const peers ranks{MPI_COMM_WORLD};
+  // Open MPI puts a terminal of its own between a rank and wherever its output goes.
+  out.assume_no_terminal();
+  if (ranks.rank() != 0) messages.keep_to_errors();
+  exit_status status = exit_status::failure;
+  std::exception_ptr failure = nullptr;
+  try {
+    status = play_part(ranks, arguments, out, messages);
+  } catch (const std::exception&) {
+    failure = std::current_exception();
+  }
+  failure = leave(ranks, failure);
+  // A launcher kills the job at the first bad status, and rank 0 may not have spoken yet.
+  if (ranks.rank() != 0) return exit_status::success;
+  return failure != nullptr ? report_failure(failure, messages) : status;
+}
+
+}  // namespace vyre::cli

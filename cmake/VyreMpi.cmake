@@ -1,0 +1,22 @@
+# The target vyre::mpi, for <vyre/mpi.hpp>, as VYRE_MPI asks.
+
+if(NOT VYRE_MPI)
+  return()
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+  set(MPI_CXX_SKIP_MPICXX ON CACHE BOOL "Leave out the C++ bindings, which MPI 3 removed")
+endif()
+if(VYRE_MPI STREQUAL "AUTO")
+  find_package(MPI 3.0 QUIET COMPONENTS CXX)
+else()
+  find_package(MPI 3.0 REQUIRED COMPONENTS CXX)
+endif()
+if(NOT MPI_CXX_FOUND)
+  message(STATUS "vyre: building without MPI")
+  return()
+endif()
+
+find_package(Threads REQUIRED)
+add_library(vyre_mpi INTERFACE)
+add_library(vyre::mpi ALIAS vyre_mpi)
+target_link_libraries(vyre_mpi INTERFACE vyre::vyre Threads::Threads MPI::MPI_CXX)

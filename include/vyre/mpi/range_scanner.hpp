@@ -1,0 +1,145 @@
+// Scans one text of which each rank has a range, with the matches of one block.
+#pragma once
+
+#include <mpi.h>
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <vyre/core/backend.hpp>
+#include <vyre/core/checked.hpp>
+#include <vyre/io/host_scanner.hpp>
+#include <vyre/mpi/detail/handover.hpp>
+#include <vyre/mpi/detail/peers.hpp>
+#include <vyre/mpi/detail/range_reader.hpp>
+#include <vyre/scan.hpp>
+
+namespace vyre::mpi {
+
+struct range_options {
+  io::host_options host{};
+  /// How much of its tail a rank scans first, to guess the next one's state. A match that is longer
+  /// and crosses to the next rank costs another round. It never changes the results.
+  std::uint64_t warm_up_bytes = std::uint64_t{256} << 10U;
+};
+
+/// Every call is collective. The text is the ranks' ranges in their order, and any may be empty. A
+/// `Range` is an `io::source` that has a size, or host memory. The scanner must have the same rules
+/// and plan on every rank, outlive this object, and stay where it is.
+template <vyre::backend Backend, class Policy = scan::default_policy<Backend>>
+class range_scanner {
+ public:
+  range_scanner(MPI_Comm communicator, scan::scanner<Backend, Policy>& scanner,
+                const range_options& choices = {})
+      : ranks_{communicator},
+        scanner_{&scanner},
+        host_{scanner, choices.host},
+        warm_up_bytes_{vyre::detail::max<std::uint64_t>(choices.warm_up_bytes, 1)} {}
+
+  /// This rank's part of the sorted list, in host memory. Ends count from the start of the text. As
+  /// in a stream, those in the last two bytes of a range are in a later rank's part.
+  template <class Range>
+  [[nodiscard]] std::vector<scan::match> find_all(Range&& range) {
+    const trace_range traced = pipeline().backend().trace("vyre::mpi::range_scanner::find_all");
+    return ranks_.guard([&] {
+      detail::match_list all;
+      for (auto& leg : settle<detail::match_list>(detail::range_text{range})) {
+        const detail::match_list found = std::move(leg.found);
+        all.insert(all.end(), found.begin(), found.end());
+      }
+      keep_first_matches(all);
+      return all;
+    });
+  }
+
+  /// The matches of the whole text for each of the program's `ids()`, on every rank.
+  template <class Range>
+  [[nodiscard]] std::vector<std::uint64_t> count_by_id(Range&& range) {
+    const trace_range traced = pipeline().backend().trace("vyre::mpi::range_scanner::count_by_id");
+    return ranks_.guard([&] {
+      detail::id_counts counts(units().size());
+      for (const auto& leg : settle<detail::id_counts>(detail::range_text{range})) {
+        for (std::size_t index = 0; index < counts.size(); ++index)
+          counts[index] += leg.found[index];
+      }
+      ranks_.combine(counts, MPI_SUM);
+      for (std::size_t index = 0; index < counts.size(); ++index) {
+        if (units()[index].single_match && counts[index] != 0) counts[index] = 1;
+      }
+      return counts;
+    });
+  }
+
+ private:
+  [[nodiscard]] auto& pipeline() const {
+    return scan::detail::scanner_access::pipeline_of(*scanner_);
+  }
+  [[nodiscard]] auto units() const { return scan::detail::units_of(pipeline().rules()); }
+
+  template <class Findings>
+  std::vector<detail::leg<Findings>> settle(const detail::range_text& text) {
+    // A snapshot means the same only under the same plan.
+    ranks_.require_same(plan_fingerprint(), "the scanner",
+                        "its rules or its plan differ between the ranks",
+                        "give all the same rules, options and kind of device, and tune none");
+    const std::vector<std::uint64_t> sizes = ranks_.collect(text.size());
+    std::uint64_t offset = 0;
+    for (int rank = 0; rank < ranks_.rank(); ++rank) offset += sizes[rank];
+    using reader_type = detail::range_reader<Backend, Policy>;
+    reader_type reader{*scanner_, host_, text, offset, ranks_.rank() + 1 == ranks_.size()};
+    return detail::handover<reader_type, Findings>{ranks_, reader, sizes[ranks_.rank()],
+                                                   warm_up_bytes_}
+        .settle();
+  }
+
+  [[nodiscard]] std::uint64_t plan_fingerprint() const {
+    detail::fingerprint plan;
+    plan.add(Backend::lanes, sizeof(typename Policy::word), pipeline().stream_bytes());
+    for (const scan::rule& rule : scan::detail::rules_of(pipeline().rules())) {
+      plan.add(rule.id);
+      plan.add_text(rule.pattern);
+      plan.add_text(rule.flags);
+    }
+    for (const scan::group_summary& group : scanner_->plan()) {
+      plan.add_text(group.description);
+      for (const std::uint32_t id : group.ids) plan.add(id);
+    }
+    return plan.value;
+  }
+
+  /// Leaves each rule with flag H only its first match, on the lowest rank that has one.
+  void keep_first_matches(detail::match_list& list) const {
+    std::vector<std::uint32_t> ids;
+    for (const scan::detail::unit& rule : units()) {
+      if (rule.single_match) ids.push_back(rule.id);
+    }
+    if (ids.empty()) return;
+    constexpr std::uint32_t nobody = UINT32_MAX;
+    const auto own = static_cast<std::uint32_t>(ranks_.rank());
+    std::vector<std::uint32_t> keepers(ids.size(), nobody);
+    const auto keeper_of = [&](const scan::match& found) -> std::uint32_t* {
+      const auto place = std::lower_bound(ids.begin(), ids.end(), found.id);
+      return place != ids.end() && *place == found.id ? &keepers[place - ids.begin()] : nullptr;
+    };
+    for (const scan::match& found : list) {
+      if (std::uint32_t* keeper = keeper_of(found)) *keeper = own;
+    }
+    ranks_.combine(keepers, MPI_MIN);
+    std::size_t kept = 0;
+    for (const scan::match& found : list) {
+      std::uint32_t* keeper = keeper_of(found);
+      if (keeper == nullptr || std::exchange(*keeper, nobody) == own) list[kept++] = found;
+    }
+    list.resize(kept);
+  }
+
+  detail::peers ranks_;
+  scan::scanner<Backend, Policy>* scanner_;
+  io::host_scanner<Backend, Policy> host_;
+  std::uint64_t warm_up_bytes_;
+};
+
+}  // namespace vyre::mpi

@@ -1,0 +1,176 @@
+"""The command under a launcher must print what one process does, and must end on any error.
+
+VYRE_MPIEXEC names the launcher, which is mpirun by default.
+"""
+
+from __future__ import annotations
+
+import os
+import random
+import subprocess
+from collections.abc import Iterable
+
+from harness import CommandTest, main, zstd_frame
+
+LAUNCHER = os.environ.get("VYRE_MPIEXEC", "mpirun")
+RULES = b"""1:/BEGIN.*END/s
+2:/error.*timeout/
+3:/needle/H
+4:/^[a-z]+$/m
+5:/\\n\\n/
+6:/^/V
+7:/x\\x01/
+"""
+
+
+def log_text(seed: int, lines: int) -> bytes:
+    draw = random.Random(seed)
+    words = ["error", "timeout", "needle", "hay", "x\x01", "Z", "\r", ""]
+    rows = (" ".join(draw.choices(words, k=draw.randrange(6))) for _ in range(lines))
+    return "\n".join(rows).encode()
+
+
+class Ranks(CommandTest):
+    def command(self, subcommand: str, *arguments: str) -> list[str]:
+        return [self.binary, subcommand, "--backend", self.backend, *arguments]
+
+    def launch(
+        self, ranks: int, *arguments: str, text: bytes = b""
+    ) -> subprocess.CompletedProcess[bytes]:
+        return self.execute([LAUNCHER, "-n", str(ranks), *self.command(*arguments)], input=text)
+
+    def assert_as_alone(
+        self, rank_counts: Iterable[int], *arguments: str, status: int = 0, text: bytes = b""
+    ) -> None:
+        alone = self.execute(self.command(*arguments), input=text)
+        self.assertEqual(alone.returncode, status, alone.stderr)
+        self.assertTrue(alone.stdout or status != 0)
+        for ranks in rank_counts:
+            with self.subTest(ranks=ranks, arguments=arguments):
+                result = self.launch(ranks, *arguments, text=text)
+                self.assertEqual(result.returncode, status, result.stderr)
+                self.assertTrue(result.stdout == alone.stdout, "the outputs differ")
+                # After a status other than 0 the launcher adds words of its own.
+                for line in alone.stderr.splitlines():
+                    self.assertEqual(result.stderr.count(line), 1, result.stderr)
+
+    def assert_ends_the_job(
+        self, arguments: list[str], on_last_rank: list[str], pattern: str
+    ) -> None:
+        command = self.command(*arguments)
+        result = self.execute(
+            [LAUNCHER, "-n", "2", *command, ":", "-n", "1", *command, *on_last_rank]
+        )
+        self.assertEqual(result.returncode, 2, result.stderr)
+        self.assertRegex(result.stderr.decode(), pattern)
+        self.assertEqual(result.stderr.count(b". Fix: "), 1, result.stderr)
+
+    def write_graph(self) -> str:
+        draw = random.Random(1)
+        rows = (
+            f"n{draw.randrange(300)}\tn{draw.randrange(300)}\t{draw.choice('abc')}\n"
+            for _ in range(1200)
+        )
+        return self.write("graph.tsv", "".join(rows).encode())
+
+    def test_one_file_in_every_format(self) -> None:
+        self.write("rules", RULES)
+        self.write("log", b"BEGIN\n" + log_text(1, 12000) + b"END")
+        self.assert_as_alone([1, 2, 3, 4], "scan", "-f", "rules", "log")
+        self.assert_as_alone([2, 4], "scan", "-f", "rules", "log", "--format", "ends")
+        for form in ["count", "jsonl", "spans", "tokens"]:
+            self.assert_as_alone([3], "scan", "-f", "rules", "log", "--format", form)
+        self.assert_as_alone([4], "scan", "-e", "absent", "log", status=1)
+
+    def test_lines_that_end_at_and_span_the_cuts(self) -> None:
+        quarter = 1 << 15
+        for shift in [-3, -2, -1, 0]:
+            text = bytearray(b"ab" * (2 * quarter))
+            text[quarter + shift] = text[3 * quarter + shift + 1] = text[-1] = ord("\n")
+            self.write("wide", bytes(text))
+            rules = ["-e", "a\\n", "-e", "\\n.", "-e", "b$", "-e", "(?s)\\n.*\\n.*\\n", "-e", "ab"]
+            self.assert_as_alone([4], "scan", *rules, "wide")
+
+    def test_many_inputs_keep_their_order(self) -> None:
+        self.write("rules", RULES)
+        for number in range(40):
+            self.write(f"logs/{number % 3}/{number}", log_text(number, number * 5))
+        self.write("logs/packed.zst", zstd_frame(b"error, then timeout"))
+        arguments = ["scan", "-f", "rules", "logs/2", "-", "absent", "logs"]
+        for ranks, form in [(4, "lines"), (3, "count"), (2, "spans")]:
+            self.assert_as_alone([ranks], *arguments, "--format", form, status=2, text=b"a needle")
+
+    def test_the_work_is_divided(self) -> None:
+        self.write("log", log_text(2, 12000))
+        result = self.launch(4, "scan", "-e", "needle", "log", "--format", "count", "--stats")
+        self.assertIn(b"ranks: 4, on this node 4, at work 4", result.stderr)
+        # The other ranks' copies are where they look for it: a short one is found out.
+        self.write("elsewhere/log", b"short")
+        command = self.command("scan", "-e", "needle", "log")
+        result = self.execute(
+            [
+                LAUNCHER,
+                "-n",
+                "1",
+                *command,
+                ":",
+                "-n",
+                "1",
+                "-wdir",
+                str(self.folder / "elsewhere"),
+                *command,
+            ]
+        )
+        self.assertEqual((result.returncode, result.stdout), (2, b""))
+        self.assertIn(b"vyre: rank 1: log: another rank sees it longer", result.stderr)
+
+    def test_reach(self) -> None:
+        start = ["reach", self.write_graph(), "--from", "n1", "n2"]
+        self.assert_as_alone([1, 2, 3, 4], *start)
+        self.assert_as_alone(
+            [3], *start, "--kinds", "a,c", "--max-depth", "4", "--format", "summary"
+        )
+        self.assert_as_alone([4], *start, "--path", "a+/^b/(c|a)*")
+        self.assert_as_alone([4], *start, "--path", "(a|^b)*/c?", "--to", "n77")
+        self.assert_as_alone([2], *start, "--to", "n77")
+        self.assert_as_alone([3], "reach", "-", "--from", "b", "--to", "a", status=1, text=b"a b\n")
+
+    def test_induce(self) -> None:
+        facts = ["--columns", "head,tail,relation", self.write_graph()]
+        self.write("wrong", "".join(f"n{n} n{7 * n % 300}\n" for n in range(300)).encode())
+        self.assert_as_alone(
+            [1, 2, 3, 4], "induce", *facts, "--target", "a", "--negatives", "wrong", "--all"
+        )
+        self.assert_as_alone([3], "induce", *facts, "--positives", "wrong", "--top", "2")
+        self.assert_as_alone([2], "mine", *facts, "--min-head-coverage", "0", "--min-pca", "0")
+
+    def test_an_error_on_rank_0_is_told_as_by_one_process(self) -> None:
+        self.assert_as_alone([3], "scan", "--no-such-option", status=2)
+        self.assert_as_alone([3], "scan", "-e", "a(", self.write("text", b"a"), status=2)
+        self.assert_as_alone([3], "reach", self.write_graph(), "--from", "nobody", status=2)
+        self.assert_as_alone([3], "induce", "absent", "--target", "a", status=2)
+
+    def test_an_error_on_another_rank_ends_the_job(self) -> None:
+        scan = ["scan", "-e", "needle", self.write("log", log_text(3, 12000))]
+        reach = ["reach", self.write_graph(), "--from", "n1"]
+        induce = ["induce", "graph.tsv", "--columns", "head,tail,relation", "--target", "a"]
+        self.assert_ends_the_job(scan, ["-f", "absent"], "vyre: rank 2: absent: No such file")
+        self.assert_ends_the_job(scan, ["-e", "more"], "differ between the ranks")
+        self.assert_ends_the_job(scan, ["--tune"], "vyre: rank 2: --tune")
+        self.assert_ends_the_job(reach, ["--memory-limit", "2K"], "rank 2: .*raise --memory-limit")
+        self.assert_ends_the_job(induce, ["--memory-limit", "2K"], "rank 2: .*raise --memory-limit")
+
+    def test_separate_copies(self) -> None:
+        command = [
+            LAUNCHER,
+            "-n",
+            "2",
+            "env",
+            "VYRE_MPI=0",
+            *self.command("scan", "-e", "a", self.write("text", b"a")),
+        ]
+        self.assertEqual(self.execute(command).stdout, b"text:1:0:a\n" * 2)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,96 @@
+// The collectives under the three jobs, and how a failure reaches every rank.
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <new>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include <vyre/mpi/node_place.hpp>
+#include <vyre/mpi/together.hpp>
+
+#include "support/errors.hpp"
+#include "world.hpp"
+
+namespace vyre::test {
+namespace {
+
+std::vector<std::uint32_t> letter(int from, int to) {
+  std::vector<std::uint32_t> items((7 * from + 11 * to) % 13);
+  for (std::uint32_t& item : items)
+    item = 1000 * from + 100 * to + static_cast<std::uint32_t>(&item - items.data());
+  return items;
+}
+
+TEST(MpiPeers, CollectivesGoInWavesThatCutItems) {
+  on_each_group([](const group& on) {
+    const mpi::detail::peers ranks{on.communicator, 13};
+    std::vector<std::vector<std::uint32_t>> outgoing;
+    std::vector<std::uint32_t> expected;
+    for (int other = 0; other < on.size; ++other) {
+      outgoing.push_back(letter(on.rank, other));
+      for (const std::uint32_t item : letter(other, on.rank)) expected.push_back(item);
+    }
+    EXPECT_EQ(ranks.exchange(outgoing), expected);
+
+    std::vector<std::uint32_t> told = letter(on.rank, 1);
+    ranks.broadcast(told, on.size - 1);
+    EXPECT_EQ(told, letter(on.size - 1, 1));
+
+    std::vector<std::uint32_t> sums(10, on.rank + 1);
+    ranks.combine(sums, MPI_SUM);
+    EXPECT_EQ(sums, std::vector<std::uint32_t>(10, on.size * (on.size + 1) / 2));
+  });
+}
+
+TEST(MpiPeers, OneRanksErrorBecomesEveryRanks) {
+  on_each_group([](const group& on) {
+    const int culprit = on.size / 2;
+    try {
+      mpi::together(on.communicator, [&] {
+        if (on.rank >= culprit)
+          throw error{errc::syntax, "f:" + std::to_string(on.rank), "bad", "mend it"}.at_item(7);
+        // The others are by then in a collective of the library's.
+        return mpi::place_on_node(on.communicator);
+      });
+      ADD_FAILURE() << "it did not throw";
+    } catch (const error& failure) {
+      const std::string prefix = culprit == 0 ? "" : "rank " + std::to_string(culprit) + ": ";
+      EXPECT_EQ(failure.what(), prefix + "f:" + std::to_string(culprit) + ": bad. Fix: mend it.");
+      EXPECT_EQ(failure.code(), errc::syntax);
+      EXPECT_EQ(failure.item(), 7U);
+    }
+    EXPECT_EQ(mpi::together(on.communicator, [&] { return on.rank; }), on.rank);
+  });
+}
+
+TEST(MpiPeers, ForeignExceptionsTravelToo) {
+  on_each_group([](const group& on) {
+    const auto fail_last = [&](const auto& thrown) {
+      mpi::together(on.communicator, [&] {
+        mpi::together(on.communicator, [&] {
+          if (on.rank + 1 == on.size) throw std::decay_t<decltype(thrown)>{thrown};
+        });
+      });
+    };
+    EXPECT_TRUE(
+        throws(errc::job_failure, "mine. Fix:", [&] { fail_last(std::logic_error{"mine"}); }));
+    EXPECT_TRUE(
+        throws(errc::out_of_memory, "the host is out", [&] { fail_last(std::bad_alloc{}); }));
+    EXPECT_TRUE(throws(errc::job_failure, "unknown type", [&] { fail_last(5); }));
+  });
+}
+
+TEST(MpiPeers, RanksOnOneMachineKeepTheirOrder) {
+  on_each_group([](const group& on) {
+    const mpi::node_place place = mpi::place_on_node(on.communicator);
+    EXPECT_EQ(place.index, on.rank);
+    EXPECT_EQ(place.ranks, on.size);
+  });
+  EXPECT_TRUE(
+      throws(errc::invalid_argument, "null", [] { return mpi::place_on_node(MPI_COMM_NULL); }));
+}
+
+}  // namespace
+}  // namespace vyre::test
