@@ -3,6 +3,7 @@
 #pragma once
 
 #include <mpi.h>
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstddef>
@@ -41,7 +42,7 @@ inline void wait_politely(MPI_Request& request) {
   const clock::time_point start = clock::now();
   for (int done = 0; check(MPI_Test(&request, &done, MPI_STATUS_IGNORE)), done == 0;) {
     const clock::duration waited = clock::now() - start;
-    if (waited > patience) std::this_thread::sleep_for(vyre::detail::min(waited / 32, patience));
+    if (waited > patience) std::this_thread::sleep_for(std::min(waited / 32, patience));
   }
 }
 
