@@ -1,21 +1,44 @@
-# Builds SOURCE over vyre::BACKEND, and tests that it prints what its .expected file holds.
-function(vyre_add_example name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "SOURCE;BACKEND" "LABELS")
-  if(NOT TARGET vyre::${arg_BACKEND})
-    return()
+# Builds example_NAME over a backend, and tests that it prints what NAME.expected holds. On CUDA the
+# program is example_NAME_cuda, and its source may be a .cpp file too.
+function(vyre_add_example name backend source)
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "LIBRARIES;ARGUMENTS")
+  set(libraries vyre::${backend} ${arg_LIBRARIES})
+  foreach(library IN LISTS libraries)
+    if(NOT TARGET ${library})
+      return()
+    endif()
+  endforeach()
+
+  set(program example_${name})
+  set(labels "")
+  if(backend STREQUAL cuda)
+    string(APPEND program _cuda)
+    set(labels gpu)
+    if(source MATCHES "[.]cpp$") # A file has one language in CMake.
+      file(CONFIGURE OUTPUT ${name}.cu CONTENT "#include \"${CMAKE_CURRENT_SOURCE_DIR}/${source}\"\n")
+      set(source "${CMAKE_CURRENT_BINARY_DIR}/${name}.cu")
+    endif()
   endif()
-  add_executable(${name} ${arg_SOURCE})
-  target_link_libraries(${name} PRIVATE vyre::${arg_BACKEND} vyre_development)
+  add_executable(${program} ${source})
+  target_link_libraries(${program} PRIVATE ${libraries} vyre_development)
+
   if(VYRE_BUILD_TESTS)
-    cmake_path(GET arg_SOURCE STEM stem)
-    add_test(NAME ${name}
-             COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:${name}>"
-                     -DEXPECTED=${stem}.expected -P check_output.cmake
+    add_test(NAME ${program}
+             COMMAND "${CMAKE_COMMAND}" "-DCOMMAND=$<TARGET_FILE:${program}>;${arg_ARGUMENTS}"
+                     -DEXPECTED=${name}.expected -P check_output.cmake
              WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-    set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" SKIP_REGULAR_EXPRESSION "^Skipped")
+    set_tests_properties(${program} PROPERTIES LABELS "${labels}" SKIP_REGULAR_EXPRESSION "^Skipped")
   endif()
 endfunction()
 
 vyre_optimise_cuda(-O3)
-vyre_add_example(example_scan SOURCE scan.cpp BACKEND cpu_reference)
-vyre_add_example(example_scan_cuda SOURCE scan.cu BACKEND cuda LABELS gpu)
+vyre_add_example(scan cpu_reference scan.cpp)
+vyre_add_example(scan cuda scan.cu)
+vyre_add_example(own_kernel cuda own_kernel.cu)
+foreach(backend IN ITEMS cpu_reference cuda)
+  vyre_add_example(graph ${backend} graph.cpp)
+  vyre_add_example(egraph ${backend} egraph.cpp LIBRARIES vyre::io)
+  vyre_add_example(induce ${backend} induce.cpp)
+  vyre_add_example(include_graph ${backend} include_graph/main.cpp
+                   ARGUMENTS include_graph/sample include/geo/units.h include)
+endforeach()

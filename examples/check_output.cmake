@@ -1,6 +1,6 @@
-# Runs PROGRAM and compares what it prints with the file EXPECTED.
+# Runs the list COMMAND and compares what it prints with the file EXPECTED.
 
-execute_process(COMMAND "${PROGRAM}" RESULT_VARIABLE status OUTPUT_VARIABLE printed
+execute_process(COMMAND ${COMMAND} RESULT_VARIABLE status OUTPUT_VARIABLE printed
                 ERROR_VARIABLE complaint)
 file(READ "${EXPECTED}" expected)
 

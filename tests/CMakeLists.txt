@@ -16,6 +16,7 @@ if(VYRE_HIP)
   target_link_libraries(vyre_test_support PUBLIC vyre::hip) # hipcc reads every file as HIP.
 endif()
 
-foreach(part IN ITEMS core testing parallel regex scan spans graph egraph induce io fuzz mpi cli)
+foreach(part IN ITEMS core testing parallel regex scan spans graph egraph induce io fuzz mpi cli
+                      examples)
   add_subdirectory(${part})
 endforeach()

@@ -1,0 +1,3 @@
+#pragma once
+#  include <geo/point.h>
+struct circle { struct point centre; length radius; };

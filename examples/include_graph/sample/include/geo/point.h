@@ -1,0 +1,3 @@
+#pragma once
+#include "units.h"
+struct point { length x, y; };

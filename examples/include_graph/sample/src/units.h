@@ -1,0 +1,2 @@
+#pragma once
+enum { bytes_in_page = 4096 };

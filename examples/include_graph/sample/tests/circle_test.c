@@ -1,0 +1,3 @@
+#include \
+  "../src/circle.c"
+int main(void) { return diameter((struct circle){.radius = 1}) != 2; }
