@@ -28,6 +28,12 @@ set(vyre_backend_cpu64 vyre::cpu_lanes "vyre::cpu_lanes_backend<64>")
 set(vyre_backend_cuda vyre::cuda "vyre::cuda_backend")
 set(vyre_backend_hip vyre::hip "vyre::hip_backend")
 
+# For a test whose second width is not worth its time under the sanitizers.
+set(vyre_lane_backends cpu32)
+if(NOT VYRE_SANITIZERS)
+  list(APPEND vyre_lane_backends cpu64)
+endif()
+
 function(vyre_add_host_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg UNOPTIMISED "" "SOURCES;LIBRARIES;DEFINITIONS;LABELS")
   add_executable(${name} ${arg_SOURCES})
@@ -138,3 +144,16 @@ function(vyre_name_test_backends program targets types)
        CONTENT "#pragma once\n${includes}#define VYRE_TEST_BACKENDS ${types}\n")
   target_include_directories(${program} PRIVATE "${folder}")
 endfunction()
+
+# What vyre::mpi adds to a command line, for the tests that call a compiler themselves.
+set(vyre_mpi_flags "")
+if(TARGET vyre::mpi)
+  block(PROPAGATE vyre_mpi_flags)
+    set(folders "$<TARGET_PROPERTY:vyre::mpi,INTERFACE_INCLUDE_DIRECTORIES>")
+    set(folders "$<FILTER:${folders},EXCLUDE,^(${PROJECT_SOURCE_DIR}/|/usr/include$|$)>")
+    set(macros "$<TARGET_PROPERTY:vyre::mpi,INTERFACE_COMPILE_DEFINITIONS>")
+    set(vyre_mpi_flags
+        "$<$<BOOL:${folders}>:-isystem$<SEMICOLON>$<JOIN:${folders},$<SEMICOLON>-isystem$<SEMICOLON>>>"
+        "$<$<BOOL:${macros}>:-D$<JOIN:${macros},$<SEMICOLON>-D>>")
+  endblock()
+endif()

@@ -17,6 +17,6 @@ if(VYRE_HIP)
 endif()
 
 foreach(part IN ITEMS core testing parallel regex scan spans graph egraph induce io fuzz mpi cli
-                      examples embedding)
+                      examples embedding hip package headers docs)
   add_subdirectory(${part})
 endforeach()

@@ -4,6 +4,7 @@ project(vyre_consumer LANGUAGES CXX)
 
 set(VYRE_GIT_URL "" CACHE STRING "Where to fetch vyre from; if empty, it must be installed")
 set(VYRE_GIT_TAG main CACHE STRING "The branch, tag or commit to fetch")
+option(VYRE_HIP "Also build for an AMD GPU; the C++ compiler must be hipcc" OFF)
 
 include(CheckLanguage)
 if(NOT DEFINED VYRE_CUDA OR VYRE_CUDA)
@@ -26,6 +27,13 @@ enable_testing()
 add_executable(on_cpu on_cpu.cpp)
 target_link_libraries(on_cpu PRIVATE vyre::cpu_reference)
 add_test(NAME on_cpu COMMAND on_cpu)
+
+if(VYRE_HIP)
+  add_executable(on_hip on_hip.cpp)
+  target_link_libraries(on_hip PRIVATE vyre::hip)
+  add_test(NAME on_hip COMMAND on_hip)
+  set_tests_properties(on_hip PROPERTIES SKIP_RETURN_CODE 77)
+endif()
 
 if(CMAKE_CUDA_COMPILER)
   add_executable(on_cuda on_cuda.cu)

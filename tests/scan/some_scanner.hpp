@@ -26,7 +26,7 @@ struct tiny_policy {
 template <class Backend, class Policy>
 constexpr bool scans_records() {
   constexpr bool tiny = std::is_same_v<Policy, tiny_policy<Backend>>;
-  if (is_simulated<Backend>) return tiny && Backend::lanes == 32;
+  if (is_simulated<Backend>) return tiny;
   return Backend::lanes == 1 || !tiny;
 }
 

@@ -1,7 +1,7 @@
 vyre_add_backend_test(
   scan_spans UNOPTIMISED
   SOURCES spans_test.cpp
-  BACKENDS cpu cpu32 cuda
+  BACKENDS cpu ${vyre_lane_backends} cuda
   LIBRARIES scan_oracles
   CUDA_LIBRARIES vyre_precompiled_cuda
   DEFINITIONS VYRE_C_RULES="${PROJECT_SOURCE_DIR}/examples/c.rules"

@@ -1,4 +1,4 @@
-// The instantiations for 32 lanes, which lane_instances.cpp compiles apart from the tests.
+// The instantiations for 32 and 64 lanes, which lane_instances.cpp compiles apart from the tests.
 #pragma once
 
 #include <vyre/backends/cpu_lanes.hpp>
@@ -7,3 +7,7 @@
 
 extern template class vyre::scan::lexer<vyre::cpu_lanes_backend<32>>;
 extern template class vyre::scan::start_finder<vyre::cpu_lanes_backend<32>>;
+#ifndef VYRE_SANITIZED
+extern template class vyre::scan::lexer<vyre::cpu_lanes_backend<64>>;
+extern template class vyre::scan::start_finder<vyre::cpu_lanes_backend<64>>;
+#endif

@@ -1,0 +1,1 @@
+extern const std::string text_in_a_string;

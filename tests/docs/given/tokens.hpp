@@ -1,0 +1,1 @@
+extern vyre::scan::stream<vyre::cuda_backend> stream;

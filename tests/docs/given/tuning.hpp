@@ -1,0 +1,1 @@
+extern const vyre::buffer<char> sample;
