@@ -4,6 +4,7 @@
 #include <mpi.h>
 #include <algorithm>
 #include <exception>
+#include <string_view>
 #include <thread>
 #include <variant>
 
@@ -26,8 +27,27 @@ struct mpi_session {
   ~mpi_session() { MPI_Finalize(); }
 };
 
-bool is_divided(const invocation& asked) {
-  if (const auto* scan = std::get_if<scan_request>(&asked.request)) return !scan->explain;
+/// Warns if an option keeps it to rank 0.
+bool is_divided(const scan_request& scan, console& messages) {
+  const auto alone = [&](std::string_view cause, std::string_view remedy) {
+    messages.print_line(
+        fmt::format("vyre: warning: {}, so rank 0 scans alone. Fix: {}.", cause, remedy));
+    return false;
+  };
+  if (scan.explain) return false;
+  if (scan.tune)
+    return alone("--tune could give each rank another plan",
+                 "give its choice as --engine and --filter");
+  for (const rule_source& source : scan.sources) {
+    if (source.is_file && source.text == "-")
+      return alone("the rules are on standard input", "put them in a file");
+  }
+  return true;
+}
+
+bool is_divided(const invocation& asked, console& messages) {
+  if (const auto* scan = std::get_if<scan_request>(&asked.request))
+    return is_divided(*scan, messages);
   return std::holds_alternative<reach_request>(asked.request) ||
          std::holds_alternative<induce_request>(asked.request);
 }
@@ -45,10 +65,10 @@ exit_status play_part(const peers& ranks, std::span<const char* const> arguments
                       console& messages) {
   const mpi::node_place place = mpi::place_on_node(MPI_COMM_WORLD);
   invocation asked = parse_command_line(arguments);
-  const bool divided = is_divided(asked) && ranks.size() > 1;
+  const bool divided = ranks.size() > 1 && is_divided(asked, messages);
   ranks.require_same((2 * asked.request.index()) + (divided ? 1 : 0), "",
-                     "the ranks were given different subcommands",
-                     "start all of them with the same one");
+                     "the ranks were given different work",
+                     "start all of them with the same subcommand and options");
   const bool leads = ranks.rank() == 0;
   if (leads && asked.options.stats) {
     messages.print_line(fmt::format("ranks: {}, on this node {}, at work {}", ranks.size(),
@@ -59,6 +79,7 @@ exit_status play_part(const peers& ranks, std::span<const char* const> arguments
     return scan_on_ranks(ranks, *scan, asked.options, out, messages);
   }
   if (leads) return carry_out(asked, out, messages);
+  if (!divided) return exit_status::success;
   if (const auto* reach = std::get_if<reach_request>(&asked.request))
     follow_reach(*reach, asked.options);
   if (std::holds_alternative<induce_request>(asked.request)) follow_induce(asked.options);

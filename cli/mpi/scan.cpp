@@ -18,18 +18,6 @@
 namespace vyre::cli {
 namespace {
 
-void refuse_what_needs_one_process(const scan_request& request) {
-  if (request.tune) {
-    throw error{errc::unsupported, "--tune", "the ranks could come to different plans",
-                "run --tune --explain on one, and give its choice as --engine and --filter"};
-  }
-  for (const rule_source& source : request.sources) {
-    if (!source.is_file || source.text != io::detail::standard_input) continue;
-    throw error{errc::unsupported, "-f -", "only rank 0 has standard input",
-                "put the rules in a file that every rank can read"};
-  }
-}
-
 class ranked_scan {
  public:
   ranked_scan(const peers& ranks, const scan_request& request, const common_options& options,
@@ -164,10 +152,9 @@ class ranked_scan {
 exit_status scan_on_ranks(const peers& ranks, const scan_request& request,
                           const common_options& options, output& out, console& messages) {
   check_scan_request(request);
-  refuse_what_needs_one_process(request);
-  const auto format = static_cast<std::uint64_t>(request.format);
-  ranks.require_same(format, "--format", "it differs between the ranks",
-                     "give all of them the same");
+
+  ranks.require_same(static_cast<std::uint64_t>(request.format), "--format",
+                     "it differs between the ranks", "give all of them the same");
   return ranked_scan{ranks, request, options, out, messages}.run(options.stats);
 }
 

@@ -82,6 +82,11 @@ class Ranks(CommandTest):
             self.assert_as_alone([3], "scan", "-f", "rules", "log", "--format", form)
         self.assert_as_alone([4], "scan", "-e", "absent", "log", status=1)
 
+    def test_rules_from_standard_input_keep_it_to_one_rank(self) -> None:
+        self.assert_as_alone(
+            [3], "scan", "-f", "-", self.write("log", log_text(4, 12000)), text=RULES
+        )
+
     def test_lines_that_end_at_and_span_the_cuts(self) -> None:
         quarter = 1 << 15
         for shift in [-3, -2, -1, 0]:
@@ -156,7 +161,7 @@ class Ranks(CommandTest):
         induce = ["induce", "graph.tsv", "--columns", "head,tail,relation", "--target", "a"]
         self.assert_ends_the_job(scan, ["-f", "absent"], "vyre: rank 2: absent: No such file")
         self.assert_ends_the_job(scan, ["-e", "more"], "differ between the ranks")
-        self.assert_ends_the_job(scan, ["--tune"], "vyre: rank 2: --tune")
+        self.assert_ends_the_job(scan, ["--tune"], "given different work")
         self.assert_ends_the_job(reach, ["--memory-limit", "2K"], "rank 2: .*raise --memory-limit")
         self.assert_ends_the_job(induce, ["--memory-limit", "2K"], "rank 2: .*raise --memory-limit")
 
