@@ -95,6 +95,7 @@ TEST(read_terms, refuses_a_term_at_its_column) {
 
 TEST(term_writer, prints_what_was_read) {
   EXPECT_EQ(reprinted("( f\t(g)(h \"x\" #t) \"a\\b c\" )"), R"((f g (h x "#t") "a\\b c"))");
+  EXPECT_EQ(reprinted("(\uFEFFx)"), "\"\uFEFFx\"");
   EXPECT_EQ(reprinted(nested(100'000)), nested(100'000));
 }
 

@@ -28,9 +28,10 @@ constexpr bool looks_like_pattern(std::string_view name) {
 
 inline std::string spelled_atom(std::string_view name) {
   const auto is_special = [](char each) { return ends_atom(each) || is_control(each); };
-  if (!name.empty() && name.find_first_of("?#\"") != 0 && std::ranges::none_of(name, is_special)) {
-    return std::string{name};
-  }
+  // At the start of a line, a byte order mark would be dropped.
+  const bool starts_plainly =
+      !name.empty() && name.find_first_of("?#\"") != 0 && !name.starts_with(byte_order_mark);
+  if (starts_plainly && std::ranges::none_of(name, is_special)) return std::string{name};
   std::string text{'"'};
   for (const char each : name) {
     if (is_control(each)) {
