@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include <vyre/graph/stepper.hpp>
@@ -25,7 +26,7 @@ struct add_number {
 namespace {
 
 library_backend make_backend() {
-  return {};
+  return std::nullopt;
 }
 
 buffer<std::uint32_t> step(const library_backend& backend, span<const std::uint32_t> frontier) {
@@ -44,13 +45,14 @@ void overflow(const library_backend& backend) {
   const buffer<double> all{backend, SIZE_MAX};
 }
 
-errc code_thrown_by(void (*call)(const library_backend&), const library_backend& backend) {
+std::optional<errc> code_thrown_by(void (*call)(const library_backend&),
+                                   const library_backend& backend) {
   try {
     call(backend);
   } catch (const error& failure) {
     return failure.code();
   }
-  return {};
+  return std::nullopt;
 }
 
 #ifdef __CUDACC__

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include <test_backends.hpp>  // Written by vyre_name_test_backends.
@@ -19,7 +20,7 @@ struct library {
   /// Adds the library's number to each word, by a kernel that only this library has.
   void (*add_own_number)(const library_backend&, span<std::uint32_t> words);
   void (*overflow)(const library_backend&);
-  errc (*code_thrown_by)(void (*)(const library_backend&), const library_backend&);
+  std::optional<errc> (*code_thrown_by)(void (*)(const library_backend&), const library_backend&);
   /// By the code that vyre::cpu_reference links into each library. Null in one for a GPU.
   std::uint64_t (*count_on_cpu)(const char* pattern, std::string_view text);
 };
