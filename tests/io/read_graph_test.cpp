@@ -120,6 +120,7 @@ TEST(matrix_market, names_a_malformed_line) {
   const std::string head = matrix("real general\n2 3 ");
   EXPECT_TRUE(refuses(head + "999999999999999\n1 1 1", "g:2: this line declares 999999999999999"));
   EXPECT_TRUE(refuses(head + "2\n1 1 1\n% c", "g:2: this line declares 2 entries, but"));
+  EXPECT_TRUE(refuses(head + "9\r\n1 1 1\r\n\r\n% c\r\n2", "9 entries, but the file has only 2."));
   EXPECT_TRUE(refuses(head + "1\n1 1 1\n2 2 1", "g:4: there are more than the 1 entries"));
   EXPECT_TRUE(refuses(head + "1\n3 1 1", "g:3: the row cannot be '3'"));
   EXPECT_TRUE(refuses(head + "1\n1 0 1", "g:3: the column cannot be '0'"));

@@ -44,14 +44,11 @@ class matrix_market_reader {
     read_banner();
     read_sizes();
     const std::size_t size_line = line_;
-    if (const std::size_t most = lines_.most_left(); entries_ > most) {
-      refuse_overstated(size_line, "at most " + std::to_string(most));
-    }
-    reserve_huge(edges_.sources, entries_ * (mirrored_ ? 2 : 1));
-    reserve_huge(edges_.targets, entries_ * (mirrored_ ? 2 : 1));
-    for (std::uint64_t entry = 0; entry < entries_; ++entry) {
-      if (!next_line()) refuse_overstated(size_line, "only " + std::to_string(entry));
-      read_entry();
+    const std::uint64_t most = std::min<std::uint64_t>(entries_, lines_.most_left());
+    reserve_huge(edges_.sources, most * (mirrored_ ? 2 : 1));
+    reserve_huge(edges_.targets, most * (mirrored_ ? 2 : 1));
+    if (const std::uint64_t found = read_entries(); found < entries_) {
+      refuse_overstated(size_line, found);
     }
     if (next_line()) {
       refuse("there are more than the " + std::to_string(entries_) + " entries that line " +
@@ -103,6 +100,19 @@ class matrix_market_reader {
       refuse("a matrix with a symmetry must be square", "correct the sizes, or call it general");
     }
     edges_.nodes = static_cast<std::uint32_t>(std::max(rows_, columns_));
+  }
+
+  /// Returns how many there are, up to the number declared.
+  std::uint64_t read_entries() {
+    std::uint64_t found = 0;
+    try {
+      for (; found < entries_ && next_line(); ++found) read_entry();
+    } catch (const error&) {
+      // A file that was cut short may end within an entry, which is then not the cause.
+      for (++found; found < entries_ && next_line();) ++found;
+      if (found == entries_) throw;
+    }
+    return found;
   }
 
   void read_entry() {
@@ -184,9 +194,10 @@ class matrix_market_reader {
            "write " + std::to_string(values_) + " after the row and column, or correct the banner");
   }
 
-  [[noreturn]] void refuse_overstated(std::size_t size_line, const std::string& found) {
+  [[noreturn]] void refuse_overstated(std::size_t size_line, std::uint64_t found) {
     line_ = size_line;
-    refuse("this line declares " + std::to_string(entries_) + " entries, but the file has " + found,
+    refuse("this line declares " + std::to_string(entries_) + " entries, but the file has only " +
+               std::to_string(found),
            "copy the file again if it was cut short, or correct the number");
   }
 
