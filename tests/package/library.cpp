@@ -26,7 +26,7 @@ struct add_number {
 namespace {
 
 library_backend make_backend() {
-  return std::nullopt;
+  return {};
 }
 
 buffer<std::uint32_t> step(const library_backend& backend, span<const std::uint32_t> frontier) {
