@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <cstdint>
+#include <vector>
 
 #include "induce/oracle.hpp"
 
@@ -41,13 +42,24 @@ TYPED_TEST(MpiScore, UnevenSharesGiveTheCountsOfAll) {
   });
 }
 
-TYPED_TEST(MpiScore, DividedFactsAreRefused) {
+TYPED_TEST(MpiScore, FactsMayDifferOnlyInTheirOrder) {
   on_each_group([&](const group& on) {
     if (on.size == 1) return;
-    const induce::fact_index index = index_of(this->backend(), {pair_list(1 + on.rank, {1, 2})});
-    EXPECT_TRUE(throws(errc::invalid_argument, "differs between the ranks", [&] {
-      return mpi::score(on.communicator, this->backend(), index, induce::pairs<std::uint64_t>{});
-    }));
+    const relation_list common{{{1, 2}, {1, 3}}, {{2, 3}}};
+    const auto score_with = [&](const relation_list& on_rank_1) {
+      const induce::fact_index index = index_of(this->backend(), on.rank == 1 ? on_rank_1 : common);
+      static_cast<void>(
+          mpi::score(on.communicator, this->backend(), index, induce::pairs<std::uint64_t>{}));
+    };
+    EXPECT_NO_THROW(score_with({{{1, 3}, {1, 2}}, {{2, 3}}}));
+    const std::vector<relation_list> others{{{{1, 2}}, {{2, 3}}},
+                                            {{{1, 2}, {1, 4}}, {{2, 3}}},
+                                            {common[1], common[0]},
+                                            {common[0], common[1], {}},
+                                            {{}, {}}};
+    for (const relation_list& other : others)
+      EXPECT_TRUE(
+          throws(errc::invalid_argument, "differs between the ranks", [&] { score_with(other); }));
   });
 }
 

@@ -8,12 +8,49 @@
 #include <vyre/core/backend.hpp>
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/error.hpp>
+#include <vyre/core/mix_bits.hpp>
 #include <vyre/induce/fact_index.hpp>
 #include <vyre/induce/scorer.hpp>
 #include <vyre/mpi/detail/peers.hpp>
+#include <vyre/parallel/for_each_index.hpp>
+#include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::mpi {
 namespace detail {
+
+/// A sum over the pairs, and over how many each entity has of each relation. So it depends neither
+/// on the order of the facts nor on the index's numbers for the entities.
+struct digest_facts {
+  induce::detail::index_view index;
+  std::uint64_t* digest;
+
+  template <class Context>
+  VYRE_HOST_DEVICE void operator()(Context& ctx) const {
+    using vyre::detail::mix_bits;
+    const std::uint64_t facts = index.most_edges / 2;
+    std::uint64_t sum = 0;
+    vyre::detail::stride_over(ctx, facts, [&](std::uint64_t fact) {
+      sum += mix_bits(mix_bits(index.values[fact] + 1) ^ index.values[facts + fact]);
+    });
+    vyre::detail::stride_over(ctx, index.totals->groups, [&](std::uint64_t group) {
+      const std::uint32_t edges = index.group_edges[group + 1] - index.group_edges[group];
+      sum += mix_bits(std::uint64_t{index.group_atoms[group]} << 32U | edges);
+    });
+    vyre::detail::relaxed::add_from_warp(ctx, digest, sum);
+  }
+};
+
+template <class Backend>
+std::uint64_t fingerprint_of_facts(const Backend& backend,
+                                   const induce::detail::index_view& index) {
+  buffer<std::uint64_t> digest{backend, 1};
+  backend.fill_bytes(digest.view(), 0);
+  backend.launch(vyre::detail::striding_grid(backend, index.most_edges),
+                 digest_facts{index, digest.data()});
+  fingerprint facts;
+  facts.add(index.relations, to_host(backend, digest).front());
+  return facts.value;
+}
 
 template <class Backend>
 void add_up(const peers& ranks, const Backend& backend, std::uint64_t own_examples,
@@ -42,10 +79,8 @@ template <backend Backend, class Value>
   const trace_range traced = backend.trace("vyre::mpi::score");
   const detail::peers ranks{communicator};
   return ranks.guard([&] {
-    detail::fingerprint facts;
-    facts.add(index.view().relations, index.view().most_edges);
-    ranks.require_same(facts.value, "the fact index",
-                       "its number of relations or of facts differs between the ranks",
+    ranks.require_same(detail::fingerprint_of_facts(backend, index.view()), "the fact index",
+                       "it differs between the ranks",
                        "index all the facts on every rank, and divide only the examples");
     induce::rule_counts counts = induce::scorer{backend, index}.score(positives, negatives);
     detail::add_up(ranks, backend, positives.heads.size(), counts.positives, "positives");
