@@ -3,12 +3,16 @@
 #include <fmt/format.h>
 #include <mpi.h>
 #include <algorithm>
+#include <cstdint>
 #include <exception>
+#include <filesystem>
 #include <string_view>
+#include <system_error>
 #include <thread>
 #include <variant>
 
 #include <vyre/backends/cpu/worker_pool.hpp>
+#include <vyre/mpi/detail/job_scope.hpp>
 #include <vyre/mpi/node_place.hpp>
 
 #include "invocation.hpp"
@@ -27,8 +31,15 @@ struct mpi_session {
   ~mpi_session() { MPI_Finalize(); }
 };
 
+/// Whether only its first reader gets the rules, as of a pipe.
+bool is_read_once(const rule_source& source) {
+  std::error_code left_to_the_reader;
+  return source.is_file &&
+         (source.text == "-" || std::filesystem::is_other(source.text, left_to_the_reader));
+}
+
 /// Warns if an option keeps it to rank 0.
-bool is_divided(const scan_request& scan, console& messages) {
+bool is_divided(const scan_request& scan, bool rules_are_piped, console& messages) {
   const auto alone = [&](std::string_view cause, std::string_view remedy) {
     messages.print_line(
         fmt::format("vyre: warning: {}, so rank 0 scans alone. Fix: {}.", cause, remedy));
@@ -38,18 +49,28 @@ bool is_divided(const scan_request& scan, console& messages) {
   if (scan.tune)
     return alone("--tune could give each rank another plan",
                  "give its choice as --engine and --filter");
-  for (const rule_source& source : scan.sources) {
-    if (source.is_file && source.text == "-")
-      return alone("the rules are on standard input", "put them in a file");
-  }
+  if (rules_are_piped) return alone("the rules come through a pipe", "put them in a file");
   return true;
 }
 
-bool is_divided(const invocation& asked, console& messages) {
-  if (const auto* scan = std::get_if<scan_request>(&asked.request))
-    return is_divided(*scan, messages);
+/// Collective, since a path such as /dev/stdin may be a pipe for rank 0 alone.
+bool is_divided(const peers& ranks, const invocation& asked, console& messages) {
+  const auto* scan = std::get_if<scan_request>(&asked.request);
+  const bool rules_are_piped =
+      ranks.greatest(scan != nullptr && std::ranges::any_of(scan->sources, is_read_once)) != 0;
+  if (scan != nullptr) return is_divided(*scan, rules_are_piped, messages);
   return std::holds_alternative<reach_request>(asked.request) ||
          std::holds_alternative<induce_request>(asked.request);
+}
+
+/// All that decides which collectives a rank makes.
+std::uint64_t kind_of_work(const invocation& asked, bool divided) {
+  mpi::detail::fingerprint work;
+  work.add(asked.request.index(), divided);
+  if (const auto* scan = std::get_if<scan_request>(&asked.request)) work.add(scan->format);
+  if (const auto* reach = std::get_if<reach_request>(&asked.request))
+    work.add(reach->to.has_value());
+  return work.value;
 }
 
 void take_place(common_options& options, const peers& ranks, mpi::node_place place) {
@@ -65,9 +86,8 @@ exit_status play_part(const peers& ranks, std::span<const char* const> arguments
                       console& messages) {
   const mpi::node_place place = mpi::place_on_node(MPI_COMM_WORLD);
   invocation asked = parse_command_line(arguments);
-  const bool divided = ranks.size() > 1 && is_divided(asked, messages);
-  ranks.require_same((2 * asked.request.index()) + (divided ? 1 : 0), "",
-                     "the ranks were given different work",
+  const bool divided = ranks.size() > 1 && is_divided(ranks, asked, messages);
+  ranks.require_same(kind_of_work(asked, divided), "", "the ranks were given different work",
                      "start all of them with the same subcommand and options");
   const bool leads = ranks.rank() == 0;
   if (leads && asked.options.stats) {
@@ -86,21 +106,12 @@ exit_status play_part(const peers& ranks, std::span<const char* const> arguments
   return exit_status::success;
 }
 
-/// Answers roll calls until every rank is here, so that one that has failed is never waited for.
-/// Returns this rank's failure, or else another's.
-std::exception_ptr leave(const peers& ranks, std::exception_ptr failure) {
-  while (true) {
-    const auto outcome = ranks.answer({.failure = failure, .leaving = true});
-    if (failure == nullptr && outcome.failure) failure = std::make_exception_ptr(*outcome.failure);
-    if (outcome.all_leaving) return failure;
-  }
-}
-
 }  // namespace
 
 exit_status run_as_rank(std::span<const char* const> arguments, output& out, console& messages) {
   const mpi_session session;
   const peers ranks{MPI_COMM_WORLD};
+  const mpi::detail::job_scope scope{MPI_COMM_WORLD};
   // Open MPI puts a terminal of its own between a rank and wherever its output goes.
   out.assume_no_terminal();
   if (ranks.rank() != 0) messages.keep_to_errors();
@@ -111,7 +122,8 @@ exit_status run_as_rank(std::span<const char* const> arguments, output& out, con
   } catch (const std::exception&) {
     failure = std::current_exception();
   }
-  failure = leave(ranks, failure);
+  if (const auto other = scope.leave(failure); other && failure == nullptr)
+    failure = std::make_exception_ptr(*other);
   // A launcher kills the job at the first bad status, and rank 0 may not have spoken yet.
   if (ranks.rank() != 0) return exit_status::success;
   return failure != nullptr ? report_failure(failure, messages) : status;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <vyre/mpi/detail/rules_fingerprint.hpp>
 #include <vyre/mpi/file_range.hpp>
 
 #include "mpi/any_range_scanner.hpp"
@@ -26,6 +27,8 @@ class ranked_scan {
         format_{request.format},
         out_{ranks, out},
         job_{request, options, out_.own(), messages} {
+    ranks.require_same(mpi::detail::fingerprint_of(job_.rules()).value, "the rules",
+                       "they differ between the ranks", "give all of them the same");
     if (leads()) job_.list(scan_operands(request));
     share_the_list();
   }
@@ -102,13 +105,31 @@ class ranked_scan {
   }
 
   void split(const std::string& path) {
-    const auto scan_together = [&] { return ranks_->guard([&] { return scan_in_ranges(path); }); };
-    if (leads()) return job_.attempt(path, scan_together);
+    if (leads()) return job_.attempt(path, [&] { return scan_together(path); });
     try {
-      scan_together();
-    } catch (const mpi::detail::shared_error&) {
-      // Rank 0 has it too, and either goes on or ends the job.
+      scan_together(path);
+    } catch (const error& failure) {
+      // Rank 0 has it too, and reports it.
+      if (!spares_other_inputs(failure)) throw;
       out_.discard();
+    }
+  }
+
+  /// A closed output keeps its type on the rank that has it, since it needs no message.
+  std::uint64_t scan_together(const std::string& path) {
+    bool is_closed = false;
+    try {
+      return ranks_->guard([&] {
+        try {
+          return scan_in_ranges(path);
+        } catch (const output_closed&) {
+          is_closed = true;
+          throw;
+        }
+      });
+    } catch (const error&) {
+      if (is_closed) throw output_closed{};
+      throw;
     }
   }
 
@@ -152,9 +173,6 @@ class ranked_scan {
 exit_status scan_on_ranks(const peers& ranks, const scan_request& request,
                           const common_options& options, output& out, console& messages) {
   check_scan_request(request);
-
-  ranks.require_same(static_cast<std::uint64_t>(request.format), "--format",
-                     "it differs between the ranks", "give all of them the same");
   return ranked_scan{ranks, request, options, out, messages}.run(options.stats);
 }
 

@@ -16,6 +16,10 @@
 
 namespace vyre::cli {
 
+bool spares_other_inputs(const error& failure) {
+  return failure.code() == errc::io || is_lack_of_memory(failure);
+}
+
 scan_job::scan_job(const scan_request& request, const common_options& options, output& out,
                    console& messages)
     : format_{request.format},
@@ -112,8 +116,8 @@ void scan_job::attempt(const std::string& path, const std::function<std::uint64_
     tally_.bytes += scan_input();
     ++tally_.scanned;
   } catch (const error& failure) {
+    if (!spares_other_inputs(failure)) throw;
     if (failure.code() == errc::io) return report(failure);
-    if (!is_lack_of_memory(failure)) throw;
     if (format_ != scan_format::tokens)
       return report(restated(failure, path, "raise --memory-limit"));
     report(restated(failure, path,

@@ -11,6 +11,8 @@
 #include <string_view>
 #include <vector>
 
+#include <vyre/core/error.hpp>
+
 #include "inputs.hpp"
 #include "scan/file_batch.hpp"
 #include "scan/match_writer.hpp"
@@ -26,6 +28,9 @@ struct scan_tally {
   std::uint64_t matches = 0;
   std::vector<std::uint64_t> by_id{};  ///< For --format count, in the order of the ids.
 };
+
+/// Whether a failure concerns only the input that was being scanned.
+bool spares_other_inputs(const error& failure);
 
 class scan_job {
  public:
@@ -47,6 +52,7 @@ class scan_job {
   void print_stats();
 
   [[nodiscard]] std::unique_ptr<match_writer> writer_for(std::string_view path) const;
+  [[nodiscard]] const scan::program& rules() const { return scan_.rules; }
   [[nodiscard]] any_scanner& scanner() { return *scan_.scanner; }
   [[nodiscard]] std::vector<input>& inputs() { return inputs_; }
   [[nodiscard]] scan_tally& tally() { return tally_; }

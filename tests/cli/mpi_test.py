@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 import random
 import subprocess
+import threading
 from collections.abc import Iterable
 
 from harness import CommandTest, main, zstd_frame
@@ -87,6 +88,37 @@ class Ranks(CommandTest):
             [3], "scan", "-f", "-", self.write("log", log_text(4, 12000)), text=RULES
         )
 
+    def test_rules_from_a_pipe_keep_it_to_one_rank(self) -> None:
+        log = self.write("log", log_text(4, 12000))
+        self.assert_as_alone([3], "scan", "-f", "/dev/stdin", log, text=RULES)
+        os.mkfifo(self.folder / "pipe")
+        writer = threading.Thread(target=self.write, args=("pipe", b"needle\n"), daemon=True)
+        writer.start()
+        result = self.launch(3, "scan", "-f", "pipe", log)
+        self.assertEqual(result.stdout, self.matches("-e", "needle", log))
+
+    def test_output_that_cannot_wait_ends_the_job(self) -> None:
+        # Each file's lines are printed 400 times, which is more than a rank keeps in memory.
+        self.write("rules", b"".join(b"%d:/b/\n" % number for number in range(400)))
+        files = [self.write(f"{number}", b"a" * 100_000 + b"b\n") for number in range(6)]
+        cut = self.write("cut", b"\n" * 200_000 + b"a" * 100_000 + b"b\n")
+        self.assert_as_alone([2], "scan", "-f", "rules", cut)
+        for inputs in [files, [cut]]:
+            command = self.command("scan", "-f", "rules", *inputs)
+            result = self.execute(
+                [LAUNCHER, "-n", "2", "env", "TMPDIR=absent", *command], stdout=subprocess.DEVNULL
+            )
+            self.assertEqual(result.returncode, 2, result.stderr)
+            self.assertIn(b"vyre: rank 1: cannot keep a rank's results", result.stderr)
+            self.assertEqual(result.stderr.count(b". Fix: "), 1, result.stderr)
+
+    def test_a_closed_output_needs_no_message(self) -> None:
+        command = self.command("scan", "-e", "a", self.write("log", b"a\n" * 200_000))
+        script = 'trap "" PIPE; set -o pipefail; "$@" | true'
+        result = self.execute([LAUNCHER, "-n", "2", "bash", "-c", script, "-", *command])
+        self.assertEqual(result.returncode, 2, result.stderr)
+        self.assertNotIn(b"vyre: ", result.stderr)
+
     def test_lines_that_end_at_and_span_the_cuts(self) -> None:
         quarter = 1 << 15
         for shift in [-3, -2, -1, 0]:
@@ -161,7 +193,9 @@ class Ranks(CommandTest):
         induce = ["induce", "graph.tsv", "--columns", "head,tail,relation", "--target", "a"]
         self.assert_ends_the_job(scan, ["-f", "absent"], "vyre: rank 2: absent: No such file")
         self.assert_ends_the_job(scan, ["-e", "more"], "differ between the ranks")
+        self.assert_ends_the_job([*scan, "log"], ["-e", "more"], "differ between the ranks")
         self.assert_ends_the_job(scan, ["--tune"], "given different work")
+        self.assert_ends_the_job(reach, ["--to", "n2"], "given different work")
         self.assert_ends_the_job(reach, ["--memory-limit", "2K"], "rank 2: .*raise --memory-limit")
         self.assert_ends_the_job(induce, ["--memory-limit", "2K"], "rank 2: .*raise --memory-limit")
 

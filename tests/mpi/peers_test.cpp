@@ -82,6 +82,53 @@ TEST(MpiPeers, ForeignExceptionsTravelToo) {
   });
 }
 
+TEST(MpiPeers, AnErrorOfAPartOfTheRanksReachesTheRest) {
+  on_each_group([](const group& on) {
+    if (on.size == 1) return;
+    const auto fail_alone = [&] {
+      mpi::together(MPI_COMM_SELF, [&] {
+        if (on.rank == 1) throw std::logic_error{"mine"};
+      });
+    };
+    EXPECT_TRUE(throws(errc::job_failure, "rank 1: mine",
+                       [&] { mpi::together(on.communicator, fail_alone); }));
+    EXPECT_TRUE(throws(errc::job_failure, "rank 1: mine",
+                       [&] { mpi::detail::peers{on.communicator}.guard(fail_alone); }));
+  });
+}
+
+TEST(MpiPeers, SomeRanksMayCatchAnErrorOrLeaveOutACall) {
+  on_each_group([](const group& on) {
+    if (on.size == 1) return;
+    const auto fail_last = [&] {
+      mpi::together(on.communicator, [&] {
+        if (on.rank + 1 == on.size) throw std::logic_error{"mine"};
+      });
+    };
+    const auto catch_first = [&] {
+      try {
+        fail_last();
+      } catch (const error&) {
+        if (on.rank != 0) throw;
+      }
+    };
+    EXPECT_TRUE(
+        throws(errc::job_failure, "mine", [&] { mpi::together(on.communicator, catch_first); }));
+    const auto fail_before_the_others_go_deeper = [&] {
+      if (on.rank == 0) throw std::logic_error{"early"};
+      mpi::together(on.communicator, [] {});
+    };
+    EXPECT_TRUE(throws(errc::job_failure, "rank 0: early",
+                       [&] { mpi::together(on.communicator, fail_before_the_others_go_deeper); }));
+    const auto call_on_first = [&] {
+      if (on.rank == 0) static_cast<void>(mpi::place_on_node(on.communicator));
+    };
+    EXPECT_TRUE(throws(errc::invalid_argument, "others leave out",
+                       [&] { mpi::together(on.communicator, call_on_first); }));
+    EXPECT_EQ(mpi::together(on.communicator, [&] { return on.rank; }), on.rank);
+  });
+}
+
 TEST(MpiPeers, RanksOnOneMachineKeepTheirOrder) {
   on_each_group([](const group& on) {
     const mpi::node_place place = mpi::place_on_node(on.communicator);

@@ -217,6 +217,9 @@ TYPED_TEST(MpiScan, AFailureOnOneRankReachesAllAndSparesTheObjects) {
               std::vector<std::uint64_t>{100U * static_cast<std::uint64_t>(on.size)});
 
     if (on.size == 1) return;
+    EXPECT_TRUE(throws(errc::invalid_argument, "others count them", [&] {
+      return last ? ranges.find_all(text).size() : ranges.count_by_id(text).size();
+    }));
     scan::scanner other{this->backend(), scan::compile({{1, last ? "b" : "a"}})};
     mpi::range_scanner mixed{on.communicator, other};
     EXPECT_TRUE(throws(errc::invalid_argument, "differ between the ranks",

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -15,6 +16,7 @@
 #include <vyre/mpi/detail/handover.hpp>
 #include <vyre/mpi/detail/peers.hpp>
 #include <vyre/mpi/detail/range_reader.hpp>
+#include <vyre/mpi/detail/rules_fingerprint.hpp>
 #include <vyre/scan.hpp>
 
 namespace vyre::mpi {
@@ -26,7 +28,7 @@ struct range_options {
   std::uint64_t warm_up_bytes = std::uint64_t{256} << 10U;
 };
 
-/// Every call is collective. The text is the ranks' ranges in their order, and any may be empty. A
+/// Both scans are collective. The text is the ranks' ranges in their order, and any may be empty. A
 /// `Range` is an `io::source` that has a size, or host memory. The scanner must have the same rules
 /// and plan on every rank, outlive this object, and stay where it is.
 template <vyre::backend Backend, class Policy = scan::default_policy<Backend>>
@@ -45,8 +47,12 @@ class range_scanner {
   [[nodiscard]] std::vector<scan::match> find_all(Range&& range) {
     const trace_range traced = pipeline().backend().trace("vyre::mpi::range_scanner::find_all");
     return ranks_.guard([&] {
+      auto legs = settle<detail::match_list>(detail::range_text{range});
+      std::size_t total = 0;
+      for (const auto& leg : legs) total += leg.found.size();
       detail::match_list all;
-      for (auto& leg : settle<detail::match_list>(detail::range_text{range})) {
+      all.reserve(total);
+      for (auto& leg : legs) {
         const detail::match_list found = std::move(leg.found);
         all.insert(all.end(), found.begin(), found.end());
       }
@@ -85,6 +91,9 @@ class range_scanner {
     ranks_.require_same(plan_fingerprint(), "the scanner",
                         "its rules or its plan differ between the ranks",
                         "give all the same rules, options and kind of device, and tune none");
+    ranks_.require_same(std::is_same_v<Findings, detail::match_list>, "the scan",
+                        "some ranks list the matches and others count them",
+                        "make the same call on every rank");
     const std::vector<std::uint64_t> sizes = ranks_.collect(text.size());
     std::uint64_t offset = 0;
     for (int rank = 0; rank < ranks_.rank(); ++rank) offset += sizes[rank];
@@ -96,13 +105,8 @@ class range_scanner {
   }
 
   [[nodiscard]] std::uint64_t plan_fingerprint() const {
-    detail::fingerprint plan;
+    detail::fingerprint plan = detail::fingerprint_of(pipeline().rules());
     plan.add(Backend::lanes, sizeof(typename Policy::word), pipeline().stream_bytes());
-    for (const scan::rule& rule : scan::detail::rules_of(pipeline().rules())) {
-      plan.add(rule.id);
-      plan.add_text(rule.pattern);
-      plan.add_text(rule.flags);
-    }
     for (const scan::group_summary& group : scanner_->plan()) {
       plan.add_text(group.description);
       for (const std::uint32_t id : group.ids) plan.add(id);

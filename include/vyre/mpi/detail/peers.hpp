@@ -53,7 +53,8 @@ class peers {
   [[nodiscard]] int rank() const { return rank_; }
   [[nodiscard]] int size() const { return size_; }
 
-  /// Returns the result of `work()` on every rank, or throws the same error on every rank.
+  /// Returns the result of `work()` on every rank, or throws the same error on every rank. `work`
+  /// lets a `shared_error` pass; a `job_scope` serves code that might not.
   template <class Work>
   std::invoke_result_t<Work&> guard(Work&& work) const {
     try {
@@ -65,10 +66,11 @@ class peers {
         meet();
         return result;
       }
-    } catch (const shared_error&) {
-      throw;
+    } catch (const shared_error& failure) {
+      if (failure.is_of_mpi() || failure.is_known_to(communicator_)) throw;
+      announce(std::current_exception());
     } catch (...) {
-      throw *answer({.failure = std::current_exception()}).failure;
+      announce(std::current_exception());
     }
   }
 
@@ -160,6 +162,10 @@ class peers {
   }
 
  private:
+  [[noreturn]] void announce(const std::exception_ptr& failure) const {
+    throw answer({.failure = failure}).failure.value();
+  }
+
   /// The same stretch of each row, end to end.
   struct packing {
     std::vector<int> counts;

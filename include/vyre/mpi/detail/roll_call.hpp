@@ -20,10 +20,16 @@
 
 namespace vyre::mpi::detail {
 
-/// An error that needs no announcing: every rank has it, or MPI itself has failed.
-class shared_error : public error {
+/// An error that every rank of a communicator has. Without one, MPI itself has failed.
+class __attribute__((visibility("default"))) shared_error : public error {
  public:
-  explicit shared_error(const error& failure) : error{failure} {}
+  shared_error(const error& failure, MPI_Comm sharers) : error{failure}, sharers_{sharers} {}
+
+  [[nodiscard]] bool is_of_mpi() const { return sharers_ == MPI_COMM_NULL; }
+  [[nodiscard]] bool is_known_to(MPI_Comm communicator) const { return sharers_ == communicator; }
+
+ private:
+  MPI_Comm sharers_;
 };
 
 /// Reached only if the communicator's error handler returns.
@@ -32,7 +38,8 @@ inline void check(int status) {
   std::array<char, MPI_MAX_ERROR_STRING> cause{};
   int length = 0;
   MPI_Error_string(status, cause.data(), &length);
-  throw shared_error{{errc::job_failure, "MPI", cause.data(), "end the job with MPI_Abort"}};
+  throw shared_error{{errc::job_failure, "MPI", cause.data(), "end the job with MPI_Abort"},
+                     MPI_COMM_NULL};
 }
 
 /// A rank may wait minutes for another, whose threads can use the core meanwhile.
@@ -52,16 +59,19 @@ struct failure_report {
 
   struct {
     errc code = errc::job_failure;
+    bool has_rank = false;  ///< Whether the message already says where it arose.
     std::uint64_t item = no_item;
     std::uint64_t length = 0;
   } head;
   std::string message;
 
-  static failure_report of(const std::exception_ptr& failure) {
+  static failure_report of(const std::exception_ptr& failure, MPI_Comm communicator) {
     try {
       std::rethrow_exception(failure);
     } catch (const error& ours) {
-      return {{ours.code(), ours.item().value_or(no_item)}, ours.what()};
+      const auto* shared = dynamic_cast<const shared_error*>(&ours);
+      const bool has_rank = shared != nullptr && shared->is_known_to(communicator);
+      return {{ours.code(), has_rank, ours.item().value_or(no_item)}, ours.what()};
     } catch (const std::bad_alloc&) {
       return {{errc::out_of_memory},
               "the host is out of memory. Fix: free some, or use more machines."};
@@ -79,7 +89,7 @@ struct failure_report {
     check(MPI_Bcast(message.data(), static_cast<int>(head.length), MPI_BYTE, from, communicator));
   }
 
-  [[nodiscard]] shared_error laid_at(std::string_view place) const {
+  [[nodiscard]] error laid_at(std::string_view place) const {
     constexpr std::string_view divider = ". Fix: ";
     std::string_view cause = message;
     std::string_view remedy = "see the code that threw it";
@@ -88,39 +98,57 @@ struct failure_report {
       remedy = cause.substr(at + divider.size());
       cause = cause.substr(0, at);
     }
-    const error whole{head.code, place, cause, remedy};
-    return shared_error{head.item == no_item ? whole : whole.at_item(head.item)};
+    const error whole{head.code, head.has_rank ? "" : place, cause, remedy};
+    return head.item == no_item ? whole : whole.at_item(head.item);
   }
 };
 
 struct roll_answer {
+  static constexpr std::uint64_t staying = UINT64_MAX;
+
   std::exception_ptr failure = nullptr;
   std::uint64_t value = 0;
-  bool leaving = false;  ///< Whether this rank has no more work, failed or not.
+  /// The depth of the `job_scope` in which this rank has no more work, failed or not.
+  std::uint64_t leaving = staying;
 };
 
 struct roll_outcome {
   std::optional<shared_error> failure;  ///< Of the lowest rank that has one.
   std::uint64_t greatest_value;
-  bool all_leaving;
+  std::uint64_t deepest_leaving;
+  bool is_own_failure = false;
 };
 
 inline roll_outcome call_roll(MPI_Comm communicator, int rank, int ranks, const roll_answer& own) {
-  const bool failed = own.failure != nullptr;
-  std::array<std::uint64_t, 4> greatest{failed ? static_cast<std::uint64_t>(ranks - rank) : 0,
-                                        failed ? 0U : 1U, own.leaving ? 0U : 1U, own.value};
+  enum condition : std::uint8_t { failed, working, done };
+  const condition state = own.failure != nullptr                ? failed
+                          : own.leaving == roll_answer::staying ? working
+                                                                : done;
+  std::array<std::uint64_t, 4> greatest{
+      state == failed ? static_cast<std::uint64_t>(ranks - rank) : 0, state, own.leaving,
+      own.value};
   MPI_Request request = MPI_REQUEST_NULL;
   check(MPI_Iallreduce(MPI_IN_PLACE, greatest.data(), static_cast<int>(greatest.size()),
                        MPI_UINT64_T, MPI_MAX, communicator, &request));
   wait_politely(request);
-  const auto [ranks_from_culprit, any_well, any_staying, value] = greatest;
-  roll_outcome outcome{std::nullopt, value, any_staying == 0};
-  if (ranks_from_culprit == 0) return outcome;
+  const auto [ranks_from_culprit, best_state, deepest_leaving, value] = greatest;
+  roll_outcome outcome{std::nullopt, value, deepest_leaving};
 
-  const int culprit = ranks - static_cast<int>(ranks_from_culprit);
-  failure_report report = rank == culprit ? failure_report::of(own.failure) : failure_report{};
-  report.broadcast(communicator, culprit);
-  outcome.failure = report.laid_at(any_well != 0 ? "rank " + std::to_string(culprit) : "");
+  if (ranks_from_culprit != 0) {
+    const int culprit = ranks - static_cast<int>(ranks_from_culprit);
+    outcome.is_own_failure = rank == culprit;
+    failure_report report =
+        rank == culprit ? failure_report::of(own.failure, communicator) : failure_report{};
+    report.broadcast(communicator, culprit);
+    outcome.failure.emplace(
+        report.laid_at(best_state != failed ? "rank " + std::to_string(culprit) : ""),
+        communicator);
+  } else if (best_state == done && deepest_leaving == roll_answer::staying) {
+    outcome.failure.emplace(
+        error{errc::invalid_argument, "", "some ranks make a call that others leave out",
+              "make the same collective calls on every rank"},
+        communicator);
+  }
   return outcome;
 }
 

@@ -1,0 +1,19 @@
+// How ranks tell that they have the same rules, where one may have read a stale copy.
+#pragma once
+
+#include <vyre/mpi/detail/peers.hpp>
+#include <vyre/scan/program.hpp>
+
+namespace vyre::mpi::detail {
+
+inline fingerprint fingerprint_of(const scan::program& program) {
+  fingerprint rules;
+  for (const scan::rule& rule : scan::detail::rules_of(program)) {
+    rules.add(rule.id);
+    rules.add_text(rule.pattern);
+    rules.add_text(rule.flags);
+  }
+  return rules;
+}
+
+}  // namespace vyre::mpi::detail
