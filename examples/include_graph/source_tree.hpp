@@ -7,6 +7,7 @@
 #include <fstream>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -22,7 +23,7 @@ struct source_file {
 };
 
 /// The files below `folder` with a C or C++ extension, or with none, as the standard headers have.
-/// Binary files and hidden folders are left out.
+/// Binary files, broken links and hidden folders are left out.
 inline std::vector<source_file> read_sources(const std::filesystem::path& folder) {
   constexpr std::string_view extensions[] = {"",     ".c",   ".cc",  ".cpp", ".cxx", ".cu",
                                              ".cuh", ".def", ".h",   ".hh",  ".hpp", ".hxx",
@@ -34,7 +35,8 @@ inline std::vector<source_file> read_sources(const std::filesystem::path& folder
       entry.disable_recursion_pending();
       continue;
     }
-    if (!entry->is_regular_file() ||
+    std::error_code broken_link;
+    if (!entry->is_regular_file(broken_link) ||
         std::ranges::count(extensions, place.extension().string()) == 0)
       continue;
     std::ifstream in{place, std::ios::binary};

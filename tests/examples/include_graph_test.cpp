@@ -1,8 +1,10 @@
 // The pipeline of examples/include_graph, against known answers and a naive implementation.
 #include <gtest/gtest.h>
+#include <unistd.h>
 #include <cstdint>
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 #include <map>
 #include <optional>
 #include <string>
@@ -185,6 +187,19 @@ TYPED_TEST(IncludeGraph, AgreesWithTheNaiveOneOnRandomTrees) {
 
 TYPED_TEST(IncludeGraph, AgreesWithTheNaiveOneOnThisProject) {
   EXPECT_GT(this->check(own_sources(), own_roots, 40), 200U);
+}
+
+TEST(SourceTree, BrokenLinksAreLeftOut) {
+  const std::filesystem::path folder =
+      ::testing::TempDir() + "vyre-links-" + std::to_string(getpid());
+  std::filesystem::create_directory(folder);
+  std::filesystem::create_symlink("loop.h", folder / "loop.h");
+  std::filesystem::create_symlink("absent.h", folder / "dangling.h");
+  std::ofstream{folder / "real.h"} << "int x;";
+  file_map files;
+  add_folder(files, folder, "");
+  EXPECT_EQ(files, (file_map{{"real.h", "int x;"}}));
+  std::filesystem::remove_all(folder);
 }
 
 TYPED_TEST(IncludeGraph, AgreesWithTheNaiveOneOnAGivenTree) {
