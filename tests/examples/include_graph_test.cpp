@@ -189,7 +189,7 @@ TYPED_TEST(IncludeGraph, AgreesWithTheNaiveOneOnThisProject) {
   EXPECT_GT(this->check(own_sources(), own_roots, 40), 200U);
 }
 
-TEST(SourceTree, BrokenLinksAreLeftOut) {
+TYPED_TEST(IncludeGraph, BrokenLinksAreLeftOut) {
   const std::filesystem::path folder =
       ::testing::TempDir() + "vyre-links-" + std::to_string(getpid());
   std::filesystem::create_directory(folder);

@@ -15,9 +15,10 @@ set(vyre_mpi_environment ${environment} PARENT_SCOPE)
 set(vyre_test_launcher "${CMAKE_COMMAND}" -E env ${environment} "${MPIEXEC_EXECUTABLE}"
                        ${MPIEXEC_NUMPROC_FLAG} 4)
 
+vyre_add_host_test(mpi_peers UNOPTIMISED SOURCES world.cpp peers_test.cpp LIBRARIES vyre::mpi LABELS mpi)
 vyre_add_backend_test(
   mpi_scan UNOPTIMISED
-  SOURCES world.cpp peers_test.cpp range_test.cpp
+  SOURCES world.cpp range_test.cpp
   BACKENDS cpu cuda
   LIBRARIES vyre::mpi scan_oracles
   CUDA_LIBRARIES vyre_precompiled_cuda
