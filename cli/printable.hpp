@@ -5,18 +5,19 @@
 #include <string>
 #include <string_view>
 
+#include <vyre/core/characters.hpp>
+
 namespace vyre::cli {
 
 /// `text` with each control character but those in `kept` written as `\xHH`.
 inline std::string printable(std::string_view text, std::string_view kept = {}) {
-  constexpr std::string_view digits = "0123456789abcdef";
   std::string shown;
   for (const char byte : text) {
     const auto code = static_cast<unsigned char>(byte);
     if ((code >= ' ' && code != 0x7F) || kept.find(byte) != std::string_view::npos) {
       shown += byte;
     } else {
-      shown += {'\\', 'x', digits[code / 16], digits[code % 16]};
+      vyre::detail::append_hex_escape(byte, shown);
     }
   }
   return shown;

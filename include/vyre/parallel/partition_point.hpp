@@ -2,17 +2,18 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include <vyre/core/macros.hpp>
 
 namespace vyre::detail {
 
 /// The first index from `low` to `high` at which `is_below` is false, or else `high`.
-template <class IsBelow>
-VYRE_HOST_DEVICE std::uint64_t partition_point(std::uint64_t low, std::uint64_t high,
-                                               IsBelow is_below) {
+template <class Index = std::uint64_t, class IsBelow>
+VYRE_HOST_DEVICE Index partition_point(std::type_identity_t<Index> low,
+                                       std::type_identity_t<Index> high, IsBelow is_below) {
   while (low < high) {
-    const std::uint64_t middle = low + (high - low) / 2;
+    const Index middle = low + (high - low) / 2;
     const bool below = is_below(middle);
     low = below ? middle + 1 : low;
     high = below ? high : middle;

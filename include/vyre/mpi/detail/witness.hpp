@@ -11,6 +11,7 @@
 #include <vyre/core/buffer.hpp>
 #include <vyre/graph/options.hpp>
 #include <vyre/mpi/detail/level_search.hpp>
+#include <vyre/parallel/partition_point.hpp>
 
 namespace vyre::mpi::detail {
 
@@ -57,11 +58,10 @@ struct offer_hop {
 
  private:
   [[nodiscard]] VYRE_HOST_DEVICE node_id local_id() const {
-    node_id low = 0;
-    for (auto count = static_cast<node_id>(global_ids.size()); count > 1; count -= count / 2) {
-      if (global_ids[low + count / 2] <= to) low += count / 2;
-    }
-    return !global_ids.empty() && global_ids[low] == to ? low : graph::no_node;
+    const std::uint64_t place = vyre::detail::partition_point(
+        0, global_ids.size(), [&](std::uint64_t at) { return global_ids[at] < to; });
+    return place < global_ids.size() && global_ids[place] == to ? static_cast<node_id>(place)
+                                                                : graph::no_node;
   }
 };
 

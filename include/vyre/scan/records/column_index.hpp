@@ -9,6 +9,7 @@
 #include <vyre/core/checked.hpp>
 #include <vyre/core/error.hpp>
 #include <vyre/core/macros.hpp>
+#include <vyre/parallel/partition_point.hpp>
 #include <vyre/scan/column.hpp>
 #include <vyre/scan/records/for_each_index.hpp>
 #include <vyre/scan/run/column_view.hpp>
@@ -67,8 +68,8 @@ struct mark_boundaries {
     const std::uint32_t* near = column.index + first / column_view::index_stride;
     const std::uint32_t last = near[1] + 1;
     const auto first_offset_at = [&](std::uint64_t place, std::uint32_t low) {
-      return first_not_below(low, last,
-                             [&](std::uint32_t at) { return column.begin_of(at) < place; });
+      return vyre::detail::partition_point<std::uint32_t>(
+          low, last, [&](std::uint32_t at) { return column.begin_of(at) < place; });
     };
     vector16 bits{};
     std::uint32_t at = first_offset_at(first, near[0]);

@@ -5,7 +5,7 @@
 
 #include <vyre/core/backend.hpp>
 #include <vyre/parallel/for_each_index.hpp>
-#include <vyre/scan/run/resident_group.hpp>
+#include <vyre/scan/run/grids.hpp>
 
 namespace vyre::scan::detail {
 

@@ -9,6 +9,7 @@
 #include <vyre/core/lean_vector.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/core/span.hpp>
+#include <vyre/parallel/partition_point.hpp>
 #include <vyre/parallel/relaxed.hpp>
 #include <vyre/regex/automaton.hpp>
 #include <vyre/scan/match.hpp>
@@ -135,10 +136,10 @@ struct merge_openings {
     }
     const auto record = static_cast<std::uint32_t>(index - others.size());
     if (openings_before[record] == openings_before[record + 1]) return;
-    record_match* next =
-        merged + openings_before[record] +
-        first_not_below(std::uint64_t{0}, std::uint64_t{others.size()},
-                        [&](std::uint64_t other) { return others[other].record < record; });
+    record_match* next = merged + openings_before[record] +
+                         vyre::detail::partition_point(0, others.size(), [&](std::uint64_t other) {
+                           return others[other].record < record;
+                         });
     found.for_each_match(record, [&](std::uint32_t id) { *next++ = {0, id, record}; });
   }
 };

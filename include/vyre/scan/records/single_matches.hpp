@@ -9,6 +9,7 @@
 #include <vyre/core/lean_vector.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/core/span.hpp>
+#include <vyre/parallel/partition_point.hpp>
 #include <vyre/parallel/relaxed.hpp>
 #include <vyre/scan/match.hpp>
 #include <vyre/scan/program.hpp>
@@ -30,8 +31,8 @@ inline lean_vector<std::uint32_t> single_match_ids(std::span<const unit> units) 
 
 /// The place that `id` has, or would have, among ascending `ids`.
 VYRE_HOST_DEVICE std::size_t place_among(span<const std::uint32_t> ids, std::uint32_t id) {
-  return first_not_below(std::size_t{0}, ids.size(),
-                         [&](std::size_t index) { return ids[index] < id; });
+  return vyre::detail::partition_point(0, ids.size(),
+                                       [&](std::size_t index) { return ids[index] < id; });
 }
 
 /// Open addressing by record and id. A slot holds the lowest index in the list that has its key.

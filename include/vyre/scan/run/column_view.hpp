@@ -5,24 +5,10 @@
 #include <cstdint>
 
 #include <vyre/core/macros.hpp>
+#include <vyre/parallel/partition_point.hpp>
 #include <vyre/scan/run/text.hpp>
 
 namespace vyre::scan::detail {
-
-/// The first index in [low, high) that is not `below`, or else `high`. Those below come first.
-template <class Index, class Below>
-VYRE_HOST_DEVICE Index first_not_below(Index low, Index high, Below below) {
-  VYRE_ROLLED
-  while (low < high) {
-    const Index middle = low + (high - low) / 2;
-    if (below(middle)) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
-}
 
 /// The caller's offsets. Their type is a run-time matter, so that one set of kernels serves all.
 struct offset_array {
@@ -60,8 +46,8 @@ struct column_view {
   /// The last record from `low` to `high` that begins at `place` or before it, or else `low`.
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t search(std::uint64_t place, std::uint32_t low,
                                                       std::uint32_t high) const {
-    return first_not_below(low, high,
-                           [&](std::uint32_t record) { return begin_of(record + 1) <= place; });
+    return vyre::detail::partition_point<std::uint32_t>(
+        low, high, [&](std::uint32_t record) { return begin_of(record + 1) <= place; });
   }
 
   /// The record that holds the byte at `place`.

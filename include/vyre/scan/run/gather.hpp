@@ -8,6 +8,7 @@
 #include <vyre/core/backend.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/parallel/prefix_sum.hpp>
+#include <vyre/parallel/relaxed.hpp>
 #include <vyre/parallel/warp_segments.hpp>
 #include <vyre/parallel/warp_sort.hpp>
 #include <vyre/scan/run/chunks.hpp>
@@ -38,8 +39,7 @@ struct enter_first_matches {
       const std::uint32_t key = make_key(static_cast<std::uint32_t>(end % book.tile_bytes),
                                          static_cast<std::uint32_t>(rank));
       if (!spilling) {
-        indices[rank] = ctx.atomic_add(&book.tiles[tile].count, 1U, memory_order::relaxed,
-                                       memory_scope::device);
+        indices[rank] = vyre::detail::relaxed::add(ctx, &book.tiles[tile].count, 1U);
       }
       if (indices[rank] >= book.tile_slots) {
         if (spilling) book.spill<false>(ctx, tile, indices[rank], key);
@@ -73,7 +73,7 @@ struct place_tiles {
           spilled = spilled || count_of(tile) > book.tile_slots;
         });
     if (ctx.sync_block_any(spilled) && ctx.thread() == 0) {
-      ctx.atomic_store(&book.totals->spilled, 1U, memory_order::relaxed, memory_scope::device);
+      vyre::detail::relaxed::store(ctx, &book.totals->spilled, 1U);
     }
     if (ctx.global_thread() + 1 == ctx.grid_threads()) {
       book.totals->matches = total;

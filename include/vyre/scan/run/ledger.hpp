@@ -6,6 +6,7 @@
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/macros.hpp>
+#include <vyre/parallel/relaxed.hpp>
 #include <vyre/parallel/team.hpp>
 #include <vyre/scan/match.hpp>
 #include <vyre/scan/report.hpp>
@@ -31,8 +32,8 @@ struct scan_totals {
 /// An atomic minimum for a value that many threads offer and few improve.
 template <class Context>
 VYRE_HOST_DEVICE void lower_to(Context& ctx, std::uint64_t* least, std::uint64_t value) {
-  if (value < ctx.atomic_load(least, memory_order::relaxed, memory_scope::device)) {
-    ctx.atomic_min(least, value, memory_order::relaxed, memory_scope::device);
+  if (value < vyre::detail::relaxed::load(ctx, least)) {
+    vyre::detail::relaxed::lower(ctx, least, value);
   }
 }
 
@@ -94,8 +95,7 @@ struct ledger {
       const std::uint32_t record = column.record_of(tile * tile_bytes + (key >> rank_bits) - 1);
       lower_to(ctx, lowest_ids + record, ids[key & rank_mask]);
     } else {
-      ctx.atomic_add(tallies + (key & rank_mask), std::uint64_t{1}, memory_order::relaxed,
-                     memory_scope::device);
+      vyre::detail::relaxed::add(ctx, tallies + (key & rank_mask), std::uint64_t{1});
     }
   }
 };

@@ -8,40 +8,17 @@
 #include <vyre/core/backend.hpp>
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/lean_vector.hpp>
-#include <vyre/parallel/for_each_index.hpp>
 #include <vyre/scan/construct.hpp>
 #include <vyre/scan/plan/group.hpp>
 #include <vyre/scan/plan/table_image.hpp>
 #include <vyre/scan/plan/word_image.hpp>
 #include <vyre/scan/run/engine_catalogue.hpp>
+#include <vyre/scan/run/grids.hpp>
 #include <vyre/scan/run/scratch_layout.hpp>
 #include <vyre/scan/run/table_store.hpp>
 #include <vyre/scan/run/transfers.hpp>
 
 namespace vyre::scan::detail {
-
-/// The largest block of whole warps, up to `wanted`, that the backend and the policy allow.
-template <class Policy, class Backend>
-unsigned block_threads(const Backend& backend, unsigned wanted) {
-  const unsigned most =
-      min(unsigned{Policy::max_block_threads}, backend.traits().max_block_threads);
-  return max(min(wanted, most) / Backend::lanes, 1U) * Backend::lanes;
-}
-
-/// For the small kernels, which stride over their items.
-template <class Policy, class Backend>
-launch_config grid_over(const Backend& backend, std::uint64_t items) {
-  return vyre::detail::striding_grid(backend, items, block_threads<Policy>(backend, 256));
-}
-
-/// For the small device-side loops, which stride over their items.
-template <class Policy, class Backend>
-loop_config loop_over(const Backend& backend, std::uint64_t items) {
-  const unsigned threads = block_threads<Policy>(backend, 256);
-  return {.threads = threads,
-          .max_blocks = min(ceil_div(items, std::uint64_t{threads}),
-                            std::uint64_t{4} * backend.traits().multiprocessors)};
-}
 
 template <class Policy, class Backend>
 plan_limits limits_of(const Backend& backend) {

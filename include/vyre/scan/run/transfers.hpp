@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include <vyre/core/macros.hpp>
+#include <vyre/parallel/relaxed.hpp>
 #include <vyre/scan/run/chunks.hpp>
 
 namespace vyre::scan::detail {
@@ -93,8 +94,7 @@ struct elect_leaders {
       if (step == 2) {
         states.leader_queue().push_if(ctx, task < tasks && elect(span, probe), task);
       } else if (task < tasks && step == 1) {
-        ctx.atomic_min(bucket_of(span, probe), Word{probe}, memory_order::relaxed,
-                       memory_scope::device);
+        vyre::detail::relaxed::lower(ctx, bucket_of(span, probe), Word{probe});
       } else if (task < tasks) {
         buckets()[task] = ~Word{0};
       }

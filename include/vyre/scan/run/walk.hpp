@@ -7,6 +7,7 @@
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/macros.hpp>
+#include <vyre/parallel/relaxed.hpp>
 #include <vyre/parallel/team.hpp>
 #include <vyre/scan/engines/engine_data.hpp>
 #include <vyre/scan/run/chunk_reader.hpp>
@@ -153,8 +154,7 @@ class walker {
         machine_.load(exit(chunk - 1));
         machine_.store(entry(chunk));
       } else if (team_.rank() == 0) {
-        ctx_.atomic_store(&states().flags->unsettled, 1U, memory_order::relaxed,
-                          memory_scope::device);
+        vyre::detail::relaxed::store(ctx_, &states().flags->unsettled, 1U);
       }
     } else if (keeps_states()) {
       machine_.store(exit(chunk));
