@@ -2,13 +2,9 @@ if(NOT TARGET vyre::mpi OR NOT MPIEXEC_EXECUTABLE)
   return()
 endif()
 
-# Open MPI's settings, which others ignore: any user, more ranks than cores, and loopback only. It
-# leaks, so LeakSanitizer is off.
-set(environment
-    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-    OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
-    OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_oob_tcp_if_include=lo
-    ASAN_OPTIONS=detect_leaks=0)
+file(STRINGS loopback.env environment REGEX "^[^#]")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS loopback.env)
+list(APPEND environment ASAN_OPTIONS=detect_leaks=0) # Open MPI leaks.
 set(vyre_mpi_environment ${environment} PARENT_SCOPE)
 
 # Each test runs on the first 1, 2, 3 and 4 of these.
