@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 import random
 import re
+import resource
+import tempfile
 from typing import Any
 
 from egraph_harness import EgraphTest
@@ -66,6 +68,38 @@ class Graphs(EgraphTest):
         self.assertEqual(json.loads(self.produced("close", graph, "-o", "-")[0]), expected)
         self.produced("close", graph, "-o", graph)
         self.assertEqual(self.written(graph), expected)
+
+    def test_a_failed_write_keeps_the_old_file(self) -> None:
+        def allow_small_files() -> None:
+            resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+        graph = self.graph({f"n{n}": node(f"x{n}", f"c{n}") for n in range(100)})
+        before = (self.folder / graph).read_bytes()
+        # Python ignores SIGXFSZ, and so the command sees the write fail, as on a full disk.
+        limited = {"preexec_fn": allow_small_files, "restore_signals": False}
+        for out in (graph, "new.json"):
+            result = self.egraph("close", graph, "-o", out, "--backend", "cpu", **limited)
+            self.assert_error(result, f"{out}: File too large")
+            self.assertEqual([path.name for path in self.folder.iterdir()], [graph])
+            self.assertEqual((self.folder / graph).read_bytes(), before)
+
+    def test_a_replaced_file_keeps_its_link_and_mode(self) -> None:
+        old = self.folder / self.write("store/old.json", b"x" * 10000)
+        old.chmod(0o640)
+        (self.folder / "link.json").symlink_to(old)
+        self.lines("close", self.graph({"x": node("x", "X")}), "-o", "link.json")
+        self.assertEqual(json.loads(old.read_bytes())["nodes"], {"x": node("x", "X", cost=1)})
+        self.assertEqual(old.stat().st_mode & 0o777, 0o640)
+        self.assertEqual(list(old.parent.iterdir()), [old])
+
+    def test_a_file_without_a_name_is_written_in_place(self) -> None:
+        with tempfile.TemporaryFile(buffering=0) as old:
+            old.write(b"x" * 10000)
+            graph, out = self.graph({"x": node("x", "X")}), f"/dev/fd/{old.fileno()}"
+            result = self.egraph("close", graph, "-o", out, pass_fds=[old.fileno()])
+            self.assertEqual(result.returncode, 0, result.stderr)
+            old.seek(0)
+            self.assertEqual(json.load(old)["nodes"], {"x": node("x", "X", cost=1)})
 
     def test_random_graphs_close_naively_and_load_again(self) -> None:
         chance = random.Random(5)
