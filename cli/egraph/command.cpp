@@ -13,6 +13,7 @@
 #include "backends/choose.hpp"
 #include "egraph/any_egraph.hpp"
 #include "egraph/results.hpp"
+#include "file_errors.hpp"
 #include "host_memory.hpp"
 #include "memory_errors.hpp"
 #include "progress.hpp"
@@ -87,26 +88,21 @@ class egraph_job {
   }
 
  private:
-  std::string reading(const std::string& path) {
+  template <class Reader, class... Tables>
+  auto read_with(Reader reader, const std::string& path, Tables&... tables) {
     progress_.begin_reading(path);
-    return path;
+    return with_file_errors(path, [&] { return reader(path, tables..., max_input_bytes()); });
   }
 
   void read() {
-    try {
-      if (request_->rewrites) {
-        rewrites_ =
-            io::read_rewrites(reading(*request_->rewrites), file_.operators, max_input_bytes());
-        file_.graph = io::read_terms(reading(input_), file_.operators, max_input_bytes());
-        if (file_.graph.roots.empty()) {
-          throw error{errc::syntax, input_ + ":1", "there are no terms", "write one on each line"};
-        }
-      } else {
-        file_ = io::read_egraph(reading(input_), max_input_bytes());
+    if (request_->rewrites) {
+      rewrites_ = read_with(io::read_rewrites, *request_->rewrites, file_.operators);
+      file_.graph = read_with(io::read_terms, input_, file_.operators);
+      if (file_.graph.roots.empty()) {
+        throw error_in_file{input_ + ":1: there are no terms. Fix: write one on each line."};
       }
-    } catch (const error& failure) {
-      if (failure.code() != errc::syntax && failure.code() != errc::limit_exceeded) throw;
-      throw error_in_file{failure.what()};
+    } else {
+      file_ = read_with(io::read_egraph, input_);
     }
     given_ =
         fmt::format("given: classes {}, nodes {}, operators {}, roots {}", file_.graph.class_count,

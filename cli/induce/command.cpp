@@ -13,6 +13,7 @@
 #include <vyre/io/read_triples.hpp>
 
 #include "backends/choose.hpp"
+#include "file_errors.hpp"
 #include "host_memory.hpp"
 #include "induce/any_inducer.hpp"
 #include "induce/candidates.hpp"
@@ -118,14 +119,9 @@ class induction_job {
   template <class Reader>
   auto read(const std::string& path, Reader reader) -> decltype(reader()) {
     progress_.begin_reading(path);
-    try {
-      auto table = reader();
-      for (const std::string& warning : table.warnings) messages_->print_line(warning);
-      return table;
-    } catch (const error& failure) {
-      if (failure.code() != errc::syntax && failure.code() != errc::unsupported) throw;
-      throw error_in_file{failure.what()};
-    }
+    auto table = with_file_errors(path, reader);
+    for (const std::string& warning : table.warnings) messages_->print_line(warning);
+    return table;
   }
 
   host_pairs read_examples(const std::optional<std::string>& path, std::string_view label) {

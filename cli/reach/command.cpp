@@ -11,6 +11,7 @@
 #include <vyre/io/read_graph.hpp>
 
 #include "backends/choose.hpp"
+#include "file_errors.hpp"
 #include "host_memory.hpp"
 #include "memory_errors.hpp"
 #include "progress.hpp"
@@ -39,14 +40,11 @@ void check_reach_request(const reach_request& request) {
 }
 
 io::edge_list read_reach_graph(const reach_request& request, console& messages) {
-  try {
-    io::edge_list file = io::read_graph(*request.graph, request.table, max_input_bytes());
-    for (const std::string& warning : file.warnings) messages.print_line(warning);
-    return file;
-  } catch (const error& failure) {
-    if (failure.code() != errc::syntax && failure.code() != errc::unsupported) throw;
-    throw error_in_file{failure.what()};
-  }
+  const std::string& path = *request.graph;
+  io::edge_list file = with_file_errors(
+      path, [&] { return io::read_graph(path, request.table, max_input_bytes()); });
+  for (const std::string& warning : file.warnings) messages.print_line(warning);
+  return file;
 }
 
 class reach_job {

@@ -14,6 +14,7 @@
 #include <vyre/io/rule_list.hpp>
 
 #include "backends/choose.hpp"
+#include "file_errors.hpp"
 #include "host_memory.hpp"
 #include "memory_errors.hpp"
 
@@ -32,12 +33,9 @@ io::rule_list read_rules(const scan_request& request) {
       continue;
     }
     files.emplace_back(source.text);
-    try {
+    with_file_errors(source.text, [&] {
       list.add_file(io::read_file(source.text, max_input_bytes()), source.text);
-    } catch (const error& failure) {
-      if (failure.code() != errc::syntax) throw;
-      throw error_in_file{failure.what()};
-    }
+    });
   }
   if (list.rules().empty()) {
     throw error{errc::invalid_argument, fmt::to_string(fmt::join(files, ", ")),

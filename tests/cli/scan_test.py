@@ -149,6 +149,10 @@ class Rules(CommandTest):
         self.assert_error(self.scan("-f", "r"), r"\Ar:2: this line is not ID:/regex/flags")
         self.assert_error(self.scan("-e", "a", "-e", "b("), r"\Avyre: -e 'b\(': rule 1, column")
 
+    def test_the_rule_past_the_limit_is_named_by_file_and_line(self) -> None:
+        rules = self.write("r", b"a\n" * 2**20)
+        self.assert_error(self.scan("-f", rules), r"\Ar:1048576: there are more than 1048575 rules")
+
     def test_a_rule_too_large_for_a_forced_table(self) -> None:
         rules = self.write("r", b"1:/a/\n2:/a.{40}b/\n")
         self.assert_error(self.scan("--engine", "table", "-f", rules), r"\Ar:2: rule 2: .*table")
