@@ -25,7 +25,7 @@ target_include_directories(vyre INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DI
 target_compile_features(vyre INTERFACE cxx_std_20)
 
 add_subdirectory(backends)
-include(VyreIo)
+add_subdirectory(src)
 include(VyreMpi)
 add_subdirectory(cmake/precompiled)
 

@@ -2,35 +2,8 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 
-add_executable(
-  vyre_cli
-  byte_size.cpp
-  console.cpp
-  host_memory.cpp
-  inputs.cpp
-  invocation.cpp
-  main.cpp
-  output.cpp
-  spool.cpp
-  stats.cpp
-  egraph/command.cpp
-  egraph/on_cpu.cpp
-  egraph/output_file.cpp
-  egraph/results.cpp
-  induce/candidates.cpp
-  induce/command.cpp
-  induce/on_cpu.cpp
-  induce/results.cpp
-  reach/command.cpp
-  reach/kind_choice.cpp
-  reach/on_cpu.cpp
-  reach/results.cpp
-  scan/command.cpp
-  scan/job.cpp
-  scan/match_writer.cpp
-  scan/on_cpu.cpp
-  scan/prepare.cpp
-  scan/sample.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp egraph/*.cpp induce/*.cpp reach/*.cpp scan/*.cpp)
+add_executable(vyre_cli ${sources})
 set_target_properties(vyre_cli PROPERTIES OUTPUT_NAME vyre UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(vyre_cli PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(
@@ -61,8 +34,8 @@ else()
 endif()
 
 # CLI11 is slow to optimise, and runs once.
-add_library(vyre_cli_options OBJECT options/common.cpp options/egraph.cpp options/induce.cpp options/parse.cpp
-                                    options/reach.cpp options/scan.cpp options/verbatim.cpp)
+file(GLOB sources CONFIGURE_DEPENDS options/*.cpp)
+add_library(vyre_cli_options OBJECT ${sources})
 set_target_properties(vyre_cli_options PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(vyre_cli_options PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(vyre_cli_options PRIVATE vyre::vyre vyre_development CLI11::CLI11 fmt::fmt-header-only)

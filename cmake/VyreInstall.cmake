@@ -26,6 +26,14 @@ block()
   install(TARGETS ${targets} EXPORT vyreTargets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
   install(EXPORT vyreTargets NAMESPACE vyre:: DESTINATION "${config_dir}")
 
+  # Apart, since only a user who has the compression libraries can link it.
+  if(TARGET vyre_io)
+    set_target_properties(vyre_io PROPERTIES EXPORT_NAME io EXCLUDE_FROM_ALL OFF)
+    install(TARGETS vyre_io EXPORT vyreIoTargets)
+    install(EXPORT vyreIoTargets NAMESPACE vyre:: DESTINATION "${config_dir}")
+  endif()
+  install(FILES cmake/VyreCompression.cmake DESTINATION "${config_dir}")
+
   configure_package_config_file(cmake/vyreConfig.cmake.in vyreConfig.cmake
                                 INSTALL_DESTINATION "${config_dir}" PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
   # A program written against one release keeps working in every later one.

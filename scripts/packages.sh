@@ -12,6 +12,9 @@ required_packages=(
   '<fmt/format.h>=libfmt-dev'
   '<gtest/gtest.h>=libgtest-dev'
   '<nlohmann/json.hpp>=nlohmann-json3-dev'
+  '<bzlib.h>=libbz2-dev'
+  '<lzma.h>=liblzma-dev'
+  '<zlib.h>=zlib1g-dev'
   '<zstd.h>=libzstd-dev'
 )
 

@@ -15,7 +15,6 @@
 #include <vyre/core/memory_resource.hpp>
 #include <vyre/io/detail/file_source.hpp>
 #include <vyre/io/detail/huge_pages.hpp>
-#include <vyre/io/detail/zstd_source.hpp>
 #include <vyre/io/source.hpp>
 
 namespace vyre::io {
@@ -58,12 +57,12 @@ inline std::string read_whole(source& from, std::string_view place, std::uint64_
 
 }  // namespace detail
 
+enum class decoding { none, decompress, text };
+
 /// The bytes of `path`, or of standard input if it is `-`. This and the source's `read` throw
 /// errc::io.
-[[nodiscard]] inline std::unique_ptr<source> open_file(const std::string& path) {
-  if (path.ends_with(".zst")) return std::make_unique<detail::zstd_source>(path);
-  return std::make_unique<detail::file_source>(path);
-}
+[[nodiscard]] std::unique_ptr<source> open_file(const std::string& path,
+                                                decoding wanted = decoding::decompress);
 
 /// All that `open_file(path)` gives. Throws errc::io if the bytes cannot all be read, and
 /// errc::out_of_budget if, once decompressed, there are more than `max_bytes`.
