@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <ctime>
 
+#include <vyre/io/detail/compression.hpp>
 #include <vyre/io/detail/encoding.hpp>
 
 namespace vyre::fuzz {
@@ -93,8 +94,9 @@ void check_message_in_column(std::string_view message, std::string_view owner,
 }
 
 std::optional<std::string> saved_elsewhere(std::string_view text) {
-  const bool marked = !text.empty() && (!io::detail::is_ascii(text[0]) || text[0] == '\x1F');
-  if (marked || text.starts_with("\x28\xB5") || text.find('\r') != std::string_view::npos) {
+  const bool marked = !text.empty() && (!io::detail::is_ascii(text[0]) || text[0] == '\0');
+  if (marked || io::detail::compression_of(text) != nullptr ||
+      text.find('\r') != std::string_view::npos) {
     return std::nullopt;
   }
   const std::size_t way = text.size() % 5;

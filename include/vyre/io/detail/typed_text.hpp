@@ -1,14 +1,12 @@
-// Text that people type or export, as numbered lines. Byte order marks, UTF-16 and each system's
-// line ends are dealt with here, once for every reader.
+// Text that people type or export, as numbered lines. Byte order marks, UTF-16, UTF-32 and each
+// system's line ends are dealt with here, once for every reader.
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include <vyre/core/characters.hpp>
 #include <vyre/core/error.hpp>
@@ -103,27 +101,7 @@ class line_cursor {
 class typed_text {
  public:
   /// Throws errc::syntax, at `name` and a line, if `bytes` are not text.
-  typed_text(std::string bytes, std::string_view name) {
-    if (bytes.starts_with("\x1F\x8B") || bytes.starts_with("\x28\xB5\x2F\xFD")) {
-      throw error{errc::syntax, line_place(name, 1), "this is compressed data, not text",
-                  "pipe it through zcat or zstdcat, or end a Zstandard file's name in .zst"};
-    }
-    const bool big_endian = bytes.starts_with("\xFE\xFF");
-    bool whole = true;
-    if (big_endian || bytes.starts_with("\xFF\xFE")) {
-      whole = transcode_utf16(bytes, big_endian ? std::endian::big : std::endian::little, text_);
-    } else {
-      text_ = std::move(bytes);
-    }
-    // From here on, whatever counts lines need only know of one end.
-    if (text_.find('\n') == std::string::npos) std::replace(text_.begin(), text_.end(), '\r', '\n');
-    if (!whole) {
-      refuse(name, text_.size(), "the file starts as UTF-16, but this line is not valid UTF-16");
-    }
-    if (const std::size_t zero = text_.find('\0'); zero != std::string::npos) {
-      refuse(name, zero, "there is a NUL byte, as in binary data, UTF-32, or UTF-16 with no mark");
-    }
-  }
+  typed_text(std::string bytes, std::string_view name);
 
   [[nodiscard]] line_cursor lines() const { return line_cursor{text_}; }
 
@@ -134,13 +112,6 @@ class typed_text {
   }
 
  private:
-  [[noreturn]] void refuse(std::string_view name, std::size_t offset,
-                           std::string_view cause) const {
-    const std::string_view before = std::string_view{text_}.substr(0, offset);
-    const auto line = static_cast<std::size_t>(std::count(before.begin(), before.end(), '\n')) + 1;
-    throw error{errc::syntax, line_place(name, line), cause, "save the file as UTF-8 text"};
-  }
-
   std::string text_;
 };
 
