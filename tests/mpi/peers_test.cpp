@@ -44,6 +44,30 @@ TEST(MpiPeers, CollectivesGoInWavesThatCutItems) {
   });
 }
 
+template <class Word>
+void expect_unsigned_order(const group& on) {
+  const mpi::detail::peers ranks{on.communicator};
+  constexpr Word top_bit = Word{1} << (8 * sizeof(Word) - 1);
+  const std::vector<Word> low{0, top_bit - 1, 5};
+  const std::vector<Word> high{~Word{0}, top_bit, top_bit + 5};
+  const bool is_last = on.rank + 1 == on.size;
+
+  std::vector<Word> least = is_last ? low : high;
+  EXPECT_EQ(ranks.least(least[0]), low[0]);
+  ranks.combine(least, MPI_MIN);
+  EXPECT_EQ(least, low);
+
+  std::vector<Word> greatest = is_last ? high : low;
+  EXPECT_EQ(ranks.greatest(greatest[1]), high[1]);
+  ranks.combine(greatest, MPI_MAX);
+  EXPECT_EQ(greatest, high);
+}
+
+TEST(MpiPeers, ValuesWithTheTopBitAreTheGreater) {
+  on_each_group(expect_unsigned_order<std::uint32_t>);
+  on_each_group(expect_unsigned_order<std::uint64_t>);
+}
+
 TEST(MpiPeers, OneRanksErrorBecomesEveryRanks) {
   on_each_group([](const group& on) {
     const int culprit = on.size / 2;

@@ -117,10 +117,16 @@ class peers {
   template <class T>
   void combine(std::vector<T>& values, MPI_Op operation) const {
     static_assert(std::is_same_v<T, std::uint32_t> || std::is_same_v<T, std::uint64_t>);
+    const bool compares = operation == MPI_MIN || operation == MPI_MAX;
+    MPI_Datatype type = sizeof(T) == 4 ? MPI_UINT32_T : MPI_UINT64_T;
+    if (compares) {
+      type = sizeof(T) == 4 ? MPI_INT32_T : MPI_INT64_T;
+      flip_top_bits(values);
+    }
     in_waves(std::span{values}, [&](T* first, int count) {
-      return MPI_Allreduce(MPI_IN_PLACE, first, count, sizeof(T) == 4 ? MPI_UINT32_T : MPI_UINT64_T,
-                           operation, communicator_);
+      return MPI_Allreduce(MPI_IN_PLACE, first, count, type, operation, communicator_);
     });
+    if (compares) flip_top_bits(values);
   }
 
   /// Sends `outgoing[r]` to rank r, and returns what arrives, in the order of the senders.

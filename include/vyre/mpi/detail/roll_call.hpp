@@ -42,6 +42,13 @@ inline void check(int status) {
                      MPI_COMM_NULL};
 }
 
+/// Maps unsigned order to signed order, and back. MPICH 4.0 compares unsigned types as signed in
+/// MPI_MIN and MPI_MAX, so only signed ones are compared there.
+template <class Words>
+void flip_top_bits(Words& words) {
+  for (auto& word : words) word ^= typename Words::value_type{1} << (8 * sizeof word - 1);
+}
+
 /// A rank may wait minutes for another, whose threads can use the core meanwhile.
 inline void wait_politely(MPI_Request& request) {
   using clock = std::chrono::steady_clock;
@@ -127,10 +134,12 @@ inline roll_outcome call_roll(MPI_Comm communicator, int rank, int ranks, const 
   std::array<std::uint64_t, 4> greatest{
       state == failed ? static_cast<std::uint64_t>(ranks - rank) : 0, state, own.leaving,
       own.value};
+  flip_top_bits(greatest);
   MPI_Request request = MPI_REQUEST_NULL;
   check(MPI_Iallreduce(MPI_IN_PLACE, greatest.data(), static_cast<int>(greatest.size()),
-                       MPI_UINT64_T, MPI_MAX, communicator, &request));
+                       MPI_INT64_T, MPI_MAX, communicator, &request));
   wait_politely(request);
+  flip_top_bits(greatest);
   const auto [ranks_from_culprit, best_state, deepest_leaving, value] = greatest;
   roll_outcome outcome{std::nullopt, value, deepest_leaving};
 
