@@ -1,9 +1,11 @@
 // What only the CUDA backend has: the caller's stream, graph capture, pinned and managed memory, a
 // pool, and grids and buffers too large to try on the CPU.
+#include <dlfcn.h>
 #include <array>
 #include <cstdint>
 #include <cstring>
 #include <memory>
+#include <thread>
 #include <vector>
 
 #include "support/backends.hpp"
@@ -150,6 +152,66 @@ TEST_F(Cuda, ReportsRegistersAndOccupancy) {
   EXPECT_GT(attributes.registers, 0U);
   EXPECT_EQ(attributes.local_bytes, 0U);
   EXPECT_GE(attributes.resident_blocks, 4 * backend().traits().multiprocessors);
+}
+
+/// Each step, every block checks that all blocks have arrived at the step before.
+struct keep_in_step {
+  static constexpr uint64_t steps = 20'000;
+  uint64_t* arrivals;
+  uint64_t* early;
+
+  template <class C>
+  VYRE_HOST_DEVICE bool operator()(C& ctx, uint64_t step) const {
+    if (ctx.thread() == 0) {
+      const auto before = ctx.atomic_add(arrivals, 1, memory_order::relaxed, memory_scope::device);
+      if (before / ctx.blocks() != step)
+        ctx.atomic_add(early, 1, memory_order::relaxed, memory_scope::device);
+    }
+    return step + 1 < steps;
+  }
+};
+
+// The grids are small, so that they are on the device together.
+TEST_F(Cuda, LoopsOfHostThreadsOnTheirOwnDefaultStreamsKeepApart) {
+  const cuda_backend gpu{cudaStreamPerThread};
+  std::vector<std::jthread> threads;
+  for (uint64_t blocks = 2; blocks < 8; ++blocks) {
+    threads.emplace_back([&gpu, blocks] {
+      auto counts = to_device(gpu, std::array<uint64_t, 2>{});
+      gpu.loop({.max_blocks = blocks}, keep_in_step{counts.data(), counts.data() + 1});
+      EXPECT_EQ(to_host(gpu, counts), (std::vector<uint64_t>{blocks * keep_in_step::steps, 0}));
+    });
+  }
+}
+
+CUcontext current_context() {
+  void* symbol = dlsym(dlopen("libcuda.so.1", RTLD_LAZY), "cuCtxGetCurrent");
+  CUcontext current = nullptr;
+  EXPECT_EQ(reinterpret_cast<decltype(&cuCtxGetCurrent)>(symbol)(&current), CUDA_SUCCESS);
+  return current;
+}
+
+// One device is enough to take the steps that a backend on another device takes for each call.
+TEST_F(Cuda, AThreadWithoutAContextHasNoneAfterVisitingADevice) {
+  using runtime = detail::cuda::runtime;
+  const owned_stream stream;
+  const cuda_backend gpu{stream.get()};
+  auto total = to_device(gpu, std::array<uint64_t, 1>{});
+  const auto visit = [&] {
+    check_cuda(runtime::enter_device(gpu.device_ordinal()));
+    EXPECT_NE(current_context(), nullptr);
+    gpu.launch({.blocks = 3}, count_blocks{total.data()});
+    check_cuda(runtime::return_to_device(0));
+  };
+  std::thread{[&] {
+    visit();
+    EXPECT_EQ(current_context(), nullptr);
+  }}.join();
+
+  CUcontext own = current_context();
+  captured_graph{gpu, visit}.replay();
+  EXPECT_EQ(current_context(), own);
+  EXPECT_EQ(to_host(gpu, total)[0], 6U);
 }
 
 TEST_F(Cuda, TheDeviceAfterTheLastIsAnError) {

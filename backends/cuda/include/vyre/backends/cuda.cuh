@@ -2,6 +2,11 @@
 // compiled as CUDA, and may use the CPU backends too.
 #pragma once
 
+// Older ones garble a designated initialiser that skips a member, which is how options are given.
+#if defined(__NVCC__) && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ < 1204
+#error "vyre needs nvcc 12.4 or later. Fix: use a newer CUDA Toolkit, or the CPU backend."
+#endif
+
 #include <cuda_runtime.h>
 
 #include <vyre/backends/cuda/runtime.cuh>

@@ -9,6 +9,7 @@
 #include <optional>
 #include <string_view>
 
+#include <vyre/backends/cuda/context_stack.cuh>
 #include <vyre/backends/cuda/isa.cuh>
 #include <vyre/backends/gpu/calls.hpp>
 #include <vyre/backends/gpu/context.hpp>
@@ -43,8 +44,14 @@ struct runtime {
   static const char* remedy(status failure) {
     switch (failure) {
       case cudaErrorNoKernelImageForDevice:
-      case cudaErrorUnsupportedPtxVersion:
+      case cudaErrorInvalidDeviceFunction:
+      case cudaErrorJitCompilerNotFound:
+      case cudaErrorJitCompilationDisabled:
         return "compile for this device's architecture (CMAKE_CUDA_ARCHITECTURES, or nvcc's -arch)";
+      case cudaErrorUnsupportedPtxVersion:
+        return "update the driver, or compile for this device's architecture";
+      case cudaErrorDevicesUnavailable:
+        return "wait for the process that holds the device, or choose another";
       case cudaErrorStreamCaptureUnsupported:
       case cudaErrorStreamCaptureInvalidated:
         return gpu::capture_remedy;
@@ -55,7 +62,8 @@ struct runtime {
 
   static status count_devices(int* count) { return cudaGetDeviceCount(count); }
   static status get_device(int* device) { return cudaGetDevice(device); }
-  static status set_device(int device) { return cudaSetDevice(device); }
+  static status enter_device(int device) { return context_stack::push(device); }
+  static status return_to_device(int /*previous*/) { return context_stack::pop(); }
 
   static status query_traits(backend_traits* traits, int device) {
     status result = success;
@@ -116,6 +124,11 @@ struct runtime {
     return cudaLaunchCooperativeKernel(entry, static_cast<unsigned>(config.blocks), config.threads,
                                        arguments, config.shared_bytes, on);
   }
+
+  static constexpr bool takes_resident_launch(stream /*on*/) { return true; }
+
+  /// What the null stream means is up to the flags of each file that uses it.
+  static bool may_differ_by_thread(stream on) { return on == nullptr || on == cudaStreamPerThread; }
 
   /// One that does not wait for the default stream.
   static status create_stream(stream* created) {

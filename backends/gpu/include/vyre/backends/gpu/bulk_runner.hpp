@@ -21,10 +21,16 @@ class bulk_runner {
   void run(const Call& call) {
     const device_scope<Runtime> selected{gpu_.device_ordinal()};
     std::size_t bytes = 0;
-    check<Runtime>(call(nullptr, bytes, gpu_.stream()), "sizing a bulk primitive");
+    const auto attempt = [&](void* scratch, const char* doing) {
+      // Both libraries report the thread's last error as their own. It may be anyone's, such as a
+      // memory resource's that failed once and tried again.
+      Runtime::clear_error();
+      check<Runtime>(call(scratch, bytes, gpu_.stream()), doing);
+    };
+    attempt(nullptr, "sizing a bulk primitive");
     // Never null, which would only ask for the size again.
-    void* scratch = grow(gpu_, scratch_, detail::max(bytes, std::size_t{1})).data();
-    check<Runtime>(call(scratch, bytes, gpu_.stream()), "running a bulk primitive");
+    attempt(grow(gpu_, scratch_, detail::max(bytes, std::size_t{1})).data(),
+            "running a bulk primitive");
   }
 
  private:

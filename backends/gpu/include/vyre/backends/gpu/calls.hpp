@@ -34,26 +34,43 @@ VYRE_DETAIL_THIS_LIBRARY void check(typename Runtime::status status, std::string
   throw error{errc::backend_failure, place, Runtime::describe(status), Runtime::remedy(status)};
 }
 
-/// Makes a device current for a scope. Should that fail, the call that follows reports why.
+/// Makes a device current for a scope, and touches no other.
 template <class Runtime>
 class device_scope {
  public:
   explicit device_scope(int device) noexcept : previous_{device} {
     dismiss<Runtime>(Runtime::get_device(&previous_));
-    switched_ = previous_ != device;
-    if (switched_) dismiss<Runtime>(Runtime::set_device(device));
+    if (previous_ == device) return;
+    status_ = Runtime::enter_device(device);
+    dismiss<Runtime>(status_);
+    switched_ = status_ == Runtime::success;
   }
 
   device_scope(const device_scope&) = delete;
   device_scope& operator=(const device_scope&) = delete;
 
   ~device_scope() {
-    if (switched_) dismiss<Runtime>(Runtime::set_device(previous_));
+    if (switched_) dismiss<Runtime>(Runtime::return_to_device(previous_));
   }
+
+  /// After a failure the previous device is still current. Only a device's first scope need ask.
+  [[nodiscard]] typename Runtime::status status() const noexcept { return status_; }
 
  private:
   int previous_;
+  typename Runtime::status status_ = Runtime::success;
   bool switched_ = false;
+};
+
+/// A deleter. Even freeing creates a context on the current device, so it selects the owner's.
+template <class Runtime, auto Free>
+struct release_on {
+  int device = 0;
+
+  void operator()(void* memory) const noexcept {
+    const device_scope<Runtime> selected{device};
+    dismiss<Runtime>(Free(memory));
+  }
 };
 
 }  // namespace vyre::detail::gpu

@@ -14,6 +14,7 @@
 #include <string_view>
 #include <tuple>
 
+#include <vyre/backends/gpu/barrier_words.hpp>
 #include <vyre/backends/gpu/calls.hpp>
 #include <vyre/backends/gpu/copy_queue.hpp>
 #include <vyre/backends/gpu/loop_kernel.hpp>
@@ -56,8 +57,11 @@ class device {
   }
 
   explicit device(const options& settings)
-      : ordinal_{choose(settings.device)}, stream_{settings.stream}, trace_{settings.trace} {
-    const scope selected{ordinal_};
+      : ordinal_{open(settings.device)},
+        stream_{settings.stream},
+        trace_{settings.trace},
+        barriers_{ordinal_, stream_},
+        staging_{nullptr, {ordinal_}} {
     check<Runtime>(Runtime::query_traits(&traits_, ordinal_), "reading the device's attributes");
     if (traits_.lanes != context::lanes) {
       throw error{errc::unsupported, name,
@@ -65,12 +69,6 @@ class device {
                   "use a device with " + std::to_string(context::lanes)};
     }
     traits_.max_wave_blocks = detail::min(traits_.max_wave_blocks, settings.max_wave_blocks);
-
-    // Made now because the first loop may be under graph capture, where allocating is illegal.
-    void* word = nullptr;
-    check<Runtime>(Runtime::allocate(&word, sizeof(std::uint32_t)), "allocating the grid barrier");
-    barrier_.reset(static_cast<std::uint32_t*>(word));
-    fill(word, 0, sizeof(std::uint32_t));
   }
 
   [[nodiscard]] int ordinal() const noexcept { return ordinal_; }
@@ -105,14 +103,17 @@ class device {
   void loop(loop_config config, const Body& body) {
     const void* entry = Runtime::template entry<loop_kernel<Body>>();
     const kernel_attributes needs = prepare(entry, config.threads, config.shared_bytes);
-    loop_kernel<Body> kernel{body, barrier_.get()};
+    loop_kernel<Body> kernel{body, barriers_.for_this_thread()};
     wave whole{.grid_blocks = detail::min(needs.resident_blocks, config.max_blocks)};
     const scope selected{ordinal_};
+    // A lone block needs no promise from the runtime that the others are resident.
+    const bool is_alone = !Runtime::takes_resident_launch(stream_);
+    if (is_alone) whole.grid_blocks = 1;
+    const launch_config grid{whole.grid_blocks, config.threads, config.shared_bytes};
     void* arguments[] = {&kernel, &whole};
-    check<Runtime>(
-        Runtime::launch_resident(entry, {whole.grid_blocks, config.threads, config.shared_bytes},
-                                 arguments, stream_),
-        "launching a device-side loop");
+    check<Runtime>(is_alone ? Runtime::launch(entry, grid, arguments, stream_)
+                            : Runtime::launch_resident(entry, grid, arguments, stream_),
+                   "launching a device-side loop");
   }
 
   void fill(void* memory, std::uint8_t byte, std::size_t bytes) const {
@@ -178,15 +179,7 @@ class device {
  private:
   static constexpr std::size_t staging_bytes = std::size_t{16} << 10U;
 
-  struct free_on_device {
-    void operator()(void* memory) const noexcept { dismiss<Runtime>(Runtime::free(memory)); }
-  };
-
-  struct free_pinned {
-    void operator()(void* memory) const noexcept { dismiss<Runtime>(Runtime::free_pinned(memory)); }
-  };
-
-  static int choose(std::optional<int> wanted) {
+  static int open(std::optional<int> wanted) {
     int devices = 0;
     const auto status = Runtime::count_devices(&devices);
     dismiss<Runtime>(status);
@@ -201,6 +194,7 @@ class device {
       throw error{errc::no_device, name, "there is no device " + std::to_string(ordinal),
                   "choose one from 0 to " + std::to_string(devices - 1)};
     }
+    check<Runtime>(scope{ordinal}.status(), "opening device " + std::to_string(ordinal));
     return ordinal;
   }
 
@@ -225,9 +219,9 @@ class device {
   typename Runtime::stream stream_;
   bool trace_;
   backend_traits traits_;
-  std::unique_ptr<std::uint32_t, free_on_device> barrier_;
+  barrier_words<Runtime> barriers_;
   std::mutex staging_mutex_;
-  std::unique_ptr<void, free_pinned> staging_;
+  std::unique_ptr<void, release_on<Runtime, Runtime::free_pinned>> staging_;
   std::mutex kernels_mutex_;
   std::map<std::tuple<std::int64_t, const void*, unsigned, std::size_t>, kernel_attributes>
       kernels_;

@@ -24,8 +24,7 @@ class pinned_resource final : public memory_resource {
   }
 
   void deallocate(void* pointer, std::size_t /*bytes*/, void* /*stream*/) noexcept override {
-    const device_scope<Runtime> scope{device_};
-    dismiss<Runtime>(Runtime::free_pinned(pointer));
+    release_on<Runtime, Runtime::free_pinned>{device_}(pointer);
   }
 
  private:

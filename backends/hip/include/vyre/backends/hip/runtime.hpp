@@ -59,7 +59,8 @@ struct runtime {
 
   static status count_devices(int* count) { return hipGetDeviceCount(count); }
   static status get_device(int* device) { return hipGetDevice(device); }
-  static status set_device(int device) { return hipSetDevice(device); }
+  static status enter_device(int device) { return hipSetDevice(device); }
+  static status return_to_device(int previous) { return hipSetDevice(previous); }
 
   static status query_traits(backend_traits* traits, int device) {
     hipDeviceProp_t found{};
@@ -116,6 +117,18 @@ struct runtime {
     return hipLaunchCooperativeKernel(entry, static_cast<unsigned>(config.blocks), config.threads,
                                       arguments, static_cast<unsigned>(config.shared_bytes), on);
   }
+
+  /// Under capture, ROCm 6.2 runs a cooperative launch at once and leaves it out of the graph.
+  /// ROCm 7.1 is known to record it.
+  static bool takes_resident_launch(stream on) {
+    if constexpr (HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR >= 701) return true;
+    hipStreamCaptureStatus capture = hipStreamCaptureStatusNone;
+    if (hipStreamIsCapturing(on, &capture) != success) clear_error();
+    return capture == hipStreamCaptureStatusNone;
+  }
+
+  /// What the null stream means is up to the flags of each file that uses it.
+  static bool may_differ_by_thread(stream on) { return on == nullptr || on == hipStreamPerThread; }
 
   /// One that does not wait for the default stream.
   static status create_stream(stream* created) {
