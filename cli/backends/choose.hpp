@@ -8,6 +8,9 @@
 
 namespace vyre::cli {
 
+/// Whether `Product::on_cuda` would find a GPU that works. Only in a build with that backend.
+bool opens_cuda(const common_options& options);
+
 /// Returns `Product::on_cuda(options, arguments...)`, or `Product::on_cpu` with the same arguments
 /// if the user asks for that, or the former is absent or returns null.
 template <class Product, class... Arguments>

@@ -3,9 +3,16 @@ vyre_add_backend_test(core_contract UNOPTIMISED SOURCES context_test.cpp copy_qu
                       launch_test.cpp memory_test.cpp LABELS thread)
 
 # The CPU backends share their bulk primitives, so one lane count will do.
-vyre_add_backend_test(core_bulk UNOPTIMISED SOURCES bulk_test.cpp BACKENDS cpu cuda hip)
+vyre_add_backend_test(core_bulk UNOPTIMISED SOURCES bulk_test.cpp CUDA_SOURCES cub_test.cu
+                      BACKENDS cpu cuda hip)
 vyre_add_backend_test(core_faults UNOPTIMISED SOURCES faults_test.cpp BACKENDS cpu32 cpu64)
 vyre_add_backend_test(core_streams SOURCES streams_test.cu BACKENDS cuda)
+
+# It needs nvcc, but no GPU.
+vyre_add_backend_test(core_fake_runtime SOURCES fake_runtime_test.cu BACKENDS cuda)
+if(TARGET core_fake_runtime_cuda)
+  target_include_directories(core_fake_runtime_cuda PRIVATE "${PROJECT_SOURCE_DIR}/cli")
+endif()
 
 if(TARGET core_contract_cuda)
   # Compiled only on request. Before 8.0 the context takes other paths, and only it does.
