@@ -46,17 +46,19 @@ struct naive_extraction {
         if (!least[child]) return std::nullopt;
         sum += least[child].value_or(0);
       }
-      return sum;
+      return std::isnan(sum) ? infinity : sum;
     };
+    std::uint32_t sweeps = 0;
     const auto sweep = [&](auto improve) {
-      for (bool changed = true; std::exchange(changed, false);) {
+      for (bool changed = true; std::exchange(changed, false); ++sweeps) {
         for (std::uint32_t row = 0; row < own.size(); ++row)
           changed |= price(row) && improve(row, host.nodes[row].owner);
       }
     };
     sweep([&](std::uint32_t row, class_id owner) {
       if (least[owner] && least[owner] <= price(row)) return false;
-      least[owner] = price(row);
+      // By now every term that repeats no class on a path has been tried.
+      least[owner] = sweeps > host.classes ? -infinity : price(row);
       return true;
     });
     sweep([&](std::uint32_t row, class_id owner) {
@@ -89,10 +91,16 @@ struct naive_extraction {
   std::vector<std::pair<std::uint32_t, std::uint32_t>> best;  ///< Height and row.
 };
 
+// Zeros make ties and free cycles, 1e17 swallows the small costs, and 1e308 overflows.
+const prices rounding_menu{0, -0.0, 1, 0.1, 0.7, 3, 1e17, 1e308};
+// These add up exactly. The further a seed reads, the rarer are negative cycles.
+const prices signed_menu{-1, 2, infinity, 1, 0, 3, 5, 2.5, 4, 7, 3, 6, 9, 8, 5, 4};
+
 template <class Policy, class Backend>
-void expect_naive_extraction(const Backend& backend, std::uint64_t seed) {
+void expect_naive_extraction(const Backend& backend, std::uint64_t seed, const prices& menu,
+                             std::uint32_t most_classes) {
   std::mt19937_64 random{seed};
-  const auto classes = static_cast<std::uint32_t>(1 + random() % 100);
+  const auto classes = static_cast<std::uint32_t>(1 + random() % most_classes);
   host_egraph made =
       random_egraph(random, classes, static_cast<std::uint32_t>(random() % (6 * classes)), 5);
   for (host_node& node : made.nodes) {
@@ -100,17 +108,15 @@ void expect_naive_extraction(const Backend& backend, std::uint64_t seed) {
   }
   const egraph::image graph = made.load(backend).graph;
   const host_egraph host = host_egraph::of(backend, graph.view());
-  // Zeros make ties and free cycles, 1e17 swallows the small costs, and 1e308 overflows.
-  const prices menu{0, -0.0, 1, 0.1, 0.7, 3, 1e17, 1e308};
   prices own(host.nodes.size());
-  for (double& cost : own) cost = menu[random() % (2 + seed % 7)];
+  for (double& cost : own) cost = menu[random() % (2 + seed % (menu.size() - 1))];
   const naive_extraction expected{host, own};
 
   numbers roots;
   double tree_cost = 0;
   for (int tries = 0; tries < 6; ++tries) {
     const auto root = static_cast<class_id>(random() % classes);
-    if (expected.least[root].value_or(infinity) > 1e300) continue;
+    if (std::abs(expected.least[root].value_or(infinity)) > 1e300) continue;
     roots.push_back(root);
     tree_cost += expected.least[root].value_or(0);
   }
@@ -140,11 +146,63 @@ egraph::extraction extract_by_operator(const Backend& backend, const host_egraph
 TYPED_TEST(EgraphExtract, EqualsTheNaiveExtractionBitForBit) {
   for (std::uint64_t seed = 0; seed < seeds_for<TypeParam>(28, 400); ++seed) {
     SCOPED_TRACE(::testing::Message{} << "seed " << seed);
-    ASSERT_NO_FATAL_FAILURE(
-        expect_naive_extraction<impatient_policy<TypeParam>>(this->backend(), seed));
+    ASSERT_NO_FATAL_FAILURE(expect_naive_extraction<impatient_policy<TypeParam>>(
+        this->backend(), seed, rounding_menu, 100));
     if (is_simulated<TypeParam> && seed != 5) continue;
-    ASSERT_NO_FATAL_FAILURE(expect_naive_extraction<void>(this->backend(), seed));
+    ASSERT_NO_FATAL_FAILURE(
+        expect_naive_extraction<void>(this->backend(), seed, rounding_menu, 100));
   }
+}
+
+TYPED_TEST(EgraphExtract, EqualsTheNaiveExtractionWithNegativeCosts) {
+  for (std::uint64_t seed = 0; seed < seeds_for<TypeParam>(30, 600); ++seed) {
+    SCOPED_TRACE(::testing::Message{} << "seed " << seed);
+    ASSERT_NO_FATAL_FAILURE(expect_naive_extraction<impatient_policy<TypeParam>>(
+        this->backend(), seed, signed_menu, 60));
+    if (is_simulated<TypeParam> && seed != 5) continue;
+    ASSERT_NO_FATAL_FAILURE(expect_naive_extraction<void>(this->backend(), seed, signed_menu, 60));
+  }
+}
+
+// Rounded to the nearest, a turn of such a cycle would make some of these leaves cheaper.
+TYPED_TEST(EgraphExtract, ACycleThatCostsNothingIsNotUnboundedByRounding) {
+  const TypeParam& backend = this->backend();
+  host_egraph host;
+  numbers roots;
+  prices leaves;
+  for (int index = 1; index < 40; ++index) {
+    const class_id leaf = host.add(0);
+    host.nodes.push_back({leaf, 1, {leaf + 1}});
+    host.add(2, {leaf});
+    roots.push_back(leaf);
+    leaves.push_back(index * 0.07);
+  }
+  const egraph::image graph = host.load(backend).graph;
+  prices own;
+  for (const host_node& node : host_egraph::of(backend, graph.view()).nodes) {
+    own.push_back(prices{leaves[node.owner / 2], -3.3, 3.3}[node.op]);
+  }
+  const egraph::extraction found =
+      egraph::extract(backend, graph.view(), to_device(backend, roots), to_device(backend, own));
+  const prices costs = to_host(backend, found.costs);
+  for (const class_id root : roots) EXPECT_EQ(costs[root], leaves[root / 2]);
+}
+
+// Waiting for as many steps as there are classes, with all of them falling, would take minutes.
+TYPED_TEST(EgraphExtract, FindsANegativeCycleBelowADeepTermEarly) {
+  const TypeParam& backend = this->backend();
+  const std::uint32_t depth = is_simulated<TypeParam> ? 20 : 100000;
+  host_egraph host;
+  host.add(0);
+  while (host.classes < depth) host.add(1, {host.classes - 1});
+  const auto extract_top = [&] {
+    return egraph::extract(backend, host.load(backend).graph.view(),
+                           to_device(backend, numbers{depth - 1}),
+                           to_device(backend, prices(host.nodes.size(), -1)));
+  };
+  EXPECT_EQ(extract_top().tree_cost, -1.0 * depth);
+  host.nodes.push_back({0, 1, {2}});
+  EXPECT_TRUE(throws(errc::invalid_argument, "roots[0]: the cost is unbounded", extract_top));
 }
 
 // Each class can skip its neighbour, at a price. That estimate runs ahead at twice the speed of the
@@ -208,13 +266,14 @@ TYPED_TEST(EgraphExtract, NamesTheRowOrTheRootOfBadInput) {
     });
   };
   const errc invalid = errc::invalid_argument;
-  EXPECT_TRUE(refuses(invalid, "cost, row 1", {0}, {0, -1, -1}));
+  EXPECT_TRUE(refuses(invalid, "cost, row 1", {0}, {0, -infinity, -infinity}));
   EXPECT_TRUE(refuses(invalid, "cost, row 2", {0}, {0, 0, std::nan("")}));
   EXPECT_TRUE(refuses(invalid, "costs: it has 1", {0}, {0}));
   EXPECT_TRUE(refuses(invalid, "roots[1]: there is no such class", {0, 4}, {0, 0, 0}));
   EXPECT_TRUE(refuses(invalid, "roots[1]: the class has no finite term", {1, 2}, {0, 0, 0}));
   EXPECT_TRUE(refuses(invalid, "roots[0]: the class has no finite term", {3}, {0, 0, 0}));
   EXPECT_TRUE(refuses(errc::overflow, "roots[1]: the class has terms", {0, 1}, {1e308, 0, 0}));
+  EXPECT_TRUE(refuses(errc::overflow, "roots[1]: the cheapest term", {0, 1}, {-1e308, 0, 0}));
   EXPECT_TRUE(refuses(errc::overflow, "add up to infinity", {0, 0}, {1e308, 0, 0}));
   EXPECT_EQ(egraph::extract(backend, graph.view(), to_device(backend, numbers{1})).tree_cost, 3);
   EXPECT_TRUE(egraph::extract(backend, {}, {}).costs.empty());

@@ -7,6 +7,7 @@
 #include <vyre/core/macros.hpp>
 #include <vyre/core/span.hpp>
 #include <vyre/egraph/extraction/least_costs.hpp>
+#include <vyre/egraph/extraction/signed_costs.hpp>
 #include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::egraph::detail {
@@ -21,6 +22,7 @@ struct choose_rows {
 
   struct tables : priced_graph {
     choice* choices;
+    bool is_signed;  ///< Whether the costs are those of `relax_costs`.
   };
   struct item {
     row_id row = no_id;
@@ -55,9 +57,30 @@ struct choose_rows {
     const class_id owner = at.row == no_id ? no_id : all.graph.classes[at.row];
     const choice offer = choice{out.round} << 32U | at.row;
     const bool is_first = owner != no_id && offer < relaxed::load(ctx, all.choices + owner) &&
-                          all.price(ctx, at.row) == all.least[owner] &&
+                          is_cheapest(ctx, at.row, owner) &&
                           relaxed::lower(ctx, all.choices + owner, offer) == no_choice;
     out.push_if(ctx, is_first, owner, is_first ? all.uses.count(owner) : 0);
+  }
+
+ private:
+  template <class Context>
+  VYRE_HOST_DEVICE bool is_cheapest(Context& ctx, row_id row, class_id owner) const {
+    if (!all.is_signed) return all.price(ctx, row) == all.least[owner];
+    return signed_order(signed_price(all, row)) <= signed_order(all.least[owner]);
+  }
+};
+
+/// The row that last made a class cheaper still costs no more than the class. So a class with a
+/// finite cost and no choice owes that cost to a cycle, which another turn would lower again.
+struct mark_unbounded {
+  cost_key* least;
+  const choice* choices;
+
+  template <class Context>
+  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t id) const {
+    if (choices[id] == no_choice && least[id] != no_term && cost_of(least[id]) < infinite_cost) {
+      least[id] = key_of(-infinite_cost);
+    }
   }
 };
 

@@ -9,8 +9,10 @@
 #include <vyre/core/bulk.hpp>
 #include <vyre/egraph/extraction/choose.hpp>
 #include <vyre/egraph/extraction/least_costs.hpp>
+#include <vyre/egraph/extraction/signed_costs.hpp>
 #include <vyre/egraph/use_index.hpp>
 #include <vyre/parallel/for_each_index.hpp>
+#include <vyre/parallel/inspect.hpp>
 
 namespace vyre::egraph::detail {
 
@@ -28,6 +30,10 @@ struct index_uses {
   }
 };
 
+/// Cycles are looked for after this many steps, and then after twice as many each time.
+inline constexpr std::uint32_t first_signed_steps = 8;
+inline constexpr std::uint32_t most_signed_steps = std::uint32_t{1} << 30U;
+
 /// What the loops leave, for each class.
 struct chosen_terms {
   buffer<cost_key> least;
@@ -35,11 +41,11 @@ struct chosen_terms {
   buffer<std::uint32_t> marks;
 };
 
-/// Does not synchronise.
+/// Synchronises only if `is_signed`, which says that some cost is negative.
 template <class Policy, class Backend>
 chosen_terms choose_terms(const Backend& backend, bulk<Backend>& primitives,
                           const image_view& graph, span<const class_id> roots,
-                          const double* own_costs) {
+                          const double* own_costs, bool is_signed) {
   using expansion = typename worklist<Policy>::expansion;
   const std::uint64_t rows = graph.rows();
   const std::uint64_t classes = graph.class_count();
@@ -74,13 +80,31 @@ chosen_terms choose_terms(const Backend& backend, bulk<Backend>& primitives,
 
   const worklist<Policy> list{class_array(5), graph.class_count(), {entries.data()}};
   const priced_graph priced{graph, uses, own_costs, chosen.least.data(), of_rows.data()};
-  run(cost_machine<Policy>{.list = list,
-                           .tables = {priced, of_rows.data() + rows, of_rows.data() + 2 * rows,
-                                      class_array(0), class_array(1), class_array(2)},
-                           .parked = class_array(3),
-                           .gathered = class_array(4)});
-  backend.fill_bytes(of_rows.view().first(rows), 0);
-  run(worklist_machine<Policy, choose_rows>{list, {priced, chosen.choices.data()}});
+  const auto choose = [&] {
+    backend.fill_bytes(of_rows.view().first(rows), 0);
+    run(worklist_machine<Policy, choose_rows>{list, {priced, chosen.choices.data(), is_signed}});
+  };
+  if (is_signed) {
+    auto offers = filled(buffer<std::uint64_t>{backend, classes}, 0xFF);
+    for (std::uint32_t steps = first_signed_steps;;
+         steps = vyre::detail::min(2 * steps, most_signed_steps)) {
+      run(worklist_machine<Policy, relax_costs>{
+          list, {priced, of_rows.data(), class_array(0), offers.data(), steps}});
+      choose();
+      for_each_index(backend, classes, mark_unbounded{chosen.least.data(), chosen.choices.data()});
+      if (vyre::detail::inspect(backend, rows, count_cheaper_rows{priced}).checksum == 0) break;
+      backend.fill_bytes(of_rows.view().first(rows), 0);
+      backend.fill_bytes(of_classes.view().first(classes), 0);
+      backend.fill_bytes(chosen.choices.view(), 0xFF);
+    }
+  } else {
+    run(cost_machine<Policy>{.list = list,
+                             .tables = {priced, of_rows.data() + rows, of_rows.data() + 2 * rows,
+                                        class_array(0), class_array(1), class_array(2)},
+                             .parked = class_array(3),
+                             .gathered = class_array(4)});
+    choose();
+  }
   run(worklist_machine<Policy, mark_terms>{
       list, {graph, roots, chosen.choices.data(), chosen.marks.data()}});
   return chosen;

@@ -1,5 +1,6 @@
-// The least tree cost of each class. A class that gets cheaper has its uses priced again. A rounded
-// sum never falls when a term rises, so every order of work ends at the same bits.
+// The least tree cost of each class, where no row's is negative. A class that gets cheaper has its
+// uses priced again. A rounded sum never falls when a term rises, so every order of work ends at
+// the same bits.
 //
 // Unordered, that is quadratic where a dear estimate runs ahead of the true cost. So only classes
 // within a band above the cheapest go on, and the rest are parked. The band starts unbounded,
@@ -7,6 +8,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
 #include <vyre/core/checked.hpp>
 #include <vyre/core/macros.hpp>
@@ -15,9 +17,18 @@
 
 namespace vyre::egraph::detail {
 
-/// The bits of a cost. None is negative, so they compare as the costs do.
+/// The bits of a cost. Where none is negative, they compare as the costs do.
 using cost_key = std::uint64_t;
 inline constexpr cost_key no_term = UINT64_MAX;
+inline constexpr double infinite_cost = std::numeric_limits<double>::infinity();
+
+VYRE_HOST_DEVICE cost_key key_of(double cost) {
+  return vyre::detail::copy_bits<cost_key>(&cost);
+}
+
+VYRE_HOST_DEVICE double cost_of(cost_key key) {
+  return vyre::detail::copy_bits<double>(&key);
+}
 
 struct priced_graph {
   image_view graph;
@@ -30,10 +41,9 @@ struct priced_graph {
   VYRE_HOST_DEVICE cost_key price(Context& ctx, row_id row) const {
     double sum = own_costs[row];
     for (const class_id child : graph.children_of(row)) {
-      const cost_key key = relaxed::load(ctx, least + child);
-      sum += vyre::detail::copy_bits<double>(&key);
+      sum += cost_of(relaxed::load(ctx, least + child));
     }
-    return vyre::detail::copy_bits<cost_key>(&sum);
+    return key_of(sum);
   }
 
   /// Returns whether this was the row's last child.
