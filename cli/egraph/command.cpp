@@ -1,6 +1,7 @@
 #include "egraph/command.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 #include <memory>
 #include <string_view>
 #include <utility>
@@ -12,7 +13,9 @@
 
 #include "backends/choose.hpp"
 #include "egraph/any_egraph.hpp"
+#include "egraph/destination.hpp"
 #include "egraph/results.hpp"
+#include "egraph/rewrite_warnings.hpp"
 #include "file_errors.hpp"
 #include "host_memory.hpp"
 #include "memory_errors.hpp"
@@ -42,6 +45,16 @@ const std::string& input_of(const egraph_request& request) {
   return *request.terms;
 }
 
+/// Null without -o. A GRAPH may be replaced by its own result, but rewrites and terms would be
+/// lost.
+std::unique_ptr<egraph_destination> destination_of(const egraph_request& request) {
+  if (!request.destination) return nullptr;
+  auto destination = std::make_unique<egraph_destination>(*request.destination);
+  if (request.rewrites) destination->require_apart_from(*request.rewrites, "--rewrites");
+  if (request.terms) destination->require_apart_from(*request.terms, "--terms");
+  return destination;
+}
+
 egraph::saturation_options limits_of(const egraph_request& request) {
   egraph::saturation_options limits;
   limits.iterations = request.iterations.value_or(limits.iterations);
@@ -64,11 +77,12 @@ class egraph_job {
         threads_{options.threads},
         out_{&out},
         messages_{&messages},
+        destination_{destination_of(request)},
         graph_{make_on_chosen_backend<any_egraph>(options)} {}
 
   void run() {
     read();
-    if (request_->destination) destination_.emplace(*request_->destination);
+    if (destination_) destination_->open();
     try {
       progress_.begin("load", "loading the e-graph");
       graph_->load(file_.graph);
@@ -135,7 +149,7 @@ class egraph_job {
     progress_.begin("extract", "extracting");
     best_terms best;
     try {
-      best = graph_->extract(file_.costs, request_->print_best || destination_);
+      best = graph_->extract(file_.extraction_costs(), request_->print_best || destination_);
     } catch (const error& failure) {
       // The reader has checked the costs, so an item can only be a root.
       if (const auto root = failure.item()) refuse_root(*root, failure);
@@ -146,7 +160,10 @@ class egraph_job {
   }
 
   [[noreturn]] void refuse_root(std::size_t root, const error& failure) const {
-    const std::string_view message = failure.what();
+    std::string message = failure.what();
+    if (failure.code() == errc::overflow && std::ranges::count(file_.subsumed, true) != 0) {
+      message.insert(message.find(". Fix"), " (a subsumed node counts as infinity)");
+    }
     throw error_in_file{
         fmt::format("{}: root {}{}", file_.root_place(root, input_),
                     vyre::detail::in_quotes(file_.class_ids[file_.graph.roots[root]]),
@@ -157,10 +174,9 @@ class egraph_job {
     const egraph::saturation_options limits = limits_of(*request_);
     plan_ = fmt::format("rewrites {}, {}", rewrites_.size(),
                         limits.backoff ? "back-off" : "no back-off");
-    if (rewrites_.empty()) {
-      messages_->print_line(io::detail::warning(request_->rewrites.value_or(""),
-                                                "there are no rewrites",
-                                                "write NAME: LEFT => RIGHT on each line"));
+    for (const std::string& line :
+         rewrite_warnings(request_->rewrites.value_or(""), rewrites_, file_)) {
+      messages_->print_line(line);
     }
     progress_.begin("saturate", "saturating");
     const saturation_end end = graph_->saturate(rewrites_, limits);
@@ -199,8 +215,8 @@ class egraph_job {
   output* out_;
   console* messages_;
   progress progress_{*messages_};
+  std::unique_ptr<egraph_destination> destination_;
   std::unique_ptr<any_egraph> graph_;
-  std::optional<egraph_destination> destination_;
   io::serialized_egraph file_;
   std::vector<egraph::rewrite> rewrites_;
   std::string given_;

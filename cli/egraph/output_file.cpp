@@ -1,120 +1,170 @@
 #include "egraph/output_file.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <cerrno>
 #include <cstddef>
 #include <cstdio>
-#include <cstdlib>
-#include <filesystem>
-#include <new>
+#include <random>
 #include <system_error>
 #include <tuple>
 #include <utility>
 
 #include <vyre/core/error.hpp>
 
+#include "egraph/signal_hold.hpp"
+
 namespace vyre::cli {
+namespace {
+
+/// Where a chain of links ends, which need not exist. Empty if it passes through an open
+/// descriptor, as /dev/fd/3 does: whoever holds that would not see a new file.
+std::filesystem::path end_of_links(std::filesystem::path path) {
+  for (std::error_code no_link;;) {
+    const std::filesystem::path target = std::filesystem::read_symlink(path, no_link);
+    if (no_link) return path.has_parent_path() ? path : "." / path;
+    const std::filesystem::path folder = path.parent_path();
+    if (std::filesystem::canonical(folder, no_link).native().starts_with("/proc/")) return {};
+    path = folder / target;
+  }
+}
+
+std::filesystem::path draft_name_in(const std::filesystem::path& folder) {
+  std::random_device random;
+  return folder / fmt::format(".vyre-draft-{:08x}{:08x}", random(), random());
+}
+
+/// Whether the last call failed because a folder's entries may not be changed. The right to write a
+/// file does not bring that right, and a file may be mounted by itself, as in a container.
+bool folder_refused() {
+  return errno == EACCES || errno == EPERM || errno == EROFS || errno == EBUSY;
+}
+
+struct stat status_of(int file) {
+  struct stat status{};
+  fstat(file, &status);
+  return status;
+}
+
+bool is_standard_output(const struct stat& file) {
+  const struct stat standard = status_of(STDOUT_FILENO);
+  return file.st_dev == standard.st_dev && file.st_ino == standard.st_ino;
+}
+
+/// As far as the user and the file system allow. Only root may name another owner.
+void copy_owner_and_mode(const struct stat& from, int to) {
+  std::ignore = fchown(to, static_cast<uid_t>(-1), from.st_gid);
+  std::ignore = fchown(to, from.st_uid, static_cast<gid_t>(-1));
+  std::ignore = fchmod(to, from.st_mode & ACCESSPERMS);
+}
+
+bool write_all(int file, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(file, bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) return false;
+    if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
+  }
+  return true;
+}
+
+bool copy_contents(int from, int to) {
+  std::string part(std::size_t{1} << 20U, '\0');
+  for (off_t offset = 0;;) {
+    const ssize_t count = pread(from, part.data(), part.size(), offset);
+    if (count == 0) return ftruncate(to, offset) == 0 && fsync(to) == 0;
+    if (count < 0 || !write_all(to, {part.data(), static_cast<std::size_t>(count)})) return false;
+    offset += count;
+  }
+}
+
+}  // namespace
+
+bool output_file::descriptor::reset(int number) {
+  const int cause = errno;
+  if (number_ >= 0) close(number_);
+  errno = cause;
+  number_ = number;
+  return number >= 0;
+}
 
 output_file::output_file(std::string path) : path_{std::move(path)} {
-  if (path_.ends_with(".zst")) {
-    compressor_.reset(ZSTD_createCCtx());
-    if (!compressor_) throw std::bad_alloc{};
+  if (!old_.reset(open(path_.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY))) {
+    if (errno != ENOENT || path_.empty()) fail();
+    real_path_ = end_of_links(path_);
+    if (!open_draft(real_path_.parent_path())) fail();
+    return;
   }
-  constexpr int flags = O_WRONLY | O_CREAT | O_CLOEXEC;
-  constexpr mode_t anyone = 0666;
-  descriptor_ = open(path_.c_str(), flags | O_EXCL, anyone);
-  is_new_ = descriptor_ >= 0;
-  if (!is_new_) descriptor_ = open(path_.c_str(), flags, anyone);
-  if (descriptor_ < 0) fail();
+  const struct stat old = status_of(old_.get());
+  if (!S_ISREG(old.st_mode)) return;
+  if (is_standard_output(old)) {
+    // Through the same offset, or the two would write over each other.
+    if (!old_.reset(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0))) fail();
+    return;
+  }
+  real_path_ = end_of_links(path_);
+  if (real_path_.empty() || !open_draft(real_path_.parent_path())) {
+    if (!real_path_.empty() && !folder_refused()) fail();
+    real_path_.clear();
+    std::error_code no_folder;
+    if (!open_draft(std::filesystem::temp_directory_path(no_folder))) fail();
+  }
+  // An empty file has nothing to lose, and its maker may hold it open, as with mkstemp.
+  if (old.st_size == 0) real_path_.clear();
 }
 
-output_file::~output_file() {
-  if (descriptor_ >= 0) close(descriptor_);
-  if (is_new_) unlink(path_.c_str());
-  if (!draft_path_.empty()) unlink(draft_path_.c_str());
-}
-
-void output_file::write(std::string_view text) {
-  constexpr std::size_t batch = std::size_t{256} << 10U;
-  if (pending_.append(text).size() >= batch) drain(ZSTD_e_continue);
+void output_file::write(std::string_view bytes) {
+  if (!write_all(draft_ ? draft_.get() : old_.get(), bytes)) fail();
 }
 
 void output_file::finish() {
-  drain(ZSTD_e_end);
-  const bool is_draft = !draft_path_.empty();
-  if (is_draft && fsync(descriptor_) != 0) fail();
-  if (close(std::exchange(descriptor_, -1)) != 0) fail();
-  if (is_draft) replace_old_contents();
-  is_new_ = false;
+  if (!draft_) return;
+  if (!real_path_.empty() && fsync(draft_.get()) != 0) fail();
+  const signal_hold until_whole;
+  if (!real_path_.empty()) {
+    if (rename_draft()) return;
+    if (!old_ || !folder_refused()) fail();
+  }
+  write_over_old_file();
 }
 
-/// Sends the results to a draft beside the file, unless it has nothing to lose.
-void output_file::spare_old_contents() {
-  struct stat old{};
-  if (fstat(descriptor_, &old) != 0) fail();
-  if (!S_ISREG(old.st_mode) || old.st_size == 0) return;
-
-  std::error_code has_no_name;
-  const std::filesystem::path real = std::filesystem::canonical(path_, has_no_name);
-  std::string name = real.parent_path() / ".vyre-draft-XXXXXX";
-  const int draft = has_no_name ? -1 : mkostemp(name.data(), O_CLOEXEC);
-  if (draft < 0) {
-    // The right to write a file does not bring the right to add to its folder.
-    const bool has_no_folder = has_no_name || errno == EACCES || errno == EPERM || errno == EROFS;
-    if (!has_no_folder || ftruncate(descriptor_, 0) != 0) fail();
-    return;
-  }
-  close(std::exchange(descriptor_, draft));
-  real_path_ = real;
-  draft_path_ = std::move(name);
-  // As far as the user and the file system allow. Only root may name another owner.
-  std::ignore = fchown(draft, static_cast<uid_t>(-1), old.st_gid);
-  std::ignore = fchown(draft, old.st_uid, static_cast<gid_t>(-1));
-  std::ignore = fchmod(draft, old.st_mode & ACCESSPERMS);
+bool output_file::open_draft(const std::filesystem::path& folder) {
+  const mode_t mode = old_ ? 0600 : 0666;
+  if (draft_.reset(open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, mode))) return true;
+  // Some file systems, such as NFS, make no file without a name.
+  const std::filesystem::path name = draft_name_in(folder);
+  const signal_hold until_unlinked;
+  return draft_.reset(open(name.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, mode)) &&
+         unlink(name.c_str()) == 0;
 }
 
-void output_file::replace_old_contents() {
-  if (std::rename(draft_path_.c_str(), real_path_.c_str()) == 0) {
-    draft_path_.clear();
-    return;
-  }
-  // A file that is mounted by itself, as in a container, can only be written over.
-  std::error_code failure;
-  std::filesystem::copy_file(draft_path_, real_path_,
-                             std::filesystem::copy_options::overwrite_existing, failure);
-  if (!failure) return;
-  throw error{errc::io, path_, failure.message(),
-              "take the results from " + std::exchange(draft_path_, {})};
+bool output_file::rename_draft() {
+  const std::filesystem::path name = draft_name_in(real_path_.parent_path());
+  if (name_draft(name) && std::rename(name.c_str(), real_path_.c_str()) == 0) return true;
+  const int cause = errno;
+  unlink(name.c_str());
+  errno = cause;
+  return false;
 }
 
-void output_file::drain(ZSTD_EndDirective directive) {
-  if (!std::exchange(has_begun_, true)) spare_old_contents();
-  if (!compressor_) {
-    put(pending_);
-  } else {
-    std::string packed(ZSTD_CStreamOutSize(), '\0');
-    ZSTD_inBuffer from{pending_.data(), pending_.size(), 0};
-    for (bool more = true; more;) {
-      ZSTD_outBuffer to{packed.data(), packed.size(), 0};
-      const std::size_t held = ZSTD_compressStream2(compressor_.get(), &to, &from, directive);
-      if (ZSTD_isError(held) != 0) {
-        throw error{errc::io, path_, ZSTD_getErrorName(held), "write it without .zst"};
-      }
-      put({packed.data(), to.pos});
-      more = directive == ZSTD_e_end ? held != 0 : from.pos != from.size;
-    }
-  }
-  pending_.clear();
+/// A file that once had a name cannot be linked again, so such a draft is copied.
+bool output_file::name_draft(const std::filesystem::path& name) {
+  const std::string draft = fmt::format("/proc/self/fd/{}", draft_.get());
+  if (old_) copy_owner_and_mode(status_of(old_.get()), draft_.get());
+  if (linkat(AT_FDCWD, draft.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0) return true;
+  const descriptor copy{open(name.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0600)};
+  if (!copy) return false;
+  copy_owner_and_mode(status_of(draft_.get()), copy.get());
+  return copy_contents(draft_.get(), copy.get());
 }
 
-void output_file::put(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) fail();
-    if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
-  }
+/// The room is reserved first, so that a full disk leaves the old contents.
+void output_file::write_over_old_file() {
+  const bool reserved =
+      fallocate(old_.get(), FALLOC_FL_KEEP_SIZE, 0, status_of(draft_.get()).st_size) == 0;
+  if (!reserved && (errno == ENOSPC || errno == EDQUOT)) fail();
+  if (!copy_contents(draft_.get(), old_.get())) fail();
 }
 
 void output_file::fail() const {

@@ -1,41 +1,50 @@
-// A file for results. It is opened before the work, so that a bad path costs no time, but what it
-// holds is replaced only when the results are whole, so that it may also be the input.
+// A file for results, which is whole or absent however the program ends. They go to a draft that
+// has no name, and so leaves no trace, and that takes the file's place once it is finished.
 #pragma once
 
-#include <zstd.h>
-#include <memory>
+#include <filesystem>
 #include <string>
 #include <string_view>
 
 namespace vyre::cli {
 
-/// A name that ends in `.zst` gets compressed. Every failure throws errc::io.
+/// Pipes, devices and standard output get no draft. Every failure throws errc::io.
 class output_file {
  public:
   explicit output_file(std::string path);
-  output_file(const output_file&) = delete;
-  output_file& operator=(const output_file&) = delete;
-  /// Removes the files that were created here and never finished.
-  ~output_file();
 
-  void write(std::string_view text);
+  void write(std::string_view bytes);
   void finish();
 
  private:
-  void spare_old_contents();
-  void replace_old_contents();
-  void drain(ZSTD_EndDirective directive);
-  void put(std::string_view bytes);
+  /// Closes its file.
+  class descriptor {
+   public:
+    explicit descriptor(int number = -1) : number_{number} {}
+    descriptor(const descriptor&) = delete;
+    descriptor& operator=(const descriptor&) = delete;
+    ~descriptor() { reset(-1); }
+
+    /// Returns whether `number` is open.
+    bool reset(int number);
+    [[nodiscard]] int get() const { return number_; }
+    explicit operator bool() const { return number_ >= 0; }
+
+   private:
+    int number_;
+  };
+
+  bool open_draft(const std::filesystem::path& folder);
+  bool rename_draft();
+  bool name_draft(const std::filesystem::path& name);
+  void write_over_old_file();
   [[noreturn]] void fail() const;
 
   std::string path_;
-  std::string real_path_;   ///< With its links followed.
-  std::string draft_path_;  ///< Empty if the results go straight to `path_`.
-  std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> compressor_{nullptr, ZSTD_freeCCtx};
-  std::string pending_;
-  int descriptor_ = -1;
-  bool is_new_ = false;
-  bool has_begun_ = false;
+  /// With its links followed. Empty if the draft is to be copied into `old_`.
+  std::filesystem::path real_path_;
+  descriptor old_;  ///< What `path_` named at the start, if anything.
+  descriptor draft_;
 };
 
 }  // namespace vyre::cli

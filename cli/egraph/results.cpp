@@ -7,28 +7,10 @@
 
 #include <vyre/core/error.hpp>
 #include <vyre/io/term_writer.hpp>
-#include <vyre/io/write_egraph.hpp>
 
 #include "byte_size.hpp"
 
 namespace vyre::cli {
-
-egraph_destination::egraph_destination(const std::string& path) {
-  std::string name = io::detail::lower_case(path);
-  if (path.ends_with(".zst")) name.erase(name.rfind('.'));
-  is_graphviz_ = name.ends_with(".dot") || name.ends_with(".gv");
-  if (path != "-") file_.emplace(path);
-}
-
-void egraph_destination::write(const io::serialized_egraph& graph, output& out) {
-  const auto put = [&](std::string_view text) { file_ ? file_->write(text) : out.print(text); };
-  if (is_graphviz_) {
-    io::write_egraph_graphviz(graph, put);
-  } else {
-    io::write_egraph_json(graph, put);
-  }
-  if (file_) file_->finish();
-}
 
 io::serialized_egraph chosen_nodes(const io::serialized_egraph& given, const best_terms& best) {
   io::serialized_egraph chosen{best.dag, given.operators};

@@ -51,7 +51,8 @@ void add_egraph_actions(CLI::App& app, egraph_request& request, common_options& 
       add_text(added, "GRAPH", request.graph, "", "egraph-serialize JSON, or - for standard input");
     }
     add_text(added, "-o,--output", request.destination, "OUT",
-             "Write the result as JSON, or for Graphviz if OUT ends in .dot")
+             "Write the result as JSON, or for Graphviz as OUT.dot; add .gz, .xz, .bz2 or .zst to "
+             "compress it")
         ->take_last();
     add_common_options(added, options);
     return added;

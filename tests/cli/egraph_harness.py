@@ -2,13 +2,30 @@
 
 from __future__ import annotations
 
+import json
 import subprocess
 from typing import Any
 
 from harness import CommandTest
 
 
+def node(op: str, eclass: str, *children: str, **more: Any) -> dict[str, Any]:
+    return {"op": op, "eclass": eclass, "children": list(children), **more}
+
+
 class EgraphTest(CommandTest):
+    def graph(self, nodes: dict[str, Any], *roots: str, **more: Any) -> str:
+        document = {"root_eclasses": roots, **more, "nodes": nodes}
+        return self.write("g.json", json.dumps(document, indent=1).encode())
+
+    def written(self, name: str) -> Any:
+        return json.loads((self.folder / name).read_bytes())
+
+    def saturate(self, rewrites: str, terms: str, *options: str) -> list[str]:
+        rules = self.write("r.txt", rewrites.encode())
+        start = self.write("t.txt", terms.encode())
+        return ["saturate", "--rewrites", rules, "--terms", start, *options]
+
     def egraph(self, *arguments: str, **options: Any) -> subprocess.CompletedProcess[bytes]:
         command = [self.binary, "egraph", "--backend", self.backend, *arguments]
         return self.execute(command, **options)

@@ -1,22 +1,16 @@
-"""`vyre egraph`: its results, the files that it writes, its limits and its errors."""
+"""`vyre egraph`: its results, its limits and its errors."""
 
 from __future__ import annotations
 
 import json
 import random
 import re
-import resource
-import tempfile
 from typing import Any
 
-from egraph_harness import EgraphTest
+from egraph_harness import EgraphTest, node
 from harness import main
 
 SUM = "comm: (+ ?a ?b) => (+ ?b ?a)\nassoc: (+ ?a (+ ?b ?c)) <=> (+ (+ ?a ?b) ?c)\n"
-
-
-def node(op: str, eclass: str, *children: str, **more: Any) -> dict[str, Any]:
-    return {"op": op, "eclass": eclass, "children": list(children), **more}
 
 
 def sum_of(count: int) -> str:
@@ -38,13 +32,6 @@ def naive_closure(nodes: dict[str, Any]) -> tuple[int, int]:
 
 
 class Graphs(EgraphTest):
-    def graph(self, nodes: dict[str, Any], *roots: str, **more: Any) -> str:
-        document = {"root_eclasses": roots, **more, "nodes": nodes}
-        return self.write("g.json", json.dumps(document, indent=1).encode())
-
-    def written(self, name: str) -> Any:
-        return json.loads((self.folder / name).read_bytes())
-
     def test_close_keeps_what_the_file_says(self) -> None:
         nodes = {
             "f2": node("f", "F2", "b", cost=2.5),
@@ -68,38 +55,6 @@ class Graphs(EgraphTest):
         self.assertEqual(json.loads(self.produced("close", graph, "-o", "-")[0]), expected)
         self.produced("close", graph, "-o", graph)
         self.assertEqual(self.written(graph), expected)
-
-    def test_a_failed_write_keeps_the_old_file(self) -> None:
-        def allow_small_files() -> None:
-            resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
-
-        graph = self.graph({f"n{n}": node(f"x{n}", f"c{n}") for n in range(100)})
-        before = (self.folder / graph).read_bytes()
-        # Python ignores SIGXFSZ, and so the command sees the write fail, as on a full disk.
-        limited = {"preexec_fn": allow_small_files, "restore_signals": False}
-        for out in (graph, "new.json"):
-            result = self.egraph("close", graph, "-o", out, "--backend", "cpu", **limited)
-            self.assert_error(result, f"{out}: File too large")
-            self.assertEqual([path.name for path in self.folder.iterdir()], [graph])
-            self.assertEqual((self.folder / graph).read_bytes(), before)
-
-    def test_a_replaced_file_keeps_its_link_and_mode(self) -> None:
-        old = self.folder / self.write("store/old.json", b"x" * 10000)
-        old.chmod(0o640)
-        (self.folder / "link.json").symlink_to(old)
-        self.lines("close", self.graph({"x": node("x", "X")}), "-o", "link.json")
-        self.assertEqual(json.loads(old.read_bytes())["nodes"], {"x": node("x", "X", cost=1)})
-        self.assertEqual(old.stat().st_mode & 0o777, 0o640)
-        self.assertEqual(list(old.parent.iterdir()), [old])
-
-    def test_a_file_without_a_name_is_written_in_place(self) -> None:
-        with tempfile.TemporaryFile(buffering=0) as old:
-            old.write(b"x" * 10000)
-            graph, out = self.graph({"x": node("x", "X")}), f"/dev/fd/{old.fileno()}"
-            result = self.egraph("close", graph, "-o", out, pass_fds=[old.fileno()])
-            self.assertEqual(result.returncode, 0, result.stderr)
-            old.seek(0)
-            self.assertEqual(json.load(old)["nodes"], {"x": node("x", "X", cost=1)})
 
     def test_random_graphs_close_naively_and_load_again(self) -> None:
         chance = random.Random(5)
@@ -139,6 +94,36 @@ class Graphs(EgraphTest):
         self.assertEqual(self.written("dag.json")["nodes"], chosen)
         self.assertIn(b"g.json: warning", self.egraph("extract", self.graph(nodes)).stderr)
 
+    def test_extract_passes_over_subsumed_and_infinite_nodes(self) -> None:
+        for barred in (node("no", "A", cost=0, subsumed=True), node("no", "A", cost=None)):
+            nodes = {"no": barred, "yes": node("yes", "A", cost=5), "f": node("f", "F", "no")}
+            graph = self.graph(nodes, "F")
+            expected = [["tree_cost", "6"], ["dag_cost", "6"], ["best", "6", "(f yes)"]]
+            self.assertEqual(self.lines("extract", graph, "--best"), expected)
+            self.lines("close", graph, "-o", "closed.json")
+            self.assertEqual(self.written("closed.json")["nodes"]["no"], barred)
+
+            del nodes["yes"]
+            result = self.egraph("extract", self.graph(nodes, "F"))
+            self.assert_error(result, "root 'F': .*costs infinity")
+            self.assertEqual(b"subsumed" in result.stderr, "subsumed" in barred)
+
+    def test_negative_costs_count_unless_a_root_is_unbounded(self) -> None:
+        nodes = {
+            "x": node("x", "X", cost=4),
+            "leaf": node("leaf", "R"),
+            "gain": node("gain", "R", "x", cost=-6.5),
+            "back": node("back", "X", "gain", cost=7),
+            "u": node("u", "U"),
+            "spin": node("spin", "U", "u", cost=-0.5),
+        }
+        lines = self.lines("extract", self.graph(nodes, "R"), "--best", "-o", "dag.json")
+        best = ["best", "-2.5", "(gain x)"]
+        self.assertEqual(lines, [["tree_cost", "-2.5"], ["dag_cost", "-2.5"], best])
+        self.assertEqual(self.lines("extract", "dag.json"), lines[:2])
+        result = self.egraph("extract", self.graph(nodes, "R", "U"))
+        self.assert_error(result, "^g.json:4: column 3: root 'U': .*unbounded")
+
     def test_a_huge_tree_has_a_cost_but_no_text(self) -> None:
         nodes = {str(n): node("f", str(n), str(n - 1), str(n - 1)) for n in range(1, 100)}
         graph = self.graph({**nodes, "0": node("x", "0")}, "99")
@@ -159,7 +144,7 @@ class Graphs(EgraphTest):
             (head + ', "children": ["a", "b"]}}}', "2: column 51: the child 'b' is no node"),
             (head + ', "children": ["A"]}}}', "2: column 46: .*one of that class's nodes"),
             (head + ', "children": [0]}}}', "2: column 46: a child of node 'a' is a number"),
-            (head + ', "cost": -0.5}}}', "2: column 41: node 'a' has a negative cost"),
+            (head + ', "cost": Infinity}}}', "2: column 41: .*null for Infinity"),
             (head + ', "cost": "1"}}}', "2: column 41: 'cost' of node 'a' is a string"),
             (head + ', "cost": 1e999}}}', "2: column 45: .*overflow"),
             (head + ', "cost": 1,"op": "g"}}}', "2: column 43: 'op' of node 'a' is given twice"),
@@ -203,11 +188,6 @@ class Graphs(EgraphTest):
 
 
 class Saturation(EgraphTest):
-    def saturate(self, rewrites: str, terms: str, *options: str) -> list[str]:
-        rules = self.write("r.txt", rewrites.encode())
-        start = self.write("t.txt", terms.encode())
-        return ["saturate", "--rewrites", rules, "--terms", start, *options]
-
     def test_prints_the_best_of_each_term(self) -> None:
         command = self.saturate("one: (* ?a 1) => ?a", '(f (* "a b" 1))\n1', "-o", "out.json")
         lines = [" ".join(line) for line in self.lines(*command)]
@@ -270,6 +250,22 @@ class Saturation(EgraphTest):
         ]:
             self.assert_error(self.egraph(*self.saturate(rewrites, terms)), message)
         self.assertIn(b"r.txt: warning", self.egraph(*self.saturate("", "x")).stderr)
+
+    def test_semicolons_start_comments(self) -> None:
+        lines = self.lines(*self.saturate("; laws\none: (* ?a 1) => ?a;", ";note\n(* x 1)\n"))
+        self.assertEqual(lines[4:], [["best", "1", "x"]])
+
+    def test_a_forgotten_question_mark_gets_a_warning(self) -> None:
+        for rewrites, warning in [
+            ("one: (* a 1) => a", "no rewrite has a variable"),
+            (SUM + "one: (* a 1) => a", "'one' cannot match, as 'a' is no variable"),
+        ]:
+            result = self.egraph(*self.saturate(rewrites, "(* x 1)"))
+            self.assertEqual(result.returncode, 0)
+            self.assertRegex(result.stderr.decode(), rf"\Ar.txt: warning: {warning}.*\n\Z")
+        for terms in ("(* a 1)", "(* z 1)"):
+            lines = self.lines(*self.saturate(SUM + "one: (* a 1) => a\nsame: z => a", terms))
+            self.assertEqual(lines[4][1], "1")
 
     def test_stats(self) -> None:
         stats = self.egraph(*self.saturate(SUM, "x", "--stats")).stderr.decode()

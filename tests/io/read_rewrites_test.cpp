@@ -65,6 +65,7 @@ TEST(read_rewrites, refuses_a_rewrite_at_its_column) {
       {"r: x -> y", "6: => or <=> must follow"},
       {"r: => y", "4: an arrow stands"},
       {"r: x =>", "8: there is no right side"},
+      {"r: x => ;y", "9: there is no right side"},
       {"r: x => y if z", "11: 'if z' follows"},
       {"(: ?a) => ?a", "1: the line does not start with a name"},
       {"r: \"(f ?a)\" => \"?a\"", "4: the whole left side is in quotes"},
@@ -79,6 +80,18 @@ TEST(read_rewrites, refuses_a_rewrite_at_its_column) {
       test::throws(errc::limit_exceeded, "f:1: column 393: the right side has more than 128",
                    [&] { return parse_rewrites("r: x => " + nested(128), "f", operators); }));
   EXPECT_EQ(parse_rewrites("r: x => " + nested(127), "f", operators).at(0).right.size(), 128U);
+}
+
+TEST(read_rewrites, a_semicolon_outside_a_list_starts_a_comment) {
+  for (const char* text : {";note\nx", " ;; (\nx ; y", "x;note", "x;", "\"x\";note", "(x);note"}) {
+    EXPECT_EQ(reprinted(text), "x") << text;
+  }
+  EXPECT_EQ(reprinted("(; a b;c) ; sequence"), "(; a b;c)");
+
+  name_table operators;
+  const auto rewrites = parse_rewrites(";old: x => y\nzero: (* ?a 0) => 0;\n", "f", operators);
+  ASSERT_EQ(rewrites.size(), 1U);
+  EXPECT_EQ(rewrites[0].right, (pattern_nodes{rewrites[0].left.back()}));
 }
 
 TEST(read_terms, refuses_a_term_at_its_column) {
@@ -100,7 +113,7 @@ TEST(term_writer, prints_what_was_read) {
 }
 
 TEST(term_writer, any_name_reads_back) {
-  constexpr std::string_view alphabet{"ax0 ()\"\\?#\n\r\t\0", 14};
+  constexpr std::string_view alphabet{"ax0 ()\"\\?#;\n\r\t\0", 15};
   std::mt19937 random{1};
   const host_egraph leaf{1, {0}, {0}, {0, 0}, {}, {0}};
   for (int round = 0; round < 2000; ++round) {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include <vyre/io/read_egraph.hpp>
 #include <vyre/io/write_egraph.hpp>
 
 #include "support/errors.hpp"
@@ -33,7 +34,9 @@ TEST(write_egraph, refuses_what_the_format_cannot_hold) {
   file = two_nodes("f");
   EXPECT_NE(write().find(R"("1": {"op": "f", "children": ["0"], "eclass": "1")"),
             std::string::npos);
-  file.costs = {1, std::numeric_limits<double>::infinity()};
+  file.costs = {-2, std::numeric_limits<double>::infinity()};
+  EXPECT_EQ(parse_egraph(write(), "f").costs, file.costs);
+  file.costs[1] = -file.costs[1];
   EXPECT_TRUE(test::throws(errc::invalid_argument, "node 1: its cost", write));
   file.graph.classes[0] = 1;
   EXPECT_TRUE(test::throws(errc::invalid_argument, "class 0: it is a child", write));

@@ -5,14 +5,9 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include <vyre/egraph/rewrite.hpp>
-#include <vyre/io/detail/rewrite_line.hpp>
-#include <vyre/io/detail/s_expression.hpp>
-#include <vyre/io/detail/term_line.hpp>
-#include <vyre/io/detail/typed_text.hpp>
 #include <vyre/io/host_egraph.hpp>
 #include <vyre/io/name_table.hpp>
 #include <vyre/io/read_file.hpp>
@@ -21,40 +16,21 @@ namespace vyre::io {
 
 /// `NAME: LEFT <=> RIGHT` gives two rewrites, the second named `NAME-rev`. Throws errc::syntax or
 /// errc::limit_exceeded at `name`, a line and a column; `operators` may have grown by then.
-[[nodiscard]] inline std::vector<egraph::rewrite> parse_rewrites(std::string contents,
-                                                                 std::string_view name,
-                                                                 name_table& operators) {
-  const detail::typed_text text{std::move(contents), name};
-  std::vector<egraph::rewrite> rewrites;
-  for (auto cursor = text.lines(); const auto line = cursor.next();) {
-    if (!line->is_comment()) detail::rewrite_line{*line, name}.add_to(rewrites, operators);
-  }
-  return rewrites;
-}
+[[nodiscard]] std::vector<egraph::rewrite> parse_rewrites(std::string contents,
+                                                          std::string_view name,
+                                                          name_table& operators);
 
 /// Each term is a root. Each atom is a node in a class of its own, until a closure merges the equal
 /// ones. Throws as `parse_rewrites` does.
-[[nodiscard]] inline host_egraph parse_terms(std::string contents, std::string_view name,
-                                             name_table& operators) {
-  const detail::typed_text text{std::move(contents), name};
-  host_egraph graph;
-  for (auto cursor = text.lines(); const auto line = cursor.next();) {
-    if (line->is_comment()) continue;
-    detail::s_expression_line reader{*line, name};
-    detail::add_term(detail::take_term(reader, egraph::max_ids - graph.nodes()), graph, operators);
-  }
-  return graph;
-}
+[[nodiscard]] host_egraph parse_terms(std::string contents, std::string_view name,
+                                      name_table& operators);
 
 /// `path` and `max_bytes` are as for `read_file`.
-[[nodiscard]] inline std::vector<egraph::rewrite> read_rewrites(
-    const std::string& path, name_table& operators, std::uint64_t max_bytes = unlimited) {
-  return parse_rewrites(read_file(path, max_bytes), path, operators);
-}
+[[nodiscard]] std::vector<egraph::rewrite> read_rewrites(const std::string& path,
+                                                         name_table& operators,
+                                                         std::uint64_t max_bytes = unlimited);
 
-[[nodiscard]] inline host_egraph read_terms(const std::string& path, name_table& operators,
-                                            std::uint64_t max_bytes = unlimited) {
-  return parse_terms(read_file(path, max_bytes), path, operators);
-}
+[[nodiscard]] host_egraph read_terms(const std::string& path, name_table& operators,
+                                     std::uint64_t max_bytes = unlimited);
 
 }  // namespace vyre::io

@@ -29,6 +29,17 @@ struct serialized_egraph {
   std::map<egraph::class_id, std::map<std::string, std::string>> class_data{};
   std::vector<detail::text_position> root_positions{};
 
+  /// For each node its cost in an extraction: infinity if it is subsumed, so that no root's term
+  /// has it.
+  [[nodiscard]] std::vector<double> extraction_costs() const {
+    std::vector<double> each = costs;
+    each.resize(graph.nodes(), 1);
+    for (std::size_t node = 0; node < subsumed.size(); ++node) {
+      if (subsumed[node]) each[node] = std::numeric_limits<double>::infinity();
+    }
+    return each;
+  }
+
   /// Where `file`, which this was read from, names a root: the place for an error.
   [[nodiscard]] std::string root_place(std::size_t root, std::string_view file) const {
     return root < root_positions.size() ? root_positions[root].in(file) : std::string{file};

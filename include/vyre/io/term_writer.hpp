@@ -10,7 +10,7 @@
 #include <vector>
 
 #include <vyre/core/error.hpp>
-#include <vyre/io/detail/s_expression.hpp>
+#include <vyre/io/detail/atoms.hpp>
 #include <vyre/io/host_egraph.hpp>
 #include <vyre/io/name_table.hpp>
 
@@ -26,7 +26,7 @@ class term_writer {
       : graph_{&graph}, chosen_{chosen}, lengths_(chosen.size()) {
     for (std::uint32_t id = 0; id < operators.size(); ++id) {
       atoms_.push_back(detail::spelled_atom(operators[id]));
-      needs_list_.push_back(detail::looks_like_pattern(operators[id]));
+      needs_list_.push_back(detail::needs_list(operators[id]));
     }
   }
 
@@ -112,7 +112,7 @@ class term_writer {
   std::span<const egraph::row_id> chosen_;
   std::vector<std::uint64_t> lengths_;  // 0 until measured.
   std::vector<std::string> atoms_;
-  std::vector<bool> needs_list_;  // Whether the operator, alone on a line, would be refused.
+  std::vector<bool> needs_list_;
 };
 
 }  // namespace vyre::io

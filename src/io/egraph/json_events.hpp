@@ -85,7 +85,8 @@ class json_events {
     const std::size_t offset = std::max<std::size_t>(bytes, 1) - 1;
     document_.refuse(offset, "this is not JSON: " + std::string{cause},
                      ended ? "give the whole file, as it ends too soon"
-                           : "correct it; JSON has no comments, trailing commas, NaN or Infinity");
+                           : "correct it; JSON has no comments, trailing commas or NaN, and has "
+                             "null for Infinity");
   }
 
  private:

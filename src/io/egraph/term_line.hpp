@@ -8,9 +8,10 @@
 
 #include <vyre/core/error.hpp>
 #include <vyre/core/spelling.hpp>
-#include <vyre/io/detail/s_expression.hpp>
 #include <vyre/io/host_egraph.hpp>
 #include <vyre/io/name_table.hpp>
+
+#include "io/egraph/s_expression.hpp"
 
 namespace vyre::io::detail {
 

@@ -11,9 +11,10 @@
 #include <vyre/core/error.hpp>
 #include <vyre/core/spelling.hpp>
 #include <vyre/egraph/rewrite.hpp>
-#include <vyre/io/detail/s_expression.hpp>
 #include <vyre/io/detail/typed_text.hpp>
 #include <vyre/io/name_table.hpp>
+
+#include "io/egraph/s_expression.hpp"
 
 namespace vyre::io::detail {
 

@@ -1,5 +1,5 @@
-// The s-expressions of one line, read without recursion, and the spelling of an atom that reads
-// back as itself.
+// The s-expressions of one line, read without recursion. A comment cannot start inside a list,
+// which would then never close, so there `#` and `;` are parts of names.
 #pragma once
 
 #include <algorithm>
@@ -12,36 +12,14 @@
 
 #include <vyre/core/error.hpp>
 #include <vyre/core/spelling.hpp>
+#include <vyre/io/detail/atoms.hpp>
 #include <vyre/io/detail/text_position.hpp>
 #include <vyre/io/detail/typed_text.hpp>
 
 namespace vyre::io::detail {
 
-constexpr bool ends_atom(char each) {
-  return is_blank(each) || each == '(' || each == ')';
-}
-
-/// Rust source has whole patterns in quotes. Pasted here, each would be a single atom.
-constexpr bool looks_like_pattern(std::string_view name) {
-  return name.starts_with('?') || (name.starts_with('(') && name.ends_with(')'));
-}
-
-inline std::string spelled_atom(std::string_view name) {
-  const auto is_special = [](char each) { return ends_atom(each) || is_control(each); };
-  // At the start of a line, a byte order mark would be dropped.
-  const bool starts_plainly =
-      !name.empty() && name.find_first_of("?#\"") != 0 && !name.starts_with(byte_order_mark);
-  if (starts_plainly && std::ranges::none_of(name, is_special)) return std::string{name};
-  std::string text{'"'};
-  for (const char each : name) {
-    if (is_control(each)) {
-      append_hex_escape(each, text);
-      continue;
-    }
-    if (each == '"' || each == '\\') text += '\\';
-    text += each;
-  }
-  return text += '"';
+constexpr bool starts_comment(std::string_view text) {
+  return text.starts_with('#') || text.starts_with(';');
 }
 
 struct s_atom {
@@ -86,7 +64,7 @@ class s_expression_line {
     s_expression atoms;
     std::vector<open_list> open;
     do {
-      if (rest().empty()) {
+      if (rest().empty() || (open.empty() && rest().starts_with(';'))) {
         if (open.empty()) refuse("there is no " + what, "write an atom, or a list such as (f x)");
         refuse_at(open.back().offset, "this '(' is never closed",
                   "add a ')', and keep the whole " + what + " on one line");
@@ -100,7 +78,7 @@ class s_expression_line {
       const std::size_t offset = at_;
       const bool is_list = take("(");
       if (is_list) open.push_back({offset, atoms.size()});
-      atoms.push_back(is_list ? take_operator() : take_atom());
+      atoms.push_back(is_list ? take_operator() : take_atom(!open.empty()));
       if (open.empty() && !atoms[0].is_variable && looks_like_pattern(atoms[0].name)) {
         refuse_at(offset, "the whole " + what + " is in quotes, which makes it one atom",
                   "remove the quotes or, if one atom is meant, put it in parentheses");
@@ -112,7 +90,7 @@ class s_expression_line {
   /// A comment may follow the last expression.
   void require_end(const std::string& what, std::string_view remedy) {
     refuse_stray_parenthesis();
-    if (rest().empty() || rest().starts_with('#')) return;
+    if (rest().empty() || starts_comment(rest())) return;
     refuse(vyre::detail::in_quotes(rest()) + " follows the " + what, remedy);
   }
 
@@ -135,7 +113,7 @@ class s_expression_line {
     if (rest().empty() || ends_atom(rest().front())) {
       refuse("a list must start with an operator", "write one after the '(', as in (f x)");
     }
-    s_atom head = take_atom();
+    s_atom head = take_atom(/*in_list=*/true);
     if (head.is_variable) {
       refuse_at(head.offset,
                 "the variable " + vyre::detail::in_quotes(head.name) + " stands for an operator",
@@ -144,21 +122,25 @@ class s_expression_line {
     return head;
   }
 
-  s_atom take_atom() {
+  [[nodiscard]] bool at_end_of_atom(bool in_list) const {
+    return at_ == text_.size() || ends_atom(text_[at_]) || (!in_list && text_[at_] == ';');
+  }
+
+  s_atom take_atom(bool in_list) {
     const std::size_t start = at_;
-    if (take("\"")) return {take_quoted(start), start};
-    while (at_ < text_.size() && !ends_atom(text_[at_])) ++at_;
+    if (take("\"")) return {take_quoted(start, in_list), start};
+    while (!at_end_of_atom(in_list)) ++at_;
     // As in egg, a ? alone is an operator.
     return {std::string{text_.substr(start, at_ - start)}, start, 0,
             text_[start] == '?' && at_ - start > 1};
   }
 
-  std::string take_quoted(std::size_t start) {
+  std::string take_quoted(std::size_t start, bool in_list) {
     std::string name;
     while (at_ < text_.size()) {
       const char each = text_[at_++];
       if (each == '"') {
-        if (at_ == text_.size() || ends_atom(text_[at_])) return name;
+        if (at_end_of_atom(in_list)) return name;
         refuse("text follows a closing quote", R"(add a space, or write a quote in a name as \")");
       }
       name += each == '\\' ? take_escape() : each;
