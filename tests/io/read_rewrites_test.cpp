@@ -100,6 +100,8 @@ TEST(read_terms, refuses_a_term_at_its_column) {
       {"f x", "f:1: column 3: 'x' follows the term"},
       {"(f\n x)", "f:1: column 1: this '(' is never closed"},
       {"(f \"a\"b)", "f:1: column 7: text follows a closing quote"},
+      {"(é x\u200B)", "f:1: column 5: a name has an invisible character"},
+      {"x\n\x1A", "f:2: column 1: a name has an invisible character"},
       {"(f \xE9)", "f:1: this line is not valid UTF-8"}};
   for (const auto& each : cases) {
     EXPECT_TRUE(test::throws(errc::syntax, each.second, [&] { return reprinted(each.first); }));
@@ -108,7 +110,10 @@ TEST(read_terms, refuses_a_term_at_its_column) {
 
 TEST(term_writer, prints_what_was_read) {
   EXPECT_EQ(reprinted("( f\t(g)(h \"x\" #t) \"a\\b c\" )"), R"((f g (h x "#t") "a\\b c"))");
-  EXPECT_EQ(reprinted("(\uFEFFx)"), "\"\uFEFFx\"");
+  for (const char* quoted : {"\"\uFEFFx\"", "\"a\u00A0b\"", "\"a\u200B\""}) {
+    EXPECT_EQ(reprinted(quoted), quoted);
+  }
+  EXPECT_EQ(reprinted("\u00A0\n\u3000; note\n\u2003(f\u00A0à\u202Fx)\u00A0"), "(f à x)");
   EXPECT_EQ(reprinted(nested(100'000)), nested(100'000));
 }
 

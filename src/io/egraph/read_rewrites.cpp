@@ -15,7 +15,7 @@ std::vector<egraph::rewrite> parse_rewrites(std::string contents, std::string_vi
   const detail::typed_text text{std::move(contents), name};
   std::vector<egraph::rewrite> rewrites;
   for (auto cursor = text.lines(); const auto line = cursor.next();) {
-    if (!detail::starts_comment(detail::skip_blanks(line->text)))
+    if (!detail::is_blank_or_comment(line->text))
       detail::rewrite_line{*line, name}.add_to(rewrites, operators);
   }
   return rewrites;
@@ -25,7 +25,7 @@ host_egraph parse_terms(std::string contents, std::string_view name, name_table&
   const detail::typed_text text{std::move(contents), name};
   host_egraph graph;
   for (auto cursor = text.lines(); const auto line = cursor.next();) {
-    if (detail::starts_comment(detail::skip_blanks(line->text))) continue;
+    if (detail::is_blank_or_comment(line->text)) continue;
     detail::s_expression_line reader{*line, name};
     detail::add_term(detail::take_term(reader, egraph::max_ids - graph.nodes()), graph, operators);
   }

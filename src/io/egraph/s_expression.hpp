@@ -18,8 +18,15 @@
 
 namespace vyre::io::detail {
 
-constexpr bool starts_comment(std::string_view text) {
-  return text.starts_with('#') || text.starts_with(';');
+constexpr std::string_view skip_spaces(std::string_view text) {
+  while (!text.empty() && starts_blank(text)) vyre::detail::take_code_point(text);
+  return text;
+}
+
+/// Whether `text` holds no more than a comment.
+constexpr bool is_blank_or_comment(std::string_view text) {
+  text = skip_spaces(text);
+  return text.empty() || text.front() == '#' || text.front() == ';';
 }
 
 struct s_atom {
@@ -44,7 +51,7 @@ class s_expression_line {
 
   /// What is left, from the first character that is not blank.
   std::string_view rest() {
-    while (at_ < text_.size() && is_blank(text_[at_])) ++at_;
+    at_ = text_.size() - skip_spaces(text_.substr(at_)).size();
     return text_.substr(at_);
   }
 
@@ -90,7 +97,7 @@ class s_expression_line {
   /// A comment may follow the last expression.
   void require_end(const std::string& what, std::string_view remedy) {
     refuse_stray_parenthesis();
-    if (rest().empty() || starts_comment(rest())) return;
+    if (is_blank_or_comment(rest())) return;
     refuse(vyre::detail::in_quotes(rest()) + " follows the " + what, remedy);
   }
 
@@ -110,7 +117,7 @@ class s_expression_line {
 
  private:
   s_atom take_operator() {
-    if (rest().empty() || ends_atom(rest().front())) {
+    if (ends_atom(rest())) {
       refuse("a list must start with an operator", "write one after the '(', as in (f x)");
     }
     s_atom head = take_atom(/*in_list=*/true);
@@ -123,13 +130,16 @@ class s_expression_line {
   }
 
   [[nodiscard]] bool at_end_of_atom(bool in_list) const {
-    return at_ == text_.size() || ends_atom(text_[at_]) || (!in_list && text_[at_] == ';');
+    return ends_atom(text_.substr(at_)) || (!in_list && text_[at_] == ';');
   }
 
   s_atom take_atom(bool in_list) {
     const std::size_t start = at_;
     if (take("\"")) return {take_quoted(start, in_list), start};
-    while (!at_end_of_atom(in_list)) ++at_;
+    for (; !at_end_of_atom(in_list); ++at_) {
+      if (!starts_invisibly(text_.substr(at_))) continue;
+      refuse("a name has an invisible character here", "remove it, or put the name in quotes");
+    }
     // As in egg, a ? alone is an operator.
     return {std::string{text_.substr(start, at_ - start)}, start, 0,
             text_[start] == '?' && at_ - start > 1};

@@ -1,16 +1,38 @@
 // What ends an atom of an s-expression, and the spelling of a name that reads back as itself.
 #pragma once
 
-#include <algorithm>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
+#include <vyre/core/characters.hpp>
 #include <vyre/io/detail/typed_text.hpp>
 
 namespace vyre::io::detail {
 
-constexpr bool ends_atom(char each) {
-  return is_blank(each) || each == '(' || each == ')';
+/// The code point that `text` starts with. It is not empty.
+constexpr std::uint32_t first_code_point(std::string_view text) {
+  return vyre::detail::take_code_point(text);
+}
+
+/// With the spaces of Unicode, which come along when a rule is copied from a page or a paper.
+constexpr bool starts_blank(std::string_view text) {
+  if (is_ascii(text.front())) return is_blank(text.front());
+  const std::uint32_t code = first_code_point(text);
+  return code == 0xA0 || (code >= 0x2000 && code <= 0x200A) || code == 0x202F || code == 0x205F ||
+         code == 0x3000;
+}
+
+/// Whether the first character shows as nothing, so that two names could differ unseen.
+constexpr bool starts_invisibly(std::string_view text) {
+  if (is_ascii(text.front())) return is_control(text.front());
+  const std::uint32_t code = first_code_point(text);
+  return code == 0x85 || code == 0xAD || code == 0x200B || code == 0x200E || code == 0x200F ||
+         code == 0x2028 || code == 0x2029 || code == 0x2060 || code == 0xFEFF;
+}
+
+constexpr bool ends_atom(std::string_view rest) {
+  return rest.empty() || rest.front() == '(' || rest.front() == ')' || starts_blank(rest);
 }
 
 /// Rust source has whole patterns in quotes. Pasted here, each would be a single atom.
@@ -24,11 +46,11 @@ inline bool needs_list(std::string_view name) {
 }
 
 inline std::string spelled_atom(std::string_view name) {
-  const auto is_special = [](char each) { return ends_atom(each) || is_control(each); };
-  // At the start of a line, a byte order mark would be dropped.
-  const bool starts_plainly =
-      !name.empty() && name.find_first_of("?#\"") != 0 && !name.starts_with(byte_order_mark);
-  if (starts_plainly && std::ranges::none_of(name, is_special)) return std::string{name};
+  bool is_plain = !name.empty() && name.find_first_of("?#\"") != 0;
+  for (std::string_view rest = name; is_plain && !rest.empty(); rest.remove_prefix(1)) {
+    is_plain = !ends_atom(rest) && !starts_invisibly(rest);
+  }
+  if (is_plain) return std::string{name};
   std::string text{'"'};
   for (const char each : name) {
     if (is_control(each)) {
