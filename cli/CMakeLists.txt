@@ -19,7 +19,8 @@ if(VYRE_SANITIZERS)
 endif()
 
 if(TARGET vyre::cuda)
-  target_sources(vyre_cli PRIVATE egraph/on_cuda.cu induce/on_cuda.cu reach/on_cuda.cu scan/on_cuda.cu)
+  target_sources(vyre_cli PRIVATE backends/cuda.cu egraph/on_cuda.cu induce/on_cuda.cu reach/on_cuda.cu
+                                  scan/on_cuda.cu)
   target_link_libraries(vyre_cli PRIVATE vyre_precompiled_cuda vyre_precompiled_cuda_bulk)
   set_target_properties(vyre_cli PROPERTIES CUDA_RUNTIME_LIBRARY Static)
   target_compile_definitions(vyre_cli PRIVATE VYRE_CLI_CUDA)
