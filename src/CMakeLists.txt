@@ -2,8 +2,10 @@
 # and left out where its libraries are missing.
 
 include(VyreCompression)
-find_package(nlohmann_json 3.9 QUIET)
-if(NOT nlohmann_json_FOUND)
+if(NOT TARGET nlohmann_json::nlohmann_json) # The enclosing project may have fetched its own.
+  find_package(nlohmann_json 3.9 QUIET)
+endif()
+if(NOT TARGET nlohmann_json::nlohmann_json)
   list(APPEND vyre_missing_packages nlohmann-json3-dev)
 endif()
 if(vyre_missing_packages)
