@@ -136,21 +136,72 @@ induce::mining_options options_for(std::uint64_t seed, const random_task& task) 
   return {.head = static_cast<std::uint32_t>(seed % task.relations.size())};
 }
 
+/// Returns their number.
+template <class Backend>
+std::uint64_t expect_naive_rules(const Backend& backend, const random_task& task,
+                                 const induce::mining_options& options, std::uint64_t seed) {
+  const std::vector<induce::mined_rule> expected = naive_rules(task.relations, options);
+  EXPECT_EQ(to_host(backend, induce::mine<small_waves<Backend>>(
+                                 backend, index_of(backend, task.relations), options)),
+            expected)
+      << "seed " << seed;
+  return expected.size();
+}
+
 TYPED_TEST(Induce, MinedRulesEqualNestedLoops) {
   const TypeParam& backend = this->backend();
   std::uint64_t rules = 0;
   for (std::uint64_t seed = 0; seed < seeds_for<TypeParam>(6, 60); ++seed) {
     const random_task task{seed};
-    const std::vector<induce::mined_rule> expected =
-        naive_rules(task.relations, options_for(seed, task));
-    ASSERT_EQ(
-        to_host(backend, induce::mine<small_waves<TypeParam>>(
-                             backend, index_of(backend, task.relations), options_for(seed, task))),
-        expected)
-        << "seed " << seed;
-    rules += expected.size();
+    induce::mining_options options = options_for(seed, task);
+    options.object_identity = seed % 4 == 3;
+    rules += expect_naive_rules(backend, task, options, seed);
   }
   EXPECT_GT(rules, 0U);
+}
+
+// Most relations have few facts, so their witnesses are listed. Two have enough for a table.
+TYPED_TEST(Induce, RulesOfManyRelationsEqualNestedLoopsAlsoUnderObjectIdentity) {
+  const TypeParam& backend = this->backend();
+  std::uint64_t rules = 0;
+  for (std::uint64_t seed = 0; seed < seeds_for<TypeParam>(4, 24); ++seed) {
+    random_task task{seed};
+    task.relations.resize(5 + seed % 11);
+    for (pair_list& relation : task.relations) relation = task.some_pairs(task.random() % 4);
+    for (int large = 0; seed % 4 < 2 && large < 2; ++large)
+      task.relations[task.random() % task.relations.size()] = task.some_pairs(30);
+    induce::mining_options options = options_for(seed, task);
+    options.object_identity = seed % 2 == 1;
+    rules += expect_naive_rules(backend, task, options, seed);
+  }
+  EXPECT_GT(rules, 0U);
+}
+
+TYPED_TEST(Induce, ObjectIdentityLeavesNothingOfLoops) {
+  const TypeParam& backend = this->backend();
+  EXPECT_TRUE(induce::mine<small_waves<TypeParam>>(backend, index_of(backend, {{{1, 1}}, {{1, 1}}}),
+                                                   {.object_identity = true})
+                  .empty());
+}
+
+// Every relation leads into one hub, and only the last has a rule through it.
+TYPED_TEST(Induce, MiningTakesMemoryAndLaunchesByTheFactsNotByTheRelations) {
+  if (is_simulated<TypeParam>)
+    GTEST_SKIP() << "it needs the default policy, which is slow on fibers";
+  const TypeParam& backend = this->backend();
+  constexpr std::uint32_t count = induce::max_mined_relations;
+  relation_list relations(count);
+  for (std::uint32_t relation = 0; relation + 1 < count; ++relation)
+    relations[relation] = {{relation + 1, 0}};
+  relations.back() = {{1, 2}};
+  const induce::fact_index index = index_of(backend, relations);
+  const telemetry before = backend.telemetry();
+  const std::vector<induce::mined_rule> rules = to_host(backend, induce::mine(backend, index));
+  ASSERT_EQ(rules.size(), 3U);
+  EXPECT_EQ(rules.back(),
+            (induce::mined_rule{count - 1, induce::body_shape::chain, {0, 0}, {1, 1}, 1, 1, 1, 1}));
+  EXPECT_LT((backend.telemetry() - before).launches, 40U);
+  EXPECT_LT(backend.peak_bytes(), 16U << 20U);
 }
 
 // Each person is in a club of their own, and in one with everybody, so all pairs share a club.

@@ -48,6 +48,7 @@ inline std::vector<induce::mined_rule> naive_rules(const relation_list& relation
   std::vector<pair_set> atoms(2 * count);
   for (std::uint32_t relation = 0; relation < count; ++relation) {
     for (const auto& [x, y] : relations[relation]) {
+      if (options.object_identity && x == y) continue;
       atoms[relation].emplace(x, y);
       atoms[count + relation].emplace(y, x);
     }
@@ -70,6 +71,7 @@ inline std::vector<induce::mined_rule> naive_rules(const relation_list& relation
       pair_set pairs;
       for (const auto& [a, b] : atoms[left]) {
         for (const auto& [c, d] : atoms[right]) {
+          if (options.object_identity && (a == d || (is_chain && (b == a || b == d)))) continue;
           if (is_chain ? b == c : a == c && b == d) pairs.emplace(a, d);
         }
       }
@@ -163,13 +165,15 @@ induce::fact_index index_of(const Backend& backend, const relation_list& relatio
   return {backend, views};
 }
 
-/// Gives small tasks several waves and long segments.
+/// Gives small tasks several waves, long segments, and both ways of counting supports.
 template <class Backend>
 struct small_waves : induce::default_policy<Backend> {
   static constexpr unsigned block_threads = Backend::lanes == 1 ? 1 : 2 * Backend::lanes;
   static constexpr unsigned max_blocks = 3;
   static constexpr unsigned warp_items = 5;
   static constexpr std::uint64_t wave_bytes = 1500;
+  static constexpr std::uint64_t rules_per_fact = 4;
+  static constexpr std::uint64_t bodies_per_witness = 2;
 };
 
 }  // namespace vyre::test

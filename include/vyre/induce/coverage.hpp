@@ -14,20 +14,35 @@
 
 namespace vyre::induce::detail {
 
-/// Two entities, either of which may be `no_id`, and the counts that they add to: a square of
-/// atoms for each shape.
+/// A tally hears of the rules that cover an example, as slots in a square of atoms for each shape.
+/// This one has a count for every slot.
+struct slot_counts {
+  /// Whether it may hear of a chain again for each further Z.
+  static constexpr bool takes_repeats = false;
+
+  std::uint32_t* counts;
+
+  template <class Context>
+  VYRE_HOST_DEVICE void add(Context& ctx, std::uint64_t slot) const {
+    relaxed::add(ctx, counts + slot, 1);
+  }
+};
+
+/// Two entities, either of which may be `no_id`.
+template <class Tally>
 struct example {
   std::uint32_t x;
   std::uint32_t y;
-  std::uint32_t* counts;
+  Tally tally;
 };
 
+template <class Tally>
 struct example_plan {
   range near;      ///< The edges of whichever end has fewer: one item each, for the chains.
   range links;     ///< The atoms from x to y. Each has an item for each of these and the next two.
   range leaving;   ///< The groups of x.
   range entering;  ///< The groups of y.
-  std::uint32_t* counts;
+  Tally tally;
   std::uint32_t far;  ///< The other end.
   bool near_is_x;
 
@@ -49,6 +64,7 @@ struct rule_space {
   }
 };
 
+template <class Tally>
 struct cover_job {
   static constexpr unsigned unroll = 1;
 
@@ -59,7 +75,7 @@ struct cover_job {
 
   const index_view& index;
   rule_space space;
-  const example_plan* plans;
+  const example_plan<Tally>* plans;
   std::uint32_t* seen;  ///< For each example, a bit for each chain that has counted it.
   bool undoes;          ///< Clears those bits again, which costs only as much as setting them did.
 
@@ -80,19 +96,19 @@ struct cover_job {
   template <class Context>
   VYRE_HOST_DEVICE void take(Context& ctx, const item& at) const {
     if (at.example == no_id) return;
-    const example_plan& plan = plans[at.example];
+    const example_plan<Tally>& plan = plans[at.example];
     if (at.rank < plan.near.size) {
       count_chains(ctx, plan, plan.near.first + static_cast<std::uint32_t>(at.rank),
-                   seen + at.example * space.square_words());
+                   Tally::takes_repeats ? nullptr : seen + at.example * space.square_words());
     } else {
-      relaxed::add(ctx, plan.counts + linked_slot(plan, at.rank - plan.near.size), 1);
+      plan.tally.add(ctx, linked_slot(plan, at.rank - plan.near.size));
     }
   }
 
  private:
   template <class Context>
-  VYRE_HOST_DEVICE void count_chains(Context& ctx, const example_plan& plan, std::uint32_t edge,
-                                     std::uint32_t* bits) const {
+  VYRE_HOST_DEVICE void count_chains(Context& ctx, const example_plan<Tally>& plan,
+                                     std::uint32_t edge, std::uint32_t* bits) const {
     const std::uint32_t all = 2 * index.relations;
     const range closing =
         index.links(plan.far, index.others[edge], plan.near_is_x ? all - space.atoms : 0,
@@ -102,18 +118,18 @@ struct cover_job {
       const std::uint32_t far = index.pair_atoms[link];
       const std::uint32_t slot =
           (plan.near_is_x ? near : far) * space.atoms + index.inverse(plan.near_is_x ? far : near);
-      std::uint32_t* const word = bits + vyre::detail::word_of(slot);
+      const std::uint32_t bit = vyre::detail::bit_of(slot);
       if (undoes) {
-        relaxed::store(ctx, word, 0);
-      } else if ((relaxed::set_bits(ctx, word, vyre::detail::bit_of(slot)) &
-                  vyre::detail::bit_of(slot)) == 0) {
-        relaxed::add(ctx, plan.counts + slot, 1);
+        relaxed::store(ctx, bits + vyre::detail::word_of(slot), 0);
+      } else if (Tally::takes_repeats ||
+                 (relaxed::set_bits(ctx, bits + vyre::detail::word_of(slot), bit) & bit) == 0) {
+        plan.tally.add(ctx, slot);
       }
     }
   }
 
   /// The star, fanout or fanin with this rank. The lists have no repeats, so neither do these.
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t linked_slot(const example_plan& plan,
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t linked_slot(const example_plan<Tally>& plan,
                                                            std::uint64_t rank) const {
     const std::uint64_t link = index.pair_atoms[plan.links.first + rank / plan.partners()];
     std::uint64_t partner = rank % plan.partners();
@@ -128,8 +144,8 @@ struct cover_job {
   }
 };
 
-/// A machine for `run_phases`. `examples(ctx, index)` gives an `example`.
-template <class Examples, class Policy>
+/// A machine for `run_phases`. `examples(ctx, index)` gives an `example<Tally>`.
+template <class Examples, class Policy, class Tally>
 struct coverage_machine {
   using expansion = vyre::detail::expansion<Policy::warp_items>;
   using tally = std::uint64_t;
@@ -146,7 +162,7 @@ struct coverage_machine {
   Examples examples;
   std::uint64_t count;
   std::uint32_t wave;
-  example_plan* plans;
+  example_plan<Tally>* plans;
   std::uint32_t* seen;
   expansion balancer;
 
@@ -164,9 +180,10 @@ struct coverage_machine {
 
   [[nodiscard]] VYRE_HOST_DEVICE state next(const state& at, tally listed) const {
     if (listed != 0) return {listed, at.first, at.now};
-    if (at.now == phase::undo) return {0, at.first + wave, phase::plan};
     if (at.now == phase::plan) return {0, at.first, phase::cover};
-    return {0, at.first, count - at.first <= wave ? phase::done : phase::undo};
+    if (count - at.first <= wave) return {0, at.first, phase::done};
+    if (at.now == phase::cover && !Tally::takes_repeats) return {0, at.first, phase::undo};
+    return {0, at.first + wave, phase::plan};
   }
 
   template <class Context>
@@ -177,7 +194,8 @@ struct coverage_machine {
       return workers.for_each(
           ctx, size, [&](std::uint64_t id) { plans[id] = plan_for(examples(ctx, at.first + id)); });
     }
-    const cover_job job{index, space, plans, seen, at.now == phase::undo};
+    const cover_job<Tally> job{index, space, plans, seen,
+                               !Tally::takes_repeats && at.now == phase::undo};
     if (at.listed != 0) return balancer.expand_listed(ctx, workers, job, at.listed);
     workers.deal(ctx, size, workers.even_share<Context>(size),
                  [&](std::uint32_t id) { balancer.expand(ctx, job, id, listed); });
@@ -187,7 +205,7 @@ struct coverage_machine {
   VYRE_HOST_DEVICE void finish(Context& /*ctx*/, const state& /*at*/) const {}
 
  private:
-  [[nodiscard]] VYRE_HOST_DEVICE example_plan plan_for(const example& pair) const {
+  [[nodiscard]] VYRE_HOST_DEVICE example_plan<Tally> plan_for(const example<Tally>& pair) const {
     if (pair.x == no_id || pair.y == no_id) return {};
     const std::uint32_t all = 2 * index.relations;
     const range leaving = index.groups_of(pair.x, 0, space.atoms);
@@ -197,7 +215,7 @@ struct coverage_machine {
             .links = index.links(pair.x, pair.y, 0, space.atoms),
             .leaving = space.has_fans ? leaving : range{},
             .entering = space.has_fans ? entering : range{},
-            .counts = pair.counts,
+            .tally = pair.tally,
             .far = near_is_x ? pair.y : pair.x,
             .near_is_x = near_is_x};
   }
@@ -211,7 +229,7 @@ std::uint64_t wave_bytes(const Backend& backend) {
 }
 
 /// The scratch memory for waves of examples, and the launch that uses it.
-template <class Policy>
+template <class Policy, class Tally = slot_counts>
 class coverage {
   using expansion = vyre::detail::expansion<Policy::warp_items>;
 
@@ -224,30 +242,34 @@ class coverage {
         space_{space},
         wave_{wave_size(backend, expected)},
         plans_{backend, wave_},
-        seen_{backend, wave_ * space.square_words()},
+        seen_{backend, wave_ * seen_words()},
         list_{backend, wave_},
         records_{backend, vyre::detail::phase_scratch_bytes} {}
 
-  /// Adds to the examples' counts, in one fill and one launch.
+  /// Adds to the examples' tallies, in one fill and one launch.
   template <class Backend, class Examples>
   void count(const Backend& backend, const Examples& examples, std::uint64_t size) {
     if (size == 0) return;
     backend.fill_bytes(
-        seen_.view().first(vyre::detail::min<std::uint64_t>(size, wave_) * space_.square_words()),
-        0);
+        seen_.view().first(vyre::detail::min<std::uint64_t>(size, wave_) * seen_words()), 0);
     vyre::detail::run_phases<Policy::block_threads>(
         backend, Policy::max_blocks,
-        coverage_machine<Examples, Policy>{
+        coverage_machine<Examples, Policy, Tally>{
             index_, space_, examples, size, wave_, plans_.data(), seen_.data(), {list_.data()}},
         records_.data());
   }
 
  private:
+  [[nodiscard]] std::uint64_t seen_words() const {
+    return Tally::takes_repeats ? 0 : space_.square_words();
+  }
+
   template <class Backend>
   [[nodiscard]] std::uint32_t wave_size(const Backend& backend, std::uint64_t expected) const {
     using vyre::detail::min;
-    const std::uint64_t bytes_each = sizeof(example_plan) + sizeof(typename expansion::entry) +
-                                     space_.square_words() * sizeof(std::uint32_t);
+    const std::uint64_t bytes_each = sizeof(example_plan<Tally>) +
+                                     sizeof(typename expansion::entry) +
+                                     seen_words() * sizeof(std::uint32_t);
     const std::uint64_t most_items_each = index_.most_edges + 3 * space_.square();
     return static_cast<std::uint32_t>(vyre::detail::max<std::uint64_t>(
         min(min(expected, wave_bytes<Policy>(backend) / bytes_each),
@@ -258,7 +280,7 @@ class coverage {
   index_view index_;
   rule_space space_;
   std::uint32_t wave_;
-  buffer<example_plan> plans_;
+  buffer<example_plan<Tally>> plans_;
   buffer<std::uint32_t> seen_;
   buffer<typename expansion::entry> list_;
   buffer<std::byte> records_;

@@ -63,6 +63,18 @@ struct index_view {
     }
   }
 
+  [[nodiscard]] VYRE_HOST_DEVICE range groups_of(std::uint32_t entity) const {
+    return between(group_offsets[entity], group_offsets[entity + 1]);
+  }
+
+  /// The one among an entity's groups that has `atom`, or `no_id`.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t find_group(range among, std::uint32_t atom) const {
+    const std::uint32_t end = among.first + among.size;
+    const auto group = partition_point<std::uint32_t>(
+        among.first, end, [&](std::uint32_t each) { return group_atoms[each] < atom; });
+    return group < end && group_atoms[group] == atom ? group : no_id;
+  }
+
   /// The groups of an entity whose atoms are from `low` to `high`, which is left out.
   [[nodiscard]] VYRE_HOST_DEVICE range groups_of(std::uint32_t entity, std::uint32_t low,
                                                  std::uint32_t high) const {

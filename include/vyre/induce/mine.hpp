@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include <vyre/core/backend.hpp>
@@ -13,6 +14,8 @@
 #include <vyre/induce/fact_index.hpp>
 #include <vyre/induce/mined_rule.hpp>
 #include <vyre/induce/mining/chains.hpp>
+#include <vyre/induce/mining/head_facts.hpp>
+#include <vyre/induce/mining/supports.hpp>
 #include <vyre/induce/policy.hpp>
 #include <vyre/parallel/ranks.hpp>
 
@@ -85,7 +88,11 @@ inline void require_valid(const mining_options& options, std::uint32_t relations
 
 /// The candidates' requests, grouped by body, and the counts that answer them.
 struct request_table {
+  /// Up to so many bodies for each edge and rule, a body's rules are found through a table.
+  static constexpr std::uint64_t bodies_per_item = 4;
+
   buffer<request> requests;
+  buffer<std::uint64_t> sorted;
   buffer<std::uint32_t> rule_offsets;
   buffer<std::uint32_t> rules;
   buffer<std::uint64_t> pairs;
@@ -93,25 +100,27 @@ struct request_table {
 
   template <class Backend>
   request_table(const Backend& backend, bulk<Backend>& primitives, const index_view& index,
-                std::uint64_t groups, span<const std::uint64_t> keys)
+                index_totals totals, span<const std::uint64_t> keys)
       : requests{backend, keys.size()},
-        rule_offsets{backend, std::uint64_t{body_code{2 * index.relations}.count()} + 1},
+        sorted{backend, keys.size()},
         rules{backend, keys.size()},
         pairs{backend, 2 * keys.size()},
-        tallies{index,        {2 * index.relations}, requests.data(),           rule_offsets.data(),
-                rules.data(), pairs.data(),          pairs.data() + keys.size()} {
+        tallies{index,   {2 * index.relations}, requests.data(), sorted,
+                nullptr, rules.data(),          pairs.data(),    pairs.data() + keys.size()} {
     buffer<std::uint32_t> subjects{backend, tallies.code.atoms};
     buffer<std::uint64_t> bodies{backend, keys.size()};
-    buffer<std::uint64_t> sorted{backend, keys.size()};
     buffer<std::uint32_t> unsorted{backend, keys.size()};
     backend.fill_bytes(subjects.view(), 0);
     backend.fill_bytes(pairs.view(), 0);
-    for_each_index(backend, groups, count_subjects{index, subjects.data()});
+    for_each_index(backend, totals.groups, count_subjects{index, subjects.data()});
     for_each_index(backend, keys.size(),
                    write_requests{index, tallies.code, keys.data(), subjects.data(),
                                   requests.data(), bodies.data(), unsorted.data()});
     primitives.sort_by_key(bodies, unsorted, sorted.view(), rules.view(),
                            static_cast<unsigned>(std::bit_width(tallies.code.count())));
+    if (tallies.code.count() > bodies_per_item * (totals.edges + keys.size())) return;
+    rule_offsets = {backend, std::uint64_t{tallies.code.count()} + 1};
+    tallies.rule_offsets = rule_offsets.data();
     vyre::detail::write_ranks(backend,
                               vyre::detail::ranks<std::uint64_t>{sorted, rule_offsets.size(), 0},
                               rule_offsets.data());
@@ -128,13 +137,17 @@ template <class Policy = void, backend Backend>
                                       const mining_options& options = {}) {
   using policy = vyre::detail::policy_or<Policy, default_policy<Backend>>;
   const trace_range range = backend.trace("vyre::induce::mine");
-  const detail::index_view index = facts.view();
-  detail::require_valid(options, index.relations);
-  const detail::index_totals totals = vyre::detail::read_element(backend, index.totals);
+  detail::require_valid(options, facts.relations());
   bulk primitives{backend};
+  // Without loops, Z differs from X and Y, and only a chain can have a pair with X = Y.
+  const std::optional<fact_index> loop_free =
+      options.object_identity ? detail::without_loops(backend, primitives, facts.view())
+                              : std::nullopt;
+  const detail::index_view index = (loop_free ? *loop_free : facts).view();
+  const detail::index_totals totals = vyre::detail::read_element(backend, index.totals);
   detail::head_facts heads{backend, primitives, index, totals.edges};
   const detail::candidate_list candidates =
-      detail::find_supported<policy>(backend, primitives, index, heads, options);
+      detail::support_counter<policy, Backend>{backend, primitives, index, heads, options}.find();
   const std::uint64_t count = candidates.keys.size();
   if (count == 0) return {};
   if (count >= UINT32_MAX) {
@@ -143,9 +156,11 @@ template <class Policy = void, backend Backend>
   }
   heads.edges = {};
 
-  const detail::request_table table{backend, primitives, index, totals.groups, candidates.keys};
+  const detail::request_table table{backend, primitives, index, totals, candidates.keys};
   detail::for_each_index(backend, totals.edges, detail::tally_stars{table.tallies});
-  detail::chain_counter<policy, Backend>{backend, primitives, table.tallies}.count(totals);
+  detail::chain_counter<policy, Backend>{backend, primitives, table.tallies,
+                                         options.object_identity}
+      .count(totals);
 
   buffer<std::uint32_t> places{backend, count + 1};
   const detail::measured_rules measured{table.tallies,

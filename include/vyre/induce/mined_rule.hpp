@@ -8,7 +8,7 @@
 
 namespace vyre::induce {
 
-/// Mining keeps a count for every body of every head, so its time grows with the cube of this.
+/// Mining numbers the bodies, of which there are 8 times the square of this, in 32 bits.
 inline constexpr std::uint64_t max_mined_relations = 8192;
 
 /// Thresholds are inclusive. A rule always needs a support of 1.
@@ -17,6 +17,8 @@ struct mining_options {
   std::uint64_t min_support = 1;
   double min_head_coverage = 0.01;
   double min_pca_confidence = 0.1;
+  /// Whether X, Y and Z must all differ, as in AnyBURL. A fact r(a, a) then counts for nothing.
+  bool object_identity = false;
 };
 
 struct atom {

@@ -15,6 +15,11 @@ struct default_policy {
   static constexpr unsigned warp_items = Backend::lanes == 1 ? 2048 : 128;
   /// The scratch memory that a wave aims for. It takes less under a budget.
   static constexpr std::uint64_t wave_bytes = std::uint64_t{64} << 20U;
+  /// Mining keeps a count for every rule if there are no more than so many rules for each fact.
+  static constexpr std::uint64_t rules_per_fact = 1024;
+  /// Otherwise it does so only for a head with no more than so many bodies for each witness, which
+  /// is a way in which a body covers one of its facts. The other heads' witnesses are sorted.
+  static constexpr std::uint64_t bodies_per_witness = 8;
 };
 
 }  // namespace vyre::induce

@@ -52,13 +52,13 @@ struct labelled_examples {
   std::uint32_t* negative_counts;
 
   template <class Context>
-  VYRE_HOST_DEVICE example operator()(Context& ctx, std::uint64_t number) const {
+  VYRE_HOST_DEVICE example<slot_counts> operator()(Context& ctx, std::uint64_t number) const {
     const bool is_positive = number < positives.heads.size();
     const pairs<Value> set = is_positive ? positives : negatives;
     const std::uint64_t at = is_positive ? number : number - positives.heads.size();
     return {index.entity_of(ctx, static_cast<std::uint64_t>(set.heads[at])),
             index.entity_of(ctx, static_cast<std::uint64_t>(set.tails[at])),
-            is_positive ? positive_counts : negative_counts};
+            {is_positive ? positive_counts : negative_counts}};
   }
 };
 

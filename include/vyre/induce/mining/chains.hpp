@@ -10,6 +10,7 @@
 
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/bulk.hpp>
+#include <vyre/induce/coverage.hpp>
 #include <vyre/induce/index_kernels.hpp>
 #include <vyre/induce/mining/tallies.hpp>
 #include <vyre/parallel/expand.hpp>
@@ -48,16 +49,46 @@ struct find_wave {
   }
 };
 
+/// The steps of an edge L(x, z) are found from the groups of z, or from the rules that ask for a
+/// chain which starts with L if those are fewer. So a hub's many relations cost only where wanted.
+struct step_choices {
+  const body_tallies& tallies;
+  std::uint32_t left;
+  range groups;
+  range rules;
+
+  VYRE_HOST_DEVICE step_choices(const body_tallies& of, std::uint64_t edge)
+      : tallies{of},
+        left{of.index.group_atoms[of.index.groups[edge]]},
+        groups{of.index.groups_of(of.index.others[edge])},
+        rules{of.rules_of(of.code.chain(left, 0), of.code.atoms)} {}
+
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t size() const {
+    return vyre::detail::min(groups.size, rules.size);
+  }
+
+  /// A group of z that ends a wanted chain, or `no_id`. No two ranks give the same group.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t second_group(std::uint32_t rank) const {
+    if (groups.size <= rules.size) {
+      const std::uint32_t right = tallies.index.group_atoms[groups.first + rank];
+      return tallies.rules_of(tallies.code.chain(left, right)).size != 0 ? groups.first + rank
+                                                                         : no_id;
+    }
+    const std::uint64_t* const body = tallies.bodies.data() + rules.first + rank;
+    if (rank != 0 && body[-1] == *body) return no_id;
+    return tallies.index.find_group(
+        groups, static_cast<std::uint32_t>(*body) - tallies.code.chain(left, 0));
+  }
+};
+
 /// For one index more than there are edges.
 struct count_steps {
-  index_view index;
+  body_tallies tallies;
   std::uint64_t* counts;
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t edge) const {
-    counts[edge] = edge == index.totals->edges ? 0
-                                               : index.group_offsets[index.others[edge] + 1] -
-                                                     index.group_offsets[index.others[edge]];
+    counts[edge] = edge == tallies.index.totals->edges ? 0 : step_choices{tallies, edge}.size();
   }
 };
 
@@ -92,13 +123,11 @@ struct write_steps : step_list {
                         [&](std::uint64_t at) { return first_steps[at] <= number; }) -
         1;
     const std::uint32_t first = index.groups[edge];
-    const auto second = static_cast<std::uint32_t>(index.group_offsets[index.others[edge]] +
-                                                   (number - first_steps[edge]));
-    const bool is_wanted =
-        tallies.is_wanted(tallies.code.chain(index.group_atoms[first], index.group_atoms[second]));
-    keys[step] =
-        is_wanted ? (first - first_group) << atom_bits | index.group_atoms[second] : unwanted();
-    second_groups[step] = second;
+    const std::uint32_t second = step_choices{tallies, edge}.second_group(
+        static_cast<std::uint32_t>(number - first_steps[edge]));
+    keys[step] = second != no_id ? (first - first_group) << atom_bits | index.group_atoms[second]
+                                 : unwanted();
+    second_groups[step] = second != no_id ? second : first;  // Any group will do if unwanted.
   }
 };
 
@@ -203,12 +232,30 @@ struct distinct_ends_job {
   }
 };
 
+/// Marks the runs that lead back to their first entity.
+struct mark_returns : step_list {
+  const std::uint64_t* keys;
+  const std::uint32_t* second_groups;
+  const std::uint32_t* runs_before;
+  std::uint32_t* returns;
+
+  template <class Context>
+  VYRE_HOST_DEVICE void operator()(Context& ctx, std::uint64_t step) const {
+    if (keys[step] == unwanted()) return;
+    const index_view& index = tallies.index;
+    const std::uint32_t start = index.group_entities[first_group + (keys[step] >> atom_bits)];
+    if (index.leads_to(second_groups[step], start))
+      relaxed::store(ctx, returns + (runs_before[step + 1] - 1), 1);
+  }
+};
+
 struct tally_runs : step_list {
   const std::uint64_t* keys;
   const std::uint32_t* second_groups;
   const std::uint32_t* run_steps;
   const std::uint32_t* anchors;
   const std::uint32_t* distinct;
+  const std::uint32_t* returns;  ///< Null if a pair of an entity with itself counts.
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx, std::uint64_t run) const {
@@ -220,7 +267,8 @@ struct tally_runs : step_list {
         tallies.code.chain(index.group_atoms[first], index.group_atoms[second_groups[step]]);
     const std::uint32_t whole = run_steps[run + 1] == step + 1 ? second_groups[step] : anchors[run];
     tallies.add(ctx, body, index.group_entities[first],
-                distinct[run] + (whole == no_id ? 0 : size_of(whole)));
+                distinct[run] + (whole == no_id ? 0 : size_of(whole)) -
+                    (returns == nullptr ? 0 : returns[run]));
   }
 };
 
@@ -230,16 +278,18 @@ class chain_counter {
   using expansion = vyre::detail::expansion<Policy::warp_items>;
 
  public:
-  chain_counter(const Backend& backend, bulk<Backend>& primitives, const body_tallies& tallies)
+  chain_counter(const Backend& backend, bulk<Backend>& primitives, const body_tallies& tallies,
+                bool ends_differ)
       : backend_{backend},
         primitives_{primitives},
         tallies_{tallies},
+        ends_differ_{ends_differ},
         wave_{backend, 1},
         records_{backend, vyre::detail::phase_scratch_bytes} {}
 
   void count(index_totals totals) {
     buffer<std::uint64_t> first_steps{backend_, std::uint64_t{totals.edges} + 1};
-    for_each_index(backend_, first_steps.size(), count_steps{tallies_.index, first_steps.data()});
+    for_each_index(backend_, first_steps.size(), count_steps{tallies_, first_steps.data()});
     primitives_.exclusive_scan(first_steps, first_steps.view());
     const std::uint64_t bytes = wave_bytes<Policy>(backend_);
     for (std::uint64_t group = 0; group < totals.groups;) {
@@ -269,6 +319,7 @@ class chain_counter {
   void count_wave(const step_list& list, const work_wave& wave, const std::uint64_t* first_steps,
                   std::uint64_t end_limit) {
     const std::uint64_t steps = wave.items;
+    if (steps == 0) return;
     buffer<std::uint64_t> keys{backend_, steps};
     buffer<std::uint32_t> second_groups{backend_, steps};
     buffer<std::uint64_t> first_ends{backend_, steps + 1};
@@ -317,14 +368,23 @@ class chain_counter {
               balancer, job, static_cast<std::uint32_t>(ends.parts)},
           records_.data());
     }
+    buffer<std::uint32_t> returns;
+    if (ends_differ_) {
+      returns = {backend_, runs};
+      backend_.fill_bytes(returns.view(), 0);
+      for_each_index(backend_, steps,
+                     mark_returns{list, keys.data(), second_groups.data(), runs_before.data(),
+                                  returns.data()});
+    }
     for_each_index(backend_, runs,
                    tally_runs{list, keys.data(), second_groups.data(), run_steps.data(),
-                              anchors.data(), distinct.data()});
+                              anchors.data(), distinct.data(), returns.data()});
   }
 
   Backend backend_;
   bulk<Backend>& primitives_;
   body_tallies tallies_;
+  bool ends_differ_;
   buffer<work_wave> wave_;
   buffer<std::byte> records_;
   buffer<std::uint64_t> slots_;

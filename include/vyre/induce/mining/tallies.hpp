@@ -5,8 +5,9 @@
 #include <cstdint>
 
 #include <vyre/core/macros.hpp>
+#include <vyre/core/span.hpp>
 #include <vyre/induce/index_view.hpp>
-#include <vyre/induce/mining/supports.hpp>
+#include <vyre/induce/mining/body_code.hpp>
 #include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::induce::detail {
@@ -57,31 +58,38 @@ struct body_tallies {
   index_view index;
   body_code code;
   const request* requests;
-  const std::uint32_t* rule_offsets;  ///< Of each body, in `rules`.
+  span<const std::uint64_t> bodies;  ///< Of each of `rules`, which are sorted by them.
+  /// Of each body, in `rules`. Null where most bodies have no rule and `bodies` is searched.
+  const std::uint32_t* rule_offsets;
   const std::uint32_t* rules;
   std::uint64_t* body_pairs;  ///< Of each body, at its first rule.
   std::uint64_t* pca_pairs;   ///< Of each rule.
 
-  [[nodiscard]] VYRE_HOST_DEVICE bool is_wanted(std::uint32_t body) const {
-    return rule_offsets[body] != rule_offsets[body + 1];
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t rules_before(std::uint32_t body) const {
+    if (rule_offsets != nullptr) return rule_offsets[body];
+    return static_cast<std::uint32_t>(
+        partition_point(0, bodies.size(), [&](std::uint64_t at) { return bodies[at] < body; }));
   }
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t& pairs_of(std::uint32_t body) const {
-    return body_pairs[rule_offsets[body]];
+  /// The rules that ask for any of `count` bodies from `first` on.
+  [[nodiscard]] VYRE_HOST_DEVICE range rules_of(std::uint32_t first,
+                                                std::uint32_t count = 1) const {
+    const std::uint32_t before = rules_before(first);
+    return {before, rules_before(first + count) - before};
+  }
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t pairs_of(std::uint32_t body) const {
+    return body_pairs[rules_before(body)];
   }
 
   /// `body` has `pairs` more distinct pairs that start at `entity`.
   template <class Context>
   VYRE_HOST_DEVICE void add(Context& ctx, std::uint32_t body, std::uint32_t entity,
                             std::uint64_t pairs) const {
-    if (!is_wanted(body)) return;
-    relaxed::add(ctx, &pairs_of(body), pairs);
-    const std::uint64_t end = index.group_offsets[entity + 1];
-    for (std::uint32_t at = rule_offsets[body]; at < rule_offsets[body + 1]; ++at) {
-      const std::uint32_t atom = requests[rules[at]].atom;
-      const std::uint64_t group =
-          partition_point(index.group_offsets[entity], end,
-                          [&](std::uint64_t each) { return index.group_atoms[each] < atom; });
-      if (group < end && index.group_atoms[group] == atom)
+    const range asking = rules_of(body);
+    if (asking.size == 0) return;
+    relaxed::add(ctx, body_pairs + asking.first, pairs);
+    const range own = index.groups_of(entity);
+    for (std::uint32_t at = asking.first; at < asking.first + asking.size; ++at) {
+      if (index.find_group(own, requests[rules[at]].atom) != no_id)
         relaxed::add(ctx, pca_pairs + rules[at], pairs);
     }
   }
