@@ -8,6 +8,9 @@ vyre_add_backend_test(core_bulk UNOPTIMISED SOURCES bulk_test.cpp CUDA_SOURCES c
 vyre_add_backend_test(core_faults UNOPTIMISED SOURCES faults_test.cpp BACKENDS cpu32 cpu64)
 vyre_add_backend_test(core_streams SOURCES streams_test.cu BACKENDS cuda)
 
+add_test(NAME core_nvcc COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/nvcc_test" -P
+                                "${CMAKE_CURRENT_SOURCE_DIR}/nvcc_test.cmake")
+
 # It needs nvcc, but no GPU.
 vyre_add_backend_test(core_fake_runtime SOURCES fake_runtime_test.cu BACKENDS cuda)
 if(TARGET core_fake_runtime_cuda)
