@@ -188,6 +188,10 @@ TYPED_TEST(MpiScan, AFileIsDividedEvenly) {
     EXPECT_TRUE(throws(errc::io, "No such file", [&] { mpi::file_range{on.communicator, path}; }));
     EXPECT_TRUE(throws(errc::unsupported, "regular file",
                        [&] { mpi::file_range{on.communicator, "/dev/null"}; }));
+    for (const char* extension : {".gz", ".xz", ".bz2", ".ZST"}) {
+      EXPECT_TRUE(throws(errc::unsupported, "not compressed",
+                         [&] { mpi::file_range{on.communicator, path + extension}; }));
+    }
     scan::scanner scanner{this->backend(), scan::compile({{1, "a.*z"}, {2, "^$", "V"}})};
     mpi::range_scanner ranges{on.communicator, scanner};
     const std::vector<std::string> texts{"", "az", "a" + std::string(1000, 'z')};

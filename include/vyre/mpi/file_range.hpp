@@ -2,6 +2,9 @@
 #pragma once
 
 #include <mpi.h>
+#include <strings.h>
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -19,7 +22,8 @@ namespace vyre::mpi {
 /// The shares follow each other in the order of the ranks, and differ by a byte at most.
 class file_range final : public io::source {
  public:
-  /// Collective. The file is a regular one, not compressed, and of one size on every rank.
+  /// Collective. The file is a regular one, and of one size on every rank. Its bytes are read as
+  /// they are stored, so a name that says they are compressed is refused.
   file_range(MPI_Comm communicator, const std::string& path) {
     const detail::peers ranks{communicator};
     ranks.guard([&] {
@@ -45,12 +49,19 @@ class file_range final : public io::source {
   }
 
  private:
+  static bool is_named_as_compressed(const std::string& path) {
+    const std::string extension = std::filesystem::path{path}.extension();
+    return std::ranges::any_of(std::array{".gz", ".xz", ".bz2", ".zst"}, [&](const char* known) {
+      return strcasecmp(extension.c_str(), known) == 0;
+    });
+  }
+
   void open(const std::string& path) {
     const auto refuse = [&] {
       throw error{errc::unsupported, path, "it can only be read from its start",
                   "name a regular file that is not compressed, or scan it on one rank"};
     };
-    if (path == io::detail::standard_input || path.ends_with(".zst")) refuse();
+    if (path == io::detail::standard_input || is_named_as_compressed(path)) refuse();
     std::error_code cause;
     const std::filesystem::file_status kind = std::filesystem::status(path, cause);
     if (cause) throw io::detail::file_error(path, cause);
