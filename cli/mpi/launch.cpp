@@ -82,8 +82,19 @@ void take_place(common_options& options, const peers& ranks, mpi::node_place pla
   options.threads = std::min(share, detail::cpu::usable_cores());
 }
 
+/// Under the launcher of another MPI, each process is a world of its own, and prints everything.
+void require_whole_job(const peers& ranks) {
+  const auto tasks = launched_tasks();
+  if (ranks.size() > 1 || !tasks || tasks == "1") return;
+  throw error{errc::unsupported, "",
+              fmt::format("the launcher started {} tasks, but MPI finds only this one", *tasks),
+              "use the launcher of the MPI that vyre was built with, or set VYRE_MPI=0 to run "
+              "separate copies"};
+}
+
 exit_status play_part(const peers& ranks, std::span<const char* const> arguments, output& out,
                       console& messages) {
+  require_whole_job(ranks);
   const mpi::node_place place = mpi::place_on_node(MPI_COMM_WORLD);
   invocation asked = parse_command_line(arguments);
   const bool divided = ranks.size() > 1 && is_divided(ranks, asked, messages);
@@ -112,8 +123,7 @@ exit_status run_as_rank(std::span<const char* const> arguments, output& out, con
   const mpi_session session;
   const peers ranks{MPI_COMM_WORLD};
   const mpi::detail::job_scope scope{MPI_COMM_WORLD};
-  // Open MPI puts a terminal of its own between a rank and wherever its output goes.
-  out.assume_no_terminal();
+  out.assume_no_terminal();  // A rank cannot tell where the launcher sends it.
   if (ranks.rank() != 0) messages.keep_to_errors();
   exit_status status = exit_status::failure;
   std::exception_ptr failure = nullptr;

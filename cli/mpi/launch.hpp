@@ -3,6 +3,8 @@
 #pragma once
 
 #include <cstdlib>
+#include <initializer_list>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -12,13 +14,36 @@
 
 namespace vyre::cli {
 
-/// Starting MPI takes a good part of a second, so it needs a launcher's word or the user's.
-inline bool is_launched_as_rank() {
-  if (const char* chosen = std::getenv("VYRE_MPI"); chosen != nullptr && *chosen != '\0') {
-    return std::string_view{chosen} != "0";
+/// The value of the first of these environment variables that has one.
+inline std::optional<std::string_view> first_set(std::initializer_list<const char*> names) {
+  for (const char* name : names) {
+    if (const char* value = std::getenv(name); value != nullptr && *value != '\0') return value;
   }
-  return std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr || std::getenv("PMIX_RANK") != nullptr ||
-         std::getenv("PMI_RANK") != nullptr;
+  return std::nullopt;
+}
+
+/// How many tasks a launcher says that it started. PMIx has no variable for that, but Slurm does.
+inline std::optional<std::string_view> launched_tasks() {
+  if (const auto tasks = first_set({"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"})) return tasks;
+  return first_set({"PMIX_RANK", "PMI_RANK"}) ? first_set({"SLURM_STEP_NUM_TASKS"}) : std::nullopt;
+}
+
+/// Starting MPI takes a good part of a second, so it needs a launcher's word or the user's. One
+/// task is no job.
+inline bool is_launched_as_rank() {
+  if (const auto chosen = first_set({"VYRE_MPI"})) return chosen != "0";
+  if (const auto tasks = launched_tasks()) return tasks != "1";
+  const auto rank = first_set({"PMIX_RANK", "PMI_RANK"});
+#ifdef VYRE_CLI_MPI
+  return rank.has_value();  // Only MPI can tell whether there are others.
+#else
+  return rank && rank != "0";  // If there are others, they object.
+#endif
+}
+
+/// Open MPI puts a terminal of its own between a process and wherever its output goes.
+inline bool is_behind_launchers_terminal() {
+  return first_set({"OMPI_COMM_WORLD_SIZE"}).has_value();
 }
 
 /// Rank 0 reports any rank's error, and returns the job's status.

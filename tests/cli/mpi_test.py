@@ -199,6 +199,28 @@ class Ranks(CommandTest):
         self.assert_ends_the_job(reach, ["--memory-limit", "2K"], "rank 2: .*raise --memory-limit")
         self.assert_ends_the_job(induce, ["--memory-limit", "2K"], "rank 2: .*raise --memory-limit")
 
+    def test_one_task_is_no_job(self) -> None:
+        scan = ["scan", "-e", "a", self.write("text", b"a\x1b"), "--stats"]
+        alone = self.execute(self.command(*scan)).stdout
+        slurm = {**os.environ, "PMIX_RANK": "0", "SLURM_STEP_NUM_TASKS": "1"}
+        for result in (self.launch(1, *scan), self.execute(self.command(*scan), env=slurm)):
+            self.assertEqual((result.returncode, result.stdout), (0, alone))
+            self.assertNotIn(b"ranks:", result.stderr)
+
+    def test_version_and_help_need_no_job(self) -> None:
+        rank = {**os.environ, "PMI_RANK": "1", "PMI_SIZE": "2"}
+        for option in ("--version", "--help"):
+            result = self.execute([self.binary, option], env=rank)
+            alone = self.execute([self.binary, option]).stdout
+            self.assertEqual((result.returncode, result.stdout, result.stderr), (0, alone, b""))
+
+    def test_tasks_that_mpi_does_not_find_are_an_error(self) -> None:
+        script = 'export OMPI_COMM_WORLD_SIZE=4; exec "$@"'
+        command = self.command("scan", "-e", "a", self.write("text", b"a"))
+        result = self.execute([LAUNCHER, "-n", "1", "sh", "-c", script, "-", *command])
+        self.assertEqual((result.returncode, result.stdout), (2, b""))
+        self.assertIn(b"started 4 tasks, but MPI finds only this one", result.stderr)
+
     def test_separate_copies(self) -> None:
         command = [
             LAUNCHER,
