@@ -5,13 +5,11 @@
 
 #include <vyre/backends/cuda.cuh>
 
-#include "backends/open_gpu.hpp"
 #include "common_options.hpp"
 
 namespace vyre::cli {
 
-inline std::optional<cuda_backend> open_cuda(const common_options& options) {
-  return open_gpu<cuda_backend>(options);
-}
+/// Nothing if the choice is ours and the GPU does not work.
+std::optional<cuda_backend> open_cuda(const common_options& options);
 
 }  // namespace vyre::cli

@@ -15,6 +15,7 @@
 #include <vyre/mpi/detail/job_scope.hpp>
 #include <vyre/mpi/node_place.hpp>
 
+#include "backends/choose.hpp"
 #include "invocation.hpp"
 #include "mpi/roles.hpp"
 
@@ -82,6 +83,16 @@ void take_place(common_options& options, const peers& ranks, mpi::node_place pla
   options.threads = std::min(share, detail::cpu::usable_cores());
 }
 
+/// Collective. The ranks of a scan need one plan, so if one falls back to the CPU, all do.
+void agree_on_backend([[maybe_unused]] common_options& options,
+                      [[maybe_unused]] const peers& ranks) {
+#ifdef VYRE_CLI_CUDA
+  const bool has_gpu = options.backend != backend_choice::cpu && opens_cuda(options);
+  if (ranks.least(has_gpu) == 0 && options.backend == backend_choice::automatic)
+    options.backend = backend_choice::cpu;
+#endif
+}
+
 /// Under the launcher of another MPI, each process is a world of its own, and prints everything.
 void require_whole_job(const peers& ranks) {
   const auto tasks = launched_tasks();
@@ -107,6 +118,7 @@ exit_status play_part(const peers& ranks, std::span<const char* const> arguments
   }
   if (divided) take_place(asked.options, ranks, place);
   if (const auto* scan = std::get_if<scan_request>(&asked.request); divided && scan != nullptr) {
+    agree_on_backend(asked.options, ranks);
     return scan_on_ranks(ranks, *scan, asked.options, out, messages);
   }
   if (leads) return carry_out(asked, out, messages);

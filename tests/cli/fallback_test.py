@@ -37,7 +37,7 @@ class Fallback(CommandTest):
                     (0, expected.stdout, expected.stderr),
                 )
                 refused = self.execute([*command, "--backend", "cuda"], env=spoiled)
-                self.assert_error(refused, "loading a kernel.*this device's architecture")
+                self.assert_error(refused, "this device's architecture")
 
 
 if __name__ == "__main__":

@@ -199,6 +199,13 @@ class Ranks(CommandTest):
         self.assert_ends_the_job(reach, ["--memory-limit", "2K"], "rank 2: .*raise --memory-limit")
         self.assert_ends_the_job(induce, ["--memory-limit", "2K"], "rank 2: .*raise --memory-limit")
 
+    def test_a_rank_without_a_gpu_takes_the_others_to_the_cpu(self) -> None:
+        command = [self.binary, "scan", "-e", "needle", self.write("log", log_text(5, 12000))]
+        without = ["env", "CUDA_VISIBLE_DEVICES=", *command]
+        result = self.execute([LAUNCHER, "-n", "1", *command, ":", "-n", "1", *without])
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertTrue(result.stdout == self.execute(command).stdout, "the outputs differ")
+
     def test_one_task_is_no_job(self) -> None:
         scan = ["scan", "-e", "a", self.write("text", b"a\x1b"), "--stats"]
         alone = self.execute(self.command(*scan)).stdout
