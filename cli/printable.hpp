@@ -9,17 +9,10 @@
 
 namespace vyre::cli {
 
-/// `text` with each control character but those in `kept` written as `\xHH`.
+/// `text` with each control character but those in `kept`, C1 too, as `\xHH` for each byte.
 inline std::string printable(std::string_view text, std::string_view kept = {}) {
   std::string shown;
-  for (const char byte : text) {
-    const auto code = static_cast<unsigned char>(byte);
-    if ((code >= ' ' && code != 0x7F) || kept.find(byte) != std::string_view::npos) {
-      shown += byte;
-    } else {
-      vyre::detail::append_hex_escape(byte, shown);
-    }
-  }
+  vyre::detail::append_printable(text, shown, kept);
   return shown;
 }
 

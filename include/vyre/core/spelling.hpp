@@ -16,13 +16,7 @@ inline std::string in_quotes(std::string_view text) {
   std::size_t kept = longest;
   while (kept < text.size() && kept + 3 > longest && !starts_character(text[kept])) --kept;
   std::string result{"'"};
-  for (const char each : text.substr(0, kept)) {
-    if (is_control(each)) {
-      append_hex_escape(each, result);
-    } else {
-      result += each;
-    }
-  }
+  append_printable(text.substr(0, kept), result);
   return result.append(text.size() > kept ? "...'" : "'");
 }
 
