@@ -41,15 +41,23 @@ void add_table_options(CLI::App& app, io::table_options& table, const char* othe
            fmt::format("Such as {}; _ skips one (default: by the header, or {})", other_order,
                        usual_order))
       ->take_last();
-  app.add_flag_callback(
-         "--header", [&table] { table.header = true; }, "The first row is a header")
-      ->trigger_on_parse();
-  app.add_flag_callback(
-         "--no-header", [&table] { table.header = false; }, "The first row is data")
-      ->trigger_on_parse();
-  add_choice(
-      app, "--separator", table.separator, "Between fields",
-      {{"auto", std::nullopt}, {"tab", '\t'}, {"comma", ','}, {"semicolon", ';'}, {"space", ' '}});
+  const auto add_switch = [&app](const char* name, std::optional<bool>& option, bool value,
+                                 const char* help) {
+    app.add_flag_callback(name, [&option, value] { option = value; }, help)->trigger_on_parse();
+  };
+  add_switch("--header", table.header, true, "The first row is a header");
+  add_switch("--no-header", table.header, false, "The first row is data");
+  add_switch("--comments", table.comments, true, "Each line that starts with # is a comment");
+  add_switch("--no-comments", table.comments, false, "A row may start with #");
+  add_switch("--undirected", table.undirected, true, "Add the reverse of each edge");
+  add_switch("--directed", table.undirected, false, "Add none, even if the file says Undirected");
+  add_choice(app, "--separator", table.separator, "Between fields",
+             {{"auto", std::nullopt},
+              {"tab", '\t'},
+              {"comma", ','},
+              {"semicolon", ';'},
+              {"space", ' '},
+              {"pipe", '|'}});
 }
 
 }  // namespace vyre::cli

@@ -8,6 +8,7 @@
 #include "tables.hpp"
 
 bool vyre::fuzz::test_input(std::string_view input) {
+  if (has_nul_in_ntriples(input)) return false;
   const std::string_view table = take_part(input);
   const io::table_options options = take_table_options(input);
   check_reader(table, [&](const std::string& text) {
@@ -18,7 +19,9 @@ bool vyre::fuzz::test_input(std::string_view input) {
     }
     check_named_edges(edges, text);
     std::string rows = as_csv(edges);
-    const auto again = [&] { return io::parse_graph(rows, file, {.header = false}); };
+    const auto again = [&] {
+      return io::parse_graph(rows, file, {.header = false, .separator = ','});
+    };
     require_equal(as_csv(accepted(again)), rows);
     for (const std::string& warning : edges.warnings) rows += warning;
     return rows;

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include <vyre/io/detail/typed_text.hpp>
 #include <vyre/io/read_graph.hpp>
 
 #include "harness.hpp"
@@ -23,19 +24,16 @@ std::string as_pattern_matrix(const vyre::io::edge_list& edges) {
 }  // namespace
 
 bool vyre::fuzz::test_input(std::string_view input) {
-  bool is_matrix = true;
+  if (io::detail::lower_case(input).find("%matrixmarket") == std::string::npos) return false;
+  if (has_nul_in_ntriples(input)) return false;
   check_reader(input, [&](const std::string& text) {
-    const io::detail::typed_text typed{text, file};
-    io::detail::line_cursor lines = typed.lines();
-    is_matrix = io::detail::find_matrix_banner(lines);
-    if (!is_matrix) return std::string{};
-
     const io::edge_list edges = io::parse_graph(text, file);
+    if (!edges.node_names.empty()) return std::string{};
     check_numbered_edges(edges);
     std::string matrix = as_pattern_matrix(edges);
     const auto again = [&] { return io::parse_graph(matrix, file); };
     require_equal(as_pattern_matrix(accepted(again)), matrix);
     return matrix;
   });
-  return is_matrix;
+  return true;
 }

@@ -15,13 +15,20 @@
 
 namespace vyre::fuzz {
 
-/// Takes two parts. One is `H` or `N` for a header or none, and a separator; the next the columns.
+/// Takes two parts. One is `H` or `N` for a header or none, a separator, and `C` or `D` for # as a
+/// comment or as data; the next the columns.
 inline io::table_options take_table_options(std::string_view& input) {
   const std::string_view switches = take_part(input);
   io::table_options options{.columns = std::string{take_part(input)}};
   if (switches.starts_with('H') || switches.starts_with('N')) options.header = switches[0] == 'H';
   if (switches.size() > 1 && io::detail::is_ascii(switches[1])) options.separator = switches[1];
+  if (switches.size() > 2) options.comments = switches[2] == 'C';
   return options;
+}
+
+/// N-Triples may hold NUL only in UTF-8, so such a text has no equal in UTF-16.
+inline bool has_nul_in_ntriples(std::string_view input) {
+  return input.find('\0') != std::string_view::npos && input.find('<') != std::string_view::npos;
 }
 
 inline std::string csv_field(std::string_view name) {

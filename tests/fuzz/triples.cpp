@@ -21,7 +21,8 @@ io::name_table check_facts(std::string_view table, const io::table_options& opti
     require(facts.kinds.size() == facts.sources.size() && !facts.kind_names.find(""));
     std::string rows = as_csv(facts);
     const auto again = [&] {
-      return io::parse_triples(rows, file, {.columns = "head,tail,relation", .header = false});
+      return io::parse_triples(
+          rows, file, {.columns = "head,tail,relation", .header = false, .separator = ','});
     };
     require_equal(as_csv(accepted(again)), rows);
     entities = facts.node_names;
@@ -42,12 +43,13 @@ void check_pairs(std::string_view table, const io::name_table& entities,
   check_reader(table, [&](const std::string& text) {
     const io::pair_list pairs = io::parse_pairs(text, file, entities, options);
     require(pairs.heads.size() == pairs.tails.size());
+    require(pairs.labels.empty() || pairs.labels.size() == pairs.heads.size());
     std::string rows;
     for (std::size_t row = 0; row < pairs.heads.size(); ++row) {
       rows += field(pairs.heads[row]) + ',' + field(pairs.tails[row]) + '\n';
     }
-    const io::pair_list again =
-        accepted([&] { return io::parse_pairs(rows, file, entities, {.header = false}); });
+    const io::pair_list again = accepted(
+        [&] { return io::parse_pairs(rows, file, entities, {.header = false, .separator = ','}); });
     require(again.heads == pairs.heads && again.tails == pairs.tails, rows);
     for (const std::string& warning : pairs.warnings) {
       check_message_on_line(warning, text);
@@ -60,6 +62,7 @@ void check_pairs(std::string_view table, const io::name_table& entities,
 }  // namespace
 
 bool test_input(std::string_view input) {
+  if (has_nul_in_ntriples(input)) return false;
   const std::string_view facts = take_part(input);
   const std::string_view pairs = take_part(input);
   const io::table_options options = take_table_options(input);

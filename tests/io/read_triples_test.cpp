@@ -39,6 +39,7 @@ TEST(triples, read_the_same_however_they_were_saved) {
     EXPECT_EQ(facts_in(text), "p(007,7) q(7,a) ") << text;
   }
   EXPECT_EQ(facts_in("a b p 0.5", {.columns = "head,tail,relation,_"}), "p(a,b) ");
+  EXPECT_EQ(facts_in("a p b", {.undirected = true}), "p(a,b) p(b,a) ");
 }
 
 TEST(triples, name_a_line_with_the_wrong_number_of_fields) {
@@ -50,6 +51,7 @@ TEST(triples, name_a_line_with_the_wrong_number_of_fields) {
 
 TEST(triples, need_a_relation) {
   EXPECT_TRUE(refuses_facts("head,tail,relation\na,b,", "f:2: field 3 is empty"));
+  EXPECT_TRUE(refuses_facts("head,weight,tail\na,1,b", "f:1: this header names no relation"));
   EXPECT_TRUE(refuses_facts("head,tail\na,b", "f:1: this header names no relation"));
   EXPECT_TRUE(test::throws(errc::invalid_argument, "it lists no relation",
                            [] { return facts_in("a p b", {.columns = "head,_,tail"}); }));
@@ -60,6 +62,23 @@ TEST(pairs, are_numbered_as_the_facts_are) {
   EXPECT_EQ(pairs.heads, (std::vector<std::uint32_t>{1, pair_list::unknown, 1}));
   EXPECT_EQ(pairs.tails, (std::vector<std::uint32_t>{0, 1, 0}));
   EXPECT_TRUE(pairs.warnings.empty());
+}
+
+TEST(pairs, have_labels_if_a_column_is_named_so) {
+  const std::vector<bool> labels{true, false};
+  for (const char* text :
+       {"head,tail,label\na,7,1\n7,a,0", "Label;Head;Relation;Tail\nTRUE;a;r;7\nFalse;7;r;a",
+        ",head,tail,label\n0,a,7,1.0e+00\n1,7,a,-1", "# head tail label\na 7 yes\n7 a no"}) {
+    EXPECT_EQ(pairs_in(text).labels, labels) << text;
+    EXPECT_EQ(pairs_in(text).heads, (std::vector<std::uint32_t>{0, 1})) << text;
+  }
+  EXPECT_EQ(pairs_in("a 7 1\n7 a 0", {.columns = "head,tail,label"}).labels, labels);
+  EXPECT_EQ(pairs_in("x y label\na 7 1\n7 a 0", {.header = true}).labels, labels);
+  EXPECT_TRUE(pairs_in("head,tail,relation\na,7,0").labels.empty());
+  for (const char* text :
+       {"head,tail,label\na,7,2", "head,tail,label\na,7,", "head,tail,label\na,7"}) {
+    EXPECT_TRUE(test::throws(errc::syntax, "e:2: ", [&] { return pairs_in(text); })) << text;
+  }
 }
 
 TEST(pairs, are_not_mistaken_for_triples_or_a_header) {

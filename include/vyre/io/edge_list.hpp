@@ -2,15 +2,12 @@
 // the names of its nodes and kinds.
 #pragma once
 
-#include <charconv>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
-#include <system_error>
 #include <vector>
 
-#include <vyre/core/error.hpp>
-#include <vyre/core/spelling.hpp>
 #include <vyre/io/name_table.hpp>
 
 namespace vyre::io {
@@ -26,25 +23,20 @@ struct edge_list {
   name_table kind_names;
   /// A message for each thing that was read as the format says but perhaps not as it was meant.
   std::vector<std::string> warnings;
+  /// The names are terms of N-Triples, each in one spelling. The functions below take any other
+  /// too, and an IRI without its brackets.
+  bool has_rdf_names = false;
 
   /// As the file has it, less quoting.
   [[nodiscard]] std::string name_of(std::uint32_t node) const {
     return node_names.empty() ? std::to_string(node + 1) : std::string{node_names[node]};
   }
 
-  /// Throws errc::invalid_argument at `place`, with close spellings.
-  [[nodiscard]] std::uint32_t node_named(std::string_view name, std::string_view place = {}) const {
-    if (!node_names.empty()) return node_names.at(name, "node", place);
-    std::uint32_t number = 0;
-    const char* const first = name.data();
-    const char* const end = first + name.size();
-    if (std::from_chars(first, end, number).ptr == end && number != 0 && number <= nodes) {
-      return number - 1;
-    }
-    throw error{errc::invalid_argument, place, "no node is named " + vyre::detail::in_quotes(name),
-                nodes == 0 ? "check the file, as the graph is empty"
-                           : "give a number from 1 to " + std::to_string(nodes)};
-  }
+  /// These two throw errc::invalid_argument at `place`, with close spellings.
+  [[nodiscard]] std::uint32_t node_named(std::string_view name, std::string_view place = {}) const;
+  [[nodiscard]] std::uint32_t kind_named(std::string_view name, std::string_view noun = "kind",
+                                         std::string_view place = {}) const;
+  [[nodiscard]] std::optional<std::uint32_t> find_kind(std::string_view name) const;
 };
 
 }  // namespace vyre::io

@@ -1,39 +1,30 @@
-// Which columns of a table hold an edge's two ends and its kind: as a caller lists them, or as a
-// header names them. Triples are the same thing in another order.
-#pragma once
+#include "io/tables/edge_columns.hpp"
 
-#include <algorithm>
 #include <array>
-#include <cstddef>
-#include <cstdint>
-#include <span>
 #include <string>
-#include <string_view>
 
 #include <vyre/core/error.hpp>
 #include <vyre/core/spelling.hpp>
-#include <vyre/io/detail/typed_text.hpp>
 
 namespace vyre::io::detail {
+namespace {
 
 /// The usual names of columns, each between spaces. Of two in one header, the earlier here counts.
 namespace column_names {
-inline constexpr std::string_view from =
-    " from source src head subject start origin parent caller node1 ";
-inline constexpr std::string_view to =
+constexpr std::string_view from = " from source src head subject start origin parent caller node1 ";
+constexpr std::string_view to =
     " to target dst dest destination tgt tail object end child callee node2 ";
-inline constexpr std::string_view kind =
+constexpr std::string_view kind =
     " kind relation rel relationship predicate property interaction type label edge ";
-inline constexpr std::string_view other =
-    " id index key name weight value cost count score length distance capacity time timestamp"
-    " date note notes comment description ";
+constexpr std::string_view label = " label ";
+constexpr std::string_view other =
+    " id index key name weight weights value cost count score length distance capacity time"
+    " timestamp date note notes comment description probability confidence frequency freq rating ";
 }  // namespace column_names
-
-inline constexpr std::size_t absent = std::string_view::npos;
 
 /// Where `name` stands in one of the lists, or `absent`. `FromNodeId` and `edge_type` are found as
 /// `from` and `type`.
-inline std::size_t rank_among(std::string_view names, std::string_view name) {
+std::size_t rank_among(std::string_view names, std::string_view name) {
   std::string plain = lower_case(name);
   std::erase_if(plain, [](char each) { return is_blank(each) || each == '_' || each == ':'; });
   std::string_view stem = plain;
@@ -44,25 +35,18 @@ inline std::size_t rank_among(std::string_view names, std::string_view name) {
   return names.find(' ' + std::string{stem} + ' ');
 }
 
-struct edge_columns {
-  std::size_t from = absent;
-  std::size_t to = absent;
-  std::size_t kind = absent;
-  std::size_t count = 0;    ///< Of all the columns, those passed over too.
-  std::size_t unknown = 0;  ///< Of those with a name that is not usual.
+}  // namespace
 
-  [[nodiscard]] bool has_ends() const { return from != absent && to != absent; }
-  [[nodiscard]] std::size_t last_end() const { return std::max(from, to); }
-};
-
-inline edge_columns columns_named(std::span<const std::string_view> header) {
+edge_columns columns_named(std::span<const std::string_view> header, const row_form& form) {
   edge_columns columns{.count = header.size()};
-  const std::array lists{column_names::from, column_names::to, column_names::kind};
+  const std::array lists{column_names::from, column_names::to,
+                         form.kind_is_label ? column_names::label : column_names::kind};
   const std::array roles{&columns.from, &columns.to, &columns.kind};
   std::array best{absent, absent, absent};
   for (std::size_t column = 0; column < header.size(); ++column) {
     const std::string_view name = header[column];
-    bool usual = name.empty() || rank_among(column_names::other, name) != absent;
+    bool usual = name.empty() || rank_among(column_names::other, name) != absent ||
+                 rank_among(column_names::kind, name) != absent;
     for (std::size_t role = 0; role < roles.size(); ++role) {
       const std::size_t rank = rank_among(lists[role], name);
       usual = usual || rank != absent;
@@ -74,19 +58,21 @@ inline edge_columns columns_named(std::span<const std::string_view> header) {
   return columns;
 }
 
-/// Reads a list such as "from,kind,_,to". Throws errc::invalid_argument at `option`.
-inline edge_columns columns_listed(std::string_view list, std::string_view option = "--columns") {
-  const auto refuse = [option](const std::string& cause) {
-    throw error{errc::invalid_argument, option, cause,
+edge_columns columns_listed(const table_file& file) {
+  const row_form& form = file.form;
+  const auto refuse = [&](const std::string& cause) {
+    throw error{errc::invalid_argument, form.option, cause,
                 "list from, to and perhaps kind in the file's order, with _ for any other column"};
   };
+  const std::string_view list =
+      file.options.columns.empty() ? form.usual_order : file.options.columns;
   edge_columns columns;
   for (std::size_t start = 0; start <= list.size(); ++columns.count) {
     const std::size_t end = std::min(list.find(',', start), list.size());
     const std::string_view name = trim_blanks(list.substr(start, end - start));
     start = end + 1;
     if (name == "_" || name == "-") continue;
-    const edge_columns named = columns_named({&name, 1});
+    const edge_columns named = columns_named({&name, 1}, form);
     if (named.unknown != 0) refuse(vyre::detail::in_quotes(name) + " is no column's name");
     for (const auto role : {&edge_columns::from, &edge_columns::to, &edge_columns::kind}) {
       if (named.*role == absent) continue;
@@ -95,6 +81,10 @@ inline edge_columns columns_listed(std::string_view list, std::string_view optio
     }
   }
   if (!columns.has_ends()) refuse(vyre::detail::in_quotes(list) + " lacks from or to");
+  if (form.needs_kind && columns.kind == absent) {
+    throw error{errc::invalid_argument, form.option, "it lists no relation",
+                "list the file's columns in order, as in " + form.passing_over};
+  }
   return columns;
 }
 

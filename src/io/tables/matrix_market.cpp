@@ -1,6 +1,4 @@
-// Reads a Matrix Market file in coordinate format as a graph. An entry `i j` is the edge from i to
-// j whatever its value, and in a file that stores one triangle also the edge from j to i.
-#pragma once
+#include "io/tables/matrix_market.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -16,13 +14,10 @@
 #include <vyre/core/error.hpp>
 #include <vyre/core/spelling.hpp>
 #include <vyre/io/detail/huge_pages.hpp>
-#include <vyre/io/detail/typed_text.hpp>
-#include <vyre/io/edge_list.hpp>
 
 namespace vyre::io::detail {
 
-/// If the comments at `lines` hold a banner, moves up to it. Some collections write it with one %.
-inline bool find_matrix_banner(line_cursor& lines) {
+bool find_matrix_banner(line_cursor& lines) {
   for (line_cursor at = lines, ahead = lines; const auto line = ahead.next(); at = ahead) {
     const std::string_view text = skip_blanks(line->text);
     if (!text.starts_with('%') && !line->is_comment()) break;
@@ -35,14 +30,16 @@ inline bool find_matrix_banner(line_cursor& lines) {
   return false;
 }
 
+namespace {
+
 class matrix_market_reader {
  public:
-  /// The next of `lines` is the banner.
   matrix_market_reader(line_cursor lines, std::string_view file) : lines_{lines}, file_{file} {}
 
-  edge_list read() && {
+  edge_list read(bool undirected) && {
     read_banner();
     read_sizes();
+    mirrored_ = mirrored_ || undirected;
     const std::size_t size_line = line_;
     const std::uint64_t most = std::min<std::uint64_t>(entries_, lines_.most_left());
     reserve_huge(edges_.sources, most * (mirrored_ ? 2 : 1));
@@ -71,7 +68,8 @@ class matrix_market_reader {
       refuse("an array has a value for every pair of nodes, and so lists no edges",
              "write it as a sparse matrix, in coordinate format", errc::unsupported);
     }
-    field_ = take_keyword("field", {"pattern", "real", "double", "integer", "complex"});
+    field_ = take_keyword("field",
+                          {"pattern", "real", "double", "integer", "unsigned-integer", "complex"});
     values_ = field_ == "pattern" ? 0 : field_ == "complex" ? 2 : 1;
     mirrored_ = take_keyword("symmetry", {"general", "symmetric", "skew-symmetric", "hermitian"}) !=
                 "general";
@@ -216,5 +214,11 @@ class matrix_market_reader {
   std::uint64_t entries_ = 0;
   edge_list edges_;
 };
+
+}  // namespace
+
+edge_list read_matrix_market(line_cursor lines, std::string_view file, bool undirected) {
+  return matrix_market_reader{lines, file}.read(undirected);
+}
 
 }  // namespace vyre::io::detail
