@@ -8,7 +8,8 @@
 namespace vyre::cli {
 
 void add_reach_options(CLI::App& app, reach_request& request) {
-  add_text(app, "GRAPH", request.graph, "", "Matrix Market, an edge list, or - for standard input");
+  add_text(app, "GRAPH", request.graph, "",
+           "An edge list, N-Triples, Matrix Market, or - for standard input");
   app.add_option("--from", request.from, "The nodes to start from")
       ->type_name("NODE")
       ->transform(unmarked);
@@ -31,6 +32,7 @@ void add_reach_options(CLI::App& app, reach_request& request) {
   --to     FROM TO KIND for each edge of the path, as the file has it
 
 In a path, p/q is p then q, p|q either, ^p backwards, and p* p+ p? repeat.
+!p is a step of any other kind, and !(p|^q) one of any but p, or backwards but q.
 A name with a space or any of /^&|()*+? is written <name>.
 Exit status: 0 on success, 1 if --to finds no path, 2 on any error.
 

@@ -18,6 +18,7 @@
 #include "reach/any_searcher.hpp"
 #include "reach/kind_choice.hpp"
 #include "reach/results.hpp"
+#include "reach/used_nodes.hpp"
 #include "stats.hpp"
 
 namespace vyre::cli {
@@ -55,6 +56,8 @@ class reach_job {
         searcher_{make_on_chosen_backend<any_searcher>(options)} {
     progress_.begin_reading(*request.graph);
     file_ = read_reach_graph(request, messages);
+    size_ = fmt::format("graph: nodes {}, edges {}, kinds {}", file_.nodes, file_.sources.size(),
+                        file_.kind_names.size());
   }
 
   exit_status answer(output& out) {
@@ -62,8 +65,11 @@ class reach_job {
     for (const std::string& name : request_->from) {
       question.sources.push_back(file_.node_named(name, "--from"));
     }
-    const graph::node_id target =
-        request_->to ? file_.node_named(*request_->to, "--to") : graph::no_node;
+    // The target goes with the sources while they are renumbered.
+    if (request_->to) question.sources.push_back(file_.node_named(*request_->to, "--to"));
+    drop_unused_nodes(file_, question.sources);
+    const graph::node_id target = request_->to ? question.sources.back() : graph::no_node;
+    question.sources.resize(request_->from.size());
     const kind_choice kinds{*request_, file_};
     question.query = kinds.query();
     question.max_depth = request_->max_depth.value_or(graph::unreached);
@@ -91,9 +97,7 @@ class reach_job {
 
   void print_stats() {
     const backend_report backend = searcher_->report();
-    const std::string graph = fmt::format("graph: nodes {}, edges {}, kinds {}", file_.nodes,
-                                          file_.sources.size(), file_.kind_names.size());
-    print_statistics(*messages_, {describe_backend(backend), graph, plan_}, progress_.clock(),
+    print_statistics(*messages_, {describe_backend(backend), size_, plan_}, progress_.clock(),
                      backend);
   }
 
@@ -114,6 +118,7 @@ class reach_job {
   progress progress_{*messages_};
   std::unique_ptr<any_searcher> searcher_;
   io::edge_list file_;
+  std::string size_;
   std::string plan_;
 };
 

@@ -2,26 +2,48 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <map>
+#include <set>
 #include <string_view>
 
 #include <vyre/core/error.hpp>
+#include <vyre/core/spelling.hpp>
 #include <vyre/io/detail/typed_text.hpp>
 
 namespace vyre::cli {
 namespace {
 
-/// A bit for each name of a path.
-std::vector<graph::named_kind> with_masks(const std::vector<std::string>& names) {
-  if (names.size() > 64) {
+/// The masks that a path gives to kinds. They do not depend on the file.
+struct path_masks {
+  std::vector<std::string> names;
+  std::vector<graph::named_kind> kinds;
+  std::uint64_t unnamed = 0;  ///< Only a negated set takes these.
+
+  /// Names share a bit if they are only ever excluded, and always together.
+  explicit path_masks(const std::string& path) : names{graph::kinds_in_path(path)} {
+    std::map<std::string, std::set<std::size_t>> sets_of;
+    const auto note = [&](const std::string& name, graph::detail::name_use use) {
+      sets_of[name].insert(use.negated_set);
+      return std::uint64_t{0};
+    };
+    graph::detail::path_parser parser{path, note};
+    parser.parse();
+    std::map<std::set<std::size_t>, std::size_t> shared_bits;
+    std::size_t bits = 0;
+    for (const std::string& name : names) {
+      const std::set<std::size_t>& sets = sets_of[name];
+      const std::size_t bit =
+          sets.contains(0) ? bits : shared_bits.emplace(sets, bits).first->second;
+      bits = std::max(bits, bit + 1);
+      kinds.push_back({name, std::uint64_t{1} << (bit % 64)});
+    }
+    if (parser.negates()) unnamed = std::uint64_t{1} << (bits++ % 64);
+    if (bits <= 64) return;
     throw error{errc::limit_exceeded, "--path",
-                fmt::format("it names {} kinds, and a mask has 64 bits", names.size()),
+                fmt::format("it tells apart {} kinds, and a mask has 64 bits", bits),
                 "name fewer; to follow any of many kinds, use --kinds"};
   }
-  std::vector<graph::named_kind> kinds;
-  kinds.reserve(names.size());
-  for (const std::string& name : names) kinds.push_back({name, std::uint64_t{1} << kinds.size()});
-  return kinds;
-}
+};
 
 }  // namespace
 
@@ -53,41 +75,46 @@ host_graph kind_choice::chosen_edges() const {
 /// All the allowed kinds share one bit.
 void kind_choice::allow(const std::string& list) {
   require_kinds("--kinds");
-  if (const std::optional<std::uint32_t> whole = file_->kind_names.find(list)) {
+  if (const std::optional<std::uint32_t> whole = file_->find_kind(list)) {
     masks_[*whole] = 1;
     return;
   }
   for (std::size_t start = 0; start <= list.size();) {
     const std::size_t end = std::min(list.find(',', start), list.size());
     const std::string_view name = std::string_view{list}.substr(start, end - start);
-    masks_[file_->kind_names.at(io::detail::trim_blanks(name), "kind", "--kinds")] = 1;
+    masks_[file_->kind_named(io::detail::trim_blanks(name), "kind", "--kinds")] = 1;
     start = end + 1;
   }
 }
 
 graph::path_query kind_choice::query_for(const std::string& path) {
-  const std::vector<std::string> names = graph::kinds_in_path(path);
-  return {path, with_masks(names)};
+  return {path, path_masks{path}.kinds};
 }
 
 void kind_choice::compile(const std::string& path) {
   require_kinds("--path");
   const io::name_table& known = file_->kind_names;
-  const std::vector<std::string> names = graph::kinds_in_path(path);
+  const path_masks masks{path};
   std::vector<graph::named_kind> kinds;
-  for (const graph::named_kind& named : with_masks(names)) {
+  for (const graph::named_kind& named : masks.kinds) {
     // RDF files keep the brackets as part of a name.
-    std::optional<std::uint32_t> kind = known.find(named.name);
+    std::optional<std::uint32_t> kind = file_->find_kind(named.name);
     if (!kind) kind = known.find(fmt::format("<{}>", named.name));
     if (!kind) continue;
+    if (masks.unnamed != 0 && (masks_[*kind] & ~named.mask) != 0) {
+      throw error{errc::invalid_argument, "--path",
+                  "it spells " + vyre::detail::in_quotes(known[*kind]) + " in two ways",
+                  "keep to one in a path with a negated set"};
+    }
     masks_[*kind] |= named.mask;
     kinds.push_back(named);
   }
-  if (kinds.size() != names.size()) {
+  if (kinds.size() != masks.kinds.size()) {
     // The query will refuse, and needs every name to find close spellings.
     for (std::uint32_t kind = 0; kind < known.size(); ++kind) kinds.push_back({known[kind]});
   }
   query_.emplace(path, kinds);
+  std::ranges::replace(masks_, std::uint64_t{0}, masks.unnamed);
 }
 
 void kind_choice::require_kinds(const char* option) {

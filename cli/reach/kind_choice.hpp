@@ -1,5 +1,5 @@
-// Turns --kinds or --path into masks for a file's kinds. Only those that are named get one, and
-// edges of the others never reach the device, so a file may have any number.
+// Turns --kinds or --path into masks for a file's kinds. Those that are not named share one or
+// get none, and an edge with none never reaches the device, so a file may have any number.
 #pragma once
 
 #include <cstddef>

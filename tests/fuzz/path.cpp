@@ -102,10 +102,10 @@ bool test_input(std::string_view input) {
     check_message_in_column(refusal.what(), "path", expression);
     return true;
   }
-  // Masks overlap or are empty, and a name that starts with ! has none.
+  // Masks overlap or are empty, and a name that starts with ~ has none.
   std::vector<graph::named_kind> kinds;
   for (const std::string& name : names) {
-    if (!name.starts_with('!')) kinds.push_back({name, name.empty() ? 0U : name[0] & 15U});
+    if (!name.starts_with('~')) kinds.push_back({name, name.empty() ? 0U : name[0] & 15U});
   }
   try {
     check_laws(expression, kinds, input.empty() ? expression : input);

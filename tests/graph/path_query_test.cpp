@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <vyre/graph/path_query.hpp>
@@ -44,12 +45,18 @@ bool accepts(const path_query& query, const word& steps) {
 struct naive_path {
   char operation = 'k';
   named_kind kind{};
+  std::vector<std::pair<named_kind, bool>> excluded;  ///< And whether it is behind a ^.
   std::vector<naive_path> operands;
 
   naive_path(std::mt19937& random, int depth) {
-    if (depth > 0) operation = "k///|||*+?^"[random() % 11];
+    if (depth > 0) operation = "k///|||*+?^!"[random() % 12];
     if (operation == 'k') kind = path_kinds[random() % 17 / 4];
-    const int count = operation == 'k' ? 0 : operation == '/' || operation == '|' ? 2 : 1;
+    while (operation == '!' && random() % 3 != 0) {
+      excluded.emplace_back(path_kinds[random() % 5], random() % 3 == 0);
+    }
+    const int count = operation == 'k' || operation == '!'   ? 0
+                      : operation == '/' || operation == '|' ? 2
+                                                             : 1;
     for (int index = 0; index < count; ++index) operands.emplace_back(random, depth - 1);
   }
 
@@ -60,16 +67,34 @@ struct naive_path {
   [[nodiscard]] std::string text(int least_binding = 0) const {
     if (binding() < least_binding) return "( " + text() + ")";
     if (operation == 'k') return std::string{kind.name};
+    if (operation == '!') {
+      std::string list;
+      for (const auto& [each, inverse] : excluded) {
+        list.append(list.empty() ? "" : "|").append(inverse ? "^" : "").append(each.name);
+      }
+      return excluded.size() == 1 ? '!' + list : "!(" + list + ')';
+    }
     const std::string first = operands[0].text(binding());
     if (operands.size() == 2) return first + operation + operands[1].text(binding());
     return operation == '^' ? operation + first : first + operation;
   }
 
+  [[nodiscard]] bool takes(std::uint64_t kinds, bool backwards) const {
+    if (operation == 'k') return !backwards && (kinds & kind.mask) != 0;
+    bool goes_that_way = excluded.empty() && !backwards;
+    for (const auto& [each, inverse] : excluded) {
+      if (inverse != backwards) continue;
+      goes_that_way = true;
+      kinds &= ~each.mask;
+    }
+    return goes_that_way && kinds != 0;
+  }
+
   [[nodiscard]] offsets ends(const word& steps, const offsets& starts, bool inverse) const {
     offsets found;
-    if (operation == 'k') {
+    if (operands.empty()) {
       for (const std::size_t at : starts) {
-        if (at < steps.size() && (steps[at].kinds & kind.mask) != 0 && steps[at].inverse == inverse)
+        if (at < steps.size() && takes(steps[at].kinds, steps[at].inverse != inverse))
           found.insert(at + 1);
       }
       return found;
@@ -146,7 +171,7 @@ TEST(path_query, reads_every_name_as_it_writes_it) {
   for (unsigned seed = 0; seed < 3000; ++seed) {
     std::mt19937 random{seed};
     std::string name(random() % 6, ' ');
-    for (char& each : name) each = "x<>\\ /)&"[random() % 8];
+    for (char& each : name) each = "x<>\\ /)&!"[random() % 9];
     ASSERT_EQ(kinds_in_path(path_name(name) + "/y"), (std::vector<std::string>{name, "y"}));
   }
 }
@@ -159,6 +184,9 @@ TEST(path_query, gives_the_column_of_a_fault) {
   EXPECT_TRUE(refuses("a/b)", errc::syntax, "column 4: this ) closes no group"));
   EXPECT_TRUE(refuses("a/<b", errc::syntax, "column 3: this < is never closed"));
   EXPECT_TRUE(refuses("(a b)", errc::syntax, "column 4: two steps have no operator"));
+  EXPECT_TRUE(refuses("!(a/b)", errc::syntax, "column 4: a negated set holds only names"));
+  EXPECT_TRUE(refuses("!(a|b", errc::syntax, "column 2: this ( is never closed"));
+  EXPECT_TRUE(refuses("!!a", errc::syntax, "column 2: '!' stands where a kind should"));
   EXPECT_TRUE(refuses("a&b", errc::unsupported, "column 2: & asks for two paths"));
 }
 

@@ -44,13 +44,20 @@ constexpr bool ends_path_name(char each) {
   return is_path_space(each) || std::string_view{"/^&|()*+?"}.find(each) != std::string_view::npos;
 }
 
-/// `MaskOf` gives the mask of a name and its column. Throws `pattern_error`.
+/// Where a name stands in an expression.
+struct name_use {
+  std::size_t column;
+  /// 0 for a step. Names that are excluded together, in one direction, share another number.
+  std::size_t negated_set = 0;
+};
+
+/// `MaskOf` gives the mask of a name and its `name_use`. Throws `pattern_error`.
 template <class MaskOf>
 class path_parser {
  public:
   path_parser(std::string_view text, MaskOf mask_of) : text_{text}, mask_of_{std::move(mask_of)} {}
 
-  regex::detail::expression parse() && {
+  regex::detail::expression parse() {
     if (text_.size() > path_limits::bytes) {
       regex::detail::refuse_size("the expression has", path_limits::bytes, "bytes",
                                  "give a set of kinds one name, with all their bits");
@@ -59,6 +66,9 @@ class path_parser {
     if (!at_end()) refuse_after_step();
     return std::move(result_);
   }
+
+  /// After `parse`: whether some step takes kinds that the expression does not name.
+  [[nodiscard]] bool negates() const { return negated_sets_ != 0; }
 
  private:
   using tree_node = regex::detail::node_id;
@@ -78,7 +88,9 @@ class path_parser {
 
   tree_node element(bool inverse, std::size_t depth) {
     while (take('^')) inverse = !inverse;
-    tree_node item = take('(') ? group(inverse, depth + 1) : step(inverse);
+    tree_node item = take('(')   ? group(inverse, depth + 1)
+                     : take('!') ? negated_set(inverse)
+                                 : step(inverse);
     while (take('*') || take('+') || take('?')) {
       const char repeat = text_[at_ - 1];
       item = result_.tree.add_repeat(
@@ -100,14 +112,41 @@ class path_parser {
   }
 
   tree_node step(bool inverse) {
+    return result_.tree.add_symbols(step_symbols(take_kinds(0), inverse));
+  }
+
+  /// As in SPARQL, it steps in a direction only if it excludes some kind in that one, or is empty.
+  tree_node negated_set(bool inverse) {
+    std::uint64_t excluded[2]{};
+    bool is_named[2]{};
+    const bool is_list = take('(');
+    const std::size_t opening = at_ - 1;
+    if (!is_list || !take(')')) {
+      do {
+        const std::size_t side = take('^') ? 1 : 0;
+        excluded[side] |= take_kinds(2 * negated_sets_ + 1 + side);
+        is_named[side] = true;
+      } while (is_list && take('|'));
+      if (is_list && at_end()) refuse(opening, "this ( is never closed", "add a )");
+      if (is_list && !take(')')) {
+        refuse(at_, "a negated set holds only names", "write it like !(a|^b)");
+      }
+    }
+    ++negated_sets_;
+    return result_.tree.add_symbols(
+        step_symbols(is_named[0] || !is_named[1] ? ~excluded[0] : 0, inverse) |
+        step_symbols(is_named[1] ? ~excluded[1] : 0, !inverse));
+  }
+
+  std::uint64_t take_kinds(std::size_t set) {
     if (at_end()) refuse(at_, "the expression ends where a kind should stand", "name a kind there");
     const std::size_t start = at_;
-    if (ends_path_name(text_[start])) {
+    if (ends_path_name(text_[start]) || text_[start] == '!') {
       refuse(start, vyre::detail::in_quotes(text_.substr(start, 1)) + " stands where a kind should",
              "name a kind before it, or write a name that holds it as <name>");
     }
     const std::string name = text_[start] == '<' ? bracketed_name() : bare_name();
-    return result_.tree.add_symbols(step_symbols(mask_of_(name, start + 1), inverse));
+    return mask_of_(name, name_use{start + 1, set});
   }
 
   std::string bare_name() {
@@ -164,6 +203,7 @@ class path_parser {
   std::string_view text_;
   MaskOf mask_of_;
   std::size_t at_ = 0;
+  std::size_t negated_sets_ = 0;
   regex::detail::expression result_;
 };
 

@@ -30,17 +30,19 @@ struct named_kind {
 ///
 /// From the tightest binding: `( )`; `p*`, `p+`, `p?`; `^p`, which is p walked backwards; `p/q`;
 /// `p|q`. Spaces between them mean nothing. `path_name` tells how a name is written.
+///
+/// `!a`, `!^a` and `!(a|^b)` are single steps, along an edge with any bit that those names lack.
 class path_query {
  public:
   /// Keeps neither argument. Errors give the column, in bytes from 1.
   path_query(std::string_view expression, span<const named_kind> kinds) {
-    const auto mask_of = [&](std::string_view name, std::size_t column) {
+    const auto mask_of = [&](std::string_view name, detail::name_use use) {
       for (const named_kind& kind : kinds) {
         if (kind.name == name) return kind.mask;
       }
       vyre::detail::close_spellings close{name};
       for (const named_kind& kind : kinds) close.consider(kind.name);
-      throw regex::detail::pattern_error{errc::invalid_argument, column,
+      throw regex::detail::pattern_error{errc::invalid_argument, use.column,
                                          "no kind is named " + vyre::detail::in_quotes(name),
                                          close.remedy()};
     };
@@ -66,7 +68,7 @@ class path_query {
 [[nodiscard]] inline std::vector<std::string> kinds_in_path(std::string_view expression) {
   std::vector<std::string> names;
   vyre::detail::basic_interner<char> seen;
-  const auto note = [&](const std::string& name, std::size_t /*column*/) {
+  const auto note = [&](const std::string& name, detail::name_use /*use*/) {
     if (seen.intern(name) == names.size()) names.push_back(name);
     return std::uint64_t{0};
   };
@@ -78,10 +80,11 @@ class path_query {
   return names;
 }
 
-/// `name` as an expression must have it: as `<name>` if it is empty, starts with `<`, or holds a
-/// space or any of `/^&|()*+?`. There, a `\` goes before a `>` or `\` that would be misread.
+/// `name` as an expression must have it: as `<name>` if it is empty, starts with `<` or `!`, or
+/// holds a space or any of `/^&|()*+?`. There, a `\` goes before a `>` or `\` that would be
+/// misread.
 [[nodiscard]] inline std::string path_name(std::string_view name) {
-  bool bare = !name.empty() && name[0] != '<';
+  bool bare = !name.empty() && name[0] != '<' && name[0] != '!';
   for (const char each : name) bare = bare && !detail::ends_path_name(each);
   if (bare) return std::string{name};
 
