@@ -38,9 +38,20 @@ candidate_relations candidates_in(const io::edge_list& facts,
 }
 
 host_pairs distinct_pairs_of(const io::edge_list& facts, std::uint32_t relation) {
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> found;
+  host_pairs pairs;
   for (std::size_t fact = 0; fact < facts.kinds.size(); ++fact) {
-    if (facts.kinds[fact] == relation) found.emplace_back(facts.sources[fact], facts.targets[fact]);
+    if (facts.kinds[fact] != relation) continue;
+    pairs.heads.push_back(facts.sources[fact]);
+    pairs.tails.push_back(facts.targets[fact]);
+  }
+  return distinct_pairs(pairs);
+}
+
+host_pairs distinct_pairs(const host_pairs& all) {
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> found;
+  found.reserve(all.heads.size());
+  for (std::size_t row = 0; row < all.heads.size(); ++row) {
+    found.emplace_back(all.heads[row], all.tails[row]);
   }
   std::ranges::sort(found);
   found.erase(std::ranges::unique(found).begin(), found.end());

@@ -24,4 +24,6 @@ candidate_relations candidates_in(const io::edge_list& facts,
 /// Each pair once, since a repeated fact does not count again as a repeated example would.
 host_pairs distinct_pairs_of(const io::edge_list& facts, std::uint32_t relation);
 
+host_pairs distinct_pairs(const host_pairs& all);
+
 }  // namespace vyre::cli

@@ -49,6 +49,12 @@ void check_induce_request(const induce_request& request) {
   }
 }
 
+struct example_sets {
+  host_pairs positives;
+  host_pairs negatives;
+  bool has_labels = false;
+};
+
 /// The steps of both commands, with their progress and their part of --stats.
 class induction_job {
  public:
@@ -77,9 +83,16 @@ class induction_job {
                   "there are no candidates, as its only relation is the target",
                   "add facts of other relations"};
     }
-    const host_pairs positives =
-        target ? distinct_pairs_of(facts_, *target) : read_examples(request.positives, "positives");
-    const host_pairs negatives = read_examples(request.negatives, "negatives");
+    example_sets examples;
+    if (target) examples.positives = distinct_pairs_of(facts_, *target);
+    read_examples(request.positives, /*are_positive=*/true, examples);
+    // A file with labels holds both, and may be named as both.
+    if (request.negatives != request.positives || !examples.has_labels) {
+      read_examples(request.negatives, /*are_positive=*/false, examples);
+    }
+    if (target && examples.has_labels) examples.positives = distinct_pairs(examples.positives);
+    const host_pairs& positives = examples.positives;
+    const host_pairs& negatives = examples.negatives;
     const io::name_table names = index(target);
     notes_.push_back(fmt::format("plan: candidates {}, rules {}, positives {}, negatives {}",
                                  names.size(), induce::rule_count(names.size()),
@@ -94,10 +107,12 @@ class induction_job {
   }
 
   void mine(const mine_request& request, output& out) {
-    if (request.head) static_cast<void>(relation_named(*request.head, "--head"));
+    std::optional<std::uint32_t> head;
+    if (request.head) head = relation_named(*request.head, "--head");
     const io::name_table names = index(std::nullopt);
     induce::mining_options asked = request.thresholds;
-    if (request.head) asked.head = names.find(*request.head);
+    if (head) asked.head = names.find(facts_.kind_names[*head]);
+    asked.object_identity = request.format == mine_format::anyburl;
 
     progress_.begin("mine", "mining");
     std::vector<induce::mined_rule> rules = inducer_->mine(asked);
@@ -124,14 +139,25 @@ class induction_job {
     return table;
   }
 
-  host_pairs read_examples(const std::optional<std::string>& path, std::string_view label) {
-    if (!path) return {};
-    io::pair_list pairs = read(
+  /// `are_positive` holds for a file that has no labels.
+  void read_examples(const std::optional<std::string>& path, bool are_positive,
+                     example_sets& examples) {
+    if (!path) return;
+    const io::pair_list pairs = read(
         *path, [&] { return io::read_pairs(*path, facts_.node_names, table_, max_input_bytes()); });
+    const bool has_labels = !pairs.labels.empty();
+    const std::string_view label = has_labels     ? "examples"
+                                   : are_positive ? "positives"
+                                                  : "negatives";
+    examples.has_labels |= has_labels;
     std::size_t strangers = 0;
     for (std::size_t row = 0; row < pairs.heads.size(); ++row) {
       constexpr std::uint32_t unknown = io::pair_list::unknown;
       if (pairs.heads[row] == unknown || pairs.tails[row] == unknown) ++strangers;
+      host_pairs& set =
+          (has_labels ? pairs.labels[row] : are_positive) ? examples.positives : examples.negatives;
+      set.heads.push_back(pairs.heads[row]);
+      set.tails.push_back(pairs.tails[row]);
     }
     if (strangers == pairs.heads.size()) {
       messages_->print_line(fmt::format(
@@ -141,11 +167,10 @@ class induction_job {
     }
     notes_.push_back(fmt::format("{}: pairs {}, with an entity that is in no fact {}", label,
                                  pairs.heads.size(), strangers));
-    return {std::move(pairs.heads), std::move(pairs.tails)};
   }
 
   [[nodiscard]] std::uint32_t relation_named(std::string_view name, std::string_view option) const {
-    return facts_.kind_names.at(name, "relation", option);
+    return facts_.kind_named(name, "relation", option);
   }
 
   /// Returns the names of the candidates.

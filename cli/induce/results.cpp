@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <nlohmann/json.hpp>
@@ -12,6 +13,7 @@
 #include <string_view>
 #include <tuple>
 
+#include <vyre/core/characters.hpp>
 #include <vyre/core/spelling.hpp>
 #include <vyre/graph/path_query.hpp>
 #include <vyre/io/detail/typed_text.hpp>
@@ -44,11 +46,27 @@ void print_rule_as_tsv(output& out, const io::name_table& names, const induce::m
             decimal_share(rule.pca_confidence()), '\n');
 }
 
+/// JSON needs no escape for U+007F to U+009F, but a terminal takes orders from them.
+std::string with_c1_escaped(std::string_view json) {
+  std::string escaped;
+  while (!json.empty()) {
+    const std::string_view before = json;
+    const std::uint32_t code = vyre::detail::take_code_point(json);
+    if (code >= 0x7F && code < 0xA0) {
+      escaped += fmt::format("\\u{:04x}", code);
+    } else {
+      escaped += before.substr(0, before.size() - json.size());
+    }
+  }
+  return escaped;
+}
+
 /// JSON has no way to write stray bytes, so text that has some comes in hexadecimal too.
 std::string json_text_field(std::string_view key, std::string_view text) {
   using json = nlohmann::json;
   std::string field = fmt::format(R"("{}":{})", key,
                                   json(text).dump(-1, ' ', false, json::error_handler_t::replace));
+  field = with_c1_escaped(field);
   if (io::detail::is_utf8(text)) return field;
   const std::vector<unsigned char> bytes(text.begin(), text.end());
   return fmt::format(R"({},"{}_hex":"{:02x}")", field, key, fmt::join(bytes, ""));
@@ -73,14 +91,21 @@ bool suits_anyburl(std::string_view name) {
          });
 }
 
+/// AnyBURL and PyClause read the counts as `int`. Larger ones are scaled down together.
+constexpr std::uint64_t most_anyburl_pairs = INT32_MAX;
+
 void print_rule_as_anyburl(output& out, const io::name_table& names,
                            const induce::mined_rule& rule) {
   const auto print_atom = [&](induce::atom atom, char from, char to) {
     const bool plain = atom.inverted == 0;
     out.print(names[atom.relation], '(', plain ? from : to, ',', plain ? to : from, ')');
   };
-  out.print(rule.body_pairs, '\t', rule.support, '\t', decimal_share(rule.confidence()), '\t',
-            names[rule.head], "(X,Y) <= ");
+  const std::uint64_t pairs = std::min(rule.body_pairs, most_anyburl_pairs);
+  const double scale = static_cast<double>(pairs) / static_cast<double>(rule.body_pairs);
+  const auto support =
+      static_cast<std::uint64_t>(std::ceil(static_cast<double>(rule.support) * scale));
+  out.print(pairs, '\t', support, '\t', decimal_share(rule.confidence()), '\t', names[rule.head],
+            "(X,Y) <= ");
   if (rule.shape == induce::body_shape::single) {
     print_atom(rule.left, 'X', 'Y');
   } else {
@@ -113,6 +138,13 @@ void keep_anyburl_rules(std::vector<induce::mined_rule>& rules, const io::name_t
     report(std::erase_if(rules, has_it),
            "cannot hold the name " + vyre::detail::in_quotes(names[relation]));
   }
+  const auto scaled = std::ranges::count_if(
+      rules, [](const induce::mined_rule& rule) { return rule.body_pairs > most_anyburl_pairs; });
+  if (scaled == 0) return;
+  messages.print_line(fmt::format(
+      "vyre: warning: the counts of {} {} are scaled down, as AnyBURL's end at {}. Fix: use "
+      "--format tsv for exact ones.",
+      scaled, scaled == 1 ? "rule" : "rules", most_anyburl_pairs));
 }
 
 }  // namespace

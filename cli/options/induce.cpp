@@ -9,7 +9,8 @@ namespace vyre::cli {
 namespace {
 
 void add_facts_options(CLI::App& app, facts_request& facts) {
-  add_text(app, "FACTS", facts.path, "", "Lines of head relation tail, or - for standard input");
+  add_text(app, "FACTS", facts.path, "",
+           "Lines of head relation tail, N-Triples, or - for standard input");
   add_table_options(app, facts.table, "head,tail,relation", "head,relation,tail");
 }
 
@@ -20,7 +21,7 @@ void add_induce_options(CLI::App& app, induce_request& request) {
            "Its pairs are the positives, and the other relations the candidates")
       ->take_last();
   add_text(app, "--positives", request.positives, "FILE",
-           "Lines of head tail that a rule should cover")
+           "Lines of head tail that a rule should cover, unless a label column says 0")
       ->take_last();
   add_text(app, "--negatives", request.negatives, "FILE", "Lines of head tail that it should not")
       ->take_last();
@@ -30,7 +31,7 @@ void add_induce_options(CLI::App& app, induce_request& request) {
   app.add_flag("--all", request.all, "Print every rule that covers any example");
   add_facts_options(app, request.facts);
   add_text(app, "--example-columns", request.example_columns, "C",
-           "Such as head,_,tail (default: by the header, or head,tail)")
+           "Such as head,tail,label (default: by the header, or head,tail)")
       ->take_last();
   app.footer(R"(Output (columns are separated by tabs), best first within each shape:
   SHAPE LEFT RIGHT POSITIVES NEGATIVES TIES NEXT_POSITIVES NEXT_NEGATIVES
@@ -58,7 +59,7 @@ void add_mine_options(CLI::App& app, mine_request& request) {
   add_facts_options(app, request.facts);
   app.footer(R"(Formats (columns are separated by tabs):
   tsv      HEAD BODY SUPPORT BODY_PAIRS PCA_BODY_PAIRS HEAD_COVERAGE CONFIDENCE PCA_CONFIDENCE
-  anyburl  BODY_PAIRS SUPPORT CONFIDENCE RULE, without stars
+  anyburl  BODY_PAIRS SUPPORT CONFIDENCE RULE, where X, Y and A differ; without stars
   jsonl    an object with the columns of tsv, named in lower case
 
 In BODY, a/b is a then b, a&b both (a star), and ^a backwards.
