@@ -7,7 +7,7 @@ Debian's `unicode-data` package puts the database in /usr/share/unicode, the def
 import argparse
 import itertools
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 CODE_POINTS = 0x110000
@@ -15,7 +15,7 @@ VALUE_BITS = 8
 HEADER = Path(__file__).resolve().parents[1] / "include/vyre/regex/unicode_tables.hpp"
 
 TEMPLATE = """\
-// General categories, scripts and simple case folding of Unicode {version}.
+// General categories, scripts, binary properties and simple case folding of Unicode {version}.
 // Written by scripts/generate_unicode_tables.py: change that, not this.
 //
 // Derived from the Unicode Character Database, {credit}
@@ -29,7 +29,8 @@ TEMPLATE = """\
 namespace vyre::regex::detail::unicode_tables {{
 
 // A property is a list of runs from U+0000 up. Each is `length << value_bits | value`, where the
-// value is an index into the property's names.
+// value is an index into the property's names. For the binary properties it is an index into
+// `binary_masks`, whose bits say which of `binary_names` hold.
 inline constexpr unsigned value_bits = {value_bits};
 
 // Code points that fold to the same one form a cycle. From `first` to `last`, adding `step` leads
@@ -38,6 +39,12 @@ struct case_run {{
   std::uint32_t first;
   std::uint32_t last;
   std::int32_t step;
+}};
+
+// Another name for a value or a binary property.
+struct alias {{
+  std::string_view other;
+  std::string_view name;
 }};
 
 inline constexpr unsigned longest_case_cycle = {longest_case_cycle};
@@ -65,24 +72,67 @@ def array(element: str, name: str, items: Iterable[str]) -> str:
     return f"inline constexpr std::array<{element}, {len(entries)}> {name}{{{{\n{body}}}}};"
 
 
+def code_points(span: str) -> range:
+    """Return the code points of a field such as `0041..005A`."""
+    first, _, last = span.partition("..")
+    return range(int(first, 16), int(last or first, 16) + 1)
+
+
+def run_table(name: str, values: Sequence[Hashable], distinct: Sequence[Hashable]) -> str:
+    """Return the runs of `values`, which has an entry for each code point."""
+    if len(distinct) > 1 << VALUE_BITS:
+        message = f"{name} has {len(distinct)} values: raise VALUE_BITS"
+        raise ValueError(message)
+    runs = (
+        len(list(run)) << VALUE_BITS | distinct.index(value)
+        for value, run in itertools.groupby(values)
+    )
+    return array("std::uint32_t", f"{name}_runs", map(str, runs))
+
+
+def name_table(name: str, names: Iterable[str]) -> str:
+    """Return the definition of a list of names."""
+    return array("std::string_view", f"{name}_names", (f'"{each}"' for each in names))
+
+
+def alias_table(name: str, rows: Iterable[list[str]], main: int) -> str:
+    """Return the pairs that lead from each field of a row to the field `main`."""
+    pairs = (f'{{"{other}","{row[main]}"}}' for row in rows for other in row if other != row[main])
+    return array("alias", f"{name}_aliases", pairs)
+
+
 def property_tables(name: str, path: Path, default: str) -> list[str]:
     """Return the names and the runs of a property that gives each code point one value."""
     values = [default] * CODE_POINTS
     for span, value in records(path):
-        first, _, last = span.partition("..")
-        for code_point in range(int(first, 16), int(last or first, 16) + 1):
+        for code_point in code_points(span):
             values[code_point] = value
     names = sorted(set(values))
-    if len(names) > 1 << VALUE_BITS:
-        message = f"{path} has {len(names)} values: raise VALUE_BITS"
-        raise ValueError(message)
-    runs = (
-        len(list(run)) << VALUE_BITS | names.index(value)
-        for value, run in itertools.groupby(values)
-    )
+    return [name_table(name, names), run_table(name, values, names)]
+
+
+def binary_tables(database: Path) -> list[str]:
+    """Return the names, aliases, masks and runs of the binary properties."""
+    rows = [
+        row
+        for file in ("PropList.txt", "DerivedCoreProperties.txt", "emoji/emoji-data.txt")
+        for row in records(database / file)
+        # The first only serve to derive others, and the second would double the table.
+        if not row[1].startswith(("Other_", "Changes_When_"))
+    ]
+    names = sorted({name for _, name in rows})
+    values = [0] * CODE_POINTS
+    for span, name in rows:
+        bit = 1 << names.index(name)
+        for code_point in code_points(span):
+            values[code_point] |= bit
+    masks = sorted(set(values))
+    aliases = (row for row in records(database / "PropertyAliases.txt") if row[1] in names)
     return [
-        array("std::string_view", f"{name}_names", (f'"{value}"' for value in names)),
-        array("std::uint32_t", f"{name}_runs", map(str, runs)),
+        name_table("binary", names),
+        alias_table("binary", aliases, 1),
+        array("std::uint64_t", "binary_masks", map(hex, masks)),
+        run_table("binary", values, masks),
     ]
 
 
@@ -116,10 +166,14 @@ def render(database: Path) -> str:
     title, _, credit = scripts.read_text(encoding="utf-8").splitlines()[:3]
     categories = database / "extracted/DerivedGeneralCategory.txt"
     cycles = case_cycles(database / "CaseFolding.txt")
+    aliases = list(records(database / "PropertyValueAliases.txt"))
     tables = [
         *property_tables("category", categories, "Cn"),
+        alias_table("category", (row[1:] for row in aliases if row[0] == "gc"), 0),
         # Hyperscan has no script Unknown: it counts those code points as Common.
         *property_tables("script", scripts, "Common"),
+        alias_table("script", (row[1:] for row in aliases if row[0] == "sc"), 1),
+        *binary_tables(database),
         case_table(cycles),
     ]
     return TEMPLATE.format(

@@ -113,7 +113,7 @@ TEST(RegexShape, LeadingRepeatsShrink) {
 }
 
 TEST(RegexShape, TheUnreducedAutomatonKeepsLeadingRepeats) {
-  utf8_cache encodings;
+  utf8_encoding encodings;
   EXPECT_EQ(shape(build_automaton(parse("x*a+b", {}, encodings))), ">x:0-1 >a:1-2 b!");
 }
 

@@ -85,6 +85,29 @@ TEST(Refusal, GivesIdColumnCauseAndRemedy) {
   EXPECT_EQ(refused_item(rules), 1U);
 }
 
+TEST(Refusal, NamesEveryRefusedRule) {
+  try {
+    static_cast<void>(scan::compile({{9, "(a"},
+                                     {1, "b", "H"},
+                                     {4, "c"},
+                                     {1, "d"},
+                                     {.id = 2, .pattern = "(?=e)", .name = "key"}}));
+    FAIL();
+  } catch (const error& failure) {
+    std::string lines;
+    std::vector<std::size_t> items;
+    for (const error& each : failure.refusals()) {
+      lines.append(items.empty() ? "" : "\n").append(each.what());
+      items.push_back(each.item().value());
+    }
+    EXPECT_EQ(items, (std::vector<std::size_t>{0, 3, 4}));
+    EXPECT_EQ(failure.what(), lines);
+    EXPECT_NE(lines.find("\nrule key, column 1: lookaround"), std::string::npos);
+    EXPECT_EQ(failure.code(), errc::syntax);
+    EXPECT_EQ(failure.item(), 0U);
+  }
+}
+
 TEST(Refusal, MissingMinimumGivesBothSpellings) {
   EXPECT_TRUE(
       refuses(errc::syntax,

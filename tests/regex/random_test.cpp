@@ -70,18 +70,42 @@ TEST(RegexRandom, AgreesWithTheNaiveOracle) {
 }
 
 TEST(RegexRandom, ReductionsKeepEveryEnd) {
-  regex::detail::utf8_cache encodings;
+  regex::detail::utf8_encoding encodings;
   for (std::uint64_t seed = 0; seed < 2000; ++seed) {
     pattern_generator random{seed};
     const std::vector<random_rule> rules = random.rules(1);
     const std::string& pattern = rules[0].rule.pattern;
     const auto flags = regex::detail::parse_flags(rules[0].rule.flags);
     const automaton whole = build_automaton(parse(pattern, flags, encodings));
-    const automaton reduced = build_for_ends(parse_for_ends(pattern, flags, encodings));
+    regex::detail::expression shrunk = parse(pattern, flags, encodings);
+    shrink_leading_repeats(shrunk);
+    const automaton reduced = build_for_ends(shrunk);
     for (const std::string& text : texts_for(random, rules, false)) {
       ASSERT_EQ(simulate(reduced, text), simulate(whole, text)) << "seed " << seed << '\n'
                                                                 << describe(rules);
     }
+  }
+}
+
+// A lone CR is left out, since `$` holds before one.
+TEST(RegexRandom, ByLineIsEachLineOnItsOwn) {
+  for (std::uint64_t seed = 0; seed < 1000; ++seed) {
+    pattern_generator random{seed};
+    const std::vector<random_rule> rules = random.rules(1);
+    scan::rule rule = rules[0].rule;
+    std::erase(rule.flags, 'H');
+    const scan::program alone = scan::compile({rule});
+    rule.by_line = true;
+    std::string text;
+    match_list expected;
+    for (std::string line : texts_for(random, rules, true)) {
+      std::erase_if(line, [](char byte) { return byte == '\n' || byte == '\r'; });
+      for (const auto& [end, id] : simulate(alone, line))
+        expected.emplace_back(text.size() + end, id);
+      text += line + (text.size() % 2 == 0 ? "\n" : "\r\n");
+    }
+    ASSERT_EQ(simulate(scan::compile({rule}), text), expected) << "seed " << seed << '\n'
+                                                               << describe(rules);
   }
 }
 

@@ -146,6 +146,25 @@ TEST(RegexUnicode, EmptyMatchesStayOutOfCharacters) {
   EXPECT_EQ(ends("x*", "8V", "x\x80"), (end_list{0, 1, 2}));
 }
 
+TEST(RegexUnicode, FlagWWidensTheNamedClasses) {
+  const std::string text = "a\u044F\u0663\u00A0\u00AB\u0301\u061C";
+  EXPECT_EQ(ends(R"(\w)", "8W", text), (end_list{1, 3, 5}));
+  EXPECT_EQ(ends(R"(\d|\s)", "8W", text), (end_list{5, 7}));
+  EXPECT_EQ(ends("[[:lower:][:punct:]]", "8W", text), (end_list{1, 3, 9}));
+  EXPECT_EQ(ends("[[:graph:]]", "8W", text), (end_list{1, 3, 5, 9, 11}));
+  EXPECT_EQ(ends("[[:^print:]]", "8W", text), end_list{13});
+}
+
+TEST(RegexUnicode, OnlyARulesFileKeepsTypedCharactersWhole) {
+  scan::rule rule{1, "[\u00E9\u00E8]"};
+  const auto ends_in = [&](std::string_view text) {
+    return simulate(scan::detail::units_of(scan::compile({rule}))[0].automaton, text);
+  };
+  EXPECT_EQ(ends_in("\u00A9\u00E8"), (end_list{2, 3, 4}));
+  rule.dialect = scan::dialect::rules_file;
+  EXPECT_EQ(ends_in("\u00A9\u00E8"), end_list{4});
+}
+
 TEST(RegexUnicode, CountedDotsCountCharacters) {
   std::string text = "x";
   for (int count = 0; count < 80; ++count) text += "\u20AC";

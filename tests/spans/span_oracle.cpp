@@ -55,7 +55,7 @@ span_oracle::span_oracle(const std::vector<random_rule>& rules, std::string_view
 span_oracle::span_oracle(std::span<const scan::rule> rules, std::string_view text)
     : size_{text.size()} {
   using namespace regex::detail;
-  utf8_cache encodings;
+  utf8_encoding encodings;
   for (const scan::rule& each : rules) {
     automaton built = build_automaton(parse(each.pattern, parse_flags(each.flags), encodings));
     std::vector<std::uint32_t> firsts;

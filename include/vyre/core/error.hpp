@@ -3,10 +3,14 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 namespace vyre {
 
@@ -36,10 +40,24 @@ class __attribute__((visibility("default"))) error : public std::runtime_error {
                                      std::string_view remedy)
       : std::runtime_error{compose(place, cause, remedy)}, code_{code} {}
 
+  /// For several items of one list, each with its `item()`; there must be one at least. `what()`
+  /// has a line for each, and the code and the item are the first's.
+  [[gnu::cold]] explicit error(std::vector<error> refusals)
+      : std::runtime_error{join(refusals)},
+        code_{refusals.front().code_},
+        item_{refusals.front().item_},
+        refusals_{std::make_shared<const std::vector<error>>(std::move(refusals))} {}
+
   [[nodiscard]] errc code() const noexcept { return code_; }
 
   /// The index of the offending item, when the call took a list (of rules, say).
   [[nodiscard]] std::optional<std::size_t> item() const noexcept { return item_; }
+
+  /// An error for each item that was refused on its own account, so that the call can be made again
+  /// without those. It is empty if the fault is of another kind, such as a list that is too large.
+  [[nodiscard]] std::span<const error> refusals() const noexcept {
+    return refusals_ ? std::span{*refusals_} : std::span<const error>{};
+  }
 
   /// The same error, laid at the list item `index`.
   [[nodiscard]] error at_item(std::size_t index) const {
@@ -56,8 +74,15 @@ class __attribute__((visibility("default"))) error : public std::runtime_error {
     return message.append(cause).append(". Fix: ").append(remedy).append(".");
   }
 
+  static std::string join(const std::vector<error>& refusals) {
+    std::string lines;
+    for (const error& each : refusals) lines.append(lines.empty() ? "" : "\n").append(each.what());
+    return lines;
+  }
+
   errc code_;
   std::optional<std::size_t> item_;
+  std::shared_ptr<const std::vector<error>> refusals_;  // Shared, so that a copy cannot throw.
 };
 
 }  // namespace vyre

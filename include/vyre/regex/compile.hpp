@@ -3,72 +3,35 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <string_view>
 #include <utility>
 
 #include <vyre/core/error.hpp>
 #include <vyre/regex/automaton.hpp>
+#include <vyre/regex/character_encoding.hpp>
 #include <vyre/regex/condition.hpp>
 #include <vyre/regex/glushkov.hpp>
 #include <vyre/regex/parser.hpp>
 #include <vyre/regex/pattern_error.hpp>
 #include <vyre/regex/reduce.hpp>
 #include <vyre/regex/resolve.hpp>
+#include <vyre/regex/syntax_modes.hpp>
 #include <vyre/regex/syntax_tree.hpp>
 #include <vyre/regex/trim.hpp>
-#include <vyre/regex/utf8.hpp>
 
 namespace vyre::regex::detail {
 
-struct rule_flags {
-  syntax_modes modes;
-  bool single_match = false;
-  bool allow_empty = false;
-};
-
-inline rule_flags parse_flags(std::string_view letters) {
-  rule_flags flags;
-  for (const char letter : letters) {
-    switch (letter) {
-      case 'i':
-        flags.modes.caseless = true;
-        break;
-      case 's':
-        flags.modes.dot_all = true;
-        break;
-      case 'm':
-        flags.modes.multiline = true;
-        break;
-      case '8':
-        flags.modes.utf8 = true;
-        break;
-      case 'H':
-        flags.single_match = true;
-        break;
-      case 'V':
-        flags.allow_empty = true;
-        break;
-      default: {
-        const bool printable = letter > ' ' && letter <= '~';
-        const std::string name =
-            printable ? std::string{'\'', letter, '\''} : "a blank or unprintable byte";
-        throw pattern_error{errc::syntax, pattern_error::no_column, name + " is not a flag",
-                            "use only i, s, m, 8, H and V"};
-      }
+inline expression parse(std::string_view text, rule_flags flags, character_encoding& encoding) {
+  if (flags.modes.class_operators) {
+    // As with `rg --engine auto`: what is not ripgrep's syntax, such as `[[]`, may be PCRE's.
+    try {
+      return parser{text, flags, encoding}.parse();
+    } catch (const pattern_error& fault) {
+      if (fault.code() != errc::syntax) throw;
+      flags.modes.class_operators = false;
     }
   }
-  return flags;
-}
-
-inline expression parse(std::string_view text, const rule_flags& flags, utf8_cache& encodings) {
-  expression pattern = parser{text, flags.modes, encodings}.parse();
-  if (pattern.tree[pattern.root].vacuous && !flags.allow_empty) {
-    throw pattern_error{
-        errc::invalid_argument, 1, "the pattern matches the empty string, and so at every offset",
-        "make it match at least one character, or add flag V (in a rules file, ID:/regex/V)"};
-  }
-  return pattern;
+  return parser{text, flags, encoding}.parse();
 }
 
 /// Whether some accept of an automaton that looks ahead depends on what it sees.
@@ -90,14 +53,6 @@ inline automaton build_automaton(const expression& pattern, bool look_ahead = fa
     if (look_ahead || uses_look_ahead(delayed)) return delayed;
   }
   return trim(assertion_resolver{source, false}.resolve());
-}
-
-/// As `parse`, for a search that reports only where matches end.
-inline expression parse_for_ends(std::string_view text, const rule_flags& flags,
-                                 utf8_cache& encodings) {
-  expression pattern = parse(text, flags, encodings);
-  shrink_leading_repeats(pattern);
-  return pattern;
 }
 
 /// As `build_automaton`, for a search that reports only where matches end.

@@ -18,10 +18,14 @@ inline constexpr kind_set word = 1U << 1;
 inline constexpr kind_set inner_newline = 1U << 2;
 inline constexpr kind_set last_newline = 1U << 3;
 inline constexpr kind_set continuation = 1U << 4;  ///< 0x80 to 0xBF.
-inline constexpr kind_set other = 1U << 5;
+inline constexpr kind_set lead = 1U << 5;          ///< 0xC0 and above.
+inline constexpr kind_set carriage_return = 1U << 6;
+inline constexpr kind_set other = 1U << 7;
 
-inline constexpr unsigned count = 6;
+inline constexpr unsigned count = 8;
 inline constexpr kind_set all = (1U << count) - 1;
+inline constexpr kind_set newline = inner_newline | last_newline;
+inline constexpr kind_set beyond_ascii = continuation | lead;
 }  // namespace kinds
 
 /// Bit `behind * kinds::count + ahead` is set if the assertion holds between those kinds.
@@ -66,10 +70,18 @@ inline constexpr condition at_line_start =
     at_text_start | between(kinds::inner_newline, kinds::all);
 inline constexpr condition at_line_end =
     at_last_line_end | between(kinds::all, kinds::inner_newline);
-inline constexpr condition at_word_boundary =
-    between(kinds::word, ~kinds::word) | between(~kinds::word, kinds::word);
-inline constexpr condition off_word_boundary = always & ~at_word_boundary;
+inline constexpr condition inside_crlf = between(kinds::carriage_return, kinds::newline);
+/// Seeing one symbol each way, these two must take a lone CR for a line end too, as ripgrep does.
+inline constexpr condition at_crlf_line_start =
+    (at_line_start | between(kinds::carriage_return, kinds::all)) & ~inside_crlf;
+inline constexpr condition at_crlf_line_end =
+    (at_line_end | between(kinds::all, kinds::carriage_return)) & ~inside_crlf;
+/// An empty text has no line, and none follows a last newline.
+inline constexpr condition in_a_line =
+    ~between(kinds::text_edge | kinds::last_newline, kinds::text_edge);
 inline constexpr condition at_character_boundary = between(kinds::all, ~kinds::continuation);
+inline constexpr condition inside_utf8_character =
+    between(kinds::beyond_ascii, kinds::continuation);
 
 /// Whether `when` depends on the text at all.
 constexpr bool is_guarded(condition when) {
@@ -80,7 +92,8 @@ constexpr kind_set kind_of(unsigned symbol) {
   if (symbol == text_begin || symbol == text_end) return kinds::text_edge;
   if (symbol == final_newline) return kinds::last_newline;
   if (symbol == '\n') return kinds::inner_newline;
-  if (symbol >= 0x80) return symbol < 0xC0 ? kinds::continuation : kinds::other;
+  if (symbol == '\r') return kinds::carriage_return;
+  if (symbol >= 0x80) return symbol < 0xC0 ? kinds::continuation : kinds::lead;
   const bool letter = (symbol | 0x20U) >= 'a' && (symbol | 0x20U) <= 'z';
   return letter || (symbol >= '0' && symbol <= '9') || symbol == '_' ? kinds::word : kinds::other;
 }
@@ -89,10 +102,9 @@ constexpr kind_set kind_of(unsigned symbol) {
 inline const symbol_set& symbols_of(kind_set set) {
   static const auto table = [] {
     std::array<symbol_set, kinds::all + 1> result{};
-    for (kind_set each = 0; each <= kinds::all; ++each) {
-      for (unsigned symbol = 0; symbol < symbol_count; ++symbol) {
-        result[each][symbol] = (kind_of(symbol) & each) != 0;
-      }
+    for (unsigned symbol = 0; symbol < symbol_count; ++symbol) result[kind_of(symbol)].set(symbol);
+    for (kind_set each = 1; each <= kinds::all; ++each) {
+      result[each] = result[each & (each - 1)] | result[each & (0U - each)];
     }
     return result;
   }();

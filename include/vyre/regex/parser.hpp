@@ -1,8 +1,7 @@
-// Parses Hyperscan's pattern syntax into a syntax tree. Open groups wait on an explicit stack, so
-// no pattern can exhaust the call stack.
+// Parses Hyperscan's pattern syntax, and ripgrep's additions to it, into a syntax tree. Open groups
+// wait on an explicit stack, so no pattern can exhaust the call stack.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -12,32 +11,28 @@
 #include <utility>
 
 #include <vyre/core/lean_vector.hpp>
-#include <vyre/regex/automaton.hpp>
+#include <vyre/regex/character_encoding.hpp>
+#include <vyre/regex/character_set.hpp>
 #include <vyre/regex/class_parser.hpp>
 #include <vyre/regex/condition.hpp>
 #include <vyre/regex/intervals.hpp>
+#include <vyre/regex/item_builder.hpp>
 #include <vyre/regex/limits.hpp>
 #include <vyre/regex/pattern_error.hpp>
 #include <vyre/regex/pattern_reader.hpp>
+#include <vyre/regex/syntax_modes.hpp>
 #include <vyre/regex/syntax_tree.hpp>
-#include <vyre/regex/unicode.hpp>
-#include <vyre/regex/utf8.hpp>
+#include <vyre/regex/unsupported.hpp>
 
 namespace vyre::regex::detail {
 
-/// The modes in force at the start of a pattern. It can change all but `utf8` as it goes.
-struct syntax_modes {
-  bool caseless = false;
-  bool dot_all = false;
-  bool multiline = false;
-  bool extended = false;
-  bool utf8 = false;
-};
-
 class parser {
  public:
-  parser(std::string_view pattern, syntax_modes modes, utf8_cache& encodings)
-      : in_{pattern, modes.utf8}, modes_{modes}, encodings_{&encodings} {
+  parser(std::string_view pattern, const rule_flags& flags, character_encoding& encoding)
+      : modes_{flags.modes},
+        allow_empty_{flags.allow_empty},
+        in_{pattern, modes_},
+        items_{tree_, modes_, encoding} {
     if (pattern.size() > limits::pattern_bytes) {
       refuse_size("the pattern has", limits::pattern_bytes, "bytes",
                   "split it into several rules with the same id");
@@ -46,8 +41,12 @@ class parser {
     pending_.reserve(pattern.size());
   }
 
+  parser(const parser&) = delete;
+  parser& operator=(const parser&) = delete;
+
   [[nodiscard]] expression parse() && {
-    while (in_.take("(*UTF8)") || in_.take("(*UTF)")) in_.enable_utf8();
+    while (in_.take("(*UTF8)") || in_.take("(*UTF)")) modes_.utf8 = true;
+    const syntax_modes outermost = modes_;
     for (bool quoted = in_.quoted(); !in_.done(); quoted = in_.quoted()) {
       in_.mark();
       if (quoted) {
@@ -60,8 +59,14 @@ class parser {
       in_.mark(group_.opening);
       in_.malformed("the group is never closed", R"(add ), or write \( to match a parenthesis)");
     }
-    const node_id root = end_alternation();
-    return {std::move(tree_), root, in_.utf8() ? at_character_boundary : always};
+    modes_ = outermost;
+    const node_id root = items_.add_ends(end_alternation());
+    if (tree_[root].vacuous && !allow_empty_) {
+      throw pattern_error{
+          errc::invalid_argument, 1, "the pattern matches the empty string, and so at every offset",
+          "make it match at least one character, or add flag V (in a rules file, ID:/regex/V)"};
+    }
+    return {std::move(tree_), root, items_.empty_allowed()};
   }
 
  private:
@@ -82,7 +87,7 @@ class parser {
         close_group();
         break;
       case '[':
-        push_set(classes().bracketed());
+        push_set(class_parser{in_}.bracketed());
         break;
       case '\\':
         read_escape();
@@ -110,13 +115,13 @@ class parser {
         repeat({0, 1});
         break;
       case '.':
-        push_dot(modes_.dot_all);
+        push(items_.add_dot(modes_.dot_all));
         break;
       case '^':
-        push_assertion(modes_.multiline ? at_line_start : at_text_start);
+        push_assertion(items_.caret());
         break;
       case '$':
-        push_assertion(modes_.multiline ? at_line_end : at_last_line_end);
+        push_assertion(items_.dollar());
         break;
       default:
         push_character(character);
@@ -136,8 +141,6 @@ class parser {
 
   // Items
 
-  class_parser classes() { return {in_, modes_.caseless}; }
-
   void push(node_id item) {
     pending_.push_back(item);
     repeatable_ = true;
@@ -145,94 +148,67 @@ class parser {
 
   void push_assertion(condition when) {
     push(tree_.add_assertion(when));
-    repeatable_ = false;
+    repeatable_ = modes_.ripgrep;
   }
 
-  void push_set(std::span<const interval> set) {
-    if (in_.utf8() && !set.empty() && set.back().last > last_ascii) {
-      push(tree_.add_embedded(encodings_->encode(set)));
-    } else {
-      push(tree_.add_symbols(byte_symbols(set, last_byte)));
-    }
+  void push_set(character_set set) {
+    if (set.whole_characters().empty()) refuse_line_break(set.members());
+    push(items_.add_set(set));
   }
 
   void push_character(std::uint32_t character) {
-    const interval alone{character, character};
-    if (modes_.caseless) {
-      push_set(classes().single(character));
-    } else {
-      push_set({&alone, 1});
+    if (modes_.caseless || character >= whole_character) {
+      character_set set;
+      set.add_range(character, character, modes_);
+      return push_set(std::move(set));
     }
+    const interval alone{character, character};
+    refuse_line_break({&alone, 1});
+    push(items_.add_set({&alone, 1}));
   }
 
-  void push_dot(bool with_newline) {
-    static constexpr std::array<interval, 1> anything{{{0, last_code_point}}};
-    static constexpr std::array<interval, 2> line{{{0, '\n' - 1}, {'\n' + 1, last_code_point}}};
-    push_set(with_newline ? std::span<const interval>{anything} : line);
+  /// Such an item could never match in a line, which would go unnoticed. `\r?` does no harm.
+  void refuse_line_break(std::span<const interval> set) const {
+    if (!modes_.ripgrep || set.empty() || !includes(items_.unreadable(), set)) return;
+    if (in_.at_any_of("?*") || in_.rest().starts_with("{0,")) return;
+    in_.unsupported(R"(the pattern needs \n or \r, but each line is searched without its end)",
+                    "use -U to match across lines, or $ for the end of one");
   }
 
   // Escapes
 
-  [[noreturn]] void refuse_backreference() const {
-    in_.unsupported("backreferences are not supported",
-                    "match the wider pattern and compare the groups afterwards");
-  }
-
-  [[noreturn]] void refuse_recursion() const {
-    in_.unsupported("recursion and subroutine calls are not supported",
-                    "write the group out to the depth you need");
-  }
-
   void read_escape() {
     in_.skip(1);
-    if (in_.at_any_of(class_parser::escape_letters)) {
-      push_set(classes().escape());
-    } else if (const std::optional<condition> when = escaped_assertion(in_.peek())) {
-      in_.skip(1);
+    if (class_parser::at_class_escape(in_)) {
+      push_set(class_parser{in_}.escape());
+    } else if (const std::optional<condition> when = read_assertion()) {
       push_assertion(*when);
     } else if (in_.take('C')) {
-      if (in_.utf8()) in_.unsupported(R"(\C is not supported in UTF-8 mode)", "use (?s:.)");
-      push_dot(true);
+      if (modes_.utf8) in_.unsupported(R"(\C is not supported in UTF-8 mode)", "use (?s:.)");
+      push(items_.add_dot(true));
     } else {
-      refuse_unsupported_escape();
+      refuse_unsupported_escape(in_, captures_);
       push_character(in_.escaped_character());
     }
   }
 
-  static std::optional<condition> escaped_assertion(char letter) {
-    switch (letter) {
-      case 'A':
-        return at_text_start;
-      case 'z':
-        return at_text_end;
-      case 'Z':
-        return at_last_line_end;
-      case 'b':
-        return at_word_boundary;
-      case 'B':
-        return off_word_boundary;
-      default:
-        return std::nullopt;
+  std::optional<condition> read_assertion() {
+    if (in_.take('A')) return items_.subject_start();
+    if (in_.take('z')) return items_.subject_end(false);
+    if (in_.take('Z')) return items_.subject_end(true);
+    if (modes_.ripgrep) {
+      if (in_.take('<') || in_.take("b{start}")) return items_.at(word_edge::start);
+      if (in_.take('>') || in_.take("b{end}")) return items_.at(word_edge::end);
+      if (in_.take("b{start-half}")) return items_.at(word_edge::start_half);
+      if (in_.take("b{end-half}")) return items_.at(word_edge::end_half);
     }
-  }
-
-  void refuse_unsupported_escape() {
-    if (in_.take("g<") || in_.take("g'")) refuse_recursion();
-    if (in_.at_any_of("gk") || at_group_number()) refuse_backreference();
-    if (in_.take('G')) in_.unsupported(R"(\G is not supported)", R"(use \A)");
-    if (in_.take('K')) in_.unsupported(R"(\K is not supported)", "remove it: it moves no end");
-    if (in_.take('N')) in_.unsupported(R"(\N is not supported)", R"(use [^\n])");
-    if (in_.take('R')) in_.unsupported(R"(\R is not supported)", R"(use (?:\r\n|\v))");
-    if (in_.take('X')) in_.unsupported(R"(\X is not supported)", R"(use \P{M}\p{M}*)");
-  }
-
-  /// `\1` to `\7` always name a group; a longer number does only if that many have been opened.
-  bool at_group_number() {
-    if (!in_.at_any_of("123456789")) return false;
-    const std::size_t start = in_.offset();
-    const pattern_reader::number number = in_.read_number(10);
-    in_.seek(start);
-    return number.value < 8 || (number.digits > 1 && number.value <= captures_);
+    if (modes_.unicode_classes && in_.at_any_of("bB")) {
+      in_.unsupported(R"(\b and \B are not supported with flag W)",
+                      R"(drop the flag, or match the context too, as with (?:^|\W))");
+    }
+    if (in_.take('b')) return items_.at(word_edge::either);
+    if (in_.take('B')) return items_.at(word_edge::neither);
+    return std::nullopt;
   }
 
   // Repeats
@@ -241,8 +217,8 @@ class parser {
   void read_brace() {
     in_.skip(1);
     const std::size_t inside = in_.offset();
-    const pattern_reader::number min = in_.read_number(10);
-    const pattern_reader::number max = in_.take(',') ? in_.read_number(10) : min;
+    const pattern_reader::number min = read_count();
+    const pattern_reader::number max = in_.take(',') ? read_count() : min;
     if (min.digits + max.digits == 0 || !in_.take('}')) {
       in_.seek(inside);
       push_character('{');
@@ -257,6 +233,13 @@ class parser {
       in_.malformed("the repeat's minimum is above its maximum", "swap the two numbers");
     }
     repeat({min.value, max.digits == 0 ? unbounded : max.value});
+  }
+
+  pattern_reader::number read_count() {
+    while (modes_.ripgrep && in_.take(' ')) continue;
+    const pattern_reader::number count = in_.read_number(10);
+    while (modes_.ripgrep && in_.take(' ')) continue;
+    return count;
   }
 
   [[noreturn]] void refuse_missing_minimum(std::uint32_t max) const {
@@ -279,8 +262,8 @@ class parser {
       in_.unsupported("possessive repeats are not supported", "drop the final +");
     }
     in_.take('?');  // Every end is reported, so a lazy repeat is the same as a greedy one.
-    pending_.back() = tree_.add_repeat(pending_.back(), bounds);
-    repeatable_ = false;
+    pending_.back() = items_.add_repeat(pending_.back(), bounds);
+    repeatable_ = modes_.ripgrep;
   }
 
   // Groups
@@ -288,7 +271,7 @@ class parser {
   void open_group() {
     in_.skip(1);
     const syntax_modes outer = modes_;
-    if (in_.peek() == '*') refuse_verb();
+    if (in_.peek() == '*') refuse_verb(in_);
     if (in_.take("?#")) {
       skip_comment();
       return;
@@ -297,7 +280,7 @@ class parser {
     if (!in_.take('?')) {
       ++captures_;
     } else {
-      refuse_unsupported_group();
+      refuse_unsupported_group(in_);
       if (in_.at_any_of("P<'")) {
         skip_name();
       } else if (!read_modes()) {
@@ -337,36 +320,6 @@ class parser {
     return whole;
   }
 
-  [[noreturn]] void refuse_verb() {
-    if (in_.take("*UTF8)") || in_.take("*UTF)")) {
-      in_.malformed("(*UTF8) does not come first", "move it to the start of the pattern");
-    }
-    if (in_.take("*UCP)")) {
-      in_.unsupported("(*UCP) is not supported",
-                      R"(use \p{Xwd}, \p{Nd} and \p{Xsp} for \w, \d and \s)");
-    }
-    in_.unsupported("control verbs are not supported", R"(remove it, or write \* to match a star)");
-  }
-
-  void refuse_unsupported_group() {
-    if (in_.at_any_of("=!") || in_.take("<=") || in_.take("<!")) {
-      in_.unsupported("lookaround is not supported",
-                      R"(match the context too, use \b, ^ or $, or check the matches afterwards)");
-    }
-    if (in_.take("P=")) refuse_backreference();
-    if (in_.at_any_of("R&+0123456789") || in_.take("P>") || at_relative_group()) refuse_recursion();
-    if (in_.take('>')) in_.unsupported("atomic groups are not supported", "use (?:...)");
-    if (in_.take('|')) in_.unsupported("branch reset groups are not supported", "use (?:...)");
-    if (in_.take('('))
-      in_.unsupported("conditionals are not supported", "write a rule for each case");
-    if (in_.at_any_of("C{")) in_.unsupported("callouts are not supported", "remove the group");
-  }
-
-  [[nodiscard]] bool at_relative_group() const {
-    const std::string_view rest = in_.rest();
-    return rest.size() > 1 && rest[0] == '-' && rest[1] >= '0' && rest[1] <= '9';
-  }
-
   void skip_comment() {
     while (!in_.take(')')) {
       if (in_.done()) in_.malformed("the comment is never closed", "add )");
@@ -380,7 +333,11 @@ class parser {
     const bool opened = angled || in_.take('\'');
     const bool numbered = in_.read_number(10).digits != 0;
     const std::size_t start = in_.offset();
-    while (kind_of(static_cast<unsigned char>(in_.peek())) == kinds::word) in_.skip(1);
+    const kind_set letters = kinds::word | (modes_.ripgrep ? kinds::beyond_ascii : 0);
+    while ((kind_of(static_cast<unsigned char>(in_.peek())) & letters) != 0 ||
+           (modes_.ripgrep && in_.at_any_of(".[]"))) {
+      in_.skip(1);
+    }
     if (!opened || numbered || in_.offset() == start || !in_.take(angled ? '>' : '\'')) {
       in_.malformed("the group's name is malformed",
                     "write (?<name>...), with letters, digits and _, and no digit first");
@@ -401,19 +358,24 @@ class parser {
   /// Returns whether there were any letters.
   bool set_modes(bool on) {
     const std::size_t start = in_.offset();
-    while (in_.at_any_of("imsx")) {
+    while (in_.at_any_of(modes_.ripgrep ? "imsxuRU" : "imsx")) {
       if (in_.take('i')) modes_.caseless = on;
       if (in_.take('m')) modes_.multiline = on;
       if (in_.take('s')) modes_.dot_all = on;
       if (in_.take('x')) modes_.extended = on;
+      if (!modes_.ripgrep) continue;
+      if (in_.take('u')) modes_.utf8 = on;
+      if (in_.take('R')) modes_.crlf = on;
+      in_.take('U');  // It swaps lazy and greedy.
     }
     return in_.offset() != start;
   }
 
-  pattern_reader in_;
   syntax_modes modes_;
-  utf8_cache* encodings_;
+  bool allow_empty_;
+  pattern_reader in_;
   syntax_tree tree_;
+  item_builder items_;
   lean_vector<node_id> pending_;
   group group_;
   lean_vector<group> enclosing_;

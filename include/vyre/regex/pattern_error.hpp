@@ -21,6 +21,8 @@ class pattern_error : public std::runtime_error {
                                   std::string_view remedy)
       : std::runtime_error{std::string{cause}}, code_{code}, column_{column}, remedy_{remedy} {}
 
+  [[nodiscard]] errc code() const { return code_; }
+
   /// The public error, given the pattern's owner, such as "rule 12".
   [[nodiscard]] error within(std::string owner) const {
     if (column_ != no_column) owner.append(", column ").append(std::to_string(column_));
@@ -33,13 +35,19 @@ class pattern_error : public std::runtime_error {
   std::string remedy_;
 };
 
-/// Throws "SUBJECT more than LIMIT UNITS".
+/// "SUBJECT more than LIMIT UNITS".
+inline pattern_error size_error(std::string_view subject, std::size_t limit, std::string_view units,
+                                std::string_view remedy,
+                                std::size_t column = pattern_error::no_column) {
+  std::string cause{subject};
+  cause.append(" more than ").append(std::to_string(limit)).append(" ").append(units);
+  return {errc::limit_exceeded, column, cause, remedy};
+}
+
 [[noreturn]] inline void refuse_size(std::string_view subject, std::size_t limit,
                                      std::string_view units, std::string_view remedy,
                                      std::size_t column = pattern_error::no_column) {
-  std::string cause{subject};
-  cause.append(" more than ").append(std::to_string(limit)).append(" ").append(units);
-  throw pattern_error{errc::limit_exceeded, column, cause, remedy};
+  throw size_error(subject, limit, units, remedy, column);
 }
 
 }  // namespace vyre::regex::detail

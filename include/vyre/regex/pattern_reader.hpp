@@ -9,18 +9,19 @@
 
 #include <vyre/core/characters.hpp>
 #include <vyre/core/error.hpp>
+#include <vyre/regex/character_set.hpp>
 #include <vyre/regex/pattern_error.hpp>
+#include <vyre/regex/syntax_modes.hpp>
 #include <vyre/regex/unicode.hpp>
 
 namespace vyre::regex::detail {
 
 class pattern_reader {
  public:
-  pattern_reader(std::string_view text, bool utf8) : text_{text}, utf8_{utf8} {}
+  /// `modes` must outlive it, and may change meanwhile.
+  pattern_reader(std::string_view text, const syntax_modes& modes) : text_{text}, modes_{&modes} {}
 
-  [[nodiscard]] bool utf8() const { return utf8_; }
-  void enable_utf8() { utf8_ = true; }
-  [[nodiscard]] std::uint32_t last_character() const { return utf8_ ? last_code_point : last_byte; }
+  [[nodiscard]] const syntax_modes& modes() const { return *modes_; }
 
   [[nodiscard]] bool done() const { return offset_ == text_.size(); }
   [[nodiscard]] std::size_t offset() const { return offset_; }
@@ -73,9 +74,22 @@ class pattern_reader {
     throw pattern_error{errc::unsupported, column(), cause, remedy};
   }
 
-  /// Reads a byte, or in UTF-8 mode a code point. There must be one.
+  /// Reads a byte, a `whole_character`, or in UTF-8 mode a code point. There must be one.
   std::uint32_t character() {
-    return utf8_ ? code_point() : static_cast<unsigned char>(text_[offset_++]);
+    std::string_view left = rest();
+    const bool decodes = modes_->utf8 || modes_->whole_characters;
+    const std::uint32_t value =
+        decodes ? vyre::detail::take_code_point(left) : vyre::detail::not_utf8;
+    if (value != vyre::detail::not_utf8) {
+      seek(text_.size() - left.size());
+      return as_character(value);
+    }
+    if (modes_->utf8) {
+      mark();
+      malformed("the pattern is not valid UTF-8",
+                "encode it as UTF-8, or drop flag 8 to match bytes");
+    }
+    return static_cast<unsigned char>(text_[offset_++]);
   }
 
   struct number {
@@ -95,6 +109,7 @@ class pattern_reader {
   std::uint32_t escaped_character() {
     if (done()) malformed("the pattern ends in a backslash", R"(write \\ to match a backslash)");
     if (at_any_of("01234567")) return in_range(read_number(8, 3).value);
+    if (modes_->ripgrep && at_any_of("uU")) return code_point_escape();
     if (at_any_of("lLuU")) {
       unsupported(R"(\l, \L, \u and \U are not supported)",
                   R"(write a code point as \x{20AC}, and ignore case with (?i))");
@@ -102,8 +117,8 @@ class pattern_reader {
     if (take('x')) return in_range(peek() == '{' ? braced_number(16) : read_number(16, 2).value);
     if (take('o')) return in_range(braced_number(8));
     if (take('c')) return control_character();
-    constexpr std::string_view letters = "aefnrt";
-    constexpr std::string_view meanings = "\a\x1B\f\n\r\t";
+    constexpr std::string_view letters = "aefnrtv";
+    constexpr std::string_view meanings = "\a\x1B\f\n\r\t\v";
     const std::size_t index = letters.find(peek());
     if (index == std::string_view::npos) return character();
     skip(1);
@@ -119,22 +134,28 @@ class pattern_reader {
     return 16;
   }
 
-  std::uint32_t code_point() {
-    std::string_view left = rest();
-    const std::uint32_t value = vyre::detail::take_code_point(left);
-    if (value == vyre::detail::not_utf8) {
-      mark();
-      malformed("the pattern is not valid UTF-8",
-                "encode it as UTF-8, or drop flag 8 to match bytes");
+  [[nodiscard]] std::uint32_t as_character(std::uint32_t code_point) const {
+    if (code_point > last_code_point) {
+      malformed("the code point is above 10FFFF", "use a value that Unicode has");
     }
-    seek(text_.size() - left.size());
-    return value;
+    return modes_->utf8 || code_point <= last_ascii ? code_point : whole_character + code_point;
   }
 
   [[nodiscard]] std::uint32_t in_range(std::uint32_t value) const {
-    if (value <= last_character()) return value;
-    if (utf8_) malformed("the code point is above 10FFFF", "use a value that Unicode has");
+    if (value <= last_byte) return value;
+    if (modes_->utf8 || modes_->ripgrep) return as_character(value);
     malformed("the value does not fit a byte", "add flag 8 to match a code point as UTF-8");
+  }
+
+  /// `\u20AC`, `\U000020AC`, or either letter with braces.
+  std::uint32_t code_point_escape() {
+    const std::size_t digits = character() == 'u' ? 4 : 8;
+    if (peek() == '{') return as_character(braced_number(16));
+    const number read = read_number(16, digits);
+    if (read.digits != digits) {
+      malformed(R"(\u needs 4 hex digits, and \U 8)", R"(write it like \u20AC or \u{20AC})");
+    }
+    return as_character(read.value);
   }
 
   std::uint32_t braced_number(std::uint32_t base) {
@@ -154,9 +175,9 @@ class pattern_reader {
   }
 
   std::string_view text_;
+  const syntax_modes* modes_;
   std::size_t offset_ = 0;
   std::size_t mark_ = 0;
-  bool utf8_;
   bool quoting_ = false;
 };
 

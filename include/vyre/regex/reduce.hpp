@@ -2,6 +2,7 @@
 // unanchored: a match that has a shorter match as its suffix adds no end.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <utility>
 
@@ -9,6 +10,7 @@
 #include <vyre/regex/automaton.hpp>
 #include <vyre/regex/condition.hpp>
 #include <vyre/regex/intervals.hpp>
+#include <vyre/regex/syntax_modes.hpp>
 #include <vyre/regex/syntax_tree.hpp>
 #include <vyre/regex/trim.hpp>
 
@@ -43,6 +45,24 @@ inline void shrink_leading_repeats(expression& pattern) {
   // A match must not shrink to an empty one that is not allowed in its place.
   if ((pattern.tree[pattern.root].empty & ~pattern.empty_allowed) != never) return;
   pattern.root = with_least_lead(pattern.tree, pattern.root);
+}
+
+/// For a search that lays each match in the line of its last byte. An empty match at the start of a
+/// line would land in the line before, so it reads one byte. Only the lines stay as they were.
+inline void keep_empty_matches_in_their_lines(expression& pattern, const syntax_modes& modes) {
+  syntax_tree& tree = pattern.tree;
+  // One match tells of a line as well as one at every offset does.
+  if (modes.by_line && tree[pattern.root].empty == always) {
+    pattern.root = tree.add_assertion(at_line_start);
+  }
+  if (modes.ripgrep) pattern.empty_allowed &= in_a_line;
+  constexpr condition after_newline = between(kinds::inner_newline, kinds::all);
+  const condition misplaced = tree[pattern.root].empty & pattern.empty_allowed & after_newline;
+  if (misplaced == never) return;
+  const node_id any_byte = tree.add_symbols(symbols_of(kinds::all & ~kinds::text_edge));
+  const node_id moved = tree.add_sequence(std::array{tree.add_assertion(misplaced), any_byte});
+  pattern.root = tree.add_alternation(std::array{pattern.root, moved});
+  pattern.empty_allowed &= ~after_newline;
 }
 
 /// Drops the edges into positions that start, which every symbol enters anyway, and then the

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <vyre/core/lean_vector.hpp>
+#include <vyre/core/sorting.hpp>
 #include <vyre/regex/automaton.hpp>
 #include <vyre/regex/condition.hpp>
 #include <vyre/regex/glushkov.hpp>
@@ -48,9 +49,6 @@ class assertion_resolver {
     kind_set kinds;
     interval sources;
   };
-
-  /// A set of kind sets, one bit for each.
-  using kind_sets = std::uint64_t;
 
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(slots_.size()); }
 
@@ -150,19 +148,19 @@ class assertion_resolver {
   /// Adds a position for each context that some part of `sources` needs.
   void add_look_around(role purpose, interval sources) {
     const bool behind = purpose == role::look_behind;
-    kind_sets needed = 0;
+    lean_vector<kind_set> needed;
     for (std::uint32_t index = sources.first; index <= sources.last; ++index) {
       const guarded_position& from = source_->positions[index];
       for_each_part(slots_[index], [&](kind_set part) {
-        needed |= kind_sets{1} << (behind ? allowed_behind(from.entry, part)
-                                          : allowed_ahead(from.exit, part));
+        needed.push_back(behind ? allowed_behind(from.entry, part)
+                                : allowed_ahead(from.exit, part));
       });
       if (!behind) slots_[index].first_look_ahead = out_.size();
     }
-    // A part that any symbol may precede starts by itself.
-    const kind_set widest = behind ? kinds::all - 1 : kinds::all;
-    for (kind_set context = 1; context <= widest; ++context) {
-      if (((needed >> context) & 1U) == 0) continue;
+    vyre::detail::sort_unique(needed);
+    for (const kind_set context : needed) {
+      // A part that any symbol may precede starts by itself.
+      if (context == 0 || (behind && context == kinds::all)) continue;
       look_around_.push_back({out_.size(), out_.size()});
       out_.positions.push_back(
           {.symbols = behind ? symbols_behind(context) : symbols_ahead(context),

@@ -8,6 +8,7 @@
 #include <span>
 #include <string_view>
 
+#include <vyre/core/characters.hpp>
 #include <vyre/regex/intervals.hpp>
 #include <vyre/regex/unicode_tables.hpp>
 
@@ -35,26 +36,70 @@ inline void append_runs(std::span<const std::uint32_t> runs, const property_valu
   }
 }
 
-/// Appends the code points of a general category (`Lu`), a group of them (`L`, `L&`) or a script
-/// (`Greek`). Returns false if there is none of that name.
-inline bool append_unicode_property(std::string_view name, interval_list& out) {
-  property_values categories;
-  for (std::size_t value = 0; value < unicode_tables::category_names.size(); ++value) {
-    const std::string_view category = unicode_tables::category_names[value];
+/// Appends the values for which `is_wanted(index)` holds, and returns false if there are none.
+template <class IsWanted>
+bool append_values(std::span<const std::uint32_t> runs, std::size_t count, interval_list& out,
+                   IsWanted is_wanted) {
+  property_values wanted;
+  for (std::size_t value = 0; value < count; ++value) wanted[value] = is_wanted(value);
+  if (wanted.any()) append_runs(runs, wanted, out);
+  return wanted.any();
+}
+
+/// For a general category (`Lu`) or a group of them (`L`, and `L&` or `LC`).
+inline bool append_category(std::string_view name, interval_list& out) {
+  const auto& names = unicode_tables::category_names;
+  return append_values(unicode_tables::category_runs, names.size(), out, [&](std::size_t value) {
+    const std::string_view category = names[value];
     const bool cased = category == "Ll" || category == "Lt" || category == "Lu";
-    categories[value] =
-        name == category || name == category.substr(0, 1) || (cased && name == "L&");
+    return name == category || name == category.substr(0, 1) ||
+           (cased && (name == "L&" || name == "LC"));
+  });
+}
+
+inline bool append_script(std::string_view name, interval_list& out) {
+  const auto& names = unicode_tables::script_names;
+  return append_values(unicode_tables::script_runs, names.size(), out,
+                       [&](std::size_t value) { return name == names[value]; });
+}
+
+/// For one such as `Alphabetic`.
+inline bool append_binary_property(std::string_view name, interval_list& out) {
+  const auto& masks = unicode_tables::binary_masks;
+  std::uint64_t bit = 0;
+  for (std::size_t index = 0; index < unicode_tables::binary_names.size(); ++index) {
+    if (name == unicode_tables::binary_names[index]) bit = std::uint64_t{1} << index;
   }
-  if (categories.any()) {
-    append_runs(unicode_tables::category_runs, categories, out);
-    return true;
+  return append_values(unicode_tables::binary_runs, masks.size(), out,
+                       [&](std::size_t value) { return (masks[value] & bit) != 0; });
+}
+
+/// Unicode's loose matching of names: case, blanks, `_`, `-` and a first `Is` make no difference.
+inline bool same_loosely(std::string_view typed, std::string_view name) {
+  const auto next = [](std::string_view& text) {
+    text.remove_prefix(std::min(text.find_first_not_of(" _-"), text.size()));
+    const char letter = text.empty() ? '\0' : vyre::detail::ascii_lower(text[0]);
+    text.remove_prefix(text.empty() ? 0 : 1);
+    return letter;
+  };
+  if (std::string_view rest = typed; next(rest) == 'i' && next(rest) == 's') typed = rest;
+  while (!typed.empty() || !name.empty()) {
+    if (next(typed) != next(name)) return false;
   }
-  property_values scripts;
-  for (std::size_t value = 0; value < unicode_tables::script_names.size(); ++value) {
-    scripts[value] = name == unicode_tables::script_names[value];
+  return true;
+}
+
+/// The name in the tables for what was typed, or an empty one.
+inline std::string_view official_name(std::string_view typed,
+                                      std::span<const std::string_view> names,
+                                      std::span<const unicode_tables::alias> aliases) {
+  for (const std::string_view name : names) {
+    if (same_loosely(typed, name)) return name;
   }
-  append_runs(unicode_tables::script_runs, scripts, out);
-  return scripts.any();
+  for (const auto& [other, name] : aliases) {
+    if (same_loosely(typed, other) || same_loosely(typed, name)) return name;
+  }
+  return {};
 }
 
 /// Appends the other cases of a range of code points. Those above `last_cased` count as having

@@ -33,6 +33,14 @@ inline symbol_set byte_symbols(std::span<const interval> set, std::uint32_t last
 inline constexpr std::array<interval, 3> utf8_lengths{
     {{0x80, 0x7FF}, {0x800, 0xFFFF}, {0x10000, last_code_point}}};
 
+/// The code points whose encodings start with `lead`, which is from 0xC2 to 0xF4.
+inline interval code_points_led_by(std::uint32_t lead) {
+  const unsigned tail = lead < 0xE0 ? 1 : lead < 0xF0 ? 2 : 3;
+  const std::uint32_t first = (lead & (0x3FU >> tail)) << (6 * tail);
+  return {std::max(first, utf8_lengths[tail - 1].first),
+          std::min(first + (1U << (6 * tail)) - 1, last_code_point)};
+}
+
 class utf8_encoder {
  public:
   /// `set` must be coalesced. Surrogates have no encoding and are left out.
@@ -174,33 +182,6 @@ class utf8_encoder {
   std::array<std::uint32_t, utf8_lengths.size() + 1> full_states_{};  // By bytes left to read.
   lean_vector<std::uint32_t> post_order_;
   lean_vector<std::uint32_t> rank_;  // A step's place in `post_order_`, counting from 1.
-};
-
-/// Remembers recent encodings: rule sets use the same few letters and classes again and again.
-class utf8_cache {
- public:
-  /// The reference lasts until the next call. `set` must be coalesced and not empty.
-  const automaton& encode(std::span<const interval> set) {
-    constexpr std::size_t capacity = 251;
-    if (entries_.empty()) entries_ = lean_vector<entry>(capacity);
-    std::size_t hash = 0;
-    for (const interval range : set) hash = (((hash * 31) + range.first) * 31) + range.last;
-    entry& slot = entries_[hash % capacity];
-    if (!std::equal(set.begin(), set.end(), slot.set.begin(), slot.set.end())) {
-      slot.set.clear();
-      slot.encoding = utf8_encoder{set}.encode();
-      slot.set.append(set);
-    }
-    return slot.encoding;
-  }
-
- private:
-  struct entry {
-    interval_list set;
-    automaton encoding;
-  };
-
-  lean_vector<entry> entries_;
 };
 
 }  // namespace vyre::regex::detail

@@ -23,11 +23,14 @@ class program;
 
 namespace detail {
 
+inline program compile_with(std::span<const rule> rules, const compile_options& choices);
+
 /// One unit for each distinct id, ascending by id. They live as long as any copy of `compiled`.
 inline std::span<const unit> units_of(const program& compiled);
 
 /// The rules as they were given. A unit keeps only their ends, so starts and tokens begin here.
 inline std::span<const rule> rules_of(const program& compiled);
+inline const shared_encoding& encoding_of(const program& compiled);
 
 }  // namespace detail
 
@@ -49,19 +52,24 @@ class program {
     detail::lean_vector<rule> rules;
     detail::lean_vector<std::uint32_t> ids;
     detail::lean_vector<detail::unit> units;
+    detail::shared_encoding encoding;
   };
 
-  program(std::span<const rule> rules, detail::lean_vector<detail::unit> units) {
+  program(std::span<const rule> rules, detail::lean_vector<detail::unit> units,
+          detail::shared_encoding encoding) {
     const auto made = std::make_shared<contents>();
     made->rules.append(rules);
     for (const detail::unit& each : units) made->ids.push_back(each.id);
     made->units = std::move(units);
+    made->encoding = std::move(encoding);
     contents_ = made;
   }
 
-  friend program compile(std::span<const rule> rules);
+  friend program detail::compile_with(std::span<const rule> rules,
+                                      const detail::compile_options& choices);
   friend std::span<const detail::unit> detail::units_of(const program& compiled);
   friend std::span<const rule> detail::rules_of(const program& compiled);
+  friend const detail::shared_encoding& detail::encoding_of(const program& compiled);
 
   std::shared_ptr<const contents> contents_;
 };
@@ -76,11 +84,11 @@ inline std::span<const rule> rules_of(const program& compiled) {
   return compiled.contents_->rules;
 }
 
-}  // namespace detail
+inline const shared_encoding& encoding_of(const program& compiled) {
+  return compiled.contents_->encoding;
+}
 
-/// Compiles `rules` on the calling thread. A refusal is a `vyre::error` that names the rule's id
-/// and column, and whose `item()` is the rule's index in the list.
-[[nodiscard]] inline program compile(std::span<const rule> rules) {
+inline program compile_with(std::span<const rule> rules, const compile_options& choices) {
   if (rules.empty()) {
     throw error{errc::invalid_argument, "", "there are no rules", "give at least one rule"};
   }
@@ -91,7 +99,15 @@ inline std::span<const rule> rules_of(const program& compiled) {
                     .append(" rules"),
                 "compile them as several programs"};
   }
-  return {rules, detail::construct<detail::compiled_units>(rules).units};
+  return {rules, construct<compiled_units>(rules, choices).units, choices.encoding};
+}
+
+}  // namespace detail
+
+/// Compiles `rules` on the calling thread. If it refuses some, the `vyre::error` has one of its
+/// `refusals()` for each, which names the rule's id and column and whose `item()` is its index.
+[[nodiscard]] inline program compile(std::span<const rule> rules) {
+  return detail::compile_with(rules, {});
 }
 
 [[nodiscard]] inline program compile(std::initializer_list<rule> rules) {

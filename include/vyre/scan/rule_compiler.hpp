@@ -6,16 +6,19 @@
 #include <span>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include <vyre/core/error.hpp>
 #include <vyre/core/lean_vector.hpp>
 #include <vyre/core/sorting.hpp>
 #include <vyre/regex/automaton.hpp>
+#include <vyre/regex/character_encoding.hpp>
 #include <vyre/regex/compile.hpp>
 #include <vyre/regex/limits.hpp>
 #include <vyre/regex/pattern_error.hpp>
-#include <vyre/regex/utf8.hpp>
+#include <vyre/regex/reduce.hpp>
 #include <vyre/scan/rule.hpp>
+#include <vyre/scan/rule_parser.hpp>
 
 namespace vyre::scan::detail {
 
@@ -46,25 +49,36 @@ inline std::span<const std::uint64_t> take_first_id(std::span<const std::uint64_
   return std::exchange(keys, keys.subspan(count)).first(count);
 }
 
-/// `fault`, laid at one of `rules`.
-inline error at_rule(const regex::detail::pattern_error& fault, std::span<const rule> rules,
-                     std::size_t index) {
-  return fault.within(std::string{"rule "}.append(std::to_string(rules[index].id))).at_item(index);
-}
+struct compile_options {
+  /// The program is for text that has been brought into this encoding.
+  shared_encoding encoding = nullptr;
+  /// Whether a match need only tell its line, as the one that holds its last byte.
+  bool lines_only = false;
+};
 
 /// Compiles in two passes. The first checks and sizes every rule and keeps nothing, so that a bad
 /// or oversized list is refused before any automaton takes memory.
 class rule_compiler {
  public:
-  explicit rule_compiler(std::span<const rule> rules) : rules_{rules} {}
+  rule_compiler(std::span<const rule> rules, const compile_options& choices)
+      : rules_{rules},
+        keys_{keys_by_id(rules)},
+        encoding_{or_utf8(choices.encoding)},
+        lines_only_{choices.lines_only} {}
 
   [[nodiscard]] lean_vector<unit> compile() && {
-    try {
-      check_rules();
-      return build_units();
-    } catch (const regex::detail::pattern_error& fault) {
-      throw at_rule(fault, rules_, current_);
+    const lean_vector<bool> single_match = single_match_by_rule();
+    program_size size;
+    for (current_ = 0; current_ < rules_.size(); ++current_) {
+      noting_refusal([&] { check_rule(single_match[current_], size); });
     }
+    throw_refusals();
+    lean_vector<unit> units;
+    for (std::span<const std::uint64_t> left = keys_; !left.empty();) {
+      noting_refusal([&] { units.push_back(build_unit(take_first_id(left), false)); });
+    }
+    throw_refusals();
+    return units;
   }
 
  private:
@@ -72,58 +86,75 @@ class rule_compiler {
   struct program_size {
     std::size_t positions = 0;
     std::size_t follow_ranges = 0;
-
-    void add(std::size_t more_positions, std::size_t more_ranges) {
-      check(positions += more_positions, regex::limits::program_positions, "positions");
-      check(follow_ranges += more_ranges, regex::limits::program_follow_ranges, "follow ranges");
-    }
-
-    static void check(std::size_t total, std::size_t limit, const char* units) {
-      if (total <= limit) return;
-      regex::detail::refuse_size("the rules up to this one need", limit, units,
-                                 "lower their repeat counts, or compile them as several programs");
-    }
   };
 
-  [[nodiscard]] regex::detail::rule_flags flags() const {
-    return regex::detail::parse_flags(rules_[current_].flags);
+  template <class Step>
+  void noting_refusal(Step step) {
+    try {
+      step();
+    } catch (const regex::detail::pattern_error& fault) {
+      refusals_.push_back(at_rule(fault, rules_, current_));
+    }
+  }
+
+  void throw_refusals() {
+    if (!refusals_.empty()) throw error{std::move(refusals_)};
+  }
+
+  /// Past a limit of the whole program it stops, since the later rules could take long to size.
+  void add(program_size& size, std::size_t positions, std::size_t follow_ranges) {
+    const auto check = [&](std::size_t total, std::size_t limit, const char* units) {
+      if (total <= limit) return;
+      throw_refusals();
+      throw at_rule(regex::detail::size_error(
+                        "the rules up to this one need", limit, units,
+                        "lower their repeat counts, or compile them as several programs"),
+                    rules_, current_);
+    };
+    check(size.positions += positions, regex::limits::program_positions, "positions");
+    check(size.follow_ranges += follow_ranges, regex::limits::program_follow_ranges,
+          "follow ranges");
+  }
+
+  /// Whether the first rule with the same id has flag `H`.
+  [[nodiscard]] lean_vector<bool> single_match_by_rule() const {
+    lean_vector<bool> result(rules_.size());
+    for (std::span<const std::uint64_t> left = keys_; !left.empty();) {
+      const std::span<const std::uint64_t> keys = take_first_id(left);
+      const std::string& flags = rules_[static_cast<std::uint32_t>(keys[0])].flags;
+      for (const std::uint64_t key : keys) {
+        result[static_cast<std::uint32_t>(key)] = flags.find('H') != std::string::npos;
+      }
+    }
+    return result;
   }
 
   [[nodiscard]] regex::detail::expression pattern() {
-    return regex::detail::parse_for_ends(rules_[current_].pattern, flags(), encodings_);
+    regex::detail::expression parsed = parse_rule(rules_[current_], *encoding_);
+    if (lines_only_) keep_empty_matches_in_their_lines(parsed, flags_of(rules_[current_]).modes);
+    shrink_leading_repeats(parsed);
+    return parsed;
   }
 
-  void check_rules() {
-    program_size size;
-    for (current_ = 0; current_ < rules_.size(); ++current_) {
-      const regex::detail::expression parsed = pattern();
-      positions_.push_back(parsed.tree[parsed.root].positions);
-      size.add(positions_.back(), regex::detail::count_follow_ranges(parsed));
+  void check_rule(bool single_match, program_size& size) {
+    const regex::detail::expression parsed = pattern();
+    if (flags_of(rules_[current_]).single_match != single_match) {
+      throw regex::detail::pattern_error{errc::invalid_argument,
+                                         regex::detail::pattern_error::no_column,
+                                         "some rules with this id have flag H and some do not",
+                                         "give H to all of them or to none"};
     }
-  }
-
-  lean_vector<unit> build_units() {
-    const lean_vector<std::uint64_t> keys = keys_by_id(rules_);
-    lean_vector<unit> units;
-    for (std::span<const std::uint64_t> left = keys; !left.empty();) {
-      units.push_back(build_unit(take_first_id(left), false));
-    }
-    return units;
+    positions_.push_back(parsed.tree[parsed.root].positions);
+    add(size, positions_.back(), regex::detail::count_follow_ranges(parsed));
   }
 
   /// The low half of each key is the index of one of the id's rules.
   unit build_unit(std::span<const std::uint64_t> keys, bool look_ahead) {
     const program_size size_before = built_;
     current_ = static_cast<std::uint32_t>(keys[0]);
-    unit result{rules_[current_].id, flags().single_match, current_, {}};
+    unit result{rules_[current_].id, flags_of(rules_[current_]).single_match, current_, {}};
     for (const std::uint64_t key : keys) {
       current_ = static_cast<std::uint32_t>(key);
-      if (flags().single_match != result.single_match) {
-        throw regex::detail::pattern_error{errc::invalid_argument,
-                                           regex::detail::pattern_error::no_column,
-                                           "some rules with this id have flag H and some do not",
-                                           "give H to all of them or to none"};
-      }
       regex::detail::automaton branch = regex::detail::build_for_ends(pattern(), look_ahead);
       if (branch.looks_ahead && !look_ahead && result.automaton.size() != 0) {
         // The earlier rules must delay their accepts too.
@@ -132,7 +163,7 @@ class rule_compiler {
       }
       look_ahead = look_ahead || branch.looks_ahead;
       // Resolving assertions can add to the sizes that the first pass counted.
-      built_.add(branch.size(), branch.follow_ranges.size());
+      add(built_, branch.size(), branch.follow_ranges.size());
       regex::detail::add_alternative(result.automaton, std::move(branch));
       if (key == keys[0] && keys.size() > 1) result.automaton.positions.reserve(positions_of(keys));
     }
@@ -146,16 +177,20 @@ class rule_compiler {
   }
 
   std::span<const rule> rules_;
+  lean_vector<std::uint64_t> keys_;
+  shared_encoding encoding_;
+  bool lines_only_;
   std::size_t current_ = 0;               // The rule at which an error is laid.
   lean_vector<std::uint32_t> positions_;  // Of each rule, as the first pass counted them.
   program_size built_;
-  regex::detail::utf8_cache encodings_;
+  std::vector<error> refusals_;
 };
 
 struct compiled_units {
   lean_vector<unit> units;
 
-  explicit compiled_units(std::span<const rule> rules) : units{rule_compiler{rules}.compile()} {}
+  compiled_units(std::span<const rule> rules, const compile_options& choices)
+      : units{rule_compiler{rules, choices}.compile()} {}
 };
 
 }  // namespace vyre::scan::detail

@@ -9,9 +9,10 @@ namespace vyre::mpi::detail {
 inline fingerprint fingerprint_of(const scan::program& program) {
   fingerprint rules;
   for (const scan::rule& rule : scan::detail::rules_of(program)) {
-    rules.add(rule.id);
+    rules.add(rule.id, rule.dialect, rule.extent, rule.by_line);
     rules.add_text(rule.pattern);
     rules.add_text(rule.flags);
+    rules.add_text(rule.name);
   }
   return rules;
 }

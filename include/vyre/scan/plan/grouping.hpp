@@ -38,15 +38,15 @@ class rule_grouper {
     return with_frequent_last(std::move(groups));
   }
 
+ private:
+  static bool is_frequent(const rule_profile& rule) { return rule.rarity < 32; }
+
   [[noreturn]] void refuse(const rule_profile& rule, std::string_view cause,
                            std::string_view remedy) const {
     const unit& culprit = units_[rule.found.rank()];
     throw error{errc::limit_exceeded, "rule " + std::to_string(culprit.id), cause, remedy}.at_item(
         culprit.first_rule);
   }
-
- private:
-  static bool is_frequent(const rule_profile& rule) { return rule.rarity < 32; }
 
   // A jump to a long range of positions takes an entry for each word of it.
   void check_jumps(const rule_list& rules) const {

@@ -6,6 +6,8 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include <vyre/core/lean_vector.hpp>
 #include <vyre/scan/filter/filter_plan.hpp>
@@ -43,10 +45,21 @@ class plan {
   /// The rules that a forced engine cannot take.
   [[nodiscard]] const rule_list& unfit() const { return unfit_; }
 
-  void require_every_rule() const {
+  void require_every_rule(const program& rules) const {
     if (unfit_.empty()) return;
-    grouper_.refuse(*unfit_[0], "it is too large for the " + std::string{name(wanted_)} + " engine",
-                    "let the planner choose the engine, or simplify the rule");
+    const regex::detail::pattern_error fault{
+        errc::limit_exceeded, regex::detail::pattern_error::no_column,
+        "it is too large for the " + std::string{name(wanted_)} + " engine",
+        "let the planner choose the engine, or simplify the rule"};
+    lean_vector<std::uint32_t> indices;
+    for (const rule_profile* rule : unfit_) {
+      indices.push_back(static_cast<std::uint32_t>(units_of(rules)[rule->found.rank()].first_rule));
+    }
+    vyre::detail::ensure_sorted(indices);
+    std::vector<error> refusals;
+    for (const std::uint32_t index : indices)
+      refusals.push_back(at_rule(fault, rules_of(rules), index));
+    throw error{std::move(refusals)};
   }
 
  private:

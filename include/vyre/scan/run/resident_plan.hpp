@@ -26,7 +26,7 @@ class resident_plan {
   resident_plan(const Backend& backend, const program& rules, const plan& chosen,
                 std::uint64_t chunk_bytes)
       : rules_{rules} {
-    chosen.require_every_rule();
+    chosen.require_every_rule(rules);
     needs_.row_bytes = Policy::row_bytes;
     needs_.device_threads =
         std::uint64_t{backend.traits().multiprocessors} * backend.traits().max_block_threads;

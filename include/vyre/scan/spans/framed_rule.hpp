@@ -110,7 +110,7 @@ inline std::uint32_t fixed_length(const automaton& rule) {
 class rule_framer {
  public:
   rule_framer(const program& compiled, empty_matches empties)
-      : rules_{rules_of(compiled)}, empties_{empties} {}
+      : rules_{rules_of(compiled)}, empties_{empties}, encoding_{or_utf8(encoding_of(compiled))} {}
 
   /// Calls `visit(framed rules)` for each id, ascending. It may throw `pattern_error`.
   template <class Visit>
@@ -131,9 +131,7 @@ class rule_framer {
     std::size_t positions = 0;
     for (const std::uint64_t key : keys) {
       current_ = static_cast<std::uint32_t>(key);
-      const rule& source = rules_[current_];
-      const regex::detail::expression parsed = regex::detail::parse(
-          source.pattern, regex::detail::parse_flags(source.flags), encodings_);
+      const regex::detail::expression parsed = parse_rule(rules_[current_], *encoding_);
       framed.push_back(frame(regex::detail::build_automaton(parsed), empties_));
       check_walk_size(positions += framed.back().size(), max_walk_positions, "positions");
     }
@@ -143,7 +141,7 @@ class rule_framer {
   std::span<const rule> rules_;
   empty_matches empties_;
   std::size_t current_ = 0;  // The rule at which an error is laid.
-  regex::detail::utf8_cache encodings_;
+  shared_encoding encoding_;
 };
 
 }  // namespace vyre::scan::detail::spans

@@ -13,7 +13,8 @@
 
 namespace vyre::scan::detail {
 
-VYRE_DETAIL_EXTERN template compiled_units construct(const std::span<const rule>&);
+VYRE_DETAIL_EXTERN template compiled_units construct(const std::span<const rule>&,
+                                                     const compile_options&);
 VYRE_DETAIL_EXTERN template plan construct(const std::span<const unit>&, const plan_limits&,
                                            const options&);
 VYRE_DETAIL_EXTERN template phrase_standby construct(const std::span<const unit>&,
