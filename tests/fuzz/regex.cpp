@@ -1,5 +1,6 @@
-// Parts: a pattern, its flags, and a text. The automaton must be well-formed, and find the same
-// ends with and without the reductions and the look ahead.
+// Parts: a pattern, its flags, and a text. Among the flags, `R` and `F` stand for the dialects, `L`
+// for lines as subjects, and `w` and `l` for the extents. The automaton must be well-formed, and
+// find the same ends with and without the reductions and the look ahead.
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -7,6 +8,7 @@
 #include <string_view>
 
 #include <vyre/regex/compile.hpp>
+#include <vyre/scan/alphabet/alphabet.hpp>
 #include <vyre/scan/program.hpp>
 
 #include "harness.hpp"
@@ -47,14 +49,24 @@ void check_ends(const expression& pattern, const automaton& reduced, std::string
   require(test::simulate(delayed, text) == ends);
 }
 
+scan::rule take_rule(std::string_view& input) {
+  scan::rule rule{7, std::string{take_part(input)}, std::string{take_part(input)}};
+  if (std::erase(rule.flags, 'F') != 0) rule.dialect = scan::dialect::rules_file;
+  if (std::erase(rule.flags, 'R') != 0) rule.dialect = scan::dialect::ripgrep;
+  if (std::erase(rule.flags, 'w') != 0) rule.extent = scan::extent::word;
+  if (std::erase(rule.flags, 'l') != 0) rule.extent = scan::extent::line;
+  rule.by_line = std::erase(rule.flags, 'L') != 0;
+  return rule;
+}
+
 }  // namespace
 
 bool test_input(std::string_view input) {
-  const scan::rule rule{7, std::string{take_part(input)}, std::string{take_part(input)}};
+  const scan::rule rule = take_rule(input);
   std::optional<expression> pattern;
   try {
-    regex::detail::utf8_cache encodings;
-    pattern = regex::detail::parse(rule.pattern, regex::detail::parse_flags(rule.flags), encodings);
+    regex::detail::utf8_encoding encodings;
+    pattern = scan::detail::parse_rule(rule, encodings);
     if (regex::detail::count_follow_ranges(*pattern) > 4 * most_built) return false;
     if (pattern->tree[pattern->root].positions > most_built) return false;
   } catch (const regex::detail::pattern_error& refusal) {
@@ -64,6 +76,7 @@ bool test_input(std::string_view input) {
   const scan::program program = scan::compile({rule});
   const std::string_view text = input.empty() ? rule.pattern : input;
   check_ends(*pattern, scan::detail::units_of(program)[0].automaton, text.substr(0, longest_text));
+  static_cast<void>(scan::detail::compile_for_codes({&rule, 1}, true));
   return true;
 }
 

@@ -7,8 +7,8 @@ target_link_libraries(scan_cpu_scanners PUBLIC vyre_test_support vyre::cpu_refer
 
 vyre_add_backend_test(
   scan_engines UNOPTIMISED
-  SOURCES conformance_test.cpp extremes_test.cpp random_test.cpp scanner_test.cpp filter_test.cpp
-          record_test.cpp stream_test.cpp
+  SOURCES alphabet_test.cpp conformance_test.cpp extremes_test.cpp random_test.cpp scanner_test.cpp
+          filter_test.cpp record_test.cpp stream_test.cpp
   CUDA_SOURCES any_scanner.cpp cuda_test.cu
   BACKENDS cpu cpu32 cpu64 cuda
   LIBRARIES scan_cpu_scanners scan_oracles

@@ -58,6 +58,12 @@ struct host_scanner_access {
   static scan_totals tally(Host& host, Stream& stream, Input& input, span<std::uint64_t> by_id) {
     return host.tally(stream, input, by_id);
   }
+
+  /// Calls `take(scan(bytes on the device, the same on the host), piece)` for each piece.
+  template <class Host, class Scan, class Take>
+  static void feed(Host& host, source& input, const Scan& scan, const Take& take) {
+    host.feed(input, scan, take);
+  }
 };
 
 }  // namespace detail
@@ -116,7 +122,7 @@ class host_scanner {
   scan_totals list(scan::stream<Backend, Policy>& stream, Input& input, Take& take) {
     scan_totals totals;
     feed(
-        input, [&](auto bytes) { return stream.feed(bytes); },
+        input, [&](auto bytes, std::string_view /*on_host*/) { return stream.feed(bytes); },
         [&](const buffer<scan::match>& found, const piece& next) {
           hand_over(found, next, totals, take);
         });
@@ -137,7 +143,8 @@ class host_scanner {
                     span<std::uint64_t> by_id) {
     scan_totals totals;
     feed(
-        input, [&](auto bytes) { return stream.feed_count(bytes, by_id); },
+        input,
+        [&](auto bytes, std::string_view /*on_host*/) { return stream.feed_count(bytes, by_id); },
         [&](std::uint64_t matches, const piece& next) {
           totals = {totals.bytes + next.text.size(), totals.matches + matches};
         });
@@ -150,8 +157,8 @@ class host_scanner {
     if (text.empty()) return;
     backend_.require_on_host(text.data(), text.size(), "the text");
     if constexpr (Backend::is_host) {
-      const auto in_place = [&](span<const char> part) {
-        return scan_bytes(scan::text_span{part});
+      const auto in_place = [&](const piece& part) {
+        return scan_bytes(scan::text_span{part.device_text}, part.text);
       };
       scan_in_parts({.text = text, .device_text = text}, shape_.piece_bytes, in_place, take);
     } else {
@@ -170,10 +177,11 @@ class host_scanner {
     detail::piece_ring<Backend> ring{backend_, memory_, shape, from, in_place};
     ring.run([&](const detail::device_piece& next) {
       // The headroom of a later part is the end of the part before, which is spent by then.
-      const auto behind_headroom = [&](span<const char> part) {
-        char* const writable = next.device.data() + (part.data() - next.device.data());
-        return scan_bytes(scan::detail::piece_with_headroom{
-            {reinterpret_cast<std::byte*>(writable), part.size()}});
+      const auto behind_headroom = [&](const piece& part) {
+        char* const writable = next.device.data() + (part.device_text.data() - next.device.data());
+        return scan_bytes(scan::detail::piece_with_headroom{{reinterpret_cast<std::byte*>(writable),
+                                                             part.text.size()}},
+                          part.text);
       };
       scan_in_parts({.text = next.host, .device_text = next.device, .paused = next.paused},
                     shape.piece_bytes, behind_headroom, take);
@@ -191,9 +199,9 @@ class host_scanner {
       const piece part{.text = whole.text.substr(first, size),
                        .device_text = whole.device_text.subspan(first, size),
                        .paused = whole.paused && first + size == whole.text.size()};
-      decltype(scan_part(part.device_text)) result{};
+      decltype(scan_part(part)) result{};
       try {
-        result = scan_part(part.device_text);
+        result = scan_part(part);
       } catch (const error& failure) {
         const bool lacks_memory =
             failure.code() == errc::out_of_budget || failure.code() == errc::out_of_memory;

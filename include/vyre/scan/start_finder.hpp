@@ -1,11 +1,13 @@
 // Gives matches their leftmost starts. docs/tokens.md has the costs.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/buffer.hpp>
@@ -31,15 +33,19 @@ struct start_plan {
   image_writer writer;
   lean_vector<start_rule> rules;
   lean_vector<start_walk> walks;
-  std::uint64_t columns = 0;    ///< Of all the walks.
-  std::uint32_t set_words = 0;  ///< The most of any.
+  std::uint64_t columns = 0;        ///< Of all the walks.
+  std::uint32_t set_words = 0;      ///< The most of any.
+  std::uint32_t longest_fixed = 0;  ///< Among the ids that need no walk.
 
   start_plan(const program& compiled, const options& choices) : writer{choices.engine} {
     rule_framer{compiled, empty_matches::keep}.for_each_id(
         [&](const lean_vector<automaton>& framed) {
           const std::uint32_t id = compiled.ids()[rules.size()];
           const std::uint32_t length = common_length(framed);
-          if (length != no_fixed_length) return rules.push_back({id, length, no_walk});
+          if (length != no_fixed_length) {
+            longest_fixed = max(longest_fixed, length);
+            return rules.push_back({id, length, no_walk});
+          }
           rules.push_back({id, 0, static_cast<std::uint32_t>(walks.size())});
           add_walk(framed, choices.chunk_bytes);
         });
@@ -69,6 +75,13 @@ struct start_plan {
   }
 };
 
+/// Records that lie end to end, and the sorted list that a `record_scanner` gave for them.
+struct matched_records {
+  span<const char> bytes;
+  span<const std::uint64_t> offsets;
+  span<const record_match> matches;
+};
+
 }  // namespace detail::spans
 
 /// Turns matches into spans, in the same order. A span's start is the least offset from which a
@@ -87,6 +100,8 @@ class start_finder {
   /// errc::invalid_argument, with its index as the error's `item()`.
   [[nodiscard]] buffer<match_span> find(text_span text, span<const match> matches);
 
+  [[nodiscard]] buffer<match_span> find(const detail::spans::matched_records& records);
+
   /// The same for a stream's next piece, and the matches that `scan::stream` gave for it. Offsets
   /// count from the stream's beginning. After an error the piece counts as not fed.
   [[nodiscard]] buffer<match_span> feed(text_span piece, span<const match> matches);
@@ -94,6 +109,9 @@ class start_finder {
   /// For the matches that the stream gave at its end, or none to drop it. The next piece begins a
   /// new stream.
   [[nodiscard]] buffer<match_span> finish(span<const match> matches);
+
+  /// The offsets so far at which a span of a later piece may start, and some more, ascending.
+  [[nodiscard]] std::vector<std::uint64_t> open_starts() const;
 
  private:
   using walker_kind = detail::spans::walker_kind;
@@ -113,6 +131,7 @@ class start_finder {
         host_walks_{plan.walks},
         status_{backend, detail::spans::status_spent + plan.walks.size()},
         columns_{plan.columns},
+        longest_fixed_{plan.longest_fixed},
         chunk_bytes_{choices.chunk_bytes},
         has_sets_{plan.set_words != 0} {}
 
@@ -134,10 +153,7 @@ class start_finder {
                             walks_.view(), status_.data(), carried_on};
     const std::uint64_t tasks = matches.size() + carried_on.size();
     if (tasks == 0) return list;
-    backend().fill_bytes(status_.view(), 0);
-    device_.run(tasks, start_job<walker_kind::table>{input});
-    if (has_sets_) device_.run(tasks, start_job<walker_kind::set>{input});
-    if (!check_status(call)) return list;
+    if (walk_directly(call, input, tasks)) return list;
 
     detail::lean_vector<std::uint64_t> spent(host_walks_.size());
     backend().copy_to_host(status_.view().subspan(status_spent), spent);
@@ -151,6 +167,15 @@ class start_finder {
     }
     check_status(call);
     return list;
+  }
+
+  /// Returns false if some walks are so long that they need a table.
+  bool walk_directly(std::string_view call, const detail::spans::start_input& input,
+                     std::uint64_t tasks) {
+    backend().fill_bytes(status_.view(), 0);
+    device_.run(tasks, detail::spans::start_job<walker_kind::table>{input});
+    if (has_sets_) device_.run(tasks, detail::spans::start_job<walker_kind::set>{input});
+    return !check_status(call);
   }
 
   template <walker_kind Kind>
@@ -183,6 +208,7 @@ class start_finder {
   detail::lean_vector<detail::spans::start_walk> host_walks_;
   buffer<std::uint64_t> status_;
   std::uint64_t columns_;
+  std::uint32_t longest_fixed_;
   std::uint64_t chunk_bytes_;
   bool has_sets_;
   detail::spans::reach_storage table_;
@@ -204,6 +230,36 @@ buffer<match_span> start_finder<Backend>::find(text_span text, span<const match>
   const auto range = backend().trace("vyre::scan::start_finder::find");
   device_.check(text);
   return run("find", backward_text::of(text, 0, true), matches, {});
+}
+
+template <vyre::backend Backend>
+buffer<match_span> start_finder<Backend>::find(const detail::spans::matched_records& records) {
+  const auto range = backend().trace("vyre::scan::start_finder::find");
+  const span<const match> matches{reinterpret_cast<const match*>(records.matches.data()),
+                                  records.matches.size()};
+  buffer<match_span> list = detail::spans::allocate_spans(backend(), matches.size(), "find");
+  const detail::spans::start_input input{backward_text::of(records.bytes, 0, true),
+                                         matches,
+                                         list.data(),
+                                         rules_.view(),
+                                         walks_.view(),
+                                         status_.data(),
+                                         {},
+                                         records.offsets.data()};
+  if (matches.empty() || walk_directly("find", input, matches.size())) return list;
+
+  // A table serves one text.
+  const auto offsets = to_host(backend(), records.offsets);
+  const auto all = to_host(backend(), records.matches);
+  for (std::size_t first = 0, end = 0; first < all.size(); first = end) {
+    const std::uint32_t record = all[first].record;
+    while (end < all.size() && all[end].record == record) ++end;
+    const buffer<match_span> some =
+        find(records.bytes.subspan(offsets[record], offsets[record + 1] - offsets[record]),
+             matches.subspan(first, end - first));
+    backend().copy_on_device(some.view(), list.view().subspan(first, some.size()));
+  }
+  return list;
 }
 
 template <vyre::backend Backend>
@@ -229,6 +285,22 @@ buffer<match_span> start_finder<Backend>::finish(span<const match> matches) {
   buffer<match_span> list = run("finish", in_stream({nullptr, 0}, true), matches, {});
   fed_ = 0;
   return list;
+}
+
+template <vyre::backend Backend>
+std::vector<std::uint64_t> start_finder<Backend>::open_starts() const {
+  constexpr unsigned history_bytes = backward_text::history_bytes;
+  std::vector<std::uint64_t> starts;
+  if (fed_ > history_bytes) {
+    for (const std::uint64_t each : to_host(backend(), handed_.carried)) {
+      if (each != 0) starts.push_back(each - 1);
+    }
+  }
+  const std::uint64_t recent = std::min<std::uint64_t>(fed_, longest_fixed_ + history_bytes);
+  for (std::uint64_t offset = fed_ - recent; offset < fed_; ++offset) starts.push_back(offset);
+  std::sort(starts.begin(), starts.end());
+  starts.erase(std::unique(starts.begin(), starts.end()), starts.end());
+  return starts;
 }
 
 }  // namespace vyre::scan

@@ -48,6 +48,14 @@ struct start_input {
   /// For a stream that goes on: the next piece's `carried`, for all the walks. Each is one more
   /// task, after the matches.
   span<std::uint64_t> carried_on;
+  /// For a column, and otherwise null. The `matches` are then those of `record_match`.
+  const std::uint64_t* record_offsets = nullptr;
+
+  [[nodiscard]] VYRE_HOST_DEVICE backward_text text_of(std::uint64_t task) const {
+    if (record_offsets == nullptr) return text;
+    const std::uint32_t record = reinterpret_cast<const record_match*>(matches.data())[task].record;
+    return text.part(record_offsets[record], record_offsets[record + 1]);
+  }
 
   /// An id's walks may cost about what its table would.
   [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t budget(const start_walk& own) const {
@@ -86,7 +94,7 @@ struct start_job {
     const start_walk& own = input.walks[index];
     if (kind_of(own.image) != Kind) return;
 
-    backward_text text = input.text;
+    backward_text text = input.text_of(task);
     if (text.carried != nullptr) text.carried += own.first_carried;
     const std::uint64_t origin =
         is_match ? text.top - input.matches[task].end : text.begin + backward_text::history_bytes;
@@ -128,7 +136,7 @@ struct start_job {
   VYRE_HOST_DEVICE std::uint32_t walk_for_match(Context& ctx, std::uint64_t task) const {
     const match found = input.matches[task];
     const start_rule rule = last_up_to(input.rules, &start_rule::id, found.id);
-    const backward_text& text = input.text;
+    const backward_text text = input.text_of(task);
     if (rule.id != found.id || found.end < rule.length || found.end > text.top - text.begin ||
         text.top - found.end >= text.stop()) {
       refuse(ctx, task);

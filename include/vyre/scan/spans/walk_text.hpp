@@ -111,6 +111,11 @@ struct backward_text {
             nullptr};
   }
 
+  /// The bytes of a whole text from offset `first` up to `last`, as a text of their own.
+  [[nodiscard]] VYRE_HOST_DEVICE backward_text part(std::uint64_t first, std::uint64_t last) const {
+    return {origin, top - last, top - first, top - first, top - first, true, nullptr, nullptr};
+  }
+
   [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t stop() const { return end == top ? end + 1 : end; }
 
   [[nodiscard]] VYRE_HOST_DEVICE bool is_plain(std::uint64_t place, unsigned count) const {
