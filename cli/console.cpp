@@ -62,6 +62,10 @@ void console::put_line(std::string_view text) {
 }
 
 void console::print_error(const std::exception& failure) {
+  if (const auto* list = dynamic_cast<const error_list*>(&failure)) {
+    for (const std::string& line : list->lines()) put_line(line);
+    return;
+  }
   const bool in_file = dynamic_cast<const error_in_file*>(&failure) != nullptr;
   put_line(fmt::format("{}{}", in_file ? "" : "vyre: ", failure.what()));
 }

@@ -4,11 +4,14 @@
 
 #include <chrono>
 #include <condition_variable>
+#include <memory>
 #include <mutex>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <thread>
+#include <utility>
+#include <vector>
 
 namespace vyre::cli {
 
@@ -17,6 +20,19 @@ namespace vyre::cli {
 class error_in_file : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+};
+
+/// Several errors at once, each a whole line with its place.
+class error_list : public std::runtime_error {
+ public:
+  explicit error_list(std::vector<std::string> lines)
+      : std::runtime_error{lines.front()},
+        lines_{std::make_shared<const std::vector<std::string>>(std::move(lines))} {}
+
+  [[nodiscard]] const std::vector<std::string>& lines() const { return *lines_; }
+
+ private:
+  std::shared_ptr<const std::vector<std::string>> lines_;
 };
 
 class console {

@@ -24,8 +24,26 @@ struct input {
   std::unique_ptr<io::source> opened = nullptr;
 };
 
+/// One --include or --exclude.
+struct file_glob {
+  bool includes;
+  std::string pattern;
+};
+
+struct walk_options {
+  bool follow_links = false;
+  /// The last that fits a file decides. If none does, it counts unless the first includes.
+  std::vector<file_glob> globs;
+  std::vector<std::string> excluded_folders;
+};
+
+struct input_list {
+  std::vector<input> inputs;
+  std::uint64_t links_passed_over = 0;
+};
+
 /// Operands keep their order. A folder's entries go by the bytes of their names, depth first, and
-/// of those only folders and regular files count: no links, pipes or devices.
-std::vector<input> list_inputs(std::span<const std::string> operands);
+/// of those only folders and regular files count: no pipes or devices.
+input_list list_inputs(std::span<const std::string> operands, const walk_options& options);
 
 }  // namespace vyre::cli

@@ -3,10 +3,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
+#include <vyre/io/detail/compression.hpp>
+#include <vyre/io/detail/source_slice.hpp>
 #include <vyre/mpi/detail/rules_fingerprint.hpp>
 #include <vyre/mpi/file_range.hpp>
 
@@ -14,6 +17,7 @@
 #include "mpi/ordered_output.hpp"
 #include "mpi/roles.hpp"
 #include "mpi/split_lines.hpp"
+#include "scan/command.hpp"
 #include "scan/job.hpp"
 
 namespace vyre::cli {
@@ -24,26 +28,26 @@ class ranked_scan {
   ranked_scan(const peers& ranks, const scan_request& request, const common_options& options,
               output& out, console& messages)
       : ranks_{&ranks},
-        format_{request.format},
+        request_{&request},
         out_{ranks, out},
         job_{request, options, out_.own(), messages} {
-    ranks.require_same(mpi::detail::fingerprint_of(job_.rules()).value, "the rules",
+    ranks.require_same(mpi::detail::fingerprint_of(job_.compiled().rules).value, "the rules",
                        "they differ between the ranks", "give all of them the same");
+    ranks.require_same(fingerprint_of_output(), "", "the ranks were given different work",
+                       "start all of them with the same subcommand and options");
     if (leads()) job_.list(scan_operands(request));
     share_the_list();
   }
 
   exit_status run(bool stats) {
     for (std::span<input> left = job_.inputs(); !left.empty();) {
-      const auto is_dealt = [&](const input& next) {
-        return is_for_any_rank(next) && !is_split(next);
-      };
+      const auto is_dealt = [&](const input& next) { return way_of(next) == way::dealt; };
       const auto dealt =
           static_cast<std::size_t>(std::ranges::find_if_not(left, is_dealt) - left.begin());
       if (dealt != 0) {
         job_.scan_each(own_share(left.first(dealt)));
         out_.gather();
-      } else if (is_for_any_rank(left.front())) {
+      } else if (way_of(left.front()) == way::split) {
         split(left.front().path);
       } else if (leads()) {
         job_.scan_each(left.first(1));
@@ -59,19 +63,51 @@ class ranked_scan {
   }
 
  private:
-  static constexpr std::uint64_t only_for_rank_0 = UINT64_MAX;
+  enum class way : std::uint8_t { rank_0, dealt, split };
 
   [[nodiscard]] bool leads() const { return ranks_->rank() == 0; }
 
-  /// Pipes, and the faults of the listing, are known to rank 0 alone.
-  static bool is_for_any_rank(const input& next) { return next.size && !next.fault; }
+  [[nodiscard]] way way_of(const input& next) {
+    return ways_[static_cast<std::size_t>(&next - job_.inputs().data())];
+  }
 
-  [[nodiscard]] bool is_split(const input& next) {
+  /// What decides the collectives, besides the rules.
+  [[nodiscard]] std::uint64_t fingerprint_of_output() const {
+    const line_selection& selection = request_->selection;
+    mpi::detail::fingerprint options;
+    options.add(request_->summary, request_->by_line, request_->raw, selection.invert,
+                selection.most, selection.has_context());
+    return options.value;
+  }
+
+  /// Whether the results for a file can be put together from those for its parts.
+  [[nodiscard]] bool can_split() const {
+    const scan_format format = request_->format;
+    if (request_->selection.most != unlimited || format == scan_format::tokens) return false;
+    if (job_.compiled().by_line) return true;
+    // A range may begin inside a character, and a rank sees only some matches of its first line.
+    return !job_.compiled().codes && !request_->selection.invert && format != scan_format::spans &&
+           format != scan_format::rules;
+  }
+
+  /// On rank 0, which alone knows of pipes and of the faults of the listing.
+  [[nodiscard]] way choose_way(const input& next) {
+    // Context needs to know whether any lines came before, and -q whether to go on.
+    const bool is_serial =
+        request_->selection.has_context() || request_->summary == summary::nothing;
+    if (!next.size || next.fault || is_serial) return way::rank_0;
     // Below the first, the files of /sys claim more than they hold.
     const std::uint64_t least =
         job_.inputs().size() == 1 ? std::uint64_t{64} << 10U : std::uint64_t{64} << 20U;
-    const bool has_starts = format_ == scan_format::spans || format_ == scan_format::tokens;
-    return !has_starts && !next.path.ends_with(".zst") && next.size > least;
+    if (next.size <= least || !can_split() || io::detail::compression_named(next.path) != nullptr) {
+      return way::dealt;
+    }
+    try {
+      const bool is_as_stored = io::open_file(next.path, job_.decoding())->size() == next.size;
+      return is_as_stored ? way::split : way::dealt;
+    } catch (const error&) {
+      return way::rank_0;  // It is reported in its turn.
+    }
   }
 
   void share_the_list() {
@@ -79,16 +115,16 @@ class ranked_scan {
     std::vector<std::uint64_t> sizes;
     for (const input& next : job_.inputs()) {
       paths += next.path + '\0';
-      sizes.push_back(is_for_any_rank(next) ? *next.size : only_for_rank_0);
+      sizes.push_back(next.size.value_or(0));
+      ways_.push_back(choose_way(next));
     }
     ranks_->broadcast(paths);
     ranks_->broadcast(sizes);
+    ranks_->broadcast(ways_);
     if (leads()) return;
     const char* path = paths.c_str();
     for (const std::uint64_t size : sizes) {
-      input& next = job_.inputs().emplace_back(input{path});
-      if (size != only_for_rank_0) next.size = size;
-      path += next.path.size() + 1;
+      path += job_.inputs().emplace_back(input{.path = path, .size = size}).path.size() + 1;
     }
   }
 
@@ -116,7 +152,7 @@ class ranked_scan {
   }
 
   /// A closed output keeps its type on the rank that has it, since it needs no message.
-  std::uint64_t scan_together(const std::string& path) {
+  scan_outcome scan_together(const std::string& path) {
     bool is_closed = false;
     try {
       return ranks_->guard([&] {
@@ -133,39 +169,69 @@ class ranked_scan {
     }
   }
 
-  std::uint64_t scan_in_ranges(const std::string& path) {
-    auto& scanner = dynamic_cast<any_range_scanner&>(job_.scanner());
+  scan_outcome scan_in_ranges(const std::string& path) {
     mpi::file_range range{MPI_COMM_WORLD, path};
+    std::vector<std::uint64_t> results{job_.compiled().by_line ? scan_own_lines(path, range)
+                                                               : scan_as_one_block(path, range)};
+    out_.gather();
+    ranks_->combine(results, MPI_SUM);
+    return {ranks_->greatest(range.offset() + range.size().value_or(0)), results[0]};
+  }
+
+  /// Subjects that are lines need nothing from the rank before.
+  std::uint64_t scan_own_lines(const std::string& path, const mpi::file_range& range) {
+    const line_share lines = share_lines(*ranks_, path, range, request_->numbers_lines());
+    io::detail::file_source file{path};
+    io::detail::source_slice own{file, lines.first.offset, lines.end - lines.first.offset};
+    // An input that fails on any rank is left out of the counts.
+    std::vector<std::uint64_t>& counts = job_.tally().by_id;
+    const std::vector<std::uint64_t> earlier = counts;
+    try {
+      const std::uint64_t results = job_.scan_source(path, own, lines.first).results;
+      ranks_->meet();
+      return results;
+    } catch (const error&) {
+      counts = earlier;
+      throw;
+    }
+  }
+
+  std::uint64_t scan_as_one_block(const std::string& path, mpi::file_range& range) {
+    auto& scanner = dynamic_cast<any_range_scanner&>(job_.scanner());
     scan_tally& tally = job_.tally();
-    if (format_ == scan_format::count) {
+    if (request_->format == scan_format::count) {
       const std::vector<std::uint64_t> counts = scanner.count_in_ranges(range);
       if (leads()) std::ranges::transform(counts, tally.by_id, tally.by_id.begin(), std::plus{});
-    } else {
-      std::vector<scan::match> matches = scanner.find_in_ranges(range);
-      tally.matches += matches.size();
-      if (format_ == scan_format::lines) {
-        print_split_lines(*ranks_, path, range, std::move(matches), out_.own());
-      } else {
-        job_.writer_for(path)->write({{}, matches});
-      }
-      out_.gather();
+      return 0;
     }
-    return ranks_->greatest(range.offset() + range.size().value_or(0));
+    std::vector<scan::match> matches = scanner.find_in_ranges(range);
+    tally.matches += matches.size();
+    if (ranks_->greatest(matches.size()) == 0) return 0;
+    if (request_->format != scan_format::lines) {
+      const std::unique_ptr<match_writer> writer = job_.writer_for(path);
+      writer->write({{}, matches});
+      return writer->finish();
+    }
+    const line_share lines = share_lines(*ranks_, path, range, request_->numbers_lines());
+    const std::unique_ptr<match_writer> writer = job_.writer_for(path, lines.first);
+    write_split_lines(*ranks_, path, lines, std::move(matches), *writer);
+    return writer->finish();
   }
 
   void add_up() {
     scan_tally& tally = job_.tally();
-    std::vector<std::uint64_t> sums{tally.scanned, tally.failed, tally.batches, tally.bytes,
-                                    tally.matches};
+    std::vector<std::uint64_t> sums{tally.scanned, tally.failed,  tally.batches,
+                                    tally.bytes,   tally.matches, tally.results};
     ranks_->combine(sums, MPI_SUM);
     ranks_->combine(tally.by_id, MPI_SUM);
-    tally = {sums[0], sums[1], sums[2], sums[3], sums[4], std::move(tally.by_id)};
+    tally = {sums[0], sums[1], sums[2], sums[3], sums[4], sums[5], std::move(tally.by_id)};
   }
 
   const peers* ranks_;
-  scan_format format_;
+  const scan_request* request_;
   ordered_output out_;
   scan_job job_;
+  std::vector<way> ways_;  // By input.
 };
 
 }  // namespace

@@ -1,33 +1,31 @@
 #include "mpi/split_lines.hpp"
 
 #include <algorithm>
-#include <cstdint>
 #include <set>
 #include <span>
 #include <string_view>
 
 #include <vyre/io/detail/file_source.hpp>
 
-#include "scan/match_writer.hpp"
-
 namespace vyre::cli {
 namespace {
 
 constexpr std::uint64_t no_line = UINT64_MAX;
 
-/// Calls `visit(offset, bytes)` for the parts of a stretch, in order.
+/// Calls `visit(offset, bytes)` for the parts of a stretch, in order, while it returns true.
 template <class Visit>
-void read_stretch(io::detail::file_source& file, std::uint64_t first, std::uint64_t end,
+void read_stretch(const std::string& path, std::uint64_t first, std::uint64_t end,
                   const Visit& visit) {
+  io::detail::file_source file{path};
   std::string part(std::min(end - first, std::uint64_t{1} << 20U), '\0');
   while (first < end) {
     const io::source::outcome got =
         file.read(first, std::span{part}.first(std::min<std::uint64_t>(part.size(), end - first)));
-    if (got.ended) {
-      throw error{errc::io, file.path(), "it ends before its size",
+    if (got.ended && first + got.bytes < end) {
+      throw error{errc::io, path, "it ends before its size",
                   "do not shorten a file while it is scanned"};
     }
-    visit(first, std::string_view{part}.substr(0, got.bytes));
+    if (!visit(first, std::string_view{part}.substr(0, got.bytes))) return;
     first += got.bytes;
   }
 }
@@ -37,58 +35,43 @@ struct newlines {
   std::uint64_t first_line = no_line;  ///< The offset after the first.
 };
 
-/// A rank's matches lag two bytes behind its range, and so does the stretch that is counted.
-newlines count_newlines(io::detail::file_source& file, std::uint64_t first, std::uint64_t end,
-                        bool is_last) {
-  const auto lagging = [](std::uint64_t offset) { return std::max<std::uint64_t>(offset, 2) - 2; };
-  newlines found;
-  read_stretch(file, lagging(first), is_last ? end : lagging(end),
-               [&](std::uint64_t offset, std::string_view bytes) {
-                 const auto more =
-                     static_cast<std::uint64_t>(std::count(bytes.begin(), bytes.end(), '\n'));
-                 if (found.count == 0 && more != 0)
-                   found.first_line = offset + bytes.find('\n') + 1;
-                 found.count += more;
-               });
-  return found;
-}
-
-/// The lines that one rank prints.
-struct line_share {
-  std::uint64_t first;  ///< `no_line` if it has none.
-  std::uint64_t end;
-  std::uint64_t first_number = 1;
-  int owner_of_head = -1;  ///< The rank that prints the line in which this one's range begins.
-
-  line_share(std::vector<newlines> all, int rank, std::uint64_t file_bytes) : end{file_bytes} {
-    all.front().first_line = 0;
-    first = all[rank].first_line;
-    for (int earlier = 0; earlier < rank; ++earlier) {
-      first_number += all[earlier].count;
-      if (all[earlier].first_line != no_line) owner_of_head = earlier;
-    }
-    if (rank != 0) ++first_number;
-    for (const newlines& later : std::span{all}.subspan(rank + 1))
-      end = std::min(end, later.first_line);
-  }
-};
-
 }  // namespace
 
-void print_split_lines(const peers& ranks, const std::string& path, const mpi::file_range& range,
-                       std::vector<scan::match> matches, output& out) {
-  if (ranks.greatest(matches.size()) == 0) return;
-  io::detail::file_source file{path};
+line_share share_lines(const peers& ranks, const std::string& path, const mpi::file_range& range,
+                       bool numbered) {
+  // A rank's matches lag two bytes behind its range, and so does the stretch that is counted.
+  const auto lagging = [](std::uint64_t offset) { return std::max<std::uint64_t>(offset, 2) - 2; };
   const std::uint64_t range_end = range.offset() + range.size().value_or(0);
-  const newlines own =
-      count_newlines(file, range.offset(), range_end, ranks.rank() + 1 == ranks.size());
-  const line_share lines{ranks.collect(own), ranks.rank(), ranks.greatest(range_end)};
+  newlines own;
+  read_stretch(path, lagging(range.offset()),
+               ranks.rank() + 1 == ranks.size() ? range_end : lagging(range_end),
+               [&](std::uint64_t offset, std::string_view bytes) {
+                 const std::uint64_t more = newline_index{}.count(bytes);
+                 if (own.count == 0 && more != 0) own.first_line = offset + bytes.find('\n') + 1;
+                 own.count += more;
+                 return numbered || own.count == 0;
+               });
+  std::vector<newlines> all = ranks.collect(own);
+  all.front().first_line = 0;
+  line_share share{{}, ranks.greatest(range_end)};
+  for (const newlines& later : std::span{all}.subspan(ranks.rank() + 1)) {
+    share.end = std::min(share.end, later.first_line);
+  }
+  share.first = {std::min(all[ranks.rank()].first_line, share.end), ranks.rank() == 0 ? 1U : 2U};
+  for (int earlier = 0; earlier < ranks.rank(); ++earlier) {
+    share.first.line += all[earlier].count;
+    if (all[earlier].first_line != no_line) share.owner_of_head = earlier;
+  }
+  return share;
+}
 
+void write_split_lines(const peers& ranks, const std::string& path, const line_share& lines,
+                       std::vector<scan::match> matches, match_writer& writer) {
+  const std::uint64_t first = lines.first.offset;
   // Of the matches in another rank's line, only the ids matter.
-  const auto in_head = [&](const scan::match& found) {
-    return std::max<std::uint64_t>(found.end, 1) <= lines.first;
-  };
-  const auto after_head = std::partition_point(matches.begin(), matches.end(), in_head);
+  const auto after_head = std::ranges::partition_point(matches, [&](const scan::match& found) {
+    return std::max<std::uint64_t>(found.end, 1) <= first;
+  });
   std::set<std::uint32_t> ids;
   std::for_each(matches.begin(), after_head,
                 [&](const scan::match& found) { ids.insert(found.id); });
@@ -99,18 +82,15 @@ void print_split_lines(const peers& ranks, const std::string& path, const mpi::f
   }
   if (matches.empty()) return;
 
-  for (scan::match& found : matches) found.end -= lines.first;
-  const auto writer = make_lines_writer(out, path, lines.first_number);
+  for (scan::match& found : matches) found.end -= first;
   auto next = matches.begin();
-  read_stretch(file, lines.first, lines.end, [&](std::uint64_t offset, std::string_view bytes) {
-    const auto is_reached = [&](const scan::match& found) {
-      return lines.first + found.end <= offset + bytes.size();
-    };
-    const auto later = std::partition_point(next, matches.end(), is_reached);
-    writer->write({bytes, {next, later}});
+  read_stretch(path, first, lines.end, [&](std::uint64_t offset, std::string_view bytes) {
+    const auto later = std::ranges::upper_bound(next, matches.end(), offset + bytes.size() - first,
+                                                {}, &scan::match::end);
+    writer.write({bytes, {next, later}});
     next = later;
+    return true;
   });
-  writer->finish();
 }
 
 }  // namespace vyre::cli

@@ -8,13 +8,15 @@ namespace vyre::cli {
 namespace {
 
 bool takes_pattern(std::string_view option) {
-  return option == "--regexp" || (option.starts_with('-') && option.ends_with('e') &&
-                                  option.find_first_not_of("iF", 1) == option.size() - 1);
+  return option == "--regexp" ||
+         (option.starts_with('-') && option.ends_with('e') &&
+          option.find_first_not_of("acEFHilLnPqrRUvwx", 1) == option.size() - 1);
 }
 
 bool takes_name(std::string_view option) {
   return option == "--from" || option == "--to" || option == "--kinds" || option == "--path" ||
          option == "--columns" || option == "--example-columns" || option == "--target" ||
+         option == "--include" || option == "--exclude" || option == "--exclude-dir" ||
          option == "--head";
 }
 

@@ -21,6 +21,18 @@ void check_scan_request(const scan_request& request) {
                 "--tune chooses the plan, which --engine or --filter forces",
                 "leave out one or the other"};
   }
+  if (request.by_line && request.multiline) {
+    throw error{errc::invalid_argument, "scan",
+                "--lines makes each line a subject, and -U makes the input one block",
+                "leave out one or the other"};
+  }
+  const line_selection& selection = request.selection;
+  if (((selection.invert || selection.most != unlimited) && !request.tells_lines()) ||
+      (selection.has_context() && request.format != scan_format::lines)) {
+    throw error{errc::invalid_argument, "scan",
+                "-v, -m, -A, -B and -C select lines, which this format does not print",
+                "leave out those or --format"};
+  }
 }
 
 /// With no PATH, a pipe or a redirected file is read, as by grep. Waiting on a terminal would only

@@ -20,12 +20,12 @@ class file_batch {
 
   /// Reads the file in, unless it is large or could not be read again, as a pipe cannot. If it is
   /// not added, or reading it throws, the batch is as it was.
-  bool try_add(const input& file) {
+  bool try_add(const input& file, io::decoding decoding) {
     const std::uint64_t most = capacity_ / least_files;
     if (!file.size || *file.size >= most) return false;
     bytes_.reserve(capacity_ + most);
     bytes_.resize(offsets_.back());
-    if (!io::detail::append_from(*io::open_file(file.path), bytes_, most)) return false;
+    if (!io::detail::append_from(*io::open_file(file.path, decoding), bytes_, most)) return false;
     files_.push_back(&file);
     offsets_.push_back(bytes_.size());
     return true;

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 #include <algorithm>
+#include <exception>
+#include <utility>
 
 #include <vyre/core/error.hpp>
 #include <vyre/io/detail/memory_source.hpp>
@@ -11,10 +13,19 @@
 #include "byte_size.hpp"
 #include "host_memory.hpp"
 #include "memory_errors.hpp"
+#include "printable.hpp"
+#include "scan/line_writers.hpp"
+#include "scan/plan_report.hpp"
 #include "scan/sample.hpp"
 #include "stats.hpp"
 
 namespace vyre::cli {
+namespace {
+
+/// Stops the reading of an input whose writer has enough.
+struct has_read_enough : std::exception {};
+
+}  // namespace
 
 bool spares_other_inputs(const error& failure) {
   return failure.code() == errc::io || is_lack_of_memory(failure);
@@ -22,17 +33,19 @@ bool spares_other_inputs(const error& failure) {
 
 scan_job::scan_job(const scan_request& request, const common_options& options, output& out,
                    console& messages)
-    : format_{request.format},
+    : request_{&request},
       out_{&out},
       messages_{&messages},
       scan_{prepare_scan(request, options, messages, clock_)},
       batch_{piece_bytes()},
-      tally_{.by_id = std::vector<std::uint64_t>(scan_.rules.ids().size())} {}
+      tally_{.by_id = std::vector<std::uint64_t>(compiled().rules.ids().size())} {}
 
 void scan_job::list(std::span<const std::string> operands) {
   clock_.enter("read");
   messages_->set_activity("listing the files");
-  inputs_ = list_inputs(operands);
+  input_list listed = list_inputs(operands, request_->walk);
+  inputs_ = std::move(listed.inputs);
+  links_passed_over_ = listed.links_passed_over;
 }
 
 void scan_job::tune() {
@@ -42,7 +55,7 @@ void scan_job::tune() {
   const std::uint64_t most =
       traits.lanes == 1 ? bytes_for_each_core * traits.multiprocessors : unlimited;
   messages_->set_activity("reading a sample");
-  const std::string sample = take_sample(inputs_, std::min(piece_bytes(), most));
+  const std::string sample = take_sample(inputs_, std::min(piece_bytes(), most), decoding());
   clock_.enter("tune");
   messages_->set_activity("tuning on " + format_byte_size(sample.size()));
   try {
@@ -63,9 +76,10 @@ exit_status scan_job::explain() {
 
 void scan_job::scan_each(std::span<input> some) {
   for (input& next : some) {
+    if (has_enough()) return;
     if (join_batch(next)) continue;
     scan_batch();
-    attempt(next.path, [&] { return scan_alone(next); });
+    if (!has_enough()) attempt(next.path, [&] { return scan_alone(next); });
   }
   scan_batch();
 }
@@ -73,12 +87,22 @@ void scan_job::scan_each(std::span<input> some) {
 exit_status scan_job::finish() {
   clock_.enter("write");
   for (std::size_t rank = 0; rank < tally_.by_id.size(); ++rank) {
-    if (tally_.by_id[rank] != 0)
-      out_->print(scan_.rules.ids()[rank], '\t', tally_.by_id[rank], '\n');
-    tally_.matches += tally_.by_id[rank];
+    if (tally_.by_id[rank] == 0) continue;
+    scan_.labels.print(*out_, compiled().rules.ids()[rank]);
+    out_->print('\t', tally_.by_id[rank], '\n');
+    tally_.results += tally_.by_id[rank];
+  }
+  if (request_->format == scan_format::count) tally_.matches = tally_.results;
+  if (has_enough()) return exit_status::success;
+  if (links_passed_over_ != 0) {
+    out_->flush();
+    messages_->print_line(fmt::format(
+        "vyre: warning: passed over {} link{} inside folders. Fix: use --follow to scan "
+        "where links lead.",
+        links_passed_over_, links_passed_over_ == 1 ? "" : "s"));
   }
   if (tally_.failed != 0) return exit_status::failure;
-  return tally_.matches != 0 ? exit_status::success : exit_status::nothing_found;
+  return tally_.results != 0 ? exit_status::success : exit_status::nothing_found;
 }
 
 void scan_job::print_stats() {
@@ -92,6 +116,20 @@ void scan_job::print_stats() {
 /// For a batch or a sample, as much as the library streams at once.
 std::uint64_t scan_job::piece_bytes() const {
   return std::min(std::uint64_t{32} << 20U, scan_.scanner->report().budget / 16);
+}
+
+io::decoding scan_job::decoding() const {
+  if (request_->raw) return io::decoding::none;
+  return request_->tells_lines() ? io::decoding::text : io::decoding::decompress;
+}
+
+bool scan_job::counts_without_list() const {
+  return request_->format == scan_format::count && compiled().first_in_line.empty();
+}
+
+/// Under -q, as in grep, one selected line settles the exit status.
+bool scan_job::has_enough() const {
+  return request_->summary == summary::nothing && tally_.results != 0;
 }
 
 void scan_job::announce(std::string_view path, std::uint64_t more_bytes) {
@@ -109,16 +147,26 @@ void scan_job::report(const error& failure) {
   ++tally_.failed;
 }
 
-void scan_job::attempt(const std::string& path, const std::function<std::uint64_t()>& scan_input) {
+void scan_job::conclude(std::string_view path, scan_outcome outcome) {
+  ++tally_.scanned;
+  tally_.bytes += outcome.bytes;
+  tally_.results += outcome.results;
+  const summary wanted = request_->summary;
+  if (wanted == summary::line_count) out_->print(printable(path), ':', outcome.results, '\n');
+  if (wanted == (outcome.results != 0 ? summary::path_if_any : summary::path_if_none)) {
+    out_->print(printable(path), '\n');
+  }
+}
+
+void scan_job::attempt(const std::string& path, const std::function<scan_outcome()>& scan_input) {
   clock_.enter("scan");
   announce(path);
   try {
-    tally_.bytes += scan_input();
-    ++tally_.scanned;
+    conclude(path, scan_input());
   } catch (const error& failure) {
     if (!spares_other_inputs(failure)) throw;
     if (failure.code() == errc::io) return report(failure);
-    if (format_ != scan_format::tokens)
+    if (request_->format != scan_format::tokens)
       return report(restated(failure, path, "raise --memory-limit"));
     report(restated(failure, path,
                     "an input is cut into tokens whole, so raise --memory-limit or split it"));
@@ -126,53 +174,64 @@ void scan_job::attempt(const std::string& path, const std::function<std::uint64_
   out_->flush();
 }
 
-std::uint64_t scan_job::scan_alone(input& next) {
+scan_outcome scan_job::scan_alone(input& next) {
   if (next.fault) throw error{*next.fault};
   const std::unique_ptr<io::source> source =
-      next.opened ? std::move(next.opened) : io::open_file(next.path);
+      next.opened ? std::move(next.opened) : io::open_file(next.path, decoding());
   return scan_source(next.path, *source);
 }
 
-std::uint64_t scan_job::scan_source(const std::string& path, io::source& source) {
-  if (format_ == scan_format::count) return scan_.scanner->count(source, tally_.by_id);
-  const auto print_spans = [&](std::span<const scan::match_span> spans) {
-    write(spans.size(), [&] { write_spans(*out_, column_for(path), spans); });
-  };
-  if (format_ == scan_format::spans) return scan_.scanner->find_spans(source, print_spans);
-  if (format_ == scan_format::tokens) {
+scan_outcome scan_job::scan_source(const std::string& path, io::source& source,
+                                   text_origin origin) {
+  if (counts_without_list()) return {scan_.scanner->count(source, tally_.by_id)};
+  const std::unique_ptr<match_writer> writer = writer_for(path, origin);
+  std::uint64_t bytes = 0;
+  if (request_->format == scan_format::tokens) {
     const std::uint64_t most = std::min(scan_.scanner->report().budget, max_input_bytes());
     const std::string text = io::detail::read_whole(source, "", most);
-    scan_.scanner->tokenize(text, print_spans);
-    return text.size();
+    scan_.scanner->tokenize(
+        text, [&](std::span<const scan::match_span> tokens) { write(*writer, {{}, {}, tokens}); });
+    bytes = text.size();
+  } else if (request_->format == scan_format::rules && !request_->by_line) {
+    const std::span<const std::uint32_t> ids = compiled().rules.ids();
+    std::vector<std::uint64_t> counts(ids.size());
+    bytes = scan_.scanner->count(source, counts);
+    std::vector<scan::match> fired;
+    for (std::size_t rank = 0; rank < ids.size(); ++rank) {
+      if (counts[rank] != 0) fired.push_back({bytes, ids[rank]});
+    }
+    write(*writer, {{}, fired});
+  } else if (!writer->has_enough()) {
+    try {
+      scan_.scanner->find_all(source, [&](const scanned_part& part) {
+        write(*writer, part);
+        announce(path, bytes += part.text.size());
+        if (writer->has_enough()) throw has_read_enough{};
+      });
+    } catch (const has_read_enough&) {
+      return {bytes, writer->finish()};
+    }
   }
-  const std::unique_ptr<match_writer> writer = writer_for(path);
-  std::uint64_t bytes = 0;
-  scan_.scanner->find_all(source, [&](const scanned_part& part) {
-    write(part.matches.size(), [&] { writer->write(part); });
-    announce(path, bytes += part.text.size());
-  });
-  writer->finish();
-  return bytes;
+  return {bytes, writer->finish()};
 }
 
 // Flushed each time, since the next part of a pipe may be long in coming.
-void scan_job::write(std::size_t matches, const std::function<void()>& print) {
+void scan_job::write(match_writer& writer, const scanned_part& part) {
   clock_.enter("write");
-  print();
+  writer.write(part);
   out_->flush();
-  tally_.matches += matches;
+  tally_.matches += std::max(part.matches.size(), part.spans.size());
   clock_.enter("scan");
 }
 
 /// Whether `next` is now in the batch. A failure is left in it, to be reported in its turn.
 bool scan_job::join_batch(input& next) {
-  const bool has_starts = format_ == scan_format::spans || format_ == scan_format::tokens;
-  if (has_starts || inputs_.size() == 1 || next.fault) return false;
+  if (request_->format == scan_format::tokens || inputs_.size() == 1 || next.fault) return false;
   if (batch_.is_full()) scan_batch();
   clock_.enter("read");
   if (batch_.size() == 0) announce(next.path);
   try {
-    return batch_.try_add(next);
+    return batch_.try_add(next, decoding());
   } catch (const error& failure) {
     next.fault = failure;
     return false;
@@ -183,15 +242,14 @@ void scan_job::scan_batch() {
   if (batch_.size() == 0) return;
   clock_.enter("scan");
   try {
-    if (format_ == scan_format::count) {
+    if (counts_without_list()) {
       scan_.scanner->count(batch_, tally_.by_id);
+      tally_.scanned += batch_.size();
+      tally_.bytes += batch_.bytes().size();
     } else {
-      const std::vector<scan::record_match> found = scan_.scanner->find_all(batch_);
-      write(found.size(), [&] { write_batch(found); });
+      write_batch(scan_.scanner->find_all(batch_));
     }
     ++tally_.batches;
-    tally_.scanned += batch_.size();
-    tally_.bytes += batch_.bytes().size();
   } catch (const error& failure) {
     if (!is_lack_of_memory(failure)) throw;
     // As streams, the files can be cut as small as their matches need.
@@ -203,27 +261,56 @@ void scan_job::scan_batch() {
   batch_.clear();
 }
 
-void scan_job::write_batch(std::span<const scan::record_match> found) {
+void scan_job::write_batch(const batch_matches& found) {
+  clock_.enter("write");
   std::vector<scan::match> matches;
-  for (auto next = found.begin(); next != found.end(); matches.clear()) {
-    const std::uint32_t record = next->record;
-    for (; next != found.end() && next->record == record; ++next) {
-      matches.push_back({next->end, next->id});
+  std::size_t next = 0;
+  for (std::size_t record = 0; record < batch_.size(); ++record, matches.clear()) {
+    const auto spans = std::span{found.spans}.subspan(std::min(next, found.spans.size()));
+    for (; next < found.matches.size() && found.matches[next].record == record; ++next) {
+      matches.push_back({found.matches[next].end, found.matches[next].id});
     }
-    const std::unique_ptr<match_writer> writer = writer_for(batch_.path(record));
-    writer->write({batch_.text(record), matches});
-    writer->finish();
+    scan_outcome outcome{batch_.text(record).size()};
+    if (!matches.empty() || request_->selection.invert) {
+      const std::unique_ptr<match_writer> writer = writer_for(batch_.path(record));
+      writer->write(
+          {batch_.text(record), matches, spans.first(std::min(matches.size(), spans.size()))});
+      outcome.results = writer->finish();
+    }
+    conclude(batch_.path(record), outcome);
   }
+  out_->flush();
+  tally_.matches += found.matches.size();
 }
 
-std::string_view scan_job::column_for(std::string_view path) const {
-  return inputs_.size() > 1 ? path : "";
-}
-
-std::unique_ptr<match_writer> scan_job::writer_for(std::string_view path) const {
-  if (format_ == scan_format::lines) return make_lines_writer(*out_, path);
-  if (format_ == scan_format::jsonl) return make_jsonl_writer(*out_, path);
-  return make_ends_writer(*out_, column_for(path));
+std::unique_ptr<match_writer> scan_job::writer_for(std::string_view path, text_origin origin) {
+  writer_setting setting{out_, &scan_.labels, path, origin};
+  line_selection selection = request_->selection;
+  std::unique_ptr<match_writer> writer;
+  switch (request_->format) {
+    case scan_format::lines:
+      if (request_->summary == summary::none) {
+        return make_line_printer(setting, selection, has_printed_lines_);
+      }
+      if (request_->summary != summary::line_count) {
+        selection.most = std::min<std::uint64_t>(selection.most, 1);
+      }
+      return make_line_counter(selection);
+    case scan_format::rules:
+      return request_->by_line ? make_line_rules_writer(setting, selection)
+                               : make_rules_writer(setting);
+    case scan_format::count:
+      writer = make_match_counter(compiled().rules.ids(), tally_.by_id);
+      break;
+    case scan_format::jsonl:
+      writer = make_jsonl_writer(setting);
+      break;
+    default:
+      if (inputs_.size() == 1) setting.path = "";
+      writer = make_offsets_writer(setting);
+  }
+  if (compiled().first_in_line.empty() || request_->format == scan_format::tokens) return writer;
+  return keep_first_in_line(compiled().first_in_line, std::move(writer));
 }
 
 }  // namespace vyre::cli

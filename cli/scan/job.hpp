@@ -26,7 +26,14 @@ struct scan_tally {
   std::uint64_t batches = 0;
   std::uint64_t bytes = 0;
   std::uint64_t matches = 0;
+  std::uint64_t results = 0;           ///< The matches, lines or rules that the format took.
   std::vector<std::uint64_t> by_id{};  ///< For --format count, in the order of the ids.
+};
+
+/// What scanning one input, or a stretch of it, came to.
+struct scan_outcome {
+  std::uint64_t bytes = 0;
+  std::uint64_t results = 0;
 };
 
 /// Whether a failure concerns only the input that was being scanned.
@@ -34,6 +41,7 @@ bool spares_other_inputs(const error& failure);
 
 class scan_job {
  public:
+  /// `request` must outlive it.
   scan_job(const scan_request& request, const common_options& options, output& out,
            console& messages);
 
@@ -44,39 +52,47 @@ class scan_job {
   /// `some` are a stretch of `inputs()`.
   void scan_each(std::span<input> some);
 
-  /// `scan_input` returns the input's size. What is wrong with one input does not stop the others.
-  void attempt(const std::string& path, const std::function<std::uint64_t()>& scan_input);
+  /// What is wrong with one input does not stop the others.
+  void attempt(const std::string& path, const std::function<scan_outcome()>& scan_input);
+
+  /// Prints the results for an input, or for some of its lines.
+  scan_outcome scan_source(const std::string& path, io::source& source, text_origin origin = {});
 
   /// Prints the counts, if those are the format.
   exit_status finish();
   void print_stats();
 
-  [[nodiscard]] std::unique_ptr<match_writer> writer_for(std::string_view path) const;
-  [[nodiscard]] const scan::program& rules() const { return scan_.rules; }
+  [[nodiscard]] std::unique_ptr<match_writer> writer_for(std::string_view path,
+                                                         text_origin origin = {});
+  [[nodiscard]] io::decoding decoding() const;
+  [[nodiscard]] const compiled_rules& compiled() const { return scan_.compiled; }
   [[nodiscard]] any_scanner& scanner() { return *scan_.scanner; }
   [[nodiscard]] std::vector<input>& inputs() { return inputs_; }
   [[nodiscard]] scan_tally& tally() { return tally_; }
 
  private:
   [[nodiscard]] std::uint64_t piece_bytes() const;
-  [[nodiscard]] std::string_view column_for(std::string_view path) const;
+  [[nodiscard]] bool counts_without_list() const;
+  [[nodiscard]] bool has_enough() const;
   void announce(std::string_view path, std::uint64_t more_bytes = 0);
   void report(const error& failure);
-  std::uint64_t scan_alone(input& next);
-  std::uint64_t scan_source(const std::string& path, io::source& source);
-  void write(std::size_t matches, const std::function<void()>& print);
+  void conclude(std::string_view path, scan_outcome outcome);
+  scan_outcome scan_alone(input& next);
+  void write(match_writer& writer, const scanned_part& part);
   bool join_batch(input& next);
   void scan_batch();
-  void write_batch(std::span<const scan::record_match> found);
+  void write_batch(const batch_matches& found);
 
-  scan_format format_;
+  const scan_request* request_;
   output* out_;
   console* messages_;
   phase_clock clock_{"compile"};
   prepared_scan scan_;
   std::vector<input> inputs_;
+  std::uint64_t links_passed_over_ = 0;
   file_batch batch_;
   scan_tally tally_;
+  bool has_printed_lines_ = false;
 };
 
 }  // namespace vyre::cli

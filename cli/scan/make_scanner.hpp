@@ -12,7 +12,8 @@ namespace vyre::cli {
 
 template <class Backend>
 std::unique_ptr<any_scanner> make_scanner(const Backend& backend, const common_options& options,
-                                          const scan::program& rules, const scan_request& request) {
+                                          const compiled_rules& rules,
+                                          const scan_request& request) {
 #ifdef VYRE_CLI_MPI
   if (options.ranks > 1)
     return std::make_unique<backend_range_scanner<Backend>>(backend, rules, request,

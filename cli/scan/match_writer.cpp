@@ -4,127 +4,58 @@
 #include <fmt/ranges.h>
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <string>
+#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include <vyre/io/detail/encoding.hpp>
 
 #include "printable.hpp"
-#include "spool.hpp"
 
 namespace vyre::cli {
 namespace {
 
-std::string path_column(std::string_view path) {
-  return path.empty() ? "" : printable(path) + '\t';
-}
-
-/// A cursor follows the matches through the text, and prints a line when it passes its newline.
-class lines_writer final : public match_writer {
+class offsets_writer final : public match_writer {
  public:
-  lines_writer(output& out, std::string_view path, std::uint64_t first_number)
-      : out_{&out},
-        path_{printable(path)},
-        number_{first_number},
-        line_{std::string{path}, "a very long line"} {}
+  explicit offsets_writer(const writer_setting& setting)
+      : setting_{setting}, prefix_{setting.path.empty() ? "" : printable(setting.path) + '\t'} {}
 
   void write(const scanned_part& part) override {
-    ahead_ = part.text;
-    for (const scan::match& match : part.matches) {
-      // An empty match at offset 0 has no last byte, and goes to the first line.
-      advance_to(std::max<std::uint64_t>(match.end, 1) - 1);
-      const auto place = std::lower_bound(ids_.begin(), ids_.end(), match.id);
-      if (place == ids_.end() || *place != match.id) ids_.insert(place, match.id);
-    }
-    // A later match may have its last byte in the last two.
-    advance_to(std::max<std::uint64_t>(cursor_ + unsettled_.size() + ahead_.size(), 2) - 2);
-    unsettled_ += ahead_;
-    ahead_ = {};
-    if (const std::size_t end = unsettled_.find('\n'); part.paused && end != std::string::npos) {
-      print_line(std::string_view{unsettled_}.substr(0, end));
-      printed_ = ids_;
-    }
-  }
-
-  void finish() override {
-    advance_to(cursor_ + unsettled_.size());
-    print_line({});
-  }
-
- private:
-  void advance_to(std::uint64_t offset) {
-    if (offset <= cursor_) return;
-    const std::string_view old = std::string_view{unsettled_}.substr(0, offset - cursor_);
-    const std::string_view fresh = ahead_.substr(0, offset - cursor_ - old.size());
-    pass(old);
-    pass(fresh);
-    unsettled_.erase(0, old.size());
-    ahead_.remove_prefix(fresh.size());
-    cursor_ = offset;
-  }
-
-  // Of the lines that these bytes end, only the first can have a match.
-  void pass(std::string_view bytes) {
-    if (const std::size_t first = bytes.find('\n'); first != std::string_view::npos) {
-      print_line(bytes.substr(0, first));
-      ids_.clear();
-      printed_.clear();
-      line_.clear();
-      number_ += static_cast<std::uint64_t>(std::count(bytes.begin() + first, bytes.end(), '\n'));
-      bytes.remove_prefix(bytes.rfind('\n') + 1);
-    }
-    line_.append(bytes);
-  }
-
-  /// `rest` is the line from the cursor on.
-  void print_line(std::string_view rest) {
-    std::string_view recent = line_.recent();
-    std::string_view& last = rest.empty() ? recent : rest;
-    if (out_->is_terminal() && last.ends_with('\r')) last.remove_suffix(1);
-    const auto print = [this](std::string_view text) {
-      out_->is_terminal() ? out_->print(printable(text, "\t")) : out_->print(text);
+    output& out = *setting_.out;
+    const std::uint64_t offset = setting_.origin.offset;
+    const auto print_end = [&](const auto& found) {
+      out.print(offset + found.end, '\t');
+      setting_.labels->print(out, found.id);
+      out.print('\n');
+      ++count_;
     };
-    for (const std::uint32_t id : ids_) {
-      if (std::binary_search(printed_.begin(), printed_.end(), id)) continue;
-      out_->print(path_, ':', number_, ':', id, ':');
-      line_.for_each_earlier_part(print);
-      print(recent);
-      print(rest);
-      out_->print('\n');
+    for (const scan::match_span& found : part.spans) {
+      out.print(prefix_, offset + found.start, '\t');
+      print_end(found);
+    }
+    if (!part.spans.empty()) return;
+    for (const scan::match& found : part.matches) {
+      out.print(prefix_);
+      print_end(found);
     }
   }
 
-  output* out_;
-  std::string path_;
-  std::uint64_t number_;
-  std::uint64_t cursor_ = 0;
-  spool line_;                          // Up to the cursor.
-  std::string unsettled_;               // After the cursor, of earlier parts.
-  std::string_view ahead_;              // After those, of this part.
-  std::vector<std::uint32_t> ids_;      // Those seen in this line, ascending.
-  std::vector<std::uint32_t> printed_;  // Those of them that a pause brought out early.
-};
-
-class ends_writer final : public match_writer {
- public:
-  ends_writer(output& out, std::string_view path) : out_{&out}, prefix_{path_column(path)} {}
-
-  void write(const scanned_part& part) override {
-    for (const scan::match& match : part.matches)
-      out_->print(prefix_, match.end, '\t', match.id, '\n');
-  }
+  std::uint64_t finish() override { return count_; }
 
  private:
-  output* out_;
+  writer_setting setting_;
   std::string prefix_;
+  std::uint64_t count_ = 0;
 };
 
 class jsonl_writer final : public match_writer {
  public:
-  jsonl_writer(output& out, std::string_view path) : out_{&out} {
+  explicit jsonl_writer(const writer_setting& setting) : setting_{setting} {
     using json = nlohmann::json;
+    const std::string_view path = setting.path;
     prefix_ = R"({"path":)" + json(path).dump(-1, ' ', false, json::error_handler_t::replace);
     // JSON has no way to write such a name, and the replacement characters lose its bytes.
     if (!io::detail::is_utf8(path)) {
@@ -135,36 +66,127 @@ class jsonl_writer final : public match_writer {
   }
 
   void write(const scanned_part& part) override {
-    for (const scan::match& match : part.matches) {
-      out_->print(prefix_, match.id, R"(,"end":)", match.end, "}\n");
+    output& out = *setting_.out;
+    for (const scan::match& found : part.matches) {
+      out.print(prefix_);
+      setting_.labels->print_json(out, found.id);
+      out.print(R"(,"end":)", setting_.origin.offset + found.end, "}\n");
     }
+    count_ += part.matches.size();
+  }
+
+  std::uint64_t finish() override { return count_; }
+
+ private:
+  writer_setting setting_;
+  std::string prefix_;
+  std::uint64_t count_ = 0;
+};
+
+class rules_writer final : public match_writer {
+ public:
+  explicit rules_writer(const writer_setting& setting) : setting_{setting} {}
+
+  void write(const scanned_part& part) override {
+    for (const scan::match& found : part.matches) ids_.insert(found.id);
+  }
+
+  std::uint64_t finish() override {
+    const std::string path = printable(setting_.path);
+    for (const std::uint32_t id : ids_) {
+      setting_.out->print(path, '\t');
+      setting_.labels->print(*setting_.out, id);
+      setting_.out->print('\n');
+    }
+    return ids_.size();
   }
 
  private:
-  output* out_;
-  std::string prefix_;
+  writer_setting setting_;
+  std::set<std::uint32_t> ids_;
+};
+
+class match_counter final : public match_writer {
+ public:
+  match_counter(std::span<const std::uint32_t> ids, std::span<std::uint64_t> by_id)
+      : ids_{ids}, by_id_{by_id} {}
+
+  void write(const scanned_part& part) override {
+    for (const scan::match& found : part.matches) ++counts_[found.id];
+  }
+
+  std::uint64_t finish() override {
+    for (const auto& [id, count] : counts_) {
+      by_id_[static_cast<std::size_t>(std::ranges::lower_bound(ids_, id) - ids_.begin())] += count;
+    }
+    return 0;  // They count when they are printed.
+  }
+
+ private:
+  std::span<const std::uint32_t> ids_;
+  std::span<std::uint64_t> by_id_;
+  std::unordered_map<std::uint32_t, std::uint64_t> counts_;
+};
+
+class first_in_line final : public match_writer {
+ public:
+  first_in_line(std::span<const std::uint32_t> ids, std::unique_ptr<match_writer> next)
+      : ids_{ids}, next_{std::move(next)} {}
+
+  void write(const scanned_part& part) override {
+    matches_.clear();
+    spans_.clear();
+    std::string_view text = part.text;
+    for (std::size_t index = 0; index < part.matches.size(); ++index) {
+      const scan::match& found = part.matches[index];
+      pass(text, found.end - offset_);
+      if (std::ranges::binary_search(ids_, found.id) && !seen_.insert(found.id).second) continue;
+      matches_.push_back(found);
+      if (!part.spans.empty()) spans_.push_back(part.spans[index]);
+    }
+    pass(text, text.size());
+    next_->write({part.text, matches_, spans_});
+  }
+
+  std::uint64_t finish() override { return next_->finish(); }
+
+ private:
+  void pass(std::string_view& text, std::size_t bytes) {
+    if (!seen_.empty() && text.substr(0, bytes).find('\n') != std::string_view::npos) seen_.clear();
+    text.remove_prefix(bytes);
+    offset_ += bytes;
+  }
+
+  std::span<const std::uint32_t> ids_;
+  std::unique_ptr<match_writer> next_;
+  std::uint64_t offset_ = 0;
+  std::set<std::uint32_t> seen_;  // In this line.
+  std::vector<scan::match> matches_;
+  std::vector<scan::match_span> spans_;
 };
 
 }  // namespace
 
-std::unique_ptr<match_writer> make_lines_writer(output& out, std::string_view path,
-                                                std::uint64_t first_number) {
-  return std::make_unique<lines_writer>(out, path, first_number);
+std::unique_ptr<match_writer> make_offsets_writer(const writer_setting& setting) {
+  return std::make_unique<offsets_writer>(setting);
 }
 
-std::unique_ptr<match_writer> make_ends_writer(output& out, std::string_view path) {
-  return std::make_unique<ends_writer>(out, path);
+std::unique_ptr<match_writer> make_jsonl_writer(const writer_setting& setting) {
+  return std::make_unique<jsonl_writer>(setting);
 }
 
-std::unique_ptr<match_writer> make_jsonl_writer(output& out, std::string_view path) {
-  return std::make_unique<jsonl_writer>(out, path);
+std::unique_ptr<match_writer> make_rules_writer(const writer_setting& setting) {
+  return std::make_unique<rules_writer>(setting);
 }
 
-void write_spans(output& out, std::string_view path, std::span<const scan::match_span> spans) {
-  const std::string prefix = path_column(path);
-  for (const scan::match_span& each : spans) {
-    out.print(prefix, each.start, '\t', each.end, '\t', each.id, '\n');
-  }
+std::unique_ptr<match_writer> make_match_counter(std::span<const std::uint32_t> ids,
+                                                 std::span<std::uint64_t> by_id) {
+  return std::make_unique<match_counter>(ids, by_id);
+}
+
+std::unique_ptr<match_writer> keep_first_in_line(std::span<const std::uint32_t> ids,
+                                                 std::unique_ptr<match_writer> next) {
+  return std::make_unique<first_in_line>(ids, std::move(next));
 }
 
 }  // namespace vyre::cli

@@ -1,4 +1,4 @@
-// The formats of `vyre scan` that are made from the list of matches.
+// What takes the matches of one input, and the formats that print them one by one or by rule.
 #pragma once
 
 #include <cstdint>
@@ -6,14 +6,12 @@
 #include <span>
 #include <string_view>
 
-#include <vyre/scan/match_span.hpp>
-
 #include "output.hpp"
+#include "scan/rule_labels.hpp"
 #include "scan/scanned_part.hpp"
 
 namespace vyre::cli {
 
-/// Writes the matches of one input.
 class match_writer {
  public:
   match_writer() = default;
@@ -23,20 +21,42 @@ class match_writer {
 
   virtual void write(const scanned_part& part) = 0;
 
-  /// Writes what was held back for a part that might have followed.
-  virtual void finish() {}
+  /// Whether the rest of the input would change nothing.
+  [[nodiscard]] virtual bool has_enough() const { return false; }
+
+  /// Writes what was held back for a part that might have followed. Returns how many matches or
+  /// lines it took in all.
+  virtual std::uint64_t finish() = 0;
 };
 
-/// `PATH:LINE:ID:TEXT`.
-std::unique_ptr<match_writer> make_lines_writer(output& out, std::string_view path,
-                                                std::uint64_t first_number = 1);
+/// Where a writer's text begins in its input, which another rank may have begun.
+struct text_origin {
+  std::uint64_t offset = 0;
+  std::uint64_t line = 1;
+};
 
-/// `END ID`, after `PATH` unless that is empty.
-std::unique_ptr<match_writer> make_ends_writer(output& out, std::string_view path);
+/// What every format needs to print a result.
+struct writer_setting {
+  output* out;
+  const rule_labels* labels;
+  std::string_view path;  ///< Empty to leave that column out.
+  text_origin origin{};
+};
 
-std::unique_ptr<match_writer> make_jsonl_writer(output& out, std::string_view path);
+/// `END ID`, or `START END ID` for parts that have spans.
+std::unique_ptr<match_writer> make_offsets_writer(const writer_setting& setting);
 
-/// `START END ID`, after `PATH` unless that is empty.
-void write_spans(output& out, std::string_view path, std::span<const scan::match_span> spans);
+std::unique_ptr<match_writer> make_jsonl_writer(const writer_setting& setting);
+
+/// `PATH ID` for each rule that matches.
+std::unique_ptr<match_writer> make_rules_writer(const writer_setting& setting);
+
+/// Adds to `by_id`, which is in the order of `ids`, once the input is whole.
+std::unique_ptr<match_writer> make_match_counter(std::span<const std::uint32_t> ids,
+                                                 std::span<std::uint64_t> by_id);
+
+/// Passes on only each line's first match of the `ids`, which ascend, and all others.
+std::unique_ptr<match_writer> keep_first_in_line(std::span<const std::uint32_t> ids,
+                                                 std::unique_ptr<match_writer> next);
 
 }  // namespace vyre::cli

@@ -7,7 +7,7 @@
 namespace vyre::cli {
 
 std::unique_ptr<any_scanner> any_scanner::on_cpu(const common_options& options,
-                                                 const scan::program& rules,
+                                                 const compiled_rules& rules,
                                                  const scan_request& request) {
   return make_scanner(open_cpu(options), options, rules, request);
 }

@@ -10,7 +10,7 @@
 namespace vyre::cli {
 
 std::unique_ptr<any_scanner> any_scanner::on_cuda(const common_options& options,
-                                                  const scan::program& rules,
+                                                  const compiled_rules& rules,
                                                   const scan_request& request) {
   const std::optional<cuda_backend> backend = open_cuda(options);
   return backend ? make_scanner(*backend, options, rules, request) : nullptr;

@@ -2,12 +2,13 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <algorithm>
 #include <cstddef>
-#include <cstdint>
-#include <optional>
 #include <span>
-#include <stdexcept>
+#include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include <vyre/core/error.hpp>
 #include <vyre/io/read_file.hpp>
@@ -24,12 +25,16 @@ namespace {
 constexpr std::string_view pattern_origin = "-e '";
 
 io::rule_list read_rules(const scan_request& request) {
-  io::rule_list list{{.caseless = request.caseless, .fixed_strings = request.fixed_strings}};
+  io::rule_options syntax = request.syntax;
+  syntax.delimited_by_line = request.by_line;
+  syntax.plain_by_line = request.by_line || (request.tells_lines() && !request.multiline);
+  io::rule_list list{syntax};
   std::vector<std::string_view> files;
   for (const rule_source& source : request.sources) {
     if (!source.is_file) {
       const std::string_view more = source.text.size() > 60 ? "..." : "";
-      list.add_pattern(source.text, fmt::format("{}{:.60}{}'", pattern_origin, source.text, more));
+      list.add_pattern(source.text, fmt::format("{}{}{}'", pattern_origin,
+                                                std::string_view{source.text}.substr(0, 60), more));
       continue;
     }
     files.emplace_back(source.text);
@@ -44,55 +49,71 @@ io::rule_list read_rules(const scan_request& request) {
   return list;
 }
 
-/// Ascending ids as ranges, such as `0-3,7`.
-std::string describe_ids(std::span<const std::uint32_t> ids) {
-  std::string text;
-  while (!ids.empty()) {
-    std::size_t run = 1;
-    while (run < ids.size() && ids[run] - ids[0] == run) ++run;
-    text += fmt::format("{}{}", text.empty() ? "" : ",", ids[0]);
-    if (run > 1) text += fmt::format("-{}", ids[run - 1]);
-    ids = ids.subspan(run);
+/// The rules of a list that are still in the running.
+class rule_set {
+ public:
+  rule_set(const io::rule_list& list, const scan_request& request)
+      : list_{&list}, request_{&request}, rules_{list.rules().begin(), list.rules().end()} {
+    for (scan::rule& rule : rules_) {
+      indices_.push_back(indices_.size());
+      // The flag would keep one match for the whole input.
+      if (rule.by_line && std::erase(rule.flags, 'H') != 0 && !request.tells_lines()) {
+        first_in_line_.push_back(rule.id);
+      }
+    }
+    std::ranges::sort(first_in_line_);
   }
-  return text;
-}
 
-std::string describe_figures(const scan::measurement& figures) {
-  return fmt::format("{:.4g} GB/s, {} matches, match digest {:016x}",
-                     static_cast<double>(figures.bytes_per_second) / 1e9, figures.matches,
-                     figures.match_digest.value_or(0));
-}
+  [[nodiscard]] std::size_t size() const { return rules_.size(); }
 
-void describe_evidence(const scan::promotion_evidence& evidence, std::vector<std::string>& lines) {
-  const scan::warp_word_request& kernel = evidence.request;
-  const scan::warp_word_layout& layout = evidence.layout;
-  lines.push_back(fmt::format("  measured: {}; speed-up {} bp",
-                              describe_figures(evidence.candidate), evidence.speedup));
-  lines.push_back(fmt::format(
-      "  kernel: registers {} of {}, shared bytes {} of {}, occupancy {} bp", kernel.registers,
-      kernel.register_budget, kernel.shared_bytes, kernel.shared_budget, layout.occupancy));
-  lines.push_back(fmt::format(
-      "  layout: states {}, words {} of {} bits, warp groups {} ({}), lanes in the last {} of {}, "
-      "lane use {} bp",
-      kernel.states, layout.words, kernel.word_bits, layout.warp_groups,
-      layout.multi_warp() ? "multi-warp" : "single-warp", layout.last_group_lanes,
-      kernel.warp_lanes, layout.lane_use));
-  lines.push_back(fmt::format("  evidence: schema {}, digest {:016x}", evidence.schema_version,
-                              evidence.digest()));
-}
-
-void describe_tuning(const scan::tuning_report& report, std::vector<std::string>& lines) {
-  const scan::promotion_evidence& in_use = report.candidates.front().evidence.value();
-  lines.push_back("tuning: " + report.reason);
-  lines.push_back(fmt::format("baseline: {}; {}",
-                              in_use.baseline_was == scan::baseline_kind::tables
-                                  ? "tables"
-                                  : "the planner's tables and words, since tables alone do not fit",
-                              describe_figures(in_use.baseline)));
-  for (const scan::tuning_candidate& each : report.candidates) {
-    lines.push_back(fmt::format("candidate {}: {}", each.name, each.reason));
-    if (each.evidence) describe_evidence(*each.evidence, lines);
+  [[nodiscard]] compiled_rules compile() const {
+    return {scan::detail::compile_for_codes(rules_, request_->tells_lines()),
+            std::ranges::all_of(rules_, &scan::rule::by_line), first_in_line_};
   }
+
+  /// With the place of its rule in front, as a line for standard error.
+  [[nodiscard]] std::string describe(const error& refusal, std::string_view verdict = "") const {
+    const std::string& origin = list_->origin(indices_[*refusal.item()]);
+    return fmt::format("{}{}: {}{}", origin.starts_with(pattern_origin) ? "vyre: " : "", origin,
+                       verdict, refusal.what());
+  }
+
+  void remove(std::span<const error> refusals) {
+    std::vector<bool> is_refused(rules_.size());
+    for (const error& refusal : refusals) is_refused[*refusal.item()] = true;
+    std::vector<scan::rule> rules = std::exchange(rules_, {});
+    const std::vector<std::size_t> indices = std::exchange(indices_, {});
+    for (std::size_t index = 0; index < rules.size(); ++index) {
+      if (is_refused[index]) continue;
+      rules_.push_back(std::move(rules[index]));
+      indices_.push_back(indices[index]);
+    }
+  }
+
+ private:
+  const io::rule_list* list_;
+  const scan_request* request_;
+  std::vector<scan::rule> rules_;
+  std::vector<std::size_t> indices_;  // In the list.
+  std::vector<std::uint32_t> first_in_line_;
+};
+
+[[noreturn]] void refuse_rules(const rule_set& rules, const error& failure) {
+  if (is_lack_of_memory(failure)) {
+    throw restated(failure, "loading the rules", "raise --memory-limit, or use fewer rules");
+  }
+  if (!failure.item()) throw failure;
+  const std::span<const error> refusals =
+      failure.refusals().empty() ? std::span{&failure, 1} : failure.refusals();
+  std::vector<std::string> lines;
+  for (const error& refusal : refusals) lines.push_back(rules.describe(refusal));
+  if (refusals.size() > 1 && refusals.size() < rules.size()) {
+    lines.push_back(
+        fmt::format("vyre: {} of {} rules are refused. Fix: mend them, or use "
+                    "--skip-unsupported to scan with the others.",
+                    refusals.size(), rules.size()));
+  }
+  throw error_list{std::move(lines)};
 }
 
 }  // namespace
@@ -101,38 +122,26 @@ prepared_scan prepare_scan(const scan_request& request, const common_options& op
                            console& messages, phase_clock& clock) {
   const io::rule_list list = read_rules(request);
   for (const std::string& warning : list.warnings()) messages.print_line(warning);
-  try {
-    messages.set_activity("compiling the rules");
-    const scan::program rules = scan::compile(list.rules());
-    clock.enter("plan");
-    messages.set_activity("planning the scan");
-    return {rules, make_on_chosen_backend<any_scanner>(options, rules, request)};
-  } catch (const error& failure) {
-    if (is_lack_of_memory(failure)) {
-      throw restated(failure, "loading the rules", "raise --memory-limit, or use fewer rules");
+  // The compiler and the planner may each refuse some.
+  for (rule_set rules{list, request};;) {
+    try {
+      clock.enter("compile");
+      messages.set_activity("compiling the rules");
+      const compiled_rules compiled = rules.compile();
+      clock.enter("plan");
+      messages.set_activity("planning the scan");
+      return {compiled, rule_labels{list.rules()},
+              make_on_chosen_backend<any_scanner>(options, compiled, request)};
+    } catch (const error& failure) {
+      const std::span<const error> refusals = failure.refusals();
+      if (!request.skip_unsupported || refusals.empty() || refusals.size() == rules.size()) {
+        refuse_rules(rules, failure);
+      }
+      for (const error& refusal : refusals)
+        messages.print_line(rules.describe(refusal, "skipped "));
+      rules.remove(refusals);
     }
-    const std::optional<std::size_t> index = failure.item();
-    if (!index) throw;
-    const std::string message = fmt::format("{}: {}", list.origin(*index), failure.what());
-    if (message.starts_with(pattern_origin)) throw std::runtime_error{message};
-    throw error_in_file{message};
   }
-}
-
-std::vector<std::string> describe_plan(const prepared_scan& scan) {
-  const std::span<const scan::group_summary> groups = scan.scanner->plan();
-  std::vector<std::string> lines{
-      describe_backend(scan.scanner->report()),
-      fmt::format("plan: rules {}, ids {}, groups {}", scan.rules.rule_count(),
-                  scan.rules.ids().size(), groups.size())};
-  std::size_t number = 0;
-  for (const scan::group_summary& group : groups) {
-    lines.push_back(fmt::format("group {}: {}; {} positions; {}; ids {}", ++number,
-                                group.filtered ? "filter" : name(group.engine), group.positions,
-                                group.description, describe_ids(group.ids)));
-  }
-  if (scan.tuning) describe_tuning(*scan.tuning, lines);
-  return lines;
 }
 
 }  // namespace vyre::cli

@@ -27,13 +27,13 @@ class replayed_source final : public io::source {
 
 }  // namespace
 
-std::string take_sample(std::span<input> inputs, std::uint64_t bytes) {
+std::string take_sample(std::span<input> inputs, std::uint64_t bytes, io::decoding decoding) {
   std::string sample;
   for (input& next : inputs) {
     if (sample.size() == bytes) break;
     if (next.fault) continue;
     try {
-      std::unique_ptr<io::source> file = io::open_file(next.path);
+      std::unique_ptr<io::source> file = io::open_file(next.path, decoding);
       std::string head;
       if (io::detail::append_from(*file, head, bytes - sample.size())) file.reset();
       sample += head;

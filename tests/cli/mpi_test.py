@@ -5,6 +5,7 @@ VYRE_MPIEXEC names the launcher, which is mpirun by default.
 
 from __future__ import annotations
 
+import gzip
 import os
 import random
 import subprocess
@@ -83,6 +84,28 @@ class Ranks(CommandTest):
             self.assert_as_alone([3], "scan", "-f", "rules", "log", "--format", form)
         self.assert_as_alone([4], "scan", "-e", "absent", "log", status=1)
 
+    def test_lines_as_subjects_and_greps_options(self) -> None:
+        self.write("rules", RULES)
+        text = log_text(5, 12000).replace(b"hay", "сено".encode())
+        self.write("log", text)
+        plain = ["scan", "-e", r"^\w{4}\b", "-e", "^$", "log"]
+        for options in (
+            [],
+            ["-v"],
+            ["-c"],
+            ["-m", "7000"],
+            ["-C", "1", "log"],
+            ["--format=ends"],
+            ["--lines", "--format=spans"],
+            ["--lines", "--format=rules"],
+        ):
+            self.assert_as_alone([3], *plain, *options)
+        for options in (["-c"], ["-l"], ["--format=rules"], ["--lines", "--format=count"]):
+            self.assert_as_alone([3], "scan", "-f", "rules", "log", *options)
+        # Neither can be cut into ranges.
+        for stored in (gzip.compress(text, 0), text.decode().encode("utf-16")):
+            self.assert_as_alone([2], "scan", "-e", "^needle", self.write("stored", stored))
+
     def test_rules_from_standard_input_keep_it_to_one_rank(self) -> None:
         self.assert_as_alone(
             [3], "scan", "-f", "-", self.write("log", log_text(4, 12000)), text=RULES
@@ -126,7 +149,8 @@ class Ranks(CommandTest):
             text[quarter + shift] = text[3 * quarter + shift + 1] = text[-1] = ord("\n")
             self.write("wide", bytes(text))
             rules = ["-e", "a\\n", "-e", "\\n.", "-e", "b$", "-e", "(?s)\\n.*\\n.*\\n", "-e", "ab"]
-            self.assert_as_alone([4], "scan", *rules, "wide")
+            self.assert_as_alone([4], "scan", "-U", *rules, "wide")
+            self.assert_as_alone([4], "scan", "-e", "b$", "-e", "^$", "-e", "^b", "wide")
 
     def test_many_inputs_keep_their_order(self) -> None:
         self.write("rules", RULES)

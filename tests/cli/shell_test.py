@@ -31,7 +31,7 @@ class Arguments(CommandTest):
             ("scna", "scna"),
             ("scan cat file", "no rules.*-e REGEX"),
             ("scan -e", "regexp.*vyre scan --help"),
-            ("scan --regexp= file", "-e '': .*empty string"),
+            ("scan --regexp= file", "file: No such file"),
             ("scan -e a --colour", "--colour"),
             ("scan -e a --format csv", "'csv'.*lines, ends"),
             ("scan -e a --backend 1", "'1'.*auto, cpu, cuda"),

@@ -67,7 +67,7 @@ TEST(RuleList, ReadsTheSameHoweverItWasSaved) {
 
 TEST(RuleList, KeepsHashesAndBlanksInPlainPatterns) {
   EXPECT_EQ(spelled(read("#if\r\n\r\n a \r\n12:30\r\n#end")),
-            (strings{"0:/#if/m", "1:/ a /m", "2:/12:30/m", "3:/#end/m"}));
+            (strings{"0:/#if/m8V", "1:/ a /m8V", "2:/12:30/m8V", "3:/#end/m8V"}));
 }
 
 TEST(RuleList, CountsPlainPatternsAcrossSourcesAndRemembersWhereEachWas) {
@@ -76,25 +76,41 @@ TEST(RuleList, CountsPlainPatternsAcrossSourcesAndRemembersWhereEachWas) {
   list.add_file("# note\n\n9:/b/\n", "numbered");
   list.add_file("", "empty");
   list.add_file("\nc\n", "plain");
-  EXPECT_EQ(spelled(list), (strings{"0:/a/m", "9:/b/", "1:/c/m"}));
+  EXPECT_EQ(spelled(list), (strings{"0:/a/m8V", "9:/b/", "1:/c/m8V"}));
   EXPECT_EQ((strings{list.origin(0), list.origin(1), list.origin(2)}),
             (strings{"first", "numbered:3", "plain:2"}));
   EXPECT_EQ(list.warnings(), strings{});
 }
 
-TEST(RuleList, ReadsAPlainPatternAsUtf8OnlyIfItIs) {
-  for (const char* pattern : {"é", "\u0800", "\uFFFF", "\U0010FFFF"}) {
-    EXPECT_EQ(read(pattern).rules()[0].flags, "m8") << pattern;
+TEST(RuleList, ReadsAPlainPatternAsUnicodeUnlessItNamesAByte) {
+  for (const char* pattern : {"e", "\U0010FFFF", R"(\x7f\x{80}\177)", R"(\\xff)", R"(\Q\xff)"}) {
+    EXPECT_EQ(read(pattern).rules()[0].flags, "m8V") << pattern;
   }
-  for (const char* pattern : {"e", "caf\xE9", "\xE9 au lait", "\x80", "\xC0\x80", "\xED\xA0\x80",
-                              "\xF4\x90\x80\x80", "\xF8\x88\x80\x80\x80"}) {
-    EXPECT_EQ(read(pattern).rules()[0].flags, "m") << pattern;
+  for (const char* pattern : {R"(\x80)", R"(é[\0-\377])", R"(\Q\\E\xFF)"}) {
+    EXPECT_EQ(read(pattern).rules()[0].flags, "mV") << pattern;
   }
+  for (const char* pattern : {"caf\xE9", "\x80", "\xC0\x80", "\xED\xA0\x80", "\xF4\x90\x80\x80"}) {
+    EXPECT_TRUE(is_refused("a\n"s + pattern, "f:2: the pattern is not UTF-8"));
+    EXPECT_EQ(read(pattern, {.bytes = true}).rules()[0].flags, "mV") << pattern;
+  }
+}
+
+TEST(RuleList, CountsRulesWithoutANumberAndLetsThemShareAName) {
+  const rule_list list = read("b.1:/a/\n/b/i\nb.1:/c/\n_a:/d/\n");
+  EXPECT_EQ(spelled(list), (strings{"0:/a/", "1:/b/i", "0:/c/", "3:/d/"}));
+  EXPECT_EQ((strings{list.rules()[0].name, list.rules()[1].name}), (strings{"b.1", ""}));
+}
+
+TEST(RuleList, KeepsANameApartFromTheNumberThatItCountsAs) {
+  const rule_list list = read("90:/a/\nkey:/b/\n0:/c/\n");
+  EXPECT_EQ(spelled(list), (strings{"2:/a/", "1:/b/", "0:/c/"}));
+  EXPECT_EQ((strings{list.rules()[0].name, list.rules()[1].name}), (strings{"90", "key"}));
+  EXPECT_EQ(list.warnings(), strings{});
 }
 
 TEST(RuleList, AppliesItsOptionsToBothForms) {
   const rule_options both{.caseless = true, .fixed_strings = true};
-  EXPECT_EQ(spelled(read(R"(a.b\E)", both)), strings{R"(0:/a\.b\\E/mi)"});
+  EXPECT_EQ(spelled(read(R"(a.b\E)", both)), strings{R"(0:/a\.b\\E/m8Vi)"});
   EXPECT_EQ(spelled(read("5:/(a)/H", both)), strings{R"(5:/\(a\)/Hi)"});
 }
 
@@ -118,7 +134,7 @@ TEST(RuleList, RefusesWhatIsNotText) {
 
 TEST(RuleList, DoesNotGuessWhenEveryLineStartsWithAHash) {
   EXPECT_TRUE(is_refused("\n#if\n#else\n", "f:2: every line starts with #"));
-  EXPECT_EQ(spelled(read("#if\n", {.fixed_strings = true})), strings{"0:/#if/m"});
+  EXPECT_EQ(spelled(read("#if\n", {.fixed_strings = true})), strings{"0:/#if/m8V"});
 }
 
 TEST(RuleList, AddsNothingFromAFileThatItRefuses) {
@@ -144,7 +160,7 @@ TEST(RuleList, WarnsOfWhatWasProbablyNotMeant) {
   EXPECT_EQ(only_warning(read("a\nb \r\nc\t\n"), 23), "f:2: warning: the blank");
   rule_list mixed = read("5:/a/\n0:/b/\n");
   mixed.add_pattern("c", "first");
-  EXPECT_EQ(only_warning(mixed, 28), "f:2: warning: plain patterns");
+  EXPECT_EQ(only_warning(mixed, 28), "f:2: warning: rules without ");
 }
 
 }  // namespace

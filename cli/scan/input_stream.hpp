@@ -1,0 +1,162 @@
+// One input's way through a backend's stream: from the pieces on the device to parts on the host.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <vyre/core/buffer.hpp>
+#include <vyre/core/span.hpp>
+#include <vyre/io/host_scanner.hpp>
+#include <vyre/parallel/for_each_index.hpp>
+#include <vyre/scan/alphabet/stream_transcoder.hpp>
+#include <vyre/scan/start_finder.hpp>
+
+#include "memory_errors.hpp"
+#include "scan/part_cutter.hpp"
+
+namespace vyre::cli {
+
+/// Calls `take(part)` for the parts of a list in device memory. A part is small enough to be still
+/// in the host's cache when it is formatted.
+template <class Backend, class T, class Take>
+void download(const Backend& backend, span<const T> list, const Take& take) {
+  constexpr std::size_t part_items = std::size_t{1} << 16U;
+  for (std::vector<T> part; !list.empty(); list = list.subspan(part.size())) {
+    part.resize(std::min(list.size(), part_items));
+    backend.copy_to_host(list.first(part.size()), part);
+    take(std::span<const T>{part});
+  }
+}
+
+/// What an input is scanned with. All of it must outlive the stream.
+template <class Backend>
+struct scan_tools {
+  scan::scanner<Backend>* scanner;
+  scan::detail::transcoder<Backend>* codes;  ///< Null if the text is scanned as it is.
+  scan::start_finder<Backend>* starts;       ///< Null unless spans are wanted.
+  bool by_line;
+  bool counts_newlines;
+};
+
+template <class Backend>
+class input_stream {
+ public:
+  using staged = typename scan::detail::stream_transcoder<Backend>::staged;
+
+  struct scanned {
+    staged piece;
+    buffer<scan::match> matches;
+  };
+
+  input_stream(const Backend& backend, const scan_tools<Backend>& tools, const part_sink& take)
+      : backend_{backend},
+        tools_{tools},
+        stream_{*tools.scanner},
+        codes_{backend, tools.codes},
+        parts_{take} {
+    // The input before may have failed halfway.
+    if (tools_.starts != nullptr) static_cast<void>(tools_.starts->finish({}));
+  }
+
+  /// If this throws, fewer bytes can be tried. Otherwise `add` must follow.
+  [[nodiscard]] scanned scan_piece(scan::detail::piece_with_headroom bytes,
+                                   std::string_view on_host) {
+    return feed(codes_.stage(bytes, on_host));
+  }
+
+  void add(scanned& found, const io::piece& piece) {
+    parts_.begin_piece({piece.text, count_newlines(piece.device_text)});
+    take_list(found);
+    size_ += piece.text.size();
+    if (!piece.text.empty()) is_at_line_start_ = piece.text.back() == '\n';
+    // The lines so far need not wait for the bytes after them, which may be long in coming.
+    if (piece.paused && tools_.by_line && is_at_line_start_) return finish();
+    parts_.end_piece(origin_ + codes_.settled(), piece.paused);
+  }
+
+  /// Ends the stream's text. Any further piece begins a new one.
+  void finish() {
+    scanned rest = feed(codes_.stage_end());
+    if (!rest.piece.codes.bytes.empty()) take_list(rest);
+    const staged end = codes_.stage_end();
+    buffer<scan::match> last = stream_.finish();
+    tools_.starts != nullptr ? hand_on(end, tools_.starts->finish(last.view()))
+                             : hand_on(end, std::move(last));
+    parts_.end_piece(size_ + 1, false);
+    codes_.reset();
+    origin_ = size_;
+  }
+
+ private:
+  scanned feed(staged piece) {
+    buffer<scan::match> matches = stream_.feed(piece.codes);
+    return {std::move(piece), std::move(matches)};
+  }
+
+  void take_list(scanned& found) {
+    const staged& piece = found.piece;
+    if (tools_.starts == nullptr) {
+      hand_on(piece, std::move(found.matches));
+      return codes_.commit(piece);
+    }
+    const span<const std::byte> codes = piece.codes.bytes;
+    add_starts(piece, piece.map.entry.codes, codes, found.matches.view());
+    codes_.commit(piece, [&] { return tools_.starts->open_starts(); });
+  }
+
+  template <class Item>
+  void hand_on(const staged& piece, buffer<Item> list) {
+    codes_.restore(piece, list.view());
+    download(backend_, std::as_const(list).view(),
+             [&](std::span<const Item> part) { parts_.add(part, origin_); });
+  }
+
+  std::span<const std::uint32_t> count_newlines(span<const char> text) {
+    constexpr std::size_t least_tiles = 64;
+    const std::size_t tiles = text.size() / newline_index::tile_bytes;
+    if (!tools_.counts_newlines || tiles < least_tiles) return {};
+    const span<std::uint32_t> counts = vyre::detail::grow(backend_, tile_counts_, tiles);
+    backend_.launch(vyre::detail::striding_grid(backend_, tiles * Backend::lanes),
+                    count_newlines_by_tile{text.data(), counts});
+    newlines_ = to_host(backend_, counts);
+    return newlines_;
+  }
+
+  // Spans may not fit where their matches did. The halves are cut as a stream would have cut them.
+  void add_starts(const staged& piece, std::uint64_t offset, span<const std::byte> text,
+                  span<const scan::match> matches) {
+    buffer<scan::match_span> spans;
+    try {
+      spans = tools_.starts->feed(text, matches);
+    } catch (const error& failure) {
+      if (!is_lack_of_memory(failure) || text.size() <= 1) throw;
+      const std::size_t half = text.size() / 2;
+      const auto is_known_by_then = [&](const scan::match& on_device) {
+        return to_host(backend_, span{&on_device, 1}).front().end + 2 <= offset + half;
+      };
+      const auto early = static_cast<std::size_t>(
+          std::partition_point(matches.begin(), matches.end(), is_known_by_then) - matches.begin());
+      add_starts(piece, offset, text.first(half), matches.first(early));
+      add_starts(piece, offset + half, text.subspan(half), matches.subspan(early));
+    }
+    hand_on(piece, std::move(spans));
+  }
+
+  Backend backend_;
+  scan_tools<Backend> tools_;
+  scan::stream<Backend> stream_;
+  scan::detail::stream_transcoder<Backend> codes_;
+  part_cutter parts_;
+  std::uint64_t size_ = 0;
+  std::uint64_t origin_ = 0;  // Of the stream's text in the input.
+  bool is_at_line_start_ = true;
+  buffer<std::uint32_t> tile_counts_;
+  std::vector<std::uint32_t> newlines_;
+};
+
+}  // namespace vyre::cli

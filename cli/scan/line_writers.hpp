@@ -1,0 +1,24 @@
+// The formats of `vyre scan` that select lines, as grep does.
+#pragma once
+
+#include <memory>
+
+#include "scan/match_writer.hpp"
+#include "scan/request.hpp"
+
+namespace vyre::cli {
+
+/// `PATH:LINE:ID:TEXT`, and `PATH-LINE-TEXT` for context. `follows_group` says whether any lines
+/// have been printed, which a separator must then follow, and outlives the writer.
+std::unique_ptr<match_writer> make_line_printer(const writer_setting& setting,
+                                                const line_selection& selection,
+                                                bool& follows_group);
+
+/// `PATH LINE ID`.
+std::unique_ptr<match_writer> make_line_rules_writer(const writer_setting& setting,
+                                                     const line_selection& selection);
+
+/// It prints nothing.
+std::unique_ptr<match_writer> make_line_counter(const line_selection& selection);
+
+}  // namespace vyre::cli

@@ -1,0 +1,87 @@
+#include "scan/plan_report.hpp"
+
+#include <fmt/format.h>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace vyre::cli {
+namespace {
+
+/// Ascending ids as names and ranges, such as `0-3,key,7`.
+std::string describe_ids(std::span<const std::uint32_t> ids, const rule_labels& labels) {
+  std::string text;
+  while (!ids.empty()) {
+    const std::string_view name = labels.name(ids[0]);
+    std::size_t run = 1;
+    while (name.empty() && run < ids.size() && ids[run] - ids[0] == run &&
+           labels.name(ids[run]).empty()) {
+      ++run;
+    }
+    if (!text.empty()) text += ',';
+    text += name.empty() ? fmt::to_string(ids[0]) : std::string{name};
+    if (run > 1) text += fmt::format("-{}", ids[run - 1]);
+    ids = ids.subspan(run);
+  }
+  return text;
+}
+
+std::string describe_figures(const scan::measurement& figures) {
+  return fmt::format("{:.4g} GB/s, {} matches, match digest {:016x}",
+                     static_cast<double>(figures.bytes_per_second) / 1e9, figures.matches,
+                     figures.match_digest.value_or(0));
+}
+
+void describe_evidence(const scan::promotion_evidence& evidence, std::vector<std::string>& lines) {
+  const scan::warp_word_request& kernel = evidence.request;
+  const scan::warp_word_layout& layout = evidence.layout;
+  lines.push_back(fmt::format("  measured: {}; speed-up {} bp",
+                              describe_figures(evidence.candidate), evidence.speedup));
+  lines.push_back(fmt::format(
+      "  kernel: registers {} of {}, shared bytes {} of {}, occupancy {} bp", kernel.registers,
+      kernel.register_budget, kernel.shared_bytes, kernel.shared_budget, layout.occupancy));
+  lines.push_back(fmt::format(
+      "  layout: states {}, words {} of {} bits, warp groups {} ({}), lanes in the last {} of {}, "
+      "lane use {} bp",
+      kernel.states, layout.words, kernel.word_bits, layout.warp_groups,
+      layout.multi_warp() ? "multi-warp" : "single-warp", layout.last_group_lanes,
+      kernel.warp_lanes, layout.lane_use));
+  lines.push_back(fmt::format("  evidence: schema {}, digest {:016x}", evidence.schema_version,
+                              evidence.digest()));
+}
+
+void describe_tuning(const scan::tuning_report& report, std::vector<std::string>& lines) {
+  const scan::promotion_evidence& in_use = report.candidates.front().evidence.value();
+  lines.push_back("tuning: " + report.reason);
+  lines.push_back(fmt::format("baseline: {}; {}",
+                              in_use.baseline_was == scan::baseline_kind::tables
+                                  ? "tables"
+                                  : "the planner's tables and words, since tables alone do not fit",
+                              describe_figures(in_use.baseline)));
+  for (const scan::tuning_candidate& each : report.candidates) {
+    lines.push_back(fmt::format("candidate {}: {}", each.name, each.reason));
+    if (each.evidence) describe_evidence(*each.evidence, lines);
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> describe_plan(const prepared_scan& scan) {
+  const std::span<const scan::group_summary> groups = scan.scanner->plan();
+  const scan::program& rules = scan.compiled.rules;
+  std::vector<std::string> lines{
+      describe_backend(scan.scanner->report()),
+      fmt::format("plan: rules {}, ids {}, groups {}", rules.rule_count(), rules.ids().size(),
+                  groups.size())};
+  if (scan.compiled.codes) lines.emplace_back("text: each character is read as one code");
+  std::size_t number = 0;
+  for (const scan::group_summary& group : groups) {
+    lines.push_back(fmt::format("group {}: {}; {} positions; {}; ids {}", ++number,
+                                group.filtered ? "filter" : name(group.engine), group.positions,
+                                group.description, describe_ids(group.ids, scan.labels)));
+  }
+  if (scan.tuning) describe_tuning(*scan.tuning, lines);
+  return lines;
+}
+
+}  // namespace vyre::cli

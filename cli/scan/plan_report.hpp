@@ -1,0 +1,14 @@
+// A scanner's plan in words, for --explain and --stats.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "scan/prepare.hpp"
+
+namespace vyre::cli {
+
+/// The backend, the rules, a line for each group, and any evidence from tuning.
+std::vector<std::string> describe_plan(const prepared_scan& scan);
+
+}  // namespace vyre::cli
