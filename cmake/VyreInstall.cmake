@@ -44,7 +44,7 @@ block()
   if(TARGET vyre_cli)
     install(TARGETS vyre_cli)
   endif()
-  install(FILES LICENSE README.md TYPE DOC)
+  install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
   install(DIRECTORY docs TYPE DOC)
 endblock()
 
