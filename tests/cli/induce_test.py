@@ -18,9 +18,7 @@ class Results(InductionTest):
         facts = self.write("f", FACTS + b"2 B 3\n7 b 4\n")
         self.write("n", b"7 6\n7 6\n007 6\n")
         self.assertEqual(
-            self.rows_as_on_cpu(
-                "induce", facts, "--target", "goal", "--negatives", "n"
-            ),
+            self.rows_as_on_cpu("induce", facts, "--target", "goal", "--negatives", "n"),
             [
                 ["chain", "B", "a", "2", "0", "1", "2", "2"],
                 ["chain", "b", "a", "2", "2", "1", "0", "0"],
@@ -33,17 +31,9 @@ class Results(InductionTest):
 
     def test_all_adds_rules_that_cover_only_negatives(self) -> None:
         facts = self.write("f", b"x p y\nu q v\nu r w\n")
-        examples = [
-            "--positives",
-            self.write("p", b"x y\nx y\nx nobody\n"),
-            "--negatives",
-            "-",
-        ]
+        examples = ["--positives", self.write("p", b"x y\nx y\nx nobody\n"), "--negatives", "-"]
         self.assertEqual(
-            [
-                " ".join(row)
-                for row in self.rows("induce", facts, *examples, "--all", input=b"u v")
-            ],
+            [" ".join(row) for row in self.rows("induce", facts, *examples, "--all", input=b"u v")],
             [
                 "star p p 2 0 1 0 1",
                 "star q q 0 1 1 0 0",
@@ -57,13 +47,9 @@ class Results(InductionTest):
 
     def test_mines_what_sets_give(self) -> None:
         draw = random.Random(6).choice
-        triples = [
-            [draw("abcdefg"), draw("srqp"), draw("abcdefghijk")] for _ in range(60)
-        ]
+        triples = [[draw("abcdefg"), draw("srqp"), draw("abcdefghijk")] for _ in range(60)]
         facts = self.write("f", "\n".join(map(" ".join, triples)).encode())
-        rows = self.rows_as_on_cpu(
-            "mine", facts, "--min-head-coverage", "0", "--min-pca", "0.25"
-        )
+        rows = self.rows_as_on_cpu("mine", facts, "--min-head-coverage", "0", "--min-pca", "0.25")
         self.assertEqual(measures_in(rows), mined_by_sets(triples, 0, 0.25))
         self.assertIn("0.25", [row[7] for row in rows])
         order = [(row[0], -float(row[7]), -int(row[2])) for row in rows]
@@ -83,15 +69,13 @@ class Results(InductionTest):
             "--target goal --negatives e",
         ):
             self.assertEqual(
-                self.rows("induce", facts, *examples.split())[0][:5],
-                ["chain", "p", "p", "1", "1"],
+                self.rows("induce", facts, *examples.split())[0][:5], ["chain", "p", "p", "1", "1"]
             )
 
     def test_anyburl_counts_only_entities_that_differ(self) -> None:
         facts = self.write("f", b"a p b\nb p a\na h a\n")
         self.assertEqual(
-            self.rows("mine", facts, "--format", "anyburl"),
-            [["2", "2", "1", "p(X,Y) <= p(Y,X)"]],
+            self.rows("mine", facts, "--format", "anyburl"), [["2", "2", "1", "p(X,Y) <= p(Y,X)"]]
         )
         facts = self.write("f", b"a in c\nb in c\nc in c\na h b\n")
         self.assertEqual(
@@ -110,13 +94,9 @@ class Results(InductionTest):
         self.assertIn(b"the counts of 1 rule are scaled down", result.stderr)
 
     def test_mining_costs_by_the_facts_not_by_the_relations(self) -> None:
-        lines = [
-            f"a{n} p{n} b{n}\nb{n} q{n} c{n}\na{n} h{n} c{n}\n" for n in range(2600)
-        ]
+        lines = [f"a{n} p{n} b{n}\nb{n} q{n} c{n}\na{n} h{n} c{n}\n" for n in range(2600)]
         lines += [f"d{n} p{n % 2600} hub\n" for n in range(13000)]
-        rows = self.rows(
-            "mine", "-", "--memory-limit", "32M", input="".join(lines).encode()
-        )
+        rows = self.rows("mine", "-", "--memory-limit", "32M", input="".join(lines).encode())
         self.assertEqual(len(rows), 3 * 2600)
         self.assertEqual(rows[0], ["h0", "p0/q0", "1", "1", "1", "1", "1", "1"])
 
@@ -126,9 +106,7 @@ class Results(InductionTest):
             self.vyre("induce", facts, "--target", "goal", "--stats").stderr.decode(),
             rf"(?s)\Abackend: {self.backend}.*candidates 3, rules 36, positives 2.*transfers:",
         )
-        many = self.write(
-            "many", "".join(f"x r{each} y\n" for each in range(1000)).encode()
-        )
+        many = self.write("many", "".join(f"x r{each} y\n" for each in range(1000)).encode())
         result = self.vyre("induce", many, "--target", "r0", "--memory-limit", "8M")
         self.assert_error(result, "counts of 999 relations.*raise --memory-limit")
 
@@ -154,38 +132,22 @@ class Text(InductionTest):
         )
         saved = b"\xef\xbb\xbfHead;Relation;Tail\n" + FACTS.replace(b" ", b";")
         facts = self.write("f.zst", zstd_frame(saved.replace(b"\n", b"\r\n")))
-        examples = [
-            "--negatives",
-            self.write("m", b"2,x,1"),
-            "--example-columns",
-            "tail,_,head",
-        ]
-        self.assertEqual(
-            self.rows("induce", facts, "--target", "goal", *examples, "--all"), clean
-        )
+        examples = ["--negatives", self.write("m", b"2,x,1"), "--example-columns", "tail,_,head"]
+        self.assertEqual(self.rows("induce", facts, "--target", "goal", *examples, "--all"), clean)
 
     def test_mines_ntriples(self) -> None:
-        text = (
-            b'<a>\t<p>\t<b> .\n<b>\t<p>\t<c> .\n<a>\t<g>\t<c> .\n<b> <q> "x y"@en .\n'
-        )
-        rules = self.rows(
-            "mine", "-", "--head", "<g>", "--format", "anyburl", input=text
-        )
+        text = b'<a>\t<p>\t<b> .\n<b>\t<p>\t<c> .\n<a>\t<g>\t<c> .\n<b> <q> "x y"@en .\n'
+        rules = self.rows("mine", "-", "--head", "<g>", "--format", "anyburl", input=text)
         self.assertEqual(rules, [["1", "1", "1", "<g>(X,Y) <= <p>(X,A), <p>(A,Y)"]])
 
     def test_c1_controls_are_escaped(self) -> None:
         facts = self.write("f", "a,\u009b,b\na,p,b\n".encode())
         self.assertEqual(self.rows("mine", facts)[0][:2], ["p", "\\xc2\\x9b"])
-        self.assertIn(
-            '"body":"\\u009b"', self.rows("mine", facts, "--format", "jsonl")[0][0]
-        )
+        self.assertIn('"body":"\\u009b"', self.rows("mine", facts, "--format", "jsonl")[0][0])
 
     def test_warns_of_examples_that_nothing_can_cover(self) -> None:
         facts = self.write("f", FACTS)
-        for text, cause in [
-            (b"", "it has no pairs"),
-            (b"01 4", "each pair has an entity"),
-        ]:
+        for text, cause in [(b"", "it has no pairs"), (b"01 4", "each pair has an entity")]:
             result = self.vyre("induce", facts, "--positives", "-", input=text)
             self.assertEqual((result.returncode, result.stdout), (0, b""))
             self.assertIn(f"warning: -: {cause}", result.stderr.decode())
@@ -201,31 +163,23 @@ class Text(InductionTest):
                 "2\t1\t0.5\th(X,Y) <= b(X,A), c(Y,A)",
             ],
         )
-        self.assertRegex(
-            result.stderr.decode(), r"\Avyre: warning: 1 rule is left out.*no stars"
-        )
+        self.assertRegex(result.stderr.decode(), r"\Avyre: warning: 1 rule is left out.*no stars")
 
     def test_odd_names_in_each_format(self) -> None:
         facts = self.write("f", b'x,007,y\ny,"f(a ""b"")",x\nu,\xff\x01,v\nv,7,u\n')
-        self.assertEqual(
-            self.rows("mine", facts, "--head", "007")[0][:2], ["007", '^<f(a "b")>']
-        )
+        self.assertEqual(self.rows("mine", facts, "--head", "007")[0][:2], ["007", '^<f(a "b")>'])
         self.assertIn(b"7\t^\xff\\x01\t", self.vyre("mine", facts).stdout)
-        rules = [
-            json.loads(row[0]) for row in self.rows("mine", facts, "--format", "jsonl")
-        ]
+        rules = [json.loads(row[0]) for row in self.rows("mine", facts, "--format", "jsonl")]
         measures = ["support", "body_pairs", "pca_body_pairs"]
         measures += ["head_coverage", "confidence", "pca_confidence"]
         self.assertEqual(
-            rules[0],
-            {"head": "007", "body": '^<f(a "b")>'} | dict.fromkeys(measures, 1),
+            rules[0], {"head": "007", "body": '^<f(a "b")>'} | dict.fromkeys(measures, 1)
         )
         self.assertEqual(rules[-1]["head_hex"], "ff01")
         result = self.vyre("mine", facts, "--format", "anyburl")
         self.assertEqual((result.returncode, result.stdout), (0, b""))
         self.assertIn(
-            b"2 rules are left out, as AnyBURL's format cannot hold the name 'f(",
-            result.stderr,
+            b"2 rules are left out, as AnyBURL's format cannot hold the name 'f(", result.stderr
         )
 
     def test_errors(self) -> None:
@@ -240,10 +194,7 @@ class Text(InductionTest):
             ("induce f --target a --top 1 --all", "leave out one"),
             ("induce f --target a --top 0", "--top: '0' is not allowed"),
             ("induce - --positives -", "standard input is named twice"),
-            (
-                "induce f --target gaol",
-                "--target: no relation is named 'gaol'.*closest is 'goal'",
-            ),
+            ("induce f --target gaol", "--target: no relation is named 'gaol'.*closest is 'goal'"),
             ("induce one --target r", "no candidates"),
             ("induce f --positives one", r"\Aone:1: .*3 fields.*--example-columns"),
             ("induce f --target a --negatives gone", "gone"),

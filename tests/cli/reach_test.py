@@ -26,9 +26,7 @@ class Reach(CommandTest):
     def test_depths_go_by_depth_then_by_first_mention(self) -> None:
         self.expect("flow --from s p s", "p 0,s 0,q 1,r 1,t 1,u 2")
         self.expect("--from s --from p flow --max-depth 0", "p 0,s 0")
-        self.expect(
-            "flow --from s --format summary", "reached 4,max_depth 2,depth_sum 4"
-        )
+        self.expect("flow --from s --format summary", "reached 4,max_depth 2,depth_sum 4")
 
     def test_kinds(self) -> None:
         self.expect("--kinds store,load flow --from s", "s 0,r 1,t 1")
@@ -37,9 +35,7 @@ class Reach(CommandTest):
 
     def test_a_source_counts_only_if_a_matching_path_ends_there(self) -> None:
         self.expect("flow --from p --path assign*/^store/(load|call)+", "t 4,u 5")
-        self.expect(
-            "flow --from p --path assign*/^store/(load|call)+ --max-depth 4", "t 4"
-        )
+        self.expect("flow --from p --path assign*/^store/(load|call)+ --max-depth 4", "t 4")
         self.expect("flow --from p --path assign?", "p 0,q 1")
         self.expect("flow --from p --path load+", "p 1")
         self.assertEqual(self.reached("flow", "--from", "p", "--path", "call"), [])
@@ -48,49 +44,35 @@ class Reach(CommandTest):
         self.expect("flow --from s --to u", "s t call,t u call")
         self.expect("flow --from s --to t --kinds store,load", "s t load")
         self.expect(
-            "flow --from q --to t --path assign/^store/load",
-            "q r assign,s r store,s t load",
+            "flow --from q --to t --path assign/^store/load", "q r assign,s r store,s t load"
         )
         self.expect("flow --from p --to p --path load/load", "p p load,p p load")
         self.expect("m.mtx --from 3 --to 2", "3 1 -,1 2 -")
         self.assertEqual(self.reached("flow", "--from", "u", "--to", "u"), [])
 
     def test_no_path_is_status_1(self) -> None:
-        for more in (
-            "--to p",
-            "--to u --max-depth 1",
-            "--to u --kinds load",
-            "--to s --path call",
-        ):
+        for more in ("--to p", "--to u --max-depth 1", "--to u --kinds load", "--to s --path call"):
             result = self.reach("flow", "--from", "s", *more.split())
-            self.assertEqual(
-                (result.returncode, result.stdout, result.stderr), (1, b"", b"")
-            )
+            self.assertEqual((result.returncode, result.stdout, result.stderr), (1, b"", b""))
 
     def test_matrix(self) -> None:
         self.expect("m.mtx --from 1", "1 0,2 1")
         self.expect("m.mtx --from 4", "4 0")
-        self.write(
-            "none.mtx", b"%%MatrixMarket matrix coordinate pattern general\n2 2 0\n"
-        )
+        self.write("none.mtx", b"%%MatrixMarket matrix coordinate pattern general\n2 2 0\n")
         self.expect("none.mtx --from 2", "2 0")
 
     def test_standard_input_and_zstd(self) -> None:
-        self.assertEqual(
-            self.reached("-", "--from", "1", input=MATRIX), rows("1 0,2 1")
-        )
+        self.assertEqual(self.reached("-", "--from", "1", input=MATRIX), rows("1 0,2 1"))
         self.write("flow.zst", zstd_frame(FLOW))
         self.expect("flow.zst --from t", "t 0,u 1")
 
     def test_table_options(self) -> None:
         self.write("g", b"source likes target\ntarget likes f;g\n")
         self.expect(
-            "g --from source --no-header --columns from,kind,to --max-depth 1",
-            "source 0,target 1",
+            "g --from source --no-header --columns from,kind,to --max-depth 1", "source 0,target 1"
         )
         self.expect(
-            "g --from target --header --separator space --columns from,_,to",
-            "target 0,f;g 1",
+            "g --from target --header --separator space --columns from,_,to", "target 0,f;g 1"
         )
 
     def test_names_arrive_as_typed(self) -> None:
@@ -107,9 +89,7 @@ class Reach(CommandTest):
     def test_hundreds_of_kinds(self) -> None:
         self.write("g", "".join(f"{n} {n + 1} k{n}\n" for n in range(300)).encode())
         names = [f"k{n}" for n in range(100, 300)]
-        witness = self.reached(
-            "g", "--from", "100", "--to", "300", "--kinds", ",".join(names)
-        )
+        witness = self.reached("g", "--from", "100", "--to", "300", "--kinds", ",".join(names))
         self.assertEqual([kind for _, _, kind in witness], names)
         self.expect("g --from 100 --path " + "/".join(names[:64]), "164 64")
         too_many = self.reach("g", "--from", "100", "--path", "/".join(names[:65]))
@@ -117,26 +97,18 @@ class Reach(CommandTest):
 
     def test_a_random_graph_agrees_with_a_plain_search(self) -> None:
         chance = random.Random(1)
-        edges = [
-            (chance.randrange(900), chance.randrange(900), n % 90) for n in range(4000)
-        ]
-        self.write(
-            "g", "".join(f"n{a};n{b};k{kind}\n" for a, b, kind in edges).encode()
-        )
+        edges = [(chance.randrange(900), chance.randrange(900), n % 90) for n in range(4000)]
+        self.write("g", "".join(f"n{a};n{b};k{kind}\n" for a, b, kind in edges).encode())
         depths = {a: 0 for a, _, _ in edges[:3]}
         sources = [f"n{node}" for node in depths]
         depth = 0
-        while new := {b for a, b, kind in edges if kind < 70 and a in depths} - set(
-            depths
-        ):
+        while new := {b for a, b, kind in edges if kind < 70 and a in depths} - set(depths):
             depth += 1
             depths.update(dict.fromkeys(new, depth))
         found = self.reached(
             "g", "--kinds", ",".join(f"k{n}" for n in range(70)), "--from", *sources
         )
-        self.assertCountEqual(
-            found, [[f"n{node}", str(level)] for node, level in depths.items()]
-        )
+        self.assertCountEqual(found, [[f"n{node}", str(level)] for node, level in depths.items()])
 
     def test_errors(self) -> None:
         self.write("empty", b"")
@@ -168,10 +140,7 @@ class Reach(CommandTest):
         self.expect("flow --from r --path !(load|^assign)", "s 1")
         self.expect("flow --from t --path !()", "u 1")
         self.expect("flow --from s --to u --path !call/call", "s t load,t u call")
-        self.write(
-            "g",
-            "".join(f"a {n} k{n}\n" for n in range(300)).encode() + b'a b !x\na c ""',
-        )
+        self.write("g", "".join(f"a {n} k{n}\n" for n in range(300)).encode() + b'a b !x\na c ""')
         most = "|".join(f"k{n}" for n in range(1, 300))
         self.expect(f"g --from a --path !({most}|<!x>)", "0 1,c 1")
         self.expect(f"g --from a --path !({most}|k0)|k7", "7 1,b 1,c 1")
@@ -183,22 +152,14 @@ class Reach(CommandTest):
         self.expect(f"{start} 7 999", "7 0,999 0,20 1,1000000000 1")
         self.expect(f"{start} 7 --to 1000000000", "7 1000000000 -")
         self.assertEqual(self.reach(*f"{start} 7 --to 8".split()).returncode, 1)
-        self.assert_error(
-            self.reach(*f"{start} 1000000001".split()), "from 1 to 1000000000"
-        )
+        self.assert_error(self.reach(*f"{start} 1000000001".split()), "from 1 to 1000000000")
 
     def test_stats(self) -> None:
         result = self.reach("flow", "--from", "t", "--kinds", "call", "--stats")
         self.assertEqual(result.stdout, b"t\t0\nu\t1\n")
-        for line in (
-            "backend: " + self.backend,
-            "nodes 6, edges 7, kinds 4",
-            "plan: edges 2,",
-        ):
+        for line in ("backend: " + self.backend, "nodes 6, edges 7, kinds 4", "plan: edges 2,"):
             self.assertIn(line, result.stderr.decode())
-        self.assertRegex(
-            result.stderr, rb"time: .*read .*search .*\n(.*\n)*transfers: "
-        )
+        self.assertRegex(result.stderr, rb"time: .*read .*search .*\n(.*\n)*transfers: ")
 
 
 class Formats(CommandTest):
@@ -216,18 +177,12 @@ class Formats(CommandTest):
         self.assertEqual(self.search(text, "--from a --kinds p"), found[:3])
         self.assertEqual(self.search(text, "--from <a> --path <p>/!<p>"), found[3:])
         self.write("g.nt.zst", zstd_frame(b"a p b\n"))
-        self.assert_error(
-            self.reach("g.nt.zst", "--from", "a"), "^g.nt.zst:1: the subject"
-        )
+        self.assert_error(self.reach("g.nt.zst", "--from", "a"), "^g.nt.zst:1: the subject")
 
     def test_a_row_that_starts_with_a_hash(self) -> None:
         text = b"a\t#x\n#x\tb\n"
-        self.assert_error(
-            self.reach("-", "--from", "a", input=text), "^-:2: .*--no-comments"
-        )
-        self.assertEqual(
-            self.search(text, "--from a --no-comments"), rows("a 0,#x 1,b 2")
-        )
+        self.assert_error(self.reach("-", "--from", "a", input=text), "^-:2: .*--no-comments")
+        self.assertEqual(self.search(text, "--from a --no-comments"), rows("a 0,#x 1,b 2"))
         self.assertEqual(self.search(text, "--from a --comments"), rows("a 0,#x 1"))
 
     def test_a_title_and_a_weight_are_no_data(self) -> None:
@@ -239,20 +194,14 @@ class Formats(CommandTest):
 
     def test_spaces_beside_tabs(self) -> None:
         text = b"1 2\t0.5\n2 3\t0.5\n"
-        self.assert_error(
-            self.reach("-", "--from", "1", input=text), "^-:1: .*--separator space"
-        )
-        self.assertEqual(
-            self.search(text, "--from 1 --separator space"), rows("1 0,2 1,3 2")
-        )
+        self.assert_error(self.reach("-", "--from", "1", input=text), "^-:1: .*--separator space")
+        self.assertEqual(self.search(text, "--from 1 --separator space"), rows("1 0,2 1,3 2"))
 
     def test_undirected(self) -> None:
         text = b"# Undirected graph\n1\t2\n"
         self.assertEqual(self.search(text, "--from 2"), rows("2 0,1 1"))
         self.assertEqual(self.search(text, "--from 2 --directed"), rows("2 0"))
-        self.assertEqual(
-            self.search(b"1 2 x", "--from 2 --to 1 --undirected"), rows("2 1 x")
-        )
+        self.assertEqual(self.search(b"1 2 x", "--from 2 --to 1 --undirected"), rows("2 1 x"))
 
     def test_c1_controls_are_escaped_and_other_characters_are_not(self) -> None:
         text = "a,\u009b\u00db\u2014\n".encode() + b"a,\x9b\xe9\xe2\x80\n"
@@ -260,9 +209,7 @@ class Formats(CommandTest):
             self.reach("-", "--from", "a", input=text).stdout.splitlines()[1:],
             ["\\xc2\\x9b\u00db\u2014\t1".encode(), b"\\x9b\xe9\xe2\\x80\t1"],
         )
-        self.assert_error(
-            self.reach("-", "--from", "no\u0085ne", input=text), r"no\\xc2\\x85ne"
-        )
+        self.assert_error(self.reach("-", "--from", "no\u0085ne", input=text), r"no\\xc2\\x85ne")
 
 
 if __name__ == "__main__":
