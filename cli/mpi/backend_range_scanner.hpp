@@ -15,7 +15,7 @@ namespace vyre::cli {
 template <class Backend>
 class backend_range_scanner final : public backend_scanner<Backend>, public any_range_scanner {
  public:
-  backend_range_scanner(const Backend& backend, const compiled_rules& rules,
+  backend_range_scanner(const Backend& backend, const compiled_group& rules,
                         const scan_request& request, unsigned threads)
       : backend_scanner<Backend>{backend, rules, request, threads},
         ranges_{MPI_COMM_WORLD, this->scanner(), {.host = {.threads = threads}}} {}

@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include <vyre/io/detail/compression.hpp>
@@ -31,8 +32,12 @@ class ranked_scan {
         request_{&request},
         out_{ranks, out},
         job_{request, options, out_.own(), messages} {
-    ranks.require_same(mpi::detail::fingerprint_of(job_.compiled().rules).value, "the rules",
-                       "they differ between the ranks", "give all of them the same");
+    mpi::detail::fingerprint rules;
+    for (const compiled_group& group : job_.compiled().groups) {
+      rules.add(mpi::detail::fingerprint_of(group.rules).value);
+    }
+    ranks.require_same(rules.value, "the rules", "they differ between the ranks",
+                       "give all of them the same");
     ranks.require_same(fingerprint_of_output(), "", "the ranks were given different work",
                        "start all of them with the same subcommand and options");
     if (leads()) job_.list(scan_operands(request));
@@ -84,10 +89,10 @@ class ranked_scan {
   [[nodiscard]] bool can_split() const {
     const scan_format format = request_->format;
     if (request_->selection.most != unlimited || format == scan_format::tokens) return false;
-    if (job_.compiled().by_line) return true;
+    if (job_.compiled().by_line()) return true;
     // A range may begin inside a character, and a rank sees only some matches of its first line.
-    return !job_.compiled().codes && !request_->selection.invert && format != scan_format::spans &&
-           format != scan_format::rules;
+    return !job_.compiled().groups.front().codes && !request_->selection.invert &&
+           format != scan_format::spans && format != scan_format::rules;
   }
 
   /// On rank 0, which alone knows of pipes and of the faults of the listing.
@@ -171,8 +176,8 @@ class ranked_scan {
 
   scan_outcome scan_in_ranges(const std::string& path) {
     mpi::file_range range{MPI_COMM_WORLD, path};
-    std::vector<std::uint64_t> results{job_.compiled().by_line ? scan_own_lines(path, range)
-                                                               : scan_as_one_block(path, range)};
+    std::vector<std::uint64_t> results{job_.compiled().by_line() ? scan_own_lines(path, range)
+                                                                 : scan_as_one_block(path, range)};
     out_.gather();
     ranks_->combine(results, MPI_SUM);
     return {ranks_->greatest(range.offset() + range.size().value_or(0)), results[0]};
@@ -191,7 +196,7 @@ class ranked_scan {
       ranks_->meet();
       return results;
     } catch (const error&) {
-      counts = earlier;
+      std::ranges::copy(earlier, counts.begin());
       throw;
     }
   }
@@ -224,7 +229,8 @@ class ranked_scan {
                                     tally.bytes,   tally.matches, tally.results};
     ranks_->combine(sums, MPI_SUM);
     ranks_->combine(tally.by_id, MPI_SUM);
-    tally = {sums[0], sums[1], sums[2], sums[3], sums[4], sums[5], std::move(tally.by_id)};
+    std::tie(tally.scanned, tally.failed, tally.batches, tally.bytes, tally.matches,
+             tally.results) = std::tie(sums[0], sums[1], sums[2], sums[3], sums[4], sums[5]);
   }
 
   const peers* ranks_;

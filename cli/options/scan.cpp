@@ -96,7 +96,7 @@ void add_output_options(CLI::App& app, scan_request& request) {
   add_context("-B,--before-context", selection.before, "Also print N lines before each");
   add_context("-C,--context", given->context, "Both");
   app.add_flag(
-         "-n,-r,-E,-P,-H,-a,--line-number,--recursive,--extended-regexp,--perl-regexp,"
+         "-n,-E,-P,-H,-a,--line-number,--extended-regexp,--perl-regexp,"
          "--with-filename,--text")
       ->group("");
 }
@@ -116,6 +116,8 @@ void add_input_options(CLI::App& app, scan_request& request) {
   add_glob("--exclude-dir", "The same for folders", [&walk](const std::string& glob) {
     walk.excluded_folders.push_back(glob.substr(0, glob.find_last_not_of('/') + 1));
   });
+  app.add_flag("-r,--recursive", request.recursive,
+               "With no PATH and no pipe, scan the current folder");
   app.add_flag("-R,--follow", walk.follow_links, "Follow links inside folders");
   app.add_flag("--raw", request.raw, "Scan the stored bytes: do not decompress or decode");
   app.add_option("PATH", request.paths, "Files, folders, or - for standard input")
@@ -156,7 +158,7 @@ Formats (columns are separated by tabs):
   jsonl   {"path", "id", "end"} for each match
 With several inputs, ends, spans and tokens put PATH first.
 
-gzip, xz, bzip2 and Zstandard are decompressed. grep's -n, -r, -E, -P, -H and -a change nothing.
+gzip, xz, bzip2 and Zstandard are decompressed. grep's -n, -E, -P, -H and -a change nothing.
 Exit status: 0 if anything was found, 1 if nothing was, 2 on any error.
 
 Example: vyre scan -i -e 'error.*timeout' -e 'denied' /var/log)");

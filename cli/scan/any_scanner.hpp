@@ -24,9 +24,29 @@
 
 namespace vyre::cli {
 
-struct batch_matches {
-  std::vector<scan::record_match> matches;
-  std::vector<scan::match_span> spans;  ///< The same with their starts, if those are wanted.
+struct batch_match {
+  std::uint32_t record;
+  scan::match_span span;  ///< Its start is 0 unless starts are wanted.
+};
+
+/// Sorted by record, end and id.
+using batch_matches = std::vector<batch_match>;
+
+/// One input on its way through a scanner, which serves no other meanwhile.
+class text_feed {
+ public:
+  text_feed() = default;
+  text_feed(const text_feed&) = delete;
+  text_feed& operator=(const text_feed&) = delete;
+  virtual ~text_feed() = default;
+
+  /// Streams all of `more`, and returns its size.
+  virtual std::uint64_t feed(io::source& more) = 0;
+
+  /// The input has nothing more for the moment, so what is known should not wait.
+  virtual void pause() {}
+
+  virtual void finish() = 0;
 };
 
 class any_scanner {
@@ -46,10 +66,9 @@ class any_scanner {
   any_scanner& operator=(const any_scanner&) = delete;
   virtual ~any_scanner() = default;
 
-  // These two stream the input. Counts are added to `by_id`, which is in the order of the
-  // program's ids, and the input's size is returned.
-  virtual void find_all(io::source& input, const part_sink& take) = 0;
-  virtual std::uint64_t count(io::source& input, std::span<std::uint64_t> by_id) = 0;
+  [[nodiscard]] virtual std::unique_ptr<text_feed> open_list(part_sink take) = 0;
+  /// `finish` adds to `by_id`, which is in the order of the ids.
+  [[nodiscard]] virtual std::unique_ptr<text_feed> open_count(std::span<std::uint64_t> by_id) = 0;
 
   /// Needs a request for that format.
   virtual void tokenize(std::string_view text, const span_sink& take) = 0;
@@ -57,10 +76,10 @@ class any_scanner {
   [[nodiscard]] virtual batch_matches find_all(const file_batch& files) = 0;
   virtual void count(const file_batch& files, std::span<std::uint64_t> by_id) = 0;
 
-  /// Before any scan.
-  virtual scan::tuning_report tune(std::string_view sample) = 0;
+  /// Before any scan. There is a report for each group of rules.
+  virtual std::vector<scan::tuning_report> tune(std::string_view sample) = 0;
 
-  [[nodiscard]] virtual std::span<const scan::group_summary> plan() const = 0;
+  [[nodiscard]] virtual std::vector<scan::group_summary> plan() const = 0;
   [[nodiscard]] virtual backend_report report() const = 0;
 };
 

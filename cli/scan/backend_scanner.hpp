@@ -1,13 +1,13 @@
 // `any_scanner` over one backend: it brings the text to the device and the matches back.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
-#include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/span.hpp>
@@ -23,7 +23,7 @@ namespace vyre::cli {
 template <class Backend>
 class backend_scanner : public any_scanner {
  public:
-  backend_scanner(const Backend& backend, const compiled_rules& compiled,
+  backend_scanner(const Backend& backend, const compiled_group& compiled,
                   const scan_request& request, unsigned threads)
       : backend_{backend},
         threads_{threads},
@@ -36,35 +36,12 @@ class backend_scanner : public any_scanner {
     if (request.format == scan_format::tokens) lexer_.emplace(backend, rules, request.choices);
   }
 
-  void find_all(io::source& input, const part_sink& take) override {
-    input_stream<Backend> stream{
-        backend_, {&scanner_, or_null(codes_), or_null(starts_), by_line_, counts_newlines_}, take};
-    io::detail::host_scanner_access::feed(
-        host(), input,
-        [&](auto bytes, std::string_view text) { return stream.scan_piece(bytes, text); },
-        [&](auto& found, const io::piece& piece) { stream.add(found, piece); });
-    stream.finish();
+  std::unique_ptr<text_feed> open_list(part_sink take) override {
+    return std::make_unique<list_stream<Backend>>(backend_, tools(), std::move(take));
   }
 
-  std::uint64_t count(io::source& input, std::span<std::uint64_t> by_id) override {
-    scan::stream<Backend> stream{scanner_};
-    scan::detail::stream_transcoder<Backend> codes{backend_, or_null(codes_)};
-    buffer<std::uint64_t> counts{backend_, by_id.size()};
-    backend_.fill_bytes(counts.view(), 0);
-    const auto feed = [&](const auto& piece) {
-      const std::uint64_t matches = stream.feed_count(piece.codes, counts.view());
-      codes.commit(piece);
-      return matches;
-    };
-    std::uint64_t size = 0;
-    io::detail::host_scanner_access::feed(
-        host(), input,
-        [&](auto bytes, std::string_view text) { return feed(codes.stage(bytes, text)); },
-        [&](std::uint64_t /*matches*/, const io::piece& piece) { size += piece.text.size(); });
-    feed(codes.stage_end());
-    stream.finish_count(counts.view());
-    add_up(counts, by_id);
-    return size;
+  std::unique_ptr<text_feed> open_count(std::span<std::uint64_t> by_id) override {
+    return std::make_unique<count_stream<Backend>>(backend_, tools(), by_id);
   }
 
   void tokenize(std::string_view text, const span_sink& take) override {
@@ -81,20 +58,26 @@ class backend_scanner : public any_scanner {
     buffer<scan::match_span> spans;
     if (starts_) spans = starts_->find({bytes, offsets, found.view()});
     if (codes_) codes_->restore(placed.text, found.view(), spans.view());
-    return {to_host(backend_, found), to_host(backend_, spans)};
+    const std::vector<scan::match_span> starts = to_host(backend_, spans);
+    batch_matches all;
+    all.reserve(found.size());
+    for (const scan::record_match& each : to_host(backend_, found)) {
+      all.push_back({each.record, {starts_ ? starts[all.size()].start : 0, each.end, each.id}});
+    }
+    return all;
   }
 
   void count(const file_batch& files, std::span<std::uint64_t> by_id) override {
     const placed_text placed = place(files.bytes(), files.offsets());
-    add_up(records().count_by_id({placed.text.codes, placed.text.record_offsets}), by_id);
+    add_up(backend_, records().count_by_id({placed.text.codes, placed.text.record_offsets}), by_id);
   }
 
-  scan::tuning_report tune(std::string_view sample) override {
-    return scanner_.tune(place(sample).text.codes);
+  std::vector<scan::tuning_report> tune(std::string_view sample) override {
+    return {scanner_.tune(place(sample).text.codes)};
   }
 
-  [[nodiscard]] std::span<const scan::group_summary> plan() const override {
-    return scanner_.plan();
+  [[nodiscard]] std::vector<scan::group_summary> plan() const override {
+    return {scanner_.plan().begin(), scanner_.plan().end()};
   }
 
   [[nodiscard]] backend_report report() const override { return report_on(backend_); }
@@ -129,16 +112,13 @@ class backend_scanner : public any_scanner {
     return placed;
   }
 
-  io::host_scanner<Backend>& host() {
-    return host_ ? *host_ : host_.emplace(scanner_, io::host_options{.threads = threads_});
+  scan_tools<Backend> tools() {
+    if (!host_) host_.emplace(scanner_, io::host_options{.threads = threads_});
+    return {&scanner_, &*host_, or_null(codes_), or_null(starts_), by_line_, counts_newlines_};
   }
 
   scan::record_scanner<Backend>& records() {
     return records_ ? *records_ : records_.emplace(scanner_);
-  }
-
-  void add_up(const buffer<std::uint64_t>& counts, std::span<std::uint64_t> by_id) const {
-    std::ranges::transform(to_host(backend_, counts), by_id, by_id.begin(), std::plus{});
   }
 
   Backend backend_;

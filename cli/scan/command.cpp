@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 #include <algorithm>
+#include <filesystem>
+#include <system_error>
 
 #include <vyre/core/error.hpp>
 #include <vyre/io/detail/file_source.hpp>
@@ -40,7 +42,11 @@ void check_scan_request(const scan_request& request) {
 std::vector<std::string> scan_operands(const scan_request& request) {
   using io::detail::standard_input;
   std::vector<std::string> operands = request.paths;
-  if (operands.empty()) {
+  std::error_code unknown;
+  if (operands.empty() && request.recursive &&
+      std::filesystem::is_character_file("/dev/stdin", unknown)) {
+    operands.emplace_back(".");
+  } else if (operands.empty()) {
     if (isatty(STDIN_FILENO) != 0) {
       throw error{errc::invalid_argument, "scan", "there is nothing to scan",
                   "name files or folders, or - for standard input"};

@@ -1,19 +1,55 @@
 // The rules of one `vyre scan`, compiled for what it prints.
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
+#include <vyre/core/error.hpp>
 #include <vyre/scan/alphabet/alphabet.hpp>
+#include <vyre/scan/program.hpp>
 
 namespace vyre::cli {
 
-struct compiled_rules : scan::detail::coded_program {
+struct compiled_group : scan::detail::rule_group {
+  scan::program rules;
   /// Whether every rule takes each line for a subject, so that an input may be cut at any newline.
   bool by_line;
-  /// The ids, ascending, that have flag `H` and take lines for subjects. The program lacks the
+};
+
+struct compiled_rules {
+  std::vector<compiled_group> groups;  ///< Nearly always one. Each is a pass over the text.
+  std::vector<std::uint32_t> ids;      ///< Of them all, ascending.
+  /// The ids, ascending, that have flag `H` and take lines for subjects. Their programs lack the
   /// flag.
   std::vector<std::uint32_t> first_in_line;
+
+  [[nodiscard]] bool by_line() const {
+    return std::ranges::all_of(groups, &compiled_group::by_line);
+  }
 };
+
+/// Calls `step(group)` for each. The rules that any step refuses make one error, whose items count
+/// in the whole list.
+template <class Groups, class Step>
+void for_each_group(Groups& groups, const Step& step) {
+  std::vector<error> refusals;
+  for (auto& group : groups) {
+    try {
+      step(group);
+    } catch (const error& failure) {
+      const auto in_list = [&](const error& each) {
+        return each.at_item(group.indices[*each.item()]);
+      };
+      if (!failure.item()) throw;
+      if (failure.refusals().empty()) throw in_list(failure);
+      for (const error& each : failure.refusals()) refusals.push_back(in_list(each));
+    }
+  }
+  std::ranges::sort(refusals, {}, &error::item);
+  if (!refusals.empty()) throw error{std::move(refusals)};
+}
 
 }  // namespace vyre::cli

@@ -1,9 +1,10 @@
-// One input's way through a backend's stream: from the pieces on the device to parts on the host.
+// One input's way through a backend's stream: from a source to parts or counts on the host.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -17,6 +18,7 @@
 #include <vyre/scan/start_finder.hpp>
 
 #include "memory_errors.hpp"
+#include "scan/any_scanner.hpp"
 #include "scan/part_cutter.hpp"
 
 namespace vyre::cli {
@@ -33,10 +35,18 @@ void download(const Backend& backend, span<const T> list, const Take& take) {
   }
 }
 
+/// Adds counts in device memory to `by_id`.
+template <class Backend>
+void add_up(const Backend& backend, const buffer<std::uint64_t>& counts,
+            std::span<std::uint64_t> by_id) {
+  std::ranges::transform(to_host(backend, counts), by_id, by_id.begin(), std::plus{});
+}
+
 /// What an input is scanned with. All of it must outlive the stream.
 template <class Backend>
 struct scan_tools {
   scan::scanner<Backend>* scanner;
+  io::host_scanner<Backend>* host;
   scan::detail::transcoder<Backend>* codes;  ///< Null if the text is scanned as it is.
   scan::start_finder<Backend>* starts;       ///< Null unless spans are wanted.
   bool by_line;
@@ -44,44 +54,81 @@ struct scan_tools {
 };
 
 template <class Backend>
-class input_stream {
+class count_stream final : public text_feed {
  public:
-  using staged = typename scan::detail::stream_transcoder<Backend>::staged;
+  count_stream(const Backend& backend, const scan_tools<Backend>& tools,
+               std::span<std::uint64_t> by_id)
+      : backend_{backend},
+        host_{tools.host},
+        stream_{*tools.scanner},
+        codes_{backend, tools.codes},
+        counts_{backend, by_id.size()},
+        by_id_{by_id} {
+    backend.fill_bytes(counts_.view(), 0);
+  }
 
-  struct scanned {
-    staged piece;
-    buffer<scan::match> matches;
-  };
+  std::uint64_t feed(io::source& more) override {
+    std::uint64_t size = 0;
+    io::detail::host_scanner_access::feed(
+        *host_, more,
+        [&](auto bytes, std::string_view text) { return count(codes_.stage(bytes, text)); },
+        [&](std::uint64_t /*matches*/, const io::piece& piece) { size += piece.text.size(); });
+    return size;
+  }
 
-  input_stream(const Backend& backend, const scan_tools<Backend>& tools, const part_sink& take)
+  void finish() override {
+    count(codes_.stage_end());
+    stream_.finish_count(counts_.view());
+    add_up(backend_, counts_, by_id_);
+  }
+
+ private:
+  std::uint64_t count(const typename scan::detail::stream_transcoder<Backend>::staged& piece) {
+    const std::uint64_t matches = stream_.feed_count(piece.codes, counts_.view());
+    codes_.commit(piece);
+    return matches;
+  }
+
+  Backend backend_;
+  io::host_scanner<Backend>* host_;
+  scan::stream<Backend> stream_;
+  scan::detail::stream_transcoder<Backend> codes_;
+  buffer<std::uint64_t> counts_;
+  std::span<std::uint64_t> by_id_;
+};
+
+template <class Backend>
+class list_stream final : public text_feed {
+ public:
+  list_stream(const Backend& backend, const scan_tools<Backend>& tools, part_sink take)
       : backend_{backend},
         tools_{tools},
         stream_{*tools.scanner},
         codes_{backend, tools.codes},
-        parts_{take} {
+        parts_{std::move(take)} {
     // The input before may have failed halfway.
     if (tools_.starts != nullptr) static_cast<void>(tools_.starts->finish({}));
   }
 
-  /// If this throws, fewer bytes can be tried. Otherwise `add` must follow.
-  [[nodiscard]] scanned scan_piece(scan::detail::piece_with_headroom bytes,
-                                   std::string_view on_host) {
-    return feed(codes_.stage(bytes, on_host));
+  std::uint64_t feed(io::source& more) override {
+    const std::uint64_t before = size_;
+    io::detail::host_scanner_access::feed(
+        *tools_.host, more,
+        [&](auto bytes, std::string_view text) { return scan_piece(codes_.stage(bytes, text)); },
+        [&](scanned& found, const io::piece& piece) { add(found, piece); });
+    return size_ - before;
   }
 
-  void add(scanned& found, const io::piece& piece) {
-    parts_.begin_piece({piece.text, count_newlines(piece.device_text)});
-    take_list(found);
-    size_ += piece.text.size();
-    if (!piece.text.empty()) is_at_line_start_ = piece.text.back() == '\n';
-    // The lines so far need not wait for the bytes after them, which may be long in coming.
-    if (piece.paused && tools_.by_line && is_at_line_start_) return finish();
-    parts_.end_piece(origin_ + codes_.settled(), piece.paused);
+  void pause() override {
+    if (size_ == origin_) return;
+    // Lines that are whole need not wait for the bytes after them.
+    if (tools_.by_line && is_at_line_start_) return finish();
+    parts_.end_piece(origin_ + codes_.settled(), true);
   }
 
-  /// Ends the stream's text. Any further piece begins a new one.
-  void finish() {
-    scanned rest = feed(codes_.stage_end());
+  /// Any further piece begins a new text for the stream.
+  void finish() override {
+    scanned rest = scan_piece(codes_.stage_end());
     if (!rest.piece.codes.bytes.empty()) take_list(rest);
     const staged end = codes_.stage_end();
     buffer<scan::match> last = stream_.finish();
@@ -93,9 +140,26 @@ class input_stream {
   }
 
  private:
-  scanned feed(staged piece) {
+  using staged = typename scan::detail::stream_transcoder<Backend>::staged;
+
+  struct scanned {
+    staged piece;
+    buffer<scan::match> matches;
+  };
+
+  /// If this throws, nothing has changed, and fewer bytes can be tried.
+  scanned scan_piece(staged piece) {
     buffer<scan::match> matches = stream_.feed(piece.codes);
     return {std::move(piece), std::move(matches)};
+  }
+
+  void add(scanned& found, const io::piece& piece) {
+    parts_.begin_piece({piece.text, count_newlines(piece.device_text)});
+    take_list(found);
+    size_ += piece.text.size();
+    if (!piece.text.empty()) is_at_line_start_ = piece.text.back() == '\n';
+    parts_.end_piece(origin_ + codes_.settled(), false);
+    if (piece.paused) pause();
   }
 
   void take_list(scanned& found) {

@@ -13,8 +13,6 @@
 #include "byte_size.hpp"
 #include "host_memory.hpp"
 #include "memory_errors.hpp"
-#include "printable.hpp"
-#include "scan/line_writers.hpp"
 #include "scan/plan_report.hpp"
 #include "scan/sample.hpp"
 #include "stats.hpp"
@@ -24,6 +22,12 @@ namespace {
 
 /// Stops the reading of an input whose writer has enough.
 struct has_read_enough : std::exception {};
+
+std::uint64_t feed_whole(text_feed& feed, io::source& input) {
+  const std::uint64_t size = feed.feed(input);
+  feed.finish();
+  return size;
+}
 
 }  // namespace
 
@@ -38,7 +42,8 @@ scan_job::scan_job(const scan_request& request, const common_options& options, o
       messages_{&messages},
       scan_{prepare_scan(request, options, messages, clock_)},
       batch_{piece_bytes()},
-      tally_{.by_id = std::vector<std::uint64_t>(compiled().rules.ids().size())} {}
+      tally_{.by_id = std::vector<std::uint64_t>(compiled().ids.size())},
+      results_{request, scan_, out, tally_.by_id} {}
 
 void scan_job::list(std::span<const std::string> operands) {
   clock_.enter("read");
@@ -86,12 +91,7 @@ void scan_job::scan_each(std::span<input> some) {
 
 exit_status scan_job::finish() {
   clock_.enter("write");
-  for (std::size_t rank = 0; rank < tally_.by_id.size(); ++rank) {
-    if (tally_.by_id[rank] == 0) continue;
-    scan_.labels.print(*out_, compiled().rules.ids()[rank]);
-    out_->print('\t', tally_.by_id[rank], '\n');
-    tally_.results += tally_.by_id[rank];
-  }
+  tally_.results += results_.print_counts();
   if (request_->format == scan_format::count) tally_.matches = tally_.results;
   if (has_enough()) return exit_status::success;
   if (links_passed_over_ != 0) {
@@ -151,11 +151,7 @@ void scan_job::conclude(std::string_view path, scan_outcome outcome) {
   ++tally_.scanned;
   tally_.bytes += outcome.bytes;
   tally_.results += outcome.results;
-  const summary wanted = request_->summary;
-  if (wanted == summary::line_count) out_->print(printable(path), ':', outcome.results, '\n');
-  if (wanted == (outcome.results != 0 ? summary::path_if_any : summary::path_if_none)) {
-    out_->print(printable(path), '\n');
-  }
+  results_.print_summary(path, outcome.results);
 }
 
 void scan_job::attempt(const std::string& path, const std::function<scan_outcome()>& scan_input) {
@@ -183,7 +179,7 @@ scan_outcome scan_job::scan_alone(input& next) {
 
 scan_outcome scan_job::scan_source(const std::string& path, io::source& source,
                                    text_origin origin) {
-  if (counts_without_list()) return {scan_.scanner->count(source, tally_.by_id)};
+  if (counts_without_list()) return {feed_whole(*scan_.scanner->open_count(tally_.by_id), source)};
   const std::unique_ptr<match_writer> writer = writer_for(path, origin);
   std::uint64_t bytes = 0;
   if (request_->format == scan_format::tokens) {
@@ -193,9 +189,9 @@ scan_outcome scan_job::scan_source(const std::string& path, io::source& source,
         text, [&](std::span<const scan::match_span> tokens) { write(*writer, {{}, {}, tokens}); });
     bytes = text.size();
   } else if (request_->format == scan_format::rules && !request_->by_line) {
-    const std::span<const std::uint32_t> ids = compiled().rules.ids();
+    const std::span<const std::uint32_t> ids = compiled().ids;
     std::vector<std::uint64_t> counts(ids.size());
-    bytes = scan_.scanner->count(source, counts);
+    bytes = feed_whole(*scan_.scanner->open_count(counts), source);
     std::vector<scan::match> fired;
     for (std::size_t rank = 0; rank < ids.size(); ++rank) {
       if (counts[rank] != 0) fired.push_back({bytes, ids[rank]});
@@ -203,11 +199,12 @@ scan_outcome scan_job::scan_source(const std::string& path, io::source& source,
     write(*writer, {{}, fired});
   } else if (!writer->has_enough()) {
     try {
-      scan_.scanner->find_all(source, [&](const scanned_part& part) {
+      const auto feed = scan_.scanner->open_list([&](const scanned_part& part) {
         write(*writer, part);
         announce(path, bytes += part.text.size());
         if (writer->has_enough()) throw has_read_enough{};
       });
+      feed_whole(*feed, source);
     } catch (const has_read_enough&) {
       return {bytes, writer->finish()};
     }
@@ -264,53 +261,23 @@ void scan_job::scan_batch() {
 void scan_job::write_batch(const batch_matches& found) {
   clock_.enter("write");
   std::vector<scan::match> matches;
-  std::size_t next = 0;
-  for (std::size_t record = 0; record < batch_.size(); ++record, matches.clear()) {
-    const auto spans = std::span{found.spans}.subspan(std::min(next, found.spans.size()));
-    for (; next < found.matches.size() && found.matches[next].record == record; ++next) {
-      matches.push_back({found.matches[next].end, found.matches[next].id});
+  std::vector<scan::match_span> spans;
+  auto next = found.begin();
+  for (std::size_t record = 0; record < batch_.size(); ++record, matches.clear(), spans.clear()) {
+    for (; next != found.end() && next->record == record; ++next) {
+      matches.push_back({next->span.end, next->span.id});
+      if (request_->format == scan_format::spans) spans.push_back(next->span);
     }
     scan_outcome outcome{batch_.text(record).size()};
     if (!matches.empty() || request_->selection.invert) {
       const std::unique_ptr<match_writer> writer = writer_for(batch_.path(record));
-      writer->write(
-          {batch_.text(record), matches, spans.first(std::min(matches.size(), spans.size()))});
+      writer->write({batch_.text(record), matches, spans});
       outcome.results = writer->finish();
     }
     conclude(batch_.path(record), outcome);
   }
   out_->flush();
-  tally_.matches += found.matches.size();
-}
-
-std::unique_ptr<match_writer> scan_job::writer_for(std::string_view path, text_origin origin) {
-  writer_setting setting{out_, &scan_.labels, path, origin};
-  line_selection selection = request_->selection;
-  std::unique_ptr<match_writer> writer;
-  switch (request_->format) {
-    case scan_format::lines:
-      if (request_->summary == summary::none) {
-        return make_line_printer(setting, selection, has_printed_lines_);
-      }
-      if (request_->summary != summary::line_count) {
-        selection.most = std::min<std::uint64_t>(selection.most, 1);
-      }
-      return make_line_counter(selection);
-    case scan_format::rules:
-      return request_->by_line ? make_line_rules_writer(setting, selection)
-                               : make_rules_writer(setting);
-    case scan_format::count:
-      writer = make_match_counter(compiled().rules.ids(), tally_.by_id);
-      break;
-    case scan_format::jsonl:
-      writer = make_jsonl_writer(setting);
-      break;
-    default:
-      if (inputs_.size() == 1) setting.path = "";
-      writer = make_offsets_writer(setting);
-  }
-  if (compiled().first_in_line.empty() || request_->format == scan_format::tokens) return writer;
-  return keep_first_in_line(compiled().first_in_line, std::move(writer));
+  tally_.matches += found.size();
 }
 
 }  // namespace vyre::cli

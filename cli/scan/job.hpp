@@ -17,6 +17,7 @@
 #include "scan/file_batch.hpp"
 #include "scan/match_writer.hpp"
 #include "scan/prepare.hpp"
+#include "scan/results.hpp"
 
 namespace vyre::cli {
 
@@ -63,7 +64,10 @@ class scan_job {
   void print_stats();
 
   [[nodiscard]] std::unique_ptr<match_writer> writer_for(std::string_view path,
-                                                         text_origin origin = {});
+                                                         text_origin origin = {}) {
+    return results_.writer_for(path, inputs_.size() == 1, origin);
+  }
+
   [[nodiscard]] io::decoding decoding() const;
   [[nodiscard]] const compiled_rules& compiled() const { return scan_.compiled; }
   [[nodiscard]] any_scanner& scanner() { return *scan_.scanner; }
@@ -92,7 +96,7 @@ class scan_job {
   std::uint64_t links_passed_over_ = 0;
   file_batch batch_;
   scan_tally tally_;
-  bool has_printed_lines_ = false;
+  scan_results results_;
 };
 
 }  // namespace vyre::cli

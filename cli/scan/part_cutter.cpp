@@ -27,7 +27,7 @@ void part_cutter::end_piece(std::uint64_t settled, bool paused) {
   hand_on(settled);
   held_ += rest_;
   begin_piece({});
-  if (paused) (*take_)({.text = {}, .matches = {}, .waiting = held_});
+  if (paused) take_({.text = {}, .matches = {}, .waiting = held_});
 }
 
 void part_cutter::hand_on(std::uint64_t settled) {
@@ -48,7 +48,7 @@ void part_cutter::hand_on_text(std::string_view& text, std::uint64_t settled) {
   const std::span<const scan::match_span> spans =
       std::span{spans_}.first(std::min(count, spans_.size()));
   if (part.empty() && count == 0) return;
-  (*take_)({part, std::span{matches_}.first(count), spans, {}, newlines_});
+  take_({part, std::span{matches_}.first(count), spans, {}, newlines_});
   matches_.erase(matches_.begin(), later);
   spans_.erase(spans_.begin(), spans_.begin() + static_cast<std::ptrdiff_t>(spans.size()));
 }

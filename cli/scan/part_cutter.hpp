@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "scan/scanned_part.hpp"
@@ -17,8 +18,7 @@ using part_sink = std::function<void(const scanned_part&)>;
 
 class part_cutter {
  public:
-  /// `take` must outlive it.
-  explicit part_cutter(const part_sink& take) : take_{&take} {}
+  explicit part_cutter(part_sink take) : take_{std::move(take)} {}
 
   /// The next bytes, which must last until `end_piece`.
   void begin_piece(const newline_index& piece);
@@ -34,7 +34,7 @@ class part_cutter {
   void hand_on(std::uint64_t settled);
   void hand_on_text(std::string_view& text, std::uint64_t settled);
 
-  const part_sink* take_;
+  part_sink take_;
   std::uint64_t offset_ = 0;  // Of the first byte that is not handed on.
   std::string held_;          // From there to this piece.
   std::string_view rest_;     // Of this piece.

@@ -67,20 +67,24 @@ void describe_tuning(const scan::tuning_report& report, std::vector<std::string>
 }  // namespace
 
 std::vector<std::string> describe_plan(const prepared_scan& scan) {
-  const std::span<const scan::group_summary> groups = scan.scanner->plan();
-  const scan::program& rules = scan.compiled.rules;
-  std::vector<std::string> lines{
-      describe_backend(scan.scanner->report()),
-      fmt::format("plan: rules {}, ids {}, groups {}", rules.rule_count(), rules.ids().size(),
-                  groups.size())};
-  if (scan.compiled.codes) lines.emplace_back("text: each character is read as one code");
+  const std::vector<scan::group_summary> groups = scan.scanner->plan();
+  std::size_t rules = 0;
+  for (const compiled_group& group : scan.compiled.groups) rules += group.indices.size();
+  std::vector<std::string> lines{describe_backend(scan.scanner->report()),
+                                 fmt::format("plan: rules {}, ids {}, groups {}", rules,
+                                             scan.compiled.ids.size(), groups.size())};
+  for (const compiled_group& group : scan.compiled.groups) {
+    if (!group.codes || group.codes->codes.empty()) continue;
+    lines.push_back("alphabet: one code for each character; ids " +
+                    describe_ids(group.rules.ids(), scan.labels));
+  }
   std::size_t number = 0;
   for (const scan::group_summary& group : groups) {
     lines.push_back(fmt::format("group {}: {}; {} positions; {}; ids {}", ++number,
                                 group.filtered ? "filter" : name(group.engine), group.positions,
                                 group.description, describe_ids(group.ids, scan.labels)));
   }
-  if (scan.tuning) describe_tuning(*scan.tuning, lines);
+  for (const scan::tuning_report& report : scan.tuning) describe_tuning(report, lines);
   return lines;
 }
 

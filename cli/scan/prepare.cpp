@@ -67,8 +67,33 @@ class rule_set {
   [[nodiscard]] std::size_t size() const { return rules_.size(); }
 
   [[nodiscard]] compiled_rules compile() const {
-    return {scan::detail::compile_for_codes(rules_, request_->tells_lines()),
-            std::ranges::all_of(rules_, &scan::rule::by_line), first_in_line_};
+    constexpr std::size_t most_passes = 6;
+    std::vector<scan::detail::rule_group> groups = scan::detail::group_by_alphabet(
+        rules_, request_->format == scan_format::tokens ? 1 : most_passes);
+    compiled_rules compiled{{}, {}, first_in_line_};
+    for_each_group(groups, [&](const scan::detail::rule_group& group) {
+      std::vector<scan::rule> own;
+      own.reserve(group.indices.size());
+      for (const std::size_t index : group.indices) own.push_back(rules_[index]);
+      const scan::program program =
+          scan::detail::compile_with(own, {group.encoding, request_->tells_lines()});
+      compiled.groups.push_back({group, program, std::ranges::all_of(own, &scan::rule::by_line)});
+      compiled.ids.insert(compiled.ids.end(), program.ids().begin(), program.ids().end());
+    });
+    std::ranges::sort(compiled.ids);
+    return compiled;
+  }
+
+  void warn_of_ascii_words(const compiled_rules& compiled, console& messages) const {
+    for (const compiled_group& group : compiled.groups) {
+      if (!group.ascii_words) continue;
+      const error warning{
+          errc::unsupported, "warning",
+          "word boundaries take only ASCII for word characters here, since the rules "
+          "read bytes or name too many other characters",
+          "scan with fewer rules at once, or use --bytes if ASCII is meant"};
+      messages.print_line(describe(warning.at_item(*group.ascii_words)));
+    }
   }
 
   /// With the place of its rule in front, as a line for standard error.
@@ -130,8 +155,9 @@ prepared_scan prepare_scan(const scan_request& request, const common_options& op
       const compiled_rules compiled = rules.compile();
       clock.enter("plan");
       messages.set_activity("planning the scan");
-      return {compiled, rule_labels{list.rules()},
-              make_on_chosen_backend<any_scanner>(options, compiled, request)};
+      auto scanner = make_on_chosen_backend<any_scanner>(options, compiled, request);
+      rules.warn_of_ascii_words(compiled, messages);
+      return {compiled, rule_labels{list.rules()}, std::move(scanner)};
     } catch (const error& failure) {
       const std::span<const error> refusals = failure.refusals();
       if (!request.skip_unsupported || refusals.empty() || refusals.size() == rules.size()) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <memory>
-#include <optional>
+#include <vector>
 
 #include "console.hpp"
 #include "scan/any_scanner.hpp"
@@ -17,7 +17,7 @@ struct prepared_scan {
   compiled_rules compiled;
   rule_labels labels;
   std::unique_ptr<any_scanner> scanner;
-  std::optional<scan::tuning_report> tuning = std::nullopt;
+  std::vector<scan::tuning_report> tuning{};
 };
 
 /// Each refused rule is named by its file and line, or its -e.

@@ -49,6 +49,7 @@ struct scan_request {
   cli::summary summary = summary::none;
   line_selection selection;
   bool raw = false;
+  bool recursive = false;
   walk_options walk;
   std::vector<std::string> paths;
 

@@ -1,222 +1,174 @@
-// Parses the rules once to learn their sets, divides the code points into the cells that no set
-// cuts, and compiles the rules with a code for each cell.
+// Decides which rules read codes, and which of them share an alphabet.
 #include <vyre/scan/alphabet/alphabet.hpp>
 
 #include <algorithm>
-#include <cstddef>
 #include <memory>
+#include <numeric>
 #include <utility>
 
-#include <vyre/core/interner.hpp>
-#include <vyre/regex/character_encoding.hpp>
-#include <vyre/regex/named_classes.hpp>
-#include <vyre/scan/rule_parser.hpp>
+#include "scan/code_table.hpp"
+#include "scan/rule_survey.hpp"
 
 namespace vyre::scan::detail {
 namespace {
 
-using namespace regex::detail;
+using id_list = std::vector<const alphabet_needs*>;
 
-constexpr std::uint32_t first_code = 0x80;
-/// Where words matter, the codes below this are those of their characters, so that a code's kind
-/// tells.
-constexpr std::uint32_t first_other_code = 0xC0;
-constexpr std::size_t most_cells = alphabet::stray_byte - first_code;
-
-bool has(std::span<const interval> set, std::uint32_t code_point) {
-  return overlaps({code_point, code_point}, set);
+rule_group group_of(const id_list& ids) {
+  rule_group group;
+  for (const alphabet_needs* id : ids) {
+    group.indices.insert(group.indices.end(), id->rules.begin(), id->rules.end());
+  }
+  std::ranges::sort(group.indices);
+  return group;
 }
 
-/// The code points beyond ASCII, as runs that each lie in one cell.
-class partition {
+rule_group group_without_codes(const id_list& ids) {
+  rule_group group = group_of(ids);
+  const auto first = std::ranges::find_if(ids, &alphabet_needs::has_word_edges);
+  if (first != ids.end()) group.ascii_words = (*first)->rules.front();
+  return group;
+}
+
+class alphabet_builder {
  public:
-  struct run {
-    std::uint32_t last;
-    std::uint32_t cell;
-  };
+  explicit alphabet_builder(const rule_survey& survey)
+      : survey_{&survey}, has_set_(survey.sets.size()) {}
 
-  [[nodiscard]] std::span<const run> runs() const { return runs_; }
-  /// By cell, its lowest code point.
-  [[nodiscard]] std::span<const std::uint32_t> samples() const { return samples_; }
-
-  /// Cuts each cell into its members of `set` and the others.
-  void refine(std::span<const interval> set) {
-    constexpr std::uint32_t unseen = ~0U;
-    std::vector<std::uint32_t> numbers(2 * samples_.size(), unseen);
-    samples_.clear();
-    std::uint32_t first = beyond_ascii.first;
-    for (const run old : std::exchange(runs_, {})) {
-      while (first <= old.last) {
-        while (!set.empty() && set[0].last < first) set = set.subspan(1);
-        const bool inside = !set.empty() && set[0].first <= first;
-        const std::uint32_t limit = set.empty() ? old.last
-                                    : inside    ? set[0].last
-                                                : set[0].first - 1;
-        std::uint32_t& number = numbers[(2 * old.cell) + (inside ? 1 : 0)];
-        if (number == unseen) {
-          number = static_cast<std::uint32_t>(samples_.size());
-          samples_.push_back(first);
-        }
-        runs_.push_back({std::min(limit, old.last), number});
-        first = runs_.back().last + 1;
-      }
+  /// After one failure it takes only ids that ask for nothing new, so that the others cost little.
+  bool try_add(const alphabet_needs& id) {
+    if (id.reads_bytes) return false;
+    const bool is_new =
+        (id.has_word_edges && !tells_words_) ||
+        std::ranges::any_of(id.sets, [&](std::uint32_t set) { return !has_set_[set]; });
+    if (is_new && (is_full_ || !try_refine(id))) {
+      is_full_ = true;
+      return false;
     }
+    ids_.push_back(&id);
+    return true;
+  }
+
+  [[nodiscard]] const id_list& ids() const { return ids_; }
+
+  [[nodiscard]] rule_group finish() const {
+    rule_group group = group_of(ids_);
+    code_table table = table_;
+    if (std::ranges::all_of(ids_, &alphabet_needs::is_caseless)) table.fold_into_ascii();
+    group.encoding = table.make_encoding();
+    group.codes = table.make_alphabet();
+    return group;
   }
 
  private:
-  std::vector<run> runs_{{last_code_point, 0}};
-  std::vector<std::uint32_t> samples_{beyond_ascii.first};
+  bool try_refine(const alphabet_needs& id) {
+    code_table trial = table_;
+    if (id.has_word_edges) trial.tell_words_apart();
+    for (const std::uint32_t set : id.sets) {
+      if (!has_set_[set]) trial.refine(survey_->sets[set]);
+      if (!trial.fits()) return false;
+    }
+    table_ = std::move(trial);
+    tells_words_ = tells_words_ || id.has_word_edges;
+    for (const std::uint32_t set : id.sets) has_set_[set] = true;
+    return true;
+  }
+
+  const rule_survey* survey_;
+  code_table table_;
+  std::vector<bool> has_set_;
+  id_list ids_;
+  bool tells_words_ = false;
+  bool is_full_ = false;
 };
 
-/// An encoding that only takes notes.
-class survey final : public character_encoding {
- public:
-  explicit survey(std::span<const rule> rules) {
-    for (const rule& each : rules) {
-      if (!is_possible()) return;
-      try {
-        read(each);
-      } catch (const pattern_error&) {
-        continue;  // The compiler reports it.
-      }
+/// Whether codes save these rules more than another pass over the text costs.
+bool are_worth_a_pass(const id_list& ids, std::span<const rule> rules) {
+  constexpr std::uint64_t most_positions = 2048;
+  if (std::ranges::any_of(ids, &alphabet_needs::has_word_edges)) return true;
+  regex::detail::utf8_encoding utf8;
+  std::uint64_t positions = 0;
+  for (const std::size_t index : group_of(ids).indices) {
+    try {
+      const regex::detail::expression parsed = parse_rule(rules[index], utf8);
+      positions += parsed.tree[parsed.root].positions;
+    } catch (const regex::detail::pattern_error& fault) {
+      if (fault.code() == errc::limit_exceeded) return true;
+    }
+    if (positions > most_positions) return true;
+  }
+  return false;
+}
+
+std::vector<rule_group> divide(const rule_survey& survey, std::span<const rule> rules,
+                               std::size_t most_groups) {
+  id_list all;
+  id_list wanting;
+  id_list rest;
+  std::uint64_t weight = 0;
+  for (const alphabet_needs& id : survey.ids) {
+    const bool wants = id.has_word_edges || id.weight >= alphabet_needs::class_weight;
+    all.push_back(&id);
+    (wants && !id.reads_bytes ? wanting : rest).push_back(&id);
+    weight += id.weight;
+  }
+  // Rewriting the text is a pass over it, which a few letters in either case are not worth.
+  if (wanting.empty() && weight < alphabet_needs::class_weight) return {group_without_codes(all)};
+  alphabet_builder whole{survey};
+  if (std::ranges::all_of(all, [&](const alphabet_needs* id) { return whole.try_add(*id); })) {
+    return {whole.finish()};
+  }
+  if (most_groups == 1 || !are_worth_a_pass(wanting, rules)) return {group_without_codes(all)};
+
+  std::ranges::stable_sort(wanting, {}, [](const alphabet_needs* id) { return id->sets.size(); });
+  std::vector<alphabet_builder> alphabets(most_groups - 1, alphabet_builder{survey});
+  for (const alphabet_needs* id : wanting) {
+    if (std::ranges::none_of(alphabets,
+                             [&](alphabet_builder& each) { return each.try_add(*id); })) {
+      rest.push_back(id);
     }
   }
-
-  [[nodiscard]] const partition& cells() const { return cells_; }
-  [[nodiscard]] bool has_word_edges() const { return has_word_edges_; }
-  [[nodiscard]] bool is_possible() const {
-    return !reads_bytes_ && cells_.samples().size() <= most_cells;
+  std::vector<rule_group> groups;
+  for (const alphabet_builder& each : alphabets) {
+    if (!each.ids().empty()) groups.push_back(each.finish());
   }
-  /// Rewriting the text is a pass over it, which a few letters in either case are not worth.
-  [[nodiscard]] bool gains() const { return has_word_edges_ || weight_ >= large_set_weight; }
+  if (!rest.empty()) groups.push_back(group_without_codes(rest));
+  return groups;
+}
 
-  node_id add_character(syntax_tree& tree, std::span<const interval> set) override {
-    weight_ += weight_of(set);
-    note(set);
-    return tree.add_symbols(byte_symbols(set, last_ascii).set(first_code));
-  }
+/// ripgrep takes a lone CR for a line end anyway. A `$` in a class costs only some time here.
+bool needs_joined_crlf(const rule& each) {
+  const auto holds = [&](const char* text) { return each.pattern.find(text) != std::string::npos; };
+  return each.dialect != dialect::ripgrep &&
+         (each.extent == extent::line || holds("$") || holds(R"(\z)") || holds(R"(\Z)"));
+}
 
-  node_id add_lenient_run(syntax_tree& tree, std::span<const interval> set,
-                          std::uint32_t min) override {
-    const node_id run =
-        tree.add_repeat(tree.add_symbols(symbol_set{}.set(first_code)), {min, unbounded});
-    // Its item was weighed as a class, but `.*` is as small over bytes.
-    if (min <= 1 && includes(set, {&beyond_ascii, 1})) weight_ -= large_set_weight;
-    return run;
-  }
-
-  node_id add_byte(syntax_tree& tree, std::span<const interval> set) override {
-    reads_bytes_ = reads_bytes_ || overlaps({first_code, last_byte}, set);
-    return character_encoding::add_byte(tree, set);
-  }
-
-  kind_set word_kinds() override {
-    if (!std::exchange(has_word_edges_, true)) note(unicode_word_characters());
-    return kinds::word;
-  }
-
- private:
-  static constexpr std::uint64_t large_set_weight = 64;
-
-  static std::uint64_t weight_of(std::span<const interval> set) {
-    constexpr std::uint32_t all_cases = unicode_tables::longest_case_cycle;
-    std::uint32_t members = 0;
-    for (const interval range : set) members += range.last - range.first + 1;
-    return members == 1 ? 0 : members <= all_cases ? 1 : large_set_weight;
-  }
-
-  void read(const rule& source) {
-    const expression parsed = parse_rule(source, *this);
-    const syntax_modes modes = flags_of(source).modes;
-    // Hyperscan says by bytes where an empty match may stand.
-    const condition before_high_byte = between(kinds::all, kinds::beyond_ascii);
-    const bool is_empty_there = (parsed.tree[parsed.root].empty & before_high_byte) != never;
-    reads_bytes_ = reads_bytes_ || (is_empty_there && !(modes.ripgrep && modes.utf8));
-  }
-
-  void note(std::span<const interval> set) {
-    set = intervals_from(set, beyond_ascii.first);
-    const std::uint32_t known = sets_.size();
-    if (sets_.intern(set) == known && is_possible()) cells_.refine(set);
-  }
-
-  vyre::detail::basic_interner<interval> sets_;
-  partition cells_;
-  std::uint64_t weight_ = 0;
-  bool has_word_edges_ = false;
-  bool reads_bytes_ = false;
-};
-
-class code_encoding final : public character_encoding {
- public:
-  explicit code_encoding(const survey& notes) : cells_{notes.cells()} {
-    std::uint32_t next = first_code;
-    std::uint32_t next_other = first_other_code;
-    for (const std::uint32_t sample : cells_.samples()) {
-      const bool is_other = notes.has_word_edges() && !has(unicode_word_characters(), sample);
-      codes_.push_back(static_cast<std::uint8_t>(is_other ? next_other++ : next++));
-    }
-    fits_ =
-        next_other <= alphabet::stray_byte && (!notes.has_word_edges() || next <= first_other_code);
-  }
-
-  [[nodiscard]] bool fits() const { return fits_; }
-
-  [[nodiscard]] alphabet table() const {
-    std::vector<std::uint8_t> flat(beyond_ascii.first);
-    flat.reserve(last_code_point + 1);
-    for (const partition::run run : cells_.runs()) flat.resize(run.last + 1, codes_[run.cell]);
-    alphabet made;
-    vyre::detail::basic_interner<std::uint8_t> blocks;
-    for (std::size_t first = 0; first < flat.size(); first += alphabet::block_size) {
-      const auto block = std::span{flat}.subspan(first, alphabet::block_size);
-      const std::uint32_t known = blocks.size();
-      made.block_of.push_back(static_cast<std::uint16_t>(blocks.intern(block)));
-      if (made.block_of.back() == known)
-        made.codes.insert(made.codes.end(), block.begin(), block.end());
-    }
-    return made;
-  }
-
-  node_id add_character(syntax_tree& tree, std::span<const interval> set) override {
-    return tree.add_symbols(symbols_for(set));
-  }
-
-  node_id add_lenient_run(syntax_tree& tree, std::span<const interval> set,
-                          std::uint32_t min) override {
-    return tree.add_repeat(tree.add_symbols(symbols_for(set).set(alphabet::stray_byte)),
-                           {min, unbounded});
-  }
-
-  kind_set word_kinds() override { return kinds::word | kind_of(first_code); }
-
- private:
-  [[nodiscard]] symbol_set symbols_for(std::span<const interval> set) const {
-    symbol_set symbols = byte_symbols(set, last_ascii);
-    for (std::size_t cell = 0; cell < codes_.size(); ++cell) {
-      symbols[codes_[cell]] = has(set, cells_.samples()[cell]);
-    }
-    return symbols;
-  }
-
-  partition cells_;
-  std::vector<std::uint8_t> codes_;  // By cell.
-  bool fits_;
-};
+bool may_be_unicode(const rule& each) {
+  return each.flags.find('8') != std::string::npos || each.pattern.starts_with("(*UTF");
+}
 
 }  // namespace
 
-coded_program compile_for_codes(std::span<const rule> rules, bool lines_only) {
-  const auto may_be_unicode = [](const rule& each) {
-    return each.flags.find('8') != std::string::npos || each.pattern.starts_with("(*UTF");
-  };
+std::vector<rule_group> group_by_alphabet(std::span<const rule> rules, std::size_t most_groups) {
+  std::vector<rule_group> groups(1);
   if (rules.size() <= regex::limits::rules && std::ranges::any_of(rules, may_be_unicode)) {
-    if (const survey notes{rules}; notes.is_possible() && notes.gains()) {
-      const auto codes = std::make_shared<code_encoding>(notes);
-      if (codes->fits()) return {compile_with(rules, {codes, lines_only}), codes->table()};
-    }
+    groups = divide(rule_survey{rules}, rules, most_groups);
+  } else {
+    groups[0].indices.resize(rules.size());
+    std::iota(groups[0].indices.begin(), groups[0].indices.end(), std::size_t{0});
   }
-  return {compile_with(rules, {.lines_only = lines_only}), std::nullopt};
+  if (!std::ranges::all_of(rules, &rule::by_line)) return groups;
+  for (rule_group& group : groups) {
+    if (std::ranges::none_of(group.indices,
+                             [&](std::size_t index) { return needs_joined_crlf(rules[index]); })) {
+      continue;
+    }
+    if (!group.codes) group.codes.emplace();
+    group.codes->joins_crlf = true;
+    group.encoding = or_utf8(group.encoding);
+    group.encoding->join_crlf();
+  }
+  return groups;
 }
 
 }  // namespace vyre::scan::detail

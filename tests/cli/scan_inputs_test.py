@@ -142,6 +142,11 @@ class Folders(CommandTest):
         (self.folder / "d/broken").symlink_to("absent")
         self.assert_error(self.scan("-e", "x", "--follow", "d"), "d/broken: No such file")
 
+    def test_recursive_with_nothing_to_read_scans_the_current_folder(self) -> None:
+        self.write("d/a", b"x")
+        self.assertEqual(self.matches("-rle", "x", stdin=subprocess.DEVNULL), b"./d/a\n")
+        self.assertEqual(self.matches("-rle", "x", input=b"x"), b"-\n")
+
     def test_globs_choose_by_name(self) -> None:
         for name in ("d/a.c", "d/b.h", "d/[x].c", "d/.git/c.c", "d/sub.c/e.txt"):
             self.write(name, b"x")
@@ -186,7 +191,12 @@ class Stopping(CommandTest):
 
     def test_a_slow_pipe_gets_each_line_before_the_next(self) -> None:
         rules = str(self.folder / self.write("r", b"0:/cat/\n"))
-        for arguments in (["-e", r"\w+é$"], ["-f", rules], ["-f", rules, "--lines"]):
+        for arguments in (
+            ["-e", r"\w+é$"],
+            ["-f", rules],
+            ["-f", rules, "--lines"],
+            ["-e", r"é\b", "-e", r"\xff"],
+        ):
             with self.start(*arguments) as child:
                 assert child.stdin and child.stdout
                 for number in (1, 2):

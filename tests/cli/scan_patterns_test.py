@@ -85,6 +85,15 @@ class Plain(LineTest):
             ]
         )
 
+    def test_ignoring_case_keeps_words_fixed_strings(self) -> None:
+        words = self.rules("".join(f"kiosks{number}\n" for number in range(100, 140)))
+        self.assertIn(
+            b"40 fixed strings and 0 automata",
+            self.matches("-i", words, "--explain", "--filter=on"),
+        )
+        self.assertEqual(self.lines("\u212aio\u017fKS101\nkioéks101\n", "-i", words), [1])
+        self.assertEqual(self.lines("\u212a\nk\n", "-i", words, "-e", "(?-i)k"), [2])
+
     def test_unicode_holds_in_every_format(self) -> None:
         for form, printed in (
             ("ends", b"5\t0\n"),
@@ -133,7 +142,7 @@ class Plain(LineTest):
             (b"\xc3\xa9\n", "^.+.+$", []),
         ]
         self.assert_lines(cases)
-        # Beside a rule that reads bytes, the text is scanned as it is stored.
+        # Beside a rule that reads bytes, such small ones scan the text as it is stored.
         self.assert_lines(cases, self.rules(r"9:/\xfe/"))
 
     def test_bytes(self) -> None:
@@ -147,7 +156,7 @@ class Plain(LineTest):
         self.assert_lines([("é\n", r"\\xe9|^.$", [1])])
 
     def test_a_pattern_that_is_not_utf8_names_the_option(self) -> None:
-        for rules in (b"# caf\xe9\ncaf\xe9\n", b"# caf\xe9\n1:/caf\xe9/\n"):
+        for rules in (b"caf\xe9\n", b"# caf\xe9\n1:/caf\xe9/\n"):
             self.write("r", rules)
             self.assert_error(self.scan("-f", "r", input="café\n".encode()), r"\Ar:\d: .*--bytes")
             self.assertEqual(self.lines(b"caf\xe9\n", "--bytes", "-f", "r"), [1])
@@ -219,6 +228,28 @@ class Delimited(LineTest):
                 self.assertEqual(self.lines(text, self.rules(rule)), block)
                 self.assertEqual(self.lines(text, self.rules(rule), "--lines"), by_line)
 
+    def test_a_lone_cr_is_part_of_its_line(self) -> None:
+        draw = random.Random(6)
+        text = bytes(draw.choices(b"aab\r\r\n\xe9", k=150_000))
+        patterns = [rb"a$", rb"^\r?$", rb"a\r+\Z", rb"^[^a]b"]
+        expected = []
+        for line in re.finditer(rb"(?s)(?=.)([^\n]*?)(\r?\n|\Z)", text):
+            for rule, pattern in enumerate(patterns):
+                if found := re.search(pattern, line[1]):
+                    expected.append(
+                        (line.start() + found.end(), rule, line.start() + found.start())
+                    )
+        rules = self.write("r", b"".join(b"%d:/%s/\n" % each for each in enumerate(patterns)))
+        arguments = ["-f", rules, "--lines", "--format=spans", "--memory-limit=1M"]
+        self.assertTrue(
+            self.matches(*arguments, input=text)
+            == b"".join(
+                b"%d\t%d\t%d\n" % (start, end, rule) for end, rule, start in sorted(expected)
+            )
+        )
+        names = [self.write("1", b"a\rb\nba\r"), self.write("2", b"\nba\r\n")]
+        self.assertEqual(self.matches(self.rules("1:/a$/"), "--lines", "-c", *names), b"1:0\n2:1\n")
+
     def test_lines_in_any_format_keep_the_inputs_offsets(self) -> None:
         rules = self.rules("1:/^a+/H\n2:/b$/\n3:/^$/\n")
         self.write("t", b"aab\r\n\nab")
@@ -236,7 +267,61 @@ class Delimited(LineTest):
         text = "cat\r\nconcat\na cat\n"
         self.assertEqual(self.lines(text, self.rules("1:/cat/"), "-x"), [1])
         self.assertEqual(self.lines(text, self.rules("1:/cat/"), "-w"), [1, 3])
+        self.assertEqual(self.lines("été\nét\n", self.rules("1:/ét/8"), "-w"), [2])
         self.assertEqual(self.lines(text, self.rules("1:/t\\s+c/"), "-v"), [1, 3])
+
+
+class Mixtures(LineTest):
+    """No rule changes what another matches, though they need different alphabets."""
+
+    def test_each_finds_what_it_finds_alone(self) -> None:
+        draw = random.Random(7)
+        units = [*(each.encode() for each in "aab  \nяж中"), b"\xff"]
+        for index, size in enumerate((60_000, 0, 50, 300)):
+            self.write(f"d/{index}", b"".join(draw.choices(units, k=size)))
+        wide = "|".join(chr(0x4E00 + each) for each in range(60))
+        patterns = [
+            r"\bя\w",
+            r"\xff.",
+            r"^$",
+            rf"\<(?:{wide})\>",
+            r"\b[абвгдежзи]я?к?л?м?н?о?п?р?\b",
+        ]
+        for options in (
+            ["--format=spans"],
+            ["--format=ends", "--lines"],
+            [],
+            ["--format=count"],
+            ["--format=rules"],
+        ):
+
+            def rows(*chosen: str, options: list[str] = options) -> list[list[bytes]]:
+                arguments = [*options, "--memory-limit=2M", *(f"-e{each}" for each in chosen)]
+                lines = self.matches(*arguments, "d").split(b"\n")[:-1]
+                return [line.split(b"\t") if options else line.split(b":", 3) for line in lines]
+
+            column = 2 if not options else 0 if options == ["--format=count"] else -1
+            together = rows(*patterns)
+            for rule, pattern in enumerate(patterns):
+                own = [row.copy() for row in together if row[column] == b"%d" % rule]
+                for row in own:
+                    row[column] = b"0"
+                self.assertTrue(own == rows(pattern), (options, pattern))
+            if "--lines" in options:
+                self.assertEqual(
+                    together, sorted(together, key=lambda row: (row[0], int(row[1]), row[2]))
+                )
+        plan = self.matches("--explain", *(f"-e{each}" for each in patterns))
+        self.assertEqual(plan.count(b"\nalphabet: "), 2)
+
+    def test_refusals_are_named_across_them(self) -> None:
+        result = self.scan("-e", r"\xff(", "-e", r"\bя", "-e", r"\b\w(?=a)", "-e", r"\xfe")
+        self.assertEqual(re.findall(rb"rule (\d), ", result.stderr), [b"0", b"2"])
+
+    def test_word_boundaries_that_stay_ascii_are_told_of(self) -> None:
+        result = self.scan("-e", r"\ba", "-e", r"\xff", "--format=tokens", input=b"a")
+        self.assertEqual((result.returncode, result.stdout), (0, b"0\t1\t0\n"))
+        self.assertRegex(result.stderr, rb"\Avyre: -e '.ba': warning: word boundaries .*ASCII")
 
 
 class Refusals(LineTest):
@@ -258,6 +343,8 @@ class Refusals(LineTest):
                 re.findall(rb"r:(\d): skipped rule", result.stderr), [b"1", b"4", b"2"]
             )
         self.assert_error(self.scan("--skip-unsupported", "-e", "(?=a)"), "lookaround")
+        arguments = ["-f", self.write("r", b"1:/\xe9/\n2:/a/\n"), "--skip-unsupported"]
+        self.assertEqual(self.scan(*arguments, input=b"a").stdout, b"-:1:2:a\n")
 
 
 class Costs(CommandTest):
@@ -278,6 +365,11 @@ class Costs(CommandTest):
             times.append(self.seconds("-f", self.write("r", rules.encode()), text))
         plain = "".join(rf"\w+ {word} \w{{3,8}}" + "\n" for word in words)
         times.append(self.seconds("-f", self.write("r", plain.encode()), text))
+        times.append(
+            self.seconds(
+                "-f", "r", "-e", r"\xff", "-e", "".join(map(chr, range(0x4E00, 0x4F00))), text
+            )
+        )
         self.assertLess(max(times), 0.5 + 8 * times[0], times)
 
     def test_spans_of_tiny_files_cost_what_their_ends_do(self) -> None:

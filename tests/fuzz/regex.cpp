@@ -76,7 +76,9 @@ bool test_input(std::string_view input) {
   const scan::program program = scan::compile({rule});
   const std::string_view text = input.empty() ? rule.pattern : input;
   check_ends(*pattern, scan::detail::units_of(program)[0].automaton, text.substr(0, longest_text));
-  static_cast<void>(scan::detail::compile_for_codes({&rule, 1}, true));
+  const auto groups = scan::detail::group_by_alphabet({&rule, 1}, 2);
+  require(groups.size() == 1);
+  static_cast<void>(scan::detail::compile_with({&rule, 1}, {groups[0].encoding, true}));
   return true;
 }
 

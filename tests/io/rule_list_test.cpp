@@ -90,8 +90,12 @@ TEST(RuleList, ReadsAPlainPatternAsUnicodeUnlessItNamesAByte) {
     EXPECT_EQ(read(pattern).rules()[0].flags, "mV") << pattern;
   }
   for (const char* pattern : {"caf\xE9", "\x80", "\xC0\x80", "\xED\xA0\x80", "\xF4\x90\x80\x80"}) {
-    EXPECT_TRUE(is_refused("a\n"s + pattern, "f:2: the pattern is not UTF-8"));
-    EXPECT_EQ(read(pattern, {.bytes = true}).rules()[0].flags, "mV") << pattern;
+    for (const std::string& line : {std::string{pattern}, "1:/"s + pattern + '/'}) {
+      EXPECT_TRUE(test::throws(errc::syntax,
+                               "not valid UTF-8. Fix: save it as UTF-8, or use --bytes",
+                               [&] { return scan::compile(read(line).rules()); }));
+      EXPECT_EQ(scan::compile(read(line, {.bytes = true}).rules()).rule_count(), 1U);
+    }
   }
 }
 
@@ -158,6 +162,7 @@ TEST(RuleList, WarnsOfWhatWasProbablyNotMeant) {
   EXPECT_EQ(only_warning(read("My rules\n1:/a/\n2:/b/\n"), 24), "f:2: warning: this looks");
   EXPECT_EQ(only_warning(read("1:/a/i # this/is\n"), 28), "f:1: warning: the regex runs");
   EXPECT_EQ(only_warning(read("a\nb \r\nc\t\n"), 23), "f:2: warning: the blank");
+  EXPECT_EQ(only_warning(read("/a/gi\n"), 24), "f:1: warning: this looks");
   rule_list mixed = read("5:/a/\n0:/b/\n");
   mixed.add_pattern("c", "first");
   EXPECT_EQ(only_warning(mixed, 28), "f:2: warning: rules without ");

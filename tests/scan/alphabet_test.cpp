@@ -19,7 +19,15 @@
 namespace vyre::test {
 namespace {
 
-using scan::detail::compile_for_codes;
+struct coded_program {
+  scan::program rules;
+  scan::detail::alphabet codes;
+};
+
+coded_program compile_for_codes(const std::vector<scan::rule>& rules) {
+  const scan::detail::rule_group group = scan::detail::group_by_alphabet(rules, 1).at(0);
+  return {scan::detail::compile_with(rules, {group.encoding}), group.codes.value()};
+}
 
 VYRE_BACKEND_SUITE(Alphabet);
 
@@ -77,7 +85,7 @@ std::string random_unicode_text(std::mt19937_64& random, std::size_t units) {
 
 TEST(AlphabetChoice, CodesAreUsedOnlyWhereTheyAreExactAndGain) {
   const auto uses_codes = [](const std::vector<scan::rule>& rules) {
-    return compile_for_codes(rules, false).codes.has_value();
+    return scan::detail::group_by_alphabet(rules, 1).at(0).codes.has_value();
   };
   const scan::rule letters{1, R"(\pL{9000})", "8"};
   EXPECT_TRUE(uses_codes({letters, {2, R"(\bcat\w)"}}));
@@ -96,6 +104,29 @@ TEST(AlphabetChoice, CodesAreUsedOnlyWhereTheyAreExactAndGain) {
   EXPECT_FALSE(uses_codes(rules));
 }
 
+TEST(AlphabetChoice, RulesThatCannotShareCodesGetGroupsOfTheirOwn) {
+  const auto indices_of = [](const std::vector<scan::rule>& rules) {
+    std::vector<std::vector<std::size_t>> lists;
+    for (const auto& group : scan::detail::group_by_alphabet(rules, 3))
+      lists.push_back(group.indices);
+    return lists;
+  };
+  using lists = std::vector<std::vector<std::size_t>>;
+  const scan::rule bytes{1, "a.b"};
+  EXPECT_EQ(indices_of({bytes, {2, R"(\pL)", "8"}}), (lists{{0, 1}}));
+  EXPECT_EQ(indices_of({bytes, {2, R"(\pL{9})", "8"}, {3, "c"}, {2, "d"}}),
+            (lists{{1, 3}, {0, 2}}));
+  EXPECT_EQ(indices_of({bytes, {1, R"(\pL{9})", "8"}}), (lists{{0, 1}}));
+
+  std::vector<scan::rule> wide(3, {0, R"(\pL{9})", "8"});
+  for (std::uint32_t id = 0; id < wide.size(); ++id) {
+    wide[id].id = id;
+    for (char32_t each = 0; each < 100; ++each)
+      wide[id].pattern += encode_character(U'一' + (100 * id) + each, true);
+  }
+  EXPECT_EQ(indices_of(wide), (lists{{0}, {1}, {2}}));
+}
+
 TYPED_TEST(Alphabet, StreamsCutAnywhereGiveTheEndsInBytes) {
   const auto& backend = this->backend();
   constexpr std::size_t headroom = scan::detail::headroom_bytes;
@@ -104,10 +135,10 @@ TYPED_TEST(Alphabet, StreamsCutAnywhereGiveTheEndsInBytes) {
     const std::vector<scan::rule> rules = random_unicode_rules(random);
     const std::string text = random_unicode_text(random, seed % 2 == 0 ? 12 : 300);
     const match_list expected = simulate(scan::compile(rules), text);
-    const auto coded = compile_for_codes(rules, false);
+    const auto coded = compile_for_codes(rules);
     const auto scanner = make_scanner(backend, coded.rules);
     const auto stream = scanner->open_stream();
-    scan::detail::transcoder table{backend, coded.codes.value()};
+    scan::detail::transcoder table{backend, coded.codes};
     scan::detail::stream_transcoder codes{backend, &table};
 
     match_list found;
@@ -149,11 +180,11 @@ TYPED_TEST(Alphabet, NoCharacterRunsFromOneRecordIntoTheNext) {
       for (const auto& [end, id] : simulate(direct, bytes)) expected.push_back({end, id, record});
       offsets.push_back(offsets.back() + bytes.size());
     }
-    const auto coded = compile_for_codes(rules, false);
+    const auto coded = compile_for_codes(rules);
     const auto scanner = make_scanner(backend, coded.rules);
     const auto records = scanner->open_records();
     if (records == nullptr) GTEST_SKIP() << "this program has no records for the backend";
-    scan::detail::transcoder table{backend, coded.codes.value()};
+    scan::detail::transcoder table{backend, coded.codes};
     const auto bytes = to_device(backend, text);
     const auto bounds = to_device(backend, offsets);
     const auto column = table.rewrite(bytes.view(), bounds.view());

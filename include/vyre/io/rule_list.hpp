@@ -38,8 +38,7 @@ class rule_list {
  public:
   explicit rule_list(rule_options options = {}) : options_{options} {}
 
-  /// Adds a plain pattern, which means what it means in ripgrep. Throws errc::syntax at `origin`
-  /// if it is not UTF-8.
+  /// Adds a plain pattern, which means what it means in ripgrep.
   void add_pattern(std::string_view pattern, std::string origin);
 
   /// Adds the `contents` of a rules file. Throws errc::syntax or errc::limit_exceeded at `name` and

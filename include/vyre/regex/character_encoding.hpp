@@ -45,6 +45,13 @@ class character_encoding {
 
   /// Where two symbols may belong to one character.
   [[nodiscard]] virtual condition inside_character() const { return never; }
+
+  /// Says that the text has lost the CR of each CRLF.
+  void join_crlf() { has_crlf_ = false; }
+  [[nodiscard]] bool has_crlf() const { return has_crlf_; }
+
+ private:
+  bool has_crlf_ = true;
 };
 
 /// One byte of `set` that the bytes on either side show to be part of no character.

@@ -85,7 +85,7 @@ class item_builder {
   }
 
   [[nodiscard]] condition subject_end(bool before_last_newline) const {
-    if (modes_->by_line) return at_crlf_line_end;
+    if (modes_->by_line) return line_end();
     return before_last_newline ? at_last_line_end : at_text_end;
   }
 
@@ -95,11 +95,13 @@ class item_builder {
 
   [[nodiscard]] condition dollar() const {
     if (!modes_->multiline) return subject_end(true);
-    return modes_->crlf || modes_->by_line ? at_crlf_line_end : at_line_end;
+    return modes_->crlf || modes_->by_line ? line_end() : at_line_end;
   }
 
-  [[nodiscard]] condition at(word_edge edge) const {
-    const kind_set word = is_unicode() ? encoding_->word_kinds() : kinds::word;
+  /// With `unicode`, words are Unicode in any pattern that is UTF-8, as they are in ripgrep's.
+  [[nodiscard]] condition at(word_edge edge, bool unicode = false) const {
+    unicode = is_unicode() || (unicode && modes_->utf8);
+    const kind_set word = unicode ? encoding_->word_kinds() : kinds::word;
     const condition start = between(~word, word);
     const condition end = between(word, ~word);
     const std::array by_edge{start | end,
@@ -108,20 +110,21 @@ class item_builder {
                              end,
                              between(~word, kinds::all),
                              between(kinds::all, ~word)};
-    return by_edge[static_cast<std::size_t>(edge)] & between_characters();
+    return by_edge[static_cast<std::size_t>(edge)] &
+           (unicode ? ~encoding_->inside_character() : always);
   }
 
   /// The whole pattern, with what the modes ask of its two ends.
   node_id add_ends(node_id root) {
     condition before = always;
     // The CR of a CRLF is no part of a line, but only the symbol after it tells.
-    condition after = modes_->by_line && reads_return_ ? ~inside_crlf : always;
+    condition after = modes_->by_line && reads_return_ ? outside_crlf() : always;
     if (modes_->whole_line) {
       before &= line_start();
-      after &= at_crlf_line_end;
+      after &= line_end();
     } else if (modes_->whole_word) {
-      before &= at(word_edge::start_half);
-      after &= at(word_edge::end_half);
+      before &= at(word_edge::start_half, true);
+      after &= at(word_edge::end_half, true);
     }
     if (before == always && after == always) return root;
     return tree_->add_sequence(
@@ -130,16 +133,20 @@ class item_builder {
 
   /// Where a match may be empty.
   [[nodiscard]] condition empty_allowed() const {
-    const condition in_text =
-        modes_->utf8 && !modes_->ripgrep ? at_character_boundary : between_characters();
-    return modes_->by_line ? in_text & in_a_line & ~inside_crlf : in_text;
+    condition in_text = modes_->utf8 ? at_character_boundary : always;
+    if (is_unicode()) in_text = ~encoding_->inside_character();
+    return modes_->by_line ? in_text & in_a_line & outside_crlf() : in_text;
   }
 
  private:
   [[nodiscard]] bool is_unicode() const { return modes_->ripgrep && modes_->utf8; }
 
-  [[nodiscard]] condition between_characters() const {
-    return is_unicode() ? ~encoding_->inside_character() : always;
+  [[nodiscard]] condition outside_crlf() const {
+    return encoding_->has_crlf() ? ~inside_crlf : always;
+  }
+
+  [[nodiscard]] condition line_end() const {
+    return encoding_->has_crlf() || modes_->ripgrep ? at_crlf_line_end : at_line_end;
   }
 
   [[nodiscard]] condition line_start() const {

@@ -84,10 +84,12 @@ class pattern_reader {
       seek(text_.size() - left.size());
       return as_character(value);
     }
-    if (modes_->utf8) {
+    if (modes_->utf8 || (modes_->whole_characters && !modes_->ripgrep)) {
       mark();
       malformed("the pattern is not valid UTF-8",
-                "encode it as UTF-8, or drop flag 8 to match bytes");
+                modes_->whole_characters
+                    ? "save it as UTF-8, or use --bytes to match its bytes as they are"
+                    : "encode it as UTF-8, or drop flag 8 to match bytes");
     }
     return static_cast<unsigned char>(text_[offset_++]);
   }

@@ -16,22 +16,29 @@
 
 namespace vyre::regex::detail {
 
-/// A node with the same ends as `id`, in which the repeats that come first take their minimum.
-inline node_id with_least_lead(syntax_tree& tree, node_id id) {
+enum class match_side : std::uint8_t { start, end };
+
+/// A node in which the repeats at one side take their minimum. Its matches have the same other
+/// side.
+inline node_id with_least_repeats(syntax_tree& tree, node_id id, match_side side) {
   const node item = tree[id];
   if (item.empty == always) return tree.add_empty();
   if (item.kind == node_kind::repeat) {
-    if (item.bounds.min == 1) return with_least_lead(tree, item.operand);
+    if (item.bounds.min == 1) return with_least_repeats(tree, item.operand, side);
     return tree.add_repeat(item.operand, {item.bounds.min, item.bounds.min});
   }
   const bool sequence = item.kind == node_kind::sequence;
   if (!sequence && item.kind != node_kind::alternation) return id;
-  if (sequence && tree[tree.children(item)[0]].kind == node_kind::symbols) return id;
+  const auto place = [&](std::uint32_t count) {
+    return side == match_side::start ? count : item.child_count - 1 - count;
+  };
+  if (sequence && tree[tree.children(item)[place(0)]].kind == node_kind::symbols) return id;
 
   lean_vector<node_id> children;
   children.append(tree.children(item));
-  for (node_id& child : children) {
-    child = with_least_lead(tree, child);
+  for (std::uint32_t count = 0; count < item.child_count; ++count) {
+    node_id& child = children[place(count)];
+    child = with_least_repeats(tree, child, side);
     if (sequence && tree[child].empty != always) break;
   }
   if (sequence) return tree.add_sequence(children);
@@ -44,16 +51,18 @@ inline node_id with_least_lead(syntax_tree& tree, node_id id) {
 inline void shrink_leading_repeats(expression& pattern) {
   // A match must not shrink to an empty one that is not allowed in its place.
   if ((pattern.tree[pattern.root].empty & ~pattern.empty_allowed) != never) return;
-  pattern.root = with_least_lead(pattern.tree, pattern.root);
+  pattern.root = with_least_repeats(pattern.tree, pattern.root, match_side::start);
 }
 
-/// For a search that lays each match in the line of its last byte. An empty match at the start of a
-/// line would land in the line before, so it reads one byte. Only the lines stay as they were.
-inline void keep_empty_matches_in_their_lines(expression& pattern, const syntax_modes& modes) {
+/// For a search that only lays each match in the line of its last byte. Fewer ends then do, as in
+/// `error` for `error.*`. An empty match at the start of a line would land in the line before, so
+/// it reads one byte.
+inline void reduce_to_lines(expression& pattern, const syntax_modes& modes) {
   syntax_tree& tree = pattern.tree;
-  // One match tells of a line as well as one at every offset does.
   if (modes.by_line && tree[pattern.root].empty == always) {
     pattern.root = tree.add_assertion(at_line_start);
+  } else if (modes.by_line && tree[pattern.root].empty == never) {
+    pattern.root = with_least_repeats(tree, pattern.root, match_side::end);
   }
   if (modes.ripgrep) pattern.empty_allowed &= in_a_line;
   constexpr condition after_newline = between(kinds::inner_newline, kinds::all);

@@ -131,7 +131,7 @@ class rule_compiler {
 
   [[nodiscard]] regex::detail::expression pattern() {
     regex::detail::expression parsed = parse_rule(rules_[current_], *encoding_);
-    if (lines_only_) keep_empty_matches_in_their_lines(parsed, flags_of(rules_[current_]).modes);
+    if (lines_only_) reduce_to_lines(parsed, flags_of(rules_[current_]).modes);
     shrink_leading_repeats(parsed);
     return parsed;
   }

@@ -39,16 +39,9 @@ bool has_byte_escape(std::string_view pattern) {
   return false;
 }
 
-void require_utf8(std::string_view pattern, std::string_view origin) {
-  if (detail::is_utf8(pattern)) return;
-  throw error{errc::syntax, origin, "the pattern is not UTF-8, and may be in Latin-1 or the like",
-              "save it as UTF-8, or use --bytes to match its bytes as they are"};
-}
-
 }  // namespace
 
 void rule_list::add_pattern(std::string_view pattern, std::string origin) {
-  if (!options_.bytes) require_utf8(pattern, origin);
   add_plain(pattern, std::move(origin));
   keep_names_apart();
 }
@@ -63,12 +56,7 @@ void rule_list::add_file(std::string contents, std::string_view name) {
                 "there are more than " + std::to_string(regex::limits::rules) + " rules",
                 "split them into several files, and scan with each in turn"};
   }
-  for (const detail::typed_line& line : lines) {
-    const std::string_view pattern =
-        file.is_delimited() ? file.read_delimited(line).parts.regex : line.text;
-    if (!options_.bytes && !detail::is_utf8(pattern)) require_utf8(pattern, file.origin(line));
-  }
-
+  // This reads every line, so nothing after it can fail.
   for (std::string& message : file.warnings()) warnings_.push_back(std::move(message));
   for (const detail::typed_line& line : lines) {
     if (!file.is_delimited()) {
@@ -80,7 +68,8 @@ void rule_list::add_file(std::string contents, std::string_view name) {
          .pattern = std::string{parts.regex},
          .flags = std::string{*parts.flags},
          .name = std::string{parts.is_named() ? parts.label : ""},
-         .dialect = scan::dialect::rules_file,
+         .dialect = options_.bytes && !detail::is_utf8(parts.regex) ? scan::dialect::hyperscan
+                                                                    : scan::dialect::rules_file,
          .by_line = options_.delimited_by_line},
         parts.label.empty() ? label::none
         : parts.is_named()  ? label::name

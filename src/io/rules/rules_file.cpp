@@ -8,6 +8,7 @@
 #include <utility>
 
 #include <vyre/core/spelling.hpp>
+#include <vyre/regex/syntax_modes.hpp>
 
 namespace vyre::io::detail {
 
@@ -93,9 +94,12 @@ std::vector<std::string> rules_file::warnings() const {
   const auto looks_delimited = [&](std::string_view text) {
     const std::optional<rule_line> rule = read_rule_line(text);
     if (!rule || !guessed_) return false;
-    if (!rule->label.empty()) return rule->is_numbered() || rule->has_flags();
-    return rule->has_flags(rule->flags && rule->flags->size() == 1 ? 1 : 0) &&
-           !rule->flags->empty() && !rule->has_bare_slash();
+    if (rule->is_numbered() || (rule->is_named() && rule->has_flags())) return true;
+    // JavaScript's flags and PCRE's are near misses, and no path ends in them alone.
+    const std::string_view flags = rule->flags.value_or("");
+    const std::string letters = std::string{regex::detail::flag_letters} + "guyUADJ";
+    return !flags.empty() && flags.find_first_not_of(letters) == std::string_view::npos &&
+           !rule->has_bare_slash();
   };
   warn_once(looks_delimited,
             "this looks like a delimited rule, but the file is read as one of plain patterns",

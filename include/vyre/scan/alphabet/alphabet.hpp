@@ -3,33 +3,41 @@
 // class takes one position. ASCII stands for itself. A program that calls this links vyre::io.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include <vyre/scan/program.hpp>
 #include <vyre/scan/rule.hpp>
+#include <vyre/scan/rule_parser.hpp>
 
 namespace vyre::scan::detail {
 
-/// The code of each code point beyond ASCII, in blocks that are shared where they are equal.
 struct alphabet {
   static constexpr std::uint32_t block_size = 256;
   /// For a byte that is part of no character.
   static constexpr std::uint8_t stray_byte = 0xFF;
 
-  std::vector<std::uint16_t> block_of;
-  std::vector<std::uint8_t> codes;
+  /// The code of each code point beyond ASCII, in blocks that are shared where they are equal.
+  /// Without any, each byte is its own code.
+  std::vector<std::uint16_t> block_of{};
+  std::vector<std::uint8_t> codes{};
+  /// Whether a CRLF is read as one LF. An automaton cannot tell its CR from a lone one in time.
+  bool joins_crlf = false;
 };
 
-struct coded_program {
-  program rules;
-  std::optional<alphabet> codes;  ///< None if the program reads the text as it is stored.
+/// Rules that read a text in the same way, and so can be one program.
+struct rule_group {
+  std::vector<std::size_t> indices;  ///< In the list, ascending.
+  shared_encoding encoding = nullptr;
+  std::optional<alphabet> codes = std::nullopt;  ///< None if they read the text as it is stored.
+  /// The first rule whose word boundaries should be Unicode, and are ASCII for lack of codes.
+  std::optional<std::size_t> ascii_words = std::nullopt;
 };
 
-/// Compiles for codes if that gains something, no rule reads bytes beyond ASCII, and the codes
-/// suffice. Only codes give ripgrep's word boundaries their Unicode meaning.
-coded_program compile_for_codes(std::span<const rule> rules, bool lines_only);
+/// One group, unless some rules gain much from codes that others cannot share: those that read
+/// bytes beyond ASCII, or tell too many characters apart. Each id is in one group.
+std::vector<rule_group> group_by_alphabet(std::span<const rule> rules, std::size_t most_groups);
 
 }  // namespace vyre::scan::detail

@@ -34,7 +34,9 @@ class stream_transcoder {
 
   /// Without `codes`, each piece stays as it is.
   stream_transcoder(const Backend& backend, transcoder<Backend>* codes)
-      : backend_{backend}, codes_{codes} {}
+      : backend_{backend},
+        codes_{codes},
+        syntax_{codes != nullptr ? codes->syntax() : unit_syntax{}} {}
 
   /// A stream has given every match that ends before this offset.
   [[nodiscard]] std::uint64_t settled() const { return at_.last_start; }
@@ -43,10 +45,10 @@ class stream_transcoder {
   [[nodiscard]] staged stage(piece_with_headroom piece, std::string_view on_host) {
     std::string tail = held_;
     tail += on_host.substr(on_host.size() - std::min(on_host.size(), 2 * longest_unit));
-    return stage(piece, tail, codes_ == nullptr ? 0 : unfinished_bytes(tail));
+    return stage(piece, tail, unfinished_bytes(tail));
   }
 
-  /// The bytes that waited for the rest of a character, at the end of the text.
+  /// The bytes that waited for the rest of a unit, at the end of the text.
   [[nodiscard]] staged stage_end() {
     if (held_.empty()) return stage({}, {}, 0);
     const span<std::byte> room =
@@ -91,9 +93,11 @@ class stream_transcoder {
  private:
   static constexpr std::size_t longest_unit = 4;
 
-  /// How many of the last bytes may be the beginning of a character.
-  static std::size_t unfinished_bytes(std::string_view tail) {
-    for (std::size_t count = 1; count < longest_unit && count <= tail.size(); ++count) {
+  /// How many of the last bytes may be the beginning of a unit.
+  [[nodiscard]] std::size_t unfinished_bytes(std::string_view tail) const {
+    if (syntax_.crlf && tail.ends_with('\r')) return 1;
+    for (std::size_t count = 1; syntax_.utf8 && count < longest_unit && count <= tail.size();
+         ++count) {
       const auto byte = static_cast<std::uint8_t>(tail[tail.size() - count]);
       if ((byte & 0xC0U) != 0x80) return announced_bytes(byte) > count ? count : 0;
     }
@@ -102,8 +106,8 @@ class stream_transcoder {
 
   [[nodiscard]] std::size_t last_unit_bytes(std::string_view tail) const {
     const auto* end = reinterpret_cast<const std::uint8_t*>(tail.data()) + tail.size();
-    std::size_t count = codes_ == nullptr ? 1 : std::min(tail.size(), longest_unit);
-    while (read_unit(end - count, count).bytes != count) --count;
+    std::size_t count = std::min(tail.size(), longest_unit);
+    while (syntax_.read(end - count, count).bytes != count) --count;
     return count;
   }
 
@@ -134,8 +138,9 @@ class stream_transcoder {
 
   Backend backend_;
   transcoder<Backend>* codes_;
+  unit_syntax syntax_;
   unit_progress at_;
-  std::string held_;  // What may be the beginning of a character. It goes before the next piece.
+  std::string held_;  // What may be the beginning of a unit. It goes before the next piece.
   buffer<offset_pair> open_starts_;
   buffer<std::byte> last_room_;
 };

@@ -1,5 +1,5 @@
-// An alphabet on a backend. It rewrites a text or a column in codes, unless that is all ASCII and
-// so its own code.
+// An alphabet on a backend. It rewrites a text or a column in codes, unless that is its own code,
+// as ASCII is.
 #pragma once
 
 #include <cstddef>
@@ -24,22 +24,26 @@ class transcoder {
  public:
   /// A text, or a column of records that lie end to end.
   struct rewritten {
-    span<const char> codes;  ///< The text itself if that is ASCII, or else behind `headroom_bytes`.
+    span<const char> codes;  ///< The text itself, or else behind `headroom_bytes`.
     span<const std::uint64_t> record_offsets{};
     unit_index index{};
   };
 
   transcoder(const Backend& backend, const alphabet& table)
       : backend_{backend},
+        syntax_{!table.codes.empty(), table.joins_crlf},
         block_of_{to_device(backend, table.block_of)},
         table_{to_device(backend, table.codes)} {}
 
-  /// Synchronises once, or twice if the text is not ASCII.
+  [[nodiscard]] unit_syntax syntax() const { return syntax_; }
+
+  /// Synchronises once, or twice if the text is not its own code.
   [[nodiscard]] rewritten rewrite(span<const char> bytes,
                                   span<const std::uint64_t> record_offsets = {}) {
     const auto range = backend_.trace("vyre::scan::transcode");
     const unit_text text{{reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()},
-                         record_offsets};
+                         record_offsets,
+                         syntax_};
     const std::uint64_t words = ceil_div(std::uint64_t{text.bytes.size()}, unit_word_bytes);
     if (words == 0) return {bytes, record_offsets};
     const span<std::uint64_t> starts =
@@ -87,6 +91,7 @@ class transcoder {
 
  private:
   Backend backend_;
+  unit_syntax syntax_;
   buffer<std::uint16_t> block_of_;
   buffer<std::uint8_t> table_;
   buffer<std::uint64_t> starts_;
