@@ -86,6 +86,10 @@ TEST(edge_table, tells_the_separator_from_several_rows) {
   EXPECT_EQ(edges_in("Lee, A;b\nb;c"), "Lee, A>b b>c ");
   EXPECT_EQ(edges_in("La;,Lb;\nLb;,Lc;"), "La;>Lb; Lb;>Lc; ");
   EXPECT_EQ(edges_in("Up|Pete Docter\nCars|Pixar"), "Up>Pete Docter Cars>Pixar ");
+  EXPECT_EQ(edges_in("a | b\nc | d"), "a>b c>d ");
+  EXPECT_EQ(edges_in("A a|B b\nB b|C c"), "A a>B b B b>C c ");
+  EXPECT_EQ(edges_in("a b x|y"), "a>b:x|y ");
+  EXPECT_TRUE(refuses("Up|Pete Docter", "g:1: spaces or | could separate"));
   EXPECT_EQ(edges_in("gi|1 gi|2"), "gi|1>gi|2 ");
   EXPECT_EQ(edges_in("<a,b> <c>"), "<a,b>><c> ");
   EXPECT_EQ(edges_in("New York\tLos Angeles\nLos Angeles\tSan Diego"),
@@ -105,9 +109,36 @@ TEST(edge_table, takes_for_a_title_only_what_names_no_node) {
   EXPECT_EQ(edges_in("a b\nstart end\nc d", {.header = false}), "a>b start>end c>d ");
 }
 
+TEST(edge_table, drops_no_edge_as_a_title) {
+  for (const char* text : {"Ann Lee,Bob Ray\nCy Poe,Di Fox\nparent,child\nx y,z w",
+                           "main,init,calls into\nstart,end,edge\nx,y,k",
+                           "a,b\nsource\ttarget\nc\td", "a,b\nc,d\nsource,target,weight\ne,f,1"}) {
+    EXPECT_TRUE(refuses(text, "this could be a header under a title")) << text;
+  }
+  EXPECT_TRUE(refuses("a b\nb c\nsource,target\nx,y", "g:3: split at spaces"));
+  for (const char* title :
+       {"Edge list", "My edges, May", "Date:,today\nBy:,me", "Made,2024,in,May"}) {
+    EXPECT_EQ(edges_in(title + std::string{"\nsource,target\nNew York,b"}), "New York>b ") << title;
+  }
+}
+
+TEST(edge_table, drops_no_edge_as_a_header) {
+  for (const char* text : {"start end 5\na b 6", "start,end,flow\na,b,flow"}) {
+    EXPECT_TRUE(refuses(text, "g:1: this could be a header")) << text;
+  }
+  EXPECT_EQ(edges_in("0,1\n0,1\n2,3", {.header = true}), "0>1 2>3 ");
+  EXPECT_EQ(edges_in("u,v\nu,v\nv,w", {.header = true}), "u>v v>w ");
+  EXPECT_EQ(edges_in("u,v\na,b\nu,v\nb,c", {.header = true}), "a>b b>c ");
+  EXPECT_EQ(edges_in("a\tb\nstart date\tend date\nc\tNew York"),
+            "a>b start date>end date c>New York ");
+  EXPECT_EQ(edges_in("source key\ttarget key\nA a\tB b", {.header = true}), "A a>B b ");
+  EXPECT_EQ(edges_in("from to\tweight\n1 2\t0.5"), "1>2 ");
+}
+
 TEST(edge_table, takes_no_kind_from_a_weight_or_a_dictionary) {
   for (const char* text :
-       {"source,target,weight\na,b,1", "# from to Edge_Weight\na b 1", "a b {}", "a\tb\t{'w': 1}",
+       {"source,target,weight\na,b,1", "# from to Edge_Weight\na b 1", "a b {}",
+        "from,to,w\na,b,0.5", "from,to,Weight (kg)\na,b,2", "a\tb\t{'w': 1}",
         "a,b,{'w': 1, 'c': \"it's\"}", "a b {'w': (1, 2); 3}", "\"\",V1,V2,weight\n1,a,b,2"}) {
     EXPECT_EQ(edges_in(text), "a>b ") << text;
   }
@@ -126,6 +157,7 @@ TEST(edge_table, drops_no_row_that_starts_with_a_hash) {
   EXPECT_EQ(edges_in(text, {.comments = false}), "#x>b a>#x #>c ");
   EXPECT_EQ(edges_in(text, {.comments = true}), "a>#x ");
   EXPECT_EQ(edges_in("#----\n#from,to\na,b\n# c,d\n#one,two,three\n#from,to"), "a>b ");
+  EXPECT_EQ(edges_in("# to,from\na b"), "b>a ");
   EXPECT_EQ(edges_in("#u,v\na,b", {.header = true}), "a>b ");
 }
 
@@ -159,12 +191,14 @@ TEST(edge_table, refuses_what_only_looks_like_a_table) {
 TEST(arrow_list, reads_edges_as_people_write_them) {
   for (const char* text :
        {"a -> b\nb -> c", "a->b;\nb->c;", "a -> b -> c # all", "b <- a\n\"b\" => c",
-        "a\t->\tb\nb\t->\tc", "a → b\nb --> c [color=red, style=bold];", "a ->b\nb-> c"}) {
+        "a\t->\tb\nb\t->\tc", "a → b\nb --> c [color=red, style=bold];", "a ->b\nb-> c",
+        "a ---> b\nc <== b", "a ==> b\nb⟶c"}) {
     EXPECT_EQ(edges_in(text), "a>b b>c ") << text;
   }
   for (const char* text : {"a -> b: x\nb -> c : y", "a -> b x\nb -> c y", "a -> b\tx\nb -> c\ty"}) {
     EXPECT_EQ(edges_in(text), "a>b:x b>c:y ") << text;
   }
+  EXPECT_EQ(edges_in("a <--> b\nc <=> d"), "a>b b>a c>d d>c ");
   EXPECT_EQ(edges_in("a -- b\nc <-> c"), "a>b b>a c>c ");
   EXPECT_EQ(edges_in("Rome -> New York\nNew York -> std::map"), "Rome>New York New York>std::map ");
   EXPECT_EQ(edges_in("p->x -> \"a -> b\""), "p->x>a -> b ");
@@ -174,6 +208,8 @@ TEST(arrow_list, leaves_tables_with_arrows_in_their_names_alone) {
   EXPECT_EQ(edges_in("p->x q->y"), "p->x>q->y ");
   EXPECT_EQ(edges_in("p->x,q"), "p->x>q ");
   EXPECT_EQ(edges_in("a,b,a -> b"), "a>b:a -> b ");
+  EXPECT_EQ(edges_in("a,b,x -> y\nb,c,z,"), "a>b:x -> y b>c:z ");
+  EXPECT_EQ(edges_in("a <= b"), "a><=:b ");
   EXPECT_EQ(edges_in("a -> b\tb -> c"), "a -> b>b -> c ");
   EXPECT_EQ(edges_in("a -> b", {.columns = "from,kind,to"}), "a>b:-> ");
 }
@@ -182,6 +218,8 @@ TEST(arrow_list, names_a_doubtful_line) {
   EXPECT_TRUE(refuses("a -> b\nb c", "g:2: this line has no arrow"));
   EXPECT_TRUE(refuses("a -> b\nb -> c, d", "g:2: 'c, d' could be one name or several"));
   EXPECT_TRUE(refuses("Rome -> New York", "g:1: 'New York' could be a name, or a name and a kind"));
+  EXPECT_TRUE(refuses("Paris -> Lyon\nLyon -> Paris Nord", "g:2: 'Paris Nord' could be a name"));
+  EXPECT_TRUE(refuses("a,->,b", "g:1: the second column holds arrows"));
   EXPECT_TRUE(refuses("a -> \"b", "g:1: the quotes do not enclose"));
 }
 

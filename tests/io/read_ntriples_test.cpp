@@ -38,6 +38,9 @@ TEST(ntriples, are_known_by_their_first_statement_however_it_is_spaced) {
     EXPECT_EQ(statements_in(text), "<a> <p> _:b.c;_:b.c <q> \"x, #y\"@en;") << text;
   }
   EXPECT_EQ(statements_in("<a> <p> <b> .", {.columns = "to,kind,from,_"}), "<b> <p> <a>;");
+  EXPECT_EQ(statements_in("<a>\t<p>\t<b>\t.\n<b>\trdf:type\t<c>\t.",
+                          {.columns = "from,kind,to,_", .separator = '\t'}),
+            "<a> <p> <b>;<b> rdf:type <c>;");
   EXPECT_EQ(statements_in("<init>\t<clinit>\tcalls"), "<init> calls <clinit>;");
   EXPECT_EQ(parse_pairs("<b> <p> <a> .", "e", parse_triples("<a> <p> <b> .", "f").node_names).heads,
             std::vector<std::uint32_t>{1});

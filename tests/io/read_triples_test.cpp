@@ -49,6 +49,11 @@ TEST(triples, name_a_line_with_the_wrong_number_of_fields) {
   EXPECT_TRUE(refuses_facts("head,tail,relation\na,b", "f:2: split at ',', the line has 2"));
 }
 
+TEST(triples, lose_no_first_fact_as_a_header) {
+  EXPECT_TRUE(
+      refuses_facts("head\tantonym\ttail\nup\tantonym\tdown", "f:1: this could be a header"));
+}
+
 TEST(triples, need_a_relation) {
   EXPECT_TRUE(refuses_facts("head,tail,relation\na,b,", "f:2: field 3 is empty"));
   EXPECT_TRUE(refuses_facts("head,weight,tail\na,1,b", "f:1: this header names no relation"));
@@ -79,6 +84,16 @@ TEST(pairs, have_labels_if_a_column_is_named_so) {
        {"head,tail,label\na,7,2", "head,tail,label\na,7,", "head,tail,label\na,7"}) {
     EXPECT_TRUE(test::throws(errc::syntax, "e:2: ", [&] { return pairs_in(text); })) << text;
   }
+}
+
+TEST(pairs, lose_no_labels_under_another_name) {
+  for (const std::string name : {"y", "class", "is_positive"}) {
+    EXPECT_TRUE(test::throws(errc::syntax, "e:1: the column '" + name + "' could hold labels",
+                             [&] { return pairs_in("head,tail," + name + "\na,7,1\n7,a,0"); }));
+  }
+  EXPECT_EQ(pairs_in("head,tail,labels\na,7,0").labels, std::vector<bool>{false});
+  EXPECT_EQ(pairs_in("head,tail,y\na,7,0", {.columns = "head,tail,_"}).heads.size(), 1U);
+  EXPECT_EQ(pairs_in("head,tail,colour\na,7,red").heads.size(), 1U);
 }
 
 TEST(pairs, are_not_mistaken_for_triples_or_a_header) {

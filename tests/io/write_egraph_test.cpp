@@ -6,8 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include <vyre/io/detail/atoms.hpp>
 #include <vyre/io/read_egraph.hpp>
 #include <vyre/io/write_egraph.hpp>
+#include <vyre/io/write_egraph_graphviz.hpp>
 
 #include "support/errors.hpp"
 
@@ -40,6 +42,13 @@ TEST(write_egraph, refuses_what_the_format_cannot_hold) {
   EXPECT_TRUE(test::throws(errc::invalid_argument, "node 1: its cost", write));
   file.graph.classes[0] = 1;
   EXPECT_TRUE(test::throws(errc::invalid_argument, "class 0: it is a child", write));
+}
+
+TEST(write_egraph, escapes_the_controls_of_latin1_too) {
+  const std::string name = "a\x1B\xC2\x9B\\";
+  EXPECT_EQ(detail::spelled_atom("a\xC2\x9B"), R"("a\xc2\x9b")");
+  EXPECT_EQ(detail::spelled_atom(name), R"("a\x1b\xc2\x9b\\")");
+  EXPECT_EQ(detail::graphviz_string(name), R"("a\\x1b\\xc2\\x9b\\")");
 }
 
 TEST(after_closure, refuses_the_maps_of_another_graph) {

@@ -18,18 +18,16 @@ namespace detail {
 inline std::string graphviz_string(std::string_view name) {
   constexpr std::size_t longest_piece = 4096;
   require_utf8(name);
+  std::string printable;
+  vyre::detail::append_printable(name, printable);
   std::string text{'"'};
   std::size_t piece_start = 0;
-  for (const char each : name) {
+  for (const char each : printable) {
     if (text.size() - piece_start > longest_piece && starts_character(each)) {
       piece_start = text.append("\" + \"").size();
     }
-    if (each == '"' || each == '\\' || is_control(each)) text += '\\';
-    if (is_control(each)) {
-      append_hex_escape(each, text);
-    } else {
-      text.append(1, each).append(each == '&' ? "amp;" : "");
-    }
+    if (each == '"' || each == '\\') text += '\\';
+    text.append(1, each).append(each == '&' ? "amp;" : "");
   }
   return text += '"';
 }

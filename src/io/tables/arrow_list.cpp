@@ -16,27 +16,44 @@ namespace vyre::io::detail {
 namespace {
 
 struct arrow {
-  std::string_view text;
+  std::size_t size;
   bool forward;
   bool backward;
   bool may_touch;  ///< Whether a name may follow or precede it with no blank between.
 };
 
-/// One that starts another comes after it.
-constexpr std::array<arrow, 10> arrows{{{"-->", true, false, true},
-                                        {"->", true, false, true},
-                                        {"→", true, false, true},
-                                        {"=>", true, false, false},
-                                        {"<->", true, true, true},
-                                        {"↔", true, true, true},
-                                        {"--", true, true, false},
-                                        {"<--", false, true, false},
-                                        {"<-", false, true, false},
-                                        {"←", false, true, true}}};
+/// The arrow that `text` starts with: one of Unicode's, or a shaft of `-` or `=` with its heads.
+std::optional<arrow> leading_arrow(std::string_view text) {
+  if (text[0] == '\xE2' && text.size() >= 3) {
+    const auto is_among = [&](std::string_view arrows) {
+      return arrows.find(text.substr(0, 3)) != absent;
+    };
+    const bool forward = is_among("→⟶⇒⟹↔⟷⇔");
+    const bool backward = is_among("←⟵⇐⟸↔⟷⇔");
+    return forward || backward ? std::optional{arrow{3, forward, backward, true}} : std::nullopt;
+  }
+  const bool backward = text[0] == '<';
+  if (backward) text.remove_prefix(1);
+  const bool is_dashed = text.starts_with('-');
+  const std::size_t shaft = std::min(text.find_first_not_of(is_dashed ? '-' : '='), text.size());
+  const bool forward = text.substr(shaft).starts_with('>');
+  // `-`, `==` and `<=` are more often names.
+  const bool is_arrow = forward    ? shaft != 0
+                        : backward ? is_dashed || shaft > 1
+                                   : is_dashed && shaft > 1;
+  if (!is_arrow) return std::nullopt;
+  return arrow{shaft + (forward ? 1 : 0) + (backward ? 1 : 0), forward || !backward,
+               backward || !forward, forward && is_dashed};
+}
+
+bool is_arrow(std::string_view text) {
+  const std::optional<arrow> found = text.empty() ? std::nullopt : leading_arrow(text);
+  return found && found->size == text.size();
+}
 
 struct found_arrow {
   std::size_t at;
-  const arrow* kind;
+  arrow kind;
 };
 
 /// The first place outside quotes at which `is_wanted(at)`, or `absent`.
@@ -53,21 +70,16 @@ std::size_t find_unquoted(std::string_view text, IsWanted is_wanted) {
 /// The first arrow with text on both sides. In a line of several words it needs a blank beside it,
 /// since `p->next` may be a name.
 std::optional<found_arrow> find_arrow(std::string_view text, bool is_one_word) {
-  const arrow* found = nullptr;
-  const std::size_t place = find_unquoted(text, [&](std::size_t at) {
-    for (const arrow& each : arrows) {
-      const std::size_t end = at + each.text.size();
-      if (at == 0 || end >= text.size() || text[at] != each.text[0] ||
-          !text.substr(at).starts_with(each.text)) {
-        continue;
-      }
-      const int blanks = int{is_blank(text[at - 1])} + int{is_blank(text[end])};
-      found = &each;
-      if (blanks == 2 || (each.may_touch && (blanks == 1 || is_one_word))) return true;
-    }
-    return false;
+  std::optional<found_arrow> found;
+  find_unquoted(text, [&](std::size_t at) {
+    if (at == 0 || text[at] == text[at - 1]) return false;
+    const std::optional<arrow> kind = leading_arrow(text.substr(at));
+    if (!kind || at + kind->size == text.size()) return false;
+    const int blanks = int{is_blank(text[at - 1])} + int{is_blank(text[at + kind->size])};
+    if (blanks == 2 || (kind->may_touch && (blanks == 1 || is_one_word))) found = {at, *kind};
+    return found.has_value();
   });
-  return place == absent ? std::nullopt : std::optional{found_arrow{place, found}};
+  return found;
 }
 
 bool is_one_word(std::string_view text) {
@@ -95,7 +107,7 @@ std::string_view statement_in(std::string_view line, bool has_comments = true) {
 /// The names of a line, as they are written, and the arrows between them.
 struct arrow_line {
   std::vector<std::string_view> names;
-  std::vector<const arrow*> links;
+  std::vector<arrow> links;
   std::string_view kind;
 
   void split(std::string_view rest) {
@@ -105,7 +117,7 @@ struct arrow_line {
     while (const std::optional<found_arrow> found = find_arrow(rest, may_touch)) {
       names.push_back(trim_blanks(rest.substr(0, found->at)));
       links.push_back(found->kind);
-      rest = skip_blanks(rest.substr(found->at + found->kind->text.size()));
+      rest = skip_blanks(rest.substr(found->at + found->kind.size));
     }
     const std::size_t end = find_unquoted(rest, [&](std::size_t at) {
       return rest[at] == '\t' || rest.substr(at).starts_with(": ");
@@ -161,6 +173,7 @@ class arrow_reader {
     std::vector<std::string_view> first_words;
     std::vector<std::string_view> both_words;
     std::size_t doubtful_line = 0;
+    bool all_have_two = true;
     for (const typed_line& line : top_.rows) {
       split(line);
       if (row_.links.empty()) continue;
@@ -169,10 +182,13 @@ class arrow_reader {
         first_words.push_back((*words)[0]);
         both_words.push_back(row_.names.back());
         if (doubtful_line == 0) doubtful_line = line.number;
+      } else {
+        all_have_two = false;
       }
     }
     if (both_words.empty() || !std::ranges::all_of(starts, is_one_word)) return false;
-    if (std::ranges::find_first_of(starts, first_words) != starts.end()) return true;
+    if (all_have_two && std::ranges::find_first_of(starts, first_words) != starts.end())
+      return true;
     file_.refuse(doubtful_line,
                  vyre::detail::in_quotes(both_words[0]) + " could be a name, or a name and a kind",
                  "put a name in double quotes, or a colon and a space before a kind");
@@ -193,7 +209,7 @@ class arrow_reader {
     for (std::size_t link = 0; link < row_.links.size(); ++link) {
       const std::string_view left = row_.names[link];
       const std::string_view right = row_.names[link + 1];
-      const arrow& way = *row_.links[link];
+      const arrow& way = row_.links[link];
       if (way.forward) builder_.add(left, right, kind);
       if (way.backward && (!way.forward || left != right)) builder_.add(right, left, kind);
     }
@@ -230,16 +246,27 @@ class arrow_reader {
 
 }  // namespace
 
-bool is_arrow_list(const table_top& top) {
+bool is_arrow_list(const table_file& file, const table_top& top) {
   const std::string_view first = statement_in(top.rows[0].text);
-  if (!has_arrow(first)) return false;
   const char separator = first_separator(first);
-  if (separator == ' ' || !splits_evenly(top.rows, separator)) return true;
-  return std::ranges::all_of(top.rows, [&](const typed_line& line) {
-    const field_splitter row{separator, line.text};
-    const std::string_view second = row.fields()[1];
-    if (separator == '\t' && std::ranges::count(arrows, second, &arrow::text) != 0) return true;
-    return find_arrow(row.fields()[0], false) && !has_arrow(second) && !line.text.starts_with('"');
+  if (separator == ' ') return has_arrow(first);
+  const auto all_rows = [&](auto holds) {
+    return std::ranges::all_of(top.rows, [&](const typed_line& line) {
+      return holds(line.text, field_splitter{separator, line.text}.fields());
+    });
+  };
+  if (all_rows([](auto, auto fields) { return fields.size() > 2 && is_arrow(fields[1]); })) {
+    if (separator == '\t') return true;
+    file.refuse(top.rows[0].number, "the second column holds arrows, which would pass for nodes",
+                "write each line as a -> b, or give " + file.form.option);
+  }
+  if (!has_arrow(first)) return false;
+  if (!splits_evenly(top.rows, separator)) {
+    return all_rows([](auto line, auto) { return has_arrow(statement_in(line)); }) ||
+           !all_rows([](auto, auto fields) { return fields.size() > 1; });
+  }
+  return all_rows([](auto line, auto fields) {
+    return find_arrow(fields[0], false) && !has_arrow(fields[1]) && !line.starts_with('"');
   });
 }
 

@@ -9,7 +9,7 @@
 namespace vyre::io::detail {
 
 /// False for a table that only has arrows within its names. `top` has a row at least.
-bool is_arrow_list(const table_top& top);
+bool is_arrow_list(const table_file& file, const table_top& top);
 
 edge_list read_arrow_list(const table_file& file, const table_top& top);
 

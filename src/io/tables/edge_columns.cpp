@@ -16,7 +16,7 @@ constexpr std::string_view to =
     " to target dst dest destination tgt tail object end child callee node2 ";
 constexpr std::string_view kind =
     " kind relation rel relationship predicate property interaction type label edge ";
-constexpr std::string_view label = " label ";
+constexpr std::string_view label = " label labels ";
 constexpr std::string_view other =
     " id index key name weight weights value cost count score length distance capacity time"
     " timestamp date note notes comment description probability confidence frequency freq rating ";

@@ -1,6 +1,5 @@
 #include "io/tables/edge_table.hpp"
 
-#include <charconv>
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -12,7 +11,7 @@
 #include <vyre/core/spelling.hpp>
 
 #include "io/tables/edge_builder.hpp"
-#include "io/tables/row_syntax.hpp"
+#include "io/tables/field_values.hpp"
 #include "io/tables/table_layout.hpp"
 
 namespace vyre::io::detail {
@@ -32,11 +31,13 @@ class edge_table_reader {
         builder_{file, columns_.kind != absent} {}
 
   edge_list read(const name_table& known) && {
-    const std::string_view header = layout_.header ? layout_.header->text : std::string_view{};
+    const typed_line header = layout_.header.value_or(typed_line{});
     std::size_t kept_comment = 0;
     while (const std::optional<typed_line> line = lines_.next()) {
-      // Files that were joined repeat their header.
-      if (line->text == header) continue;
+      if (line->text == header.text &&
+          (layout_.header_may_repeat || line->number == header.number)) {
+        continue;
+      }
       if (line->is_comment() ? skips_marked(*line) : line->number < layout_.first_line) continue;
       line_ = line->number;
       if (row_.split(line->text) != field_splitter::outcome::whole) split_over_lines(line->text);
@@ -132,19 +133,7 @@ class edge_table_reader {
   }
 
   [[nodiscard]] std::string_view as_label(std::string_view field) const {
-    const std::string word = ' ' + lower_case(field) + ' ';
-    const auto is_among = [&](std::string_view words) {
-      return field.find(' ') == absent && words.find(word) != absent;
-    };
-    if (is_among(" +1 1,0 true t yes y positive pos ")) return "1";
-    if (is_among(" 0,0 false f no n negative neg ")) return "0";
-    double number = 2;
-    const char* const first = field.data();
-    const char* const end = first + field.size();
-    if (std::from_chars(first, end, number).ptr == end) {
-      if (number == 1) return "1";
-      if (number == 0 || number == -1) return "0";
-    }
+    if (const std::optional<bool> label = label_in(field)) return *label ? "1" : "0";
     refuse("the label " + in_quotes(field) + " is neither true nor false",
            "write 1 or 0, or pass over the column, as with --example-columns head,tail,_");
   }

@@ -105,7 +105,9 @@ edge_list read_ntriples(const table_file& file) {
         builder.add(triple[columns.from], triple[columns.to],
                     columns.kind == absent ? std::string_view{} : triple[columns.kind]);
       } catch (const rdf_fault& fault) {
-        file.refuse(line->number, fault.cause, fault.remedy);
+        file.refuse(line->number, fault.cause,
+                    std::string{fault.remedy} + "; or give --separator and " + file.form.option +
+                        " if this is a table");
       }
     }
   }

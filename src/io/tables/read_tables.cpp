@@ -46,13 +46,14 @@ struct named_edges {
 };
 
 named_edges read_named_edges(const table_file& file, const name_table& known = {}) {
-  if (has_extension(file.name, ".nt") || starts_as_ntriples(file.text.lines())) {
+  const bool is_table = file.options.separator && !file.options.columns.empty();
+  if (!is_table && (has_extension(file.name, ".nt") || starts_as_ntriples(file.text.lines()))) {
     return {read_ntriples(file)};
   }
   const table_top top{file};
   if (!top.rows.empty() && !top.separator && file.options.columns.empty()) {
     refuse_other_formats(file, top);
-    if (!file.form.needs_kind && is_arrow_list(top)) {
+    if (!file.form.needs_kind && is_arrow_list(file, top)) {
       return {read_arrow_list(file, top), top.says_undirected};
     }
   }

@@ -7,18 +7,13 @@
 #include <vector>
 
 #include "io/tables/edge_columns.hpp"
+#include "io/tables/field_values.hpp"
 #include "io/tables/table_top.hpp"
 
 namespace vyre::io::detail {
 namespace {
 
 using sample = std::span<const typed_line>;
-
-bool is_fraction(std::string_view text) {
-  const std::size_t point = text.find('.');
-  return point != absent && is_whole_number(text.substr(0, point)) &&
-         is_whole_number(text.substr(point + 1));
-}
 
 /// Where the dictionary starts that ends `line`, as in `a b {'weight': 3}`, or `absent`.
 std::size_t find_attributes(std::string_view line) {
@@ -115,12 +110,31 @@ bool spaces_may_separate(const table_file& file, sample rows, char separator) {
           std::ranges::all_of(spaced.to, is_whole_number));
 }
 
+/// For rows that both split evenly: `New York|Los Angeles`, or `gi|1 gi|2`.
+char bar_or_space(const table_file& file, sample rows) {
+  const edge_columns columns = columns_listed(file);
+  const sampled_ends barred{rows, '|', columns};
+  const sampled_ends spaced{rows, ' ', columns};
+  if (barred.from.size() != rows.size()) return ' ';
+  if (spaced.from.size() != rows.size() || barred.links() > spaced.links() ||
+      rows[0].text.find(" | ") != absent) {
+    return '|';
+  }
+  const bool are_alike = (spaced.from[0].find('|') == absent) == (spaced.to[0].find('|') == absent);
+  if (are_alike || spaced.links() != 0) return ' ';
+  file.refuse(rows[0].number, "spaces or | could separate the fields",
+              "give --separator space or --separator '|'");
+}
+
 char find_separator(const table_file& file, sample rows) {
   const std::string_view line = rows[0].text;
   char separator = first_separator(line);
   if (separator != '\t' && has_only_iris(line)) return ' ';
   if (separator == ',' && has_outside_quotes(line, ';')) separator = comma_or_semicolon(file, rows);
-  if (splits_evenly(rows, '|') && !splits_evenly(rows, separator)) return '|';
+  if (splits_evenly(rows, '|')) {
+    if (!splits_evenly(rows, separator)) return '|';
+    if (separator == ' ') return bar_or_space(file, rows);
+  }
   if (separator != ' ' && spaces_may_separate(file, rows, separator)) {
     const std::string other = separator == '\t' ? "tab" : separator == ',' ? "comma" : "semicolon";
     file.refuse(rows[0].number,
@@ -158,10 +172,6 @@ std::string_view other_format(std::string_view line) {
 }
 
 }  // namespace
-
-bool is_whole_number(std::string_view text) {
-  return !text.empty() && text.find_first_not_of("0123456789") == absent;
-}
 
 row_syntax find_syntax(const table_file& file, sample rows, std::optional<char> separator) {
   if (const auto networkx = networkx_syntax(file, rows[0], separator)) return *networkx;

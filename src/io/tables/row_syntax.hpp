@@ -18,7 +18,4 @@ row_syntax find_syntax(const table_file& file, std::span<const typed_line> rows,
 /// Throws errc::unsupported for a graph in a format that would pass for a table.
 void refuse_other_formats(const table_file& file, const table_top& top);
 
-/// Whether `text` is made of digits, and is not empty.
-bool is_whole_number(std::string_view text);
-
 }  // namespace vyre::io::detail

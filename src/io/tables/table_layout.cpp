@@ -5,6 +5,9 @@
 #include <string_view>
 #include <utility>
 
+#include <vyre/core/spelling.hpp>
+
+#include "io/tables/field_values.hpp"
 #include "io/tables/row_syntax.hpp"
 
 namespace vyre::io::detail {
@@ -24,6 +27,7 @@ class layout_finder {
     }
     layout_.first_line = rows_[0].number;
     if (layout_.header && layout_.header->number == rows_[0].number) read_header();
+    layout_.header_may_repeat = layout_.header && !could_be_row(*layout_.header);
     fit_to_first_row();
     return std::move(layout_);
   }
@@ -58,6 +62,24 @@ class layout_finder {
     return recurs(ends, rows_[0].number, &header);
   }
 
+  /// Whether a field that is no usual name is a number, or comes again in a row.
+  [[nodiscard]] bool holds_data(const typed_line& header) const {
+    const field_splitter row = split(header);
+    std::vector<std::string> unusual;
+    for (const std::string_view name : row.fields()) {
+      if (columns_named({&name, 1}, form_).unknown != 0) unusual.emplace_back(name);
+    }
+    return std::ranges::any_of(unusual, is_number) || recurs(unusual, header.number, &header);
+  }
+
+  /// As pandas' `0,1` could, which only an option makes a header.
+  [[nodiscard]] bool could_be_row(const typed_line& header) const {
+    if (as_header(header.text, layout_.syntax.separator, form_)) return false;
+    const field_splitter row = split(header);
+    return row.filled() != 0 && !row.fields()[0].empty() &&
+           (is_number(row.fields()[0]) || names_nodes(header, layout_.columns));
+  }
+
   static bool add_ends(const field_splitter& row, const edge_columns& columns,
                        std::vector<std::string>& ends) {
     const std::span<const std::string_view> fields = row.fields();
@@ -79,7 +101,7 @@ class layout_finder {
       if (row != 0 && !follows_title(row, header->columns)) return false;
       rows_ = rows_.subspan(row);
       if (!header->columns.is_clear_header() && !file_.options.header &&
-          (rows_.size() == 1 || names_nodes(rows_[0], header->columns))) {
+          (rows_.size() == 1 || names_nodes(rows_[0], header->columns) || holds_data(rows_[0]))) {
         file_.refuse(rows_[0].number,
                      "this could be a header or " + form_.noun +
                          ", as only some fields are usual column names",
@@ -96,15 +118,20 @@ class layout_finder {
     if (row + 1 == rows_.size()) return false;
     const typed_line& header = rows_[row];
     const std::size_t width = split(header).filled();
-    const auto is_prose = [](std::string_view field) {
-      return field.find(' ') != absent || field.ends_with(':');
-    };
     std::vector<std::string> ends;
     bool reads_as_title = true;
     for (const typed_line& line : rows_.first(row)) {
       const field_splitter above = split(line);
-      if (!add_ends(above, named, ends)) continue;
-      reads_as_title &= above.filled() != width || std::ranges::any_of(above.fields(), is_prose);
+      // Files that were joined may differ in their separators.
+      const field_splitter alone{first_separator(line.text), line.text};
+      if (!add_ends(above, named, ends) &&
+          !(alone.filled() == width && add_ends(alone, named, ends))) {
+        continue;
+      }
+      const bool has_odd_width =
+          above.filled() > 1 && above.filled() != width &&
+          (row == 1 || (layout_.syntax.separator == ' ' && above.filled() > width));
+      reads_as_title &= has_odd_width || is_prose(line, named, rows_.subspan(row));
     }
     if (ends.empty()) return true;
     for (std::size_t from = 0; from < ends.size(); from += 2) {
@@ -117,6 +144,21 @@ class layout_finder {
     if (file_.options.header || named.unknown != 0 || names_nodes(header, named)) return false;
     file_.refuse(header.number, "this could be a header under a title, or " + form_.noun,
                  "start each line of a title with # and a space, or give --no-header");
+  }
+
+  /// Whether the line has a colon, or spaces where the rows of `table` have none.
+  [[nodiscard]] bool is_prose(const typed_line& line, const edge_columns& named,
+                              std::span<const typed_line> table) const {
+    const auto has_spaced_end = [&](const typed_line& each) {
+      std::vector<std::string> ends;
+      return add_ends(split(each), named, ends) && (ends[0] + ends[1]).find(' ') != absent;
+    };
+    const field_splitter row = split(line);
+    if (row.filled() == 1) return row.fields()[0].find(' ') != absent;
+    return std::ranges::any_of(row.fields(), [](auto field) { return field.ends_with(':'); }) ||
+           (line.text.find(", ") != absent && table[0].text.find(", ") == absent &&
+            table[1].text.find(", ") == absent) ||
+           (has_spaced_end(line) && std::ranges::none_of(table.subspan(1), has_spaced_end));
   }
 
   void find_other_header() {
@@ -193,6 +235,33 @@ class layout_finder {
     if (!header && form_.kind_is_label) named.kind = find_label();
     if (!header && !form_.needs_kind && is_other_column(named.kind)) named.kind = absent;
     follow(named);
+    if (form_.kind_is_label && layout_.columns.kind == absent) refuse_unnamed_label();
+  }
+
+  /// Passing over a column of labels would make positives of the negatives.
+  void refuse_unnamed_label() const {
+    for (std::size_t column = 0; const auto meaning = meaning_of(column); ++column) {
+      const std::vector<std::string> values = values_in(column);
+      if (layout_.columns.uses(column) || meaning->unknown == 0 || values.empty()) continue;
+      if (std::ranges::all_of(values,
+                              [](const auto& each) { return label_in(each).has_value(); })) {
+        file_.refuse(
+            rows_[0].number,
+            "the column " + vyre::detail::in_quotes(layout_.names[column]) + " could hold labels",
+            "name it label, or list the columns with " + form_.option +
+                ", as in head,tail,label or head,tail,_");
+      }
+    }
+  }
+
+  /// Of the first rows under the header.
+  [[nodiscard]] std::vector<std::string> values_in(std::size_t column) const {
+    std::vector<std::string> values;
+    for (const typed_line& line : rows_.subspan(1)) {
+      const field_splitter row = split(line);
+      if (column < row.filled()) values.emplace_back(row.fields()[column]);
+    }
+    return values;
   }
 
   [[nodiscard]] std::optional<edge_columns> meaning_of(std::size_t column) const {
@@ -209,11 +278,16 @@ class layout_finder {
     return absent;
   }
 
-  /// Whether the header gives the column a usual name that is no kind's, such as weight.
+  /// Whether the column has a usual name that is no kind's, such as weight, or holds measures.
   [[nodiscard]] bool is_other_column(std::size_t column) const {
     const std::optional<edge_columns> meaning = meaning_of(column);
-    return meaning && meaning->unknown == 0 && meaning->kind == absent &&
-           !layout_.names[column].empty();
+    if (!meaning || meaning->kind != absent || layout_.names[column].empty()) return false;
+    if (meaning->unknown == 0) return true;
+    const std::string name = lower_case(layout_.names[column]);
+    const std::vector<std::string> values = values_in(column);
+    return !form_.needs_kind && std::ranges::all_of(values, is_number) &&
+           (std::ranges::any_of(values, is_fraction) || name.find("weight") != absent ||
+            name.find("score") != absent);
   }
 
   /// A header that names no kind leaves it in its usual column, if the ends are in theirs and the

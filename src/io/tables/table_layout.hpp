@@ -18,6 +18,7 @@ struct table_layout {
   edge_columns columns;
   std::size_t first_line = 0;  ///< The header's or the first row's. A title lies above it.
   std::optional<typed_line> header;
+  bool header_may_repeat = false;  ///< As in joined files. If not, a line like it is a row.
   std::vector<std::string> names;  ///< Of each column, if there is a header.
   std::size_t least_fields = 0;
   bool kind_is_optional = false;  ///< Its field may be empty.

@@ -66,7 +66,10 @@ std::optional<header_line> as_header(std::string_view line, std::optional<char> 
   if (separator) return std::nullopt;
   for (const char other : {';', '|', ' '}) {
     const header_line found = split_at(other);
-    if (found.columns.has_ends() && found.columns.unknown == 0) return found;
+    const edge_columns& named = found.columns;
+    // `start date<tab>end date` has two names, and `from to<tab>weight` has three.
+    const bool overrules_tab = likely.separator == '\t' && named.to != named.from + 1;
+    if (named.has_ends() && named.unknown == 0 && !overrules_tab) return found;
   }
   return std::nullopt;
 }

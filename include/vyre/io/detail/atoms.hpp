@@ -27,7 +27,7 @@ constexpr bool starts_blank(std::string_view text) {
 constexpr bool starts_invisibly(std::string_view text) {
   if (is_ascii(text.front())) return is_control(text.front());
   const std::uint32_t code = first_code_point(text);
-  return code == 0x85 || code == 0xAD || code == 0x200B || code == 0x200E || code == 0x200F ||
+  return code < 0xA0 || code == 0xAD || code == 0x200B || code == 0x200E || code == 0x200F ||
          code == 0x2028 || code == 0x2029 || code == 0x2060 || code == 0xFEFF;
 }
 
@@ -51,15 +51,13 @@ inline std::string spelled_atom(std::string_view name) {
     is_plain = !ends_atom(rest) && !starts_invisibly(rest);
   }
   if (is_plain) return std::string{name};
-  std::string text{'"'};
+  std::string escaped;
   for (const char each : name) {
-    if (is_control(each)) {
-      append_hex_escape(each, text);
-      continue;
-    }
-    if (each == '"' || each == '\\') text += '\\';
-    text += each;
+    if (each == '"' || each == '\\') escaped += '\\';
+    escaped += each;
   }
+  std::string text{'"'};
+  vyre::detail::append_printable(escaped, text);
   return text += '"';
 }
 

@@ -9,7 +9,6 @@
 
 namespace vyre::io::detail {
 
-using vyre::detail::append_hex_escape;
 using vyre::detail::is_control;
 using vyre::detail::starts_character;
 
