@@ -30,7 +30,9 @@ class field_splitter {
   enum class outcome : std::uint8_t { whole, open_quote, text_after_quote };
 
   explicit field_splitter(row_syntax syntax) : syntax_{syntax} {}
-  field_splitter(char separator, std::string_view line) : syntax_{separator} { split(line); }
+  field_splitter(row_syntax syntax, std::string_view line) : syntax_{syntax} { split(line); }
+  field_splitter(char separator, std::string_view line)
+      : field_splitter{row_syntax{separator}, line} {}
 
   /// After a fault, the last field is the one at fault. Fields stay valid for as long as the line
   /// and this object live.

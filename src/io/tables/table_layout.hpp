@@ -1,5 +1,4 @@
-// Finds a table's header, past any title, and from it or from the first row the columns to which
-// every row is held.
+// Finds the columns to which every row of a table is held, from its header or its first row.
 #pragma once
 
 #include <cstddef>
