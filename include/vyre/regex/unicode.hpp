@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include <vyre/core/characters.hpp>
@@ -82,7 +83,8 @@ inline bool same_loosely(std::string_view typed, std::string_view name) {
     text.remove_prefix(text.empty() ? 0 : 1);
     return letter;
   };
-  if (std::string_view rest = typed; next(rest) == 'i' && next(rest) == 's') typed = rest;
+  std::string_view rest = typed;
+  if (std::string{next(rest), next(rest)} == "is") typed = rest;
   while (!typed.empty() || !name.empty()) {
     if (next(typed) != next(name)) return false;
   }
