@@ -90,6 +90,7 @@ TEST(edge_table, tells_the_separator_from_several_rows) {
   EXPECT_EQ(edges_in("A a|B b\nB b|C c"), "A a>B b B b>C c ");
   EXPECT_EQ(edges_in("a b x|y"), "a>b:x|y ");
   EXPECT_TRUE(refuses("Up|Pete Docter", "g:1: spaces or | could separate"));
+  EXPECT_TRUE(refuses("Up|Pete Docter", "give --separator space or --separator pipe"));
   EXPECT_EQ(edges_in("gi|1 gi|2"), "gi|1>gi|2 ");
   EXPECT_EQ(edges_in("<a,b> <c>"), "<a,b>><c> ");
   EXPECT_EQ(edges_in("New York\tLos Angeles\nLos Angeles\tSan Diego"),

@@ -123,7 +123,7 @@ char bar_or_space(const table_file& file, sample rows) {
   const bool are_alike = (spaced.from[0].find('|') == absent) == (spaced.to[0].find('|') == absent);
   if (are_alike || spaced.links() != 0) return ' ';
   file.refuse(rows[0].number, "spaces or | could separate the fields",
-              "give --separator space or --separator '|'");
+              "give --separator space or --separator pipe");
 }
 
 char find_separator(const table_file& file, sample rows) {
