@@ -1,23 +1,21 @@
 #include "induce/results.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
 #include <tuple>
 
-#include <vyre/core/characters.hpp>
 #include <vyre/core/spelling.hpp>
 #include <vyre/graph/path_query.hpp>
 #include <vyre/io/detail/typed_text.hpp>
 
+#include "json_text.hpp"
 #include "printable.hpp"
 
 namespace vyre::cli {
@@ -44,32 +42,6 @@ void print_rule_as_tsv(output& out, const io::name_table& names, const induce::m
             rule.support, '\t', rule.body_pairs, '\t', rule.pca_body_pairs, '\t',
             decimal_share(rule.head_coverage()), '\t', decimal_share(rule.confidence()), '\t',
             decimal_share(rule.pca_confidence()), '\n');
-}
-
-/// JSON needs no escape for U+007F to U+009F, but a terminal takes orders from them.
-std::string with_c1_escaped(std::string_view json) {
-  std::string escaped;
-  while (!json.empty()) {
-    const std::string_view before = json;
-    const std::uint32_t code = vyre::detail::take_code_point(json);
-    if (code >= 0x7F && code < 0xA0) {
-      escaped += fmt::format("\\u{:04x}", code);
-    } else {
-      escaped += before.substr(0, before.size() - json.size());
-    }
-  }
-  return escaped;
-}
-
-/// JSON has no way to write stray bytes, so text that has some comes in hexadecimal too.
-std::string json_text_field(std::string_view key, std::string_view text) {
-  using json = nlohmann::json;
-  std::string field = fmt::format(R"("{}":{})", key,
-                                  json(text).dump(-1, ' ', false, json::error_handler_t::replace));
-  field = with_c1_escaped(field);
-  if (io::detail::is_utf8(text)) return field;
-  const std::vector<unsigned char> bytes(text.begin(), text.end());
-  return fmt::format(R"({},"{}_hex":"{:02x}")", field, key, fmt::join(bytes, ""));
 }
 
 void print_rule_as_json(output& out, const io::name_table& names, const induce::mined_rule& rule) {

@@ -1,18 +1,14 @@
 #include "scan/match_writer.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <algorithm>
 #include <cstddef>
-#include <nlohmann/json.hpp>
 #include <set>
 #include <string>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
-#include <vyre/io/detail/encoding.hpp>
-
+#include "json_text.hpp"
 #include "printable.hpp"
 
 namespace vyre::cli {
@@ -53,17 +49,8 @@ class offsets_writer final : public match_writer {
 
 class jsonl_writer final : public match_writer {
  public:
-  explicit jsonl_writer(const writer_setting& setting) : setting_{setting} {
-    using json = nlohmann::json;
-    const std::string_view path = setting.path;
-    prefix_ = R"({"path":)" + json(path).dump(-1, ' ', false, json::error_handler_t::replace);
-    // JSON has no way to write such a name, and the replacement characters lose its bytes.
-    if (!io::detail::is_utf8(path)) {
-      const std::vector<unsigned char> bytes(path.begin(), path.end());
-      prefix_ += fmt::format(R"(,"path_hex":"{:02x}")", fmt::join(bytes, ""));
-    }
-    prefix_ += R"(,"id":)";
-  }
+  explicit jsonl_writer(const writer_setting& setting)
+      : setting_{setting}, prefix_{'{' + json_text_field("path", setting.path) + R"(,"id":)"} {}
 
   void write(const scanned_part& part) override {
     output& out = *setting_.out;

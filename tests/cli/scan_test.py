@@ -96,6 +96,10 @@ class Formats(CommandTest):
             self.matches("-e", "x", "--format", "ends", name, name), b"a\\x09b\\x0ac\t1\t0\n" * 2
         )
 
+    def test_jsonl_escapes_c1_controls_in_a_file_name(self) -> None:
+        printed = self.matches("-e", "x", "--format", "jsonl", self.write("a\x9b", b"x"))
+        self.assertEqual(printed, b'{"path":"a\\u009b","id":0,"end":1}\n')
+
     def test_jsonl_is_valid_and_exact_for_any_file_name(self) -> None:
         odd = 'q"\\\n\x01é{}'
         names = [self.write(odd, b"x"), self.write(os.fsdecode(b"caf\xe9"), b"x")]
