@@ -19,13 +19,8 @@ list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(VyreDevelopment)
 include(VyreCuda)
 
-add_library(vyre INTERFACE)
-add_library(vyre::vyre ALIAS vyre)
-target_include_directories(vyre INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
-target_compile_features(vyre INTERFACE cxx_std_20)
-
-add_subdirectory(backends)
 add_subdirectory(src)
+add_subdirectory(backends)
 include(VyreMpi)
 add_subdirectory(cmake/precompiled)
 

@@ -28,7 +28,7 @@ block()
 
   # Apart, since only a user who has the compression libraries can link it.
   if(TARGET vyre_io)
-    set_target_properties(vyre_io PROPERTIES EXPORT_NAME io EXCLUDE_FROM_ALL OFF)
+    set_target_properties(vyre_io PROPERTIES EXPORT_NAME io)
     install(TARGETS vyre_io EXPORT vyreIoTargets)
     install(EXPORT vyreIoTargets NAMESPACE vyre:: DESTINATION "${config_dir}")
   endif()
