@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include <vyre/core/characters.hpp>
+#include <vyre/core/detail/characters.hpp>
 
 namespace vyre::cli {
 

@@ -5,7 +5,7 @@
 #include <initializer_list>
 #include <vector>
 
-#include <vyre/core/mix_bits.hpp>
+#include <vyre/core/detail/mix_bits.hpp>
 #include <vyre/egraph/close.hpp>
 #include <vyre/io/host_egraph.hpp>
 

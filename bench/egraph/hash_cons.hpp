@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include <vyre/core/mix_bits.hpp>
+#include <vyre/core/detail/mix_bits.hpp>
 
 #include "egraph/closures.hpp"
 

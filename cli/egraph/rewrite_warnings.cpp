@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <set>
 
-#include <vyre/core/spelling.hpp>
+#include <vyre/core/detail/spelling.hpp>
 #include <vyre/io/detail/typed_text.hpp>
 
 namespace vyre::cli {

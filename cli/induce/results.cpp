@@ -11,7 +11,7 @@
 #include <string_view>
 #include <tuple>
 
-#include <vyre/core/spelling.hpp>
+#include <vyre/core/detail/spelling.hpp>
 #include <vyre/graph/path_query.hpp>
 #include <vyre/io/detail/typed_text.hpp>
 

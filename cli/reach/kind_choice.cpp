@@ -6,8 +6,8 @@
 #include <set>
 #include <string_view>
 
+#include <vyre/core/detail/spelling.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/core/spelling.hpp>
 #include <vyre/io/detail/typed_text.hpp>
 
 namespace vyre::cli {

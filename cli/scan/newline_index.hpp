@@ -10,7 +10,7 @@
 #include <span>
 #include <string_view>
 
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/core/span.hpp>
 

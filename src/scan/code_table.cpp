@@ -5,7 +5,7 @@
 #include <memory>
 #include <utility>
 
-#include <vyre/core/interner.hpp>
+#include <vyre/core/detail/interner.hpp>
 #include <vyre/regex/named_classes.hpp>
 
 namespace vyre::scan::detail {

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include <vyre/core/interner.hpp>
+#include <vyre/core/detail/interner.hpp>
 #include <vyre/regex/intervals.hpp>
 #include <vyre/scan/rule.hpp>
 

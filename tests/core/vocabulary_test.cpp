@@ -8,11 +8,11 @@
 #include <type_traits>
 #include <vector>
 
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
+#include <vyre/core/detail/interner.hpp>
+#include <vyre/core/detail/spelling.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/core/interner.hpp>
 #include <vyre/core/span.hpp>
-#include <vyre/core/spelling.hpp>
 #include <vyre/core/telemetry.hpp>
 
 #include "support/errors.hpp"

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include <vyre/egraph/saturation/program.hpp>
+#include <vyre/egraph/detail/saturation/program.hpp>
 #include <vyre/io/read_rewrites.hpp>
 #include <vyre/io/term_writer.hpp>
 

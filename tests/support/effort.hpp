@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <string>
 
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 
 namespace vyre::test {
 

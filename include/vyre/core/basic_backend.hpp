@@ -10,7 +10,7 @@
 #include <type_traits>
 
 #include <vyre/core/backend.hpp>
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/error.hpp>
 
 namespace vyre::detail {

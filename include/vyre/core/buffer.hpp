@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <vyre/core/backend.hpp>
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/memory_resource.hpp>
 #include <vyre/core/span.hpp>
 

@@ -9,7 +9,7 @@
 #include <vyre/core/backend.hpp>
 #include <vyre/core/bulk.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/egraph/closure/rebuild.hpp>
+#include <vyre/egraph/detail/closure/rebuild.hpp>
 #include <vyre/egraph/image.hpp>
 #include <vyre/parallel/inspect.hpp>
 

@@ -11,8 +11,8 @@
 #include <vyre/core/backend.hpp>
 #include <vyre/core/bulk.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/egraph/extraction/choose_terms.hpp>
-#include <vyre/egraph/extraction/ordered_sum.hpp>
+#include <vyre/egraph/detail/extraction/choose_terms.hpp>
+#include <vyre/egraph/detail/extraction/ordered_sum.hpp>
 #include <vyre/egraph/image.hpp>
 #include <vyre/parallel/inspect.hpp>
 

@@ -6,11 +6,11 @@
 #include <string>
 #include <utility>
 
-#include <vyre/core/arguments.hpp>
 #include <vyre/core/backend.hpp>
 #include <vyre/core/bulk.hpp>
+#include <vyre/core/detail/arguments.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/egraph/arrange.hpp>
+#include <vyre/egraph/detail/arrange.hpp>
 #include <vyre/egraph/policy.hpp>
 #include <vyre/egraph/signature.hpp>
 #include <vyre/egraph/view.hpp>

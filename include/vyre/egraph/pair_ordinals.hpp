@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/error.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/egraph/view.hpp>

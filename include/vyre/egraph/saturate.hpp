@@ -10,9 +10,9 @@
 #include <vyre/core/backend.hpp>
 #include <vyre/core/bulk.hpp>
 #include <vyre/core/error.hpp>
+#include <vyre/egraph/detail/saturation/iteration.hpp>
+#include <vyre/egraph/detail/saturation/schedule.hpp>
 #include <vyre/egraph/rewrite.hpp>
-#include <vyre/egraph/saturation/iteration.hpp>
-#include <vyre/egraph/saturation/schedule.hpp>
 #include <vyre/egraph/saturation_options.hpp>
 
 namespace vyre::egraph {

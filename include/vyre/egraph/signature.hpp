@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
+#include <vyre/core/detail/mix_bits.hpp>
 #include <vyre/core/macros.hpp>
-#include <vyre/core/mix_bits.hpp>
 #include <vyre/egraph/view.hpp>
 
 namespace vyre::egraph {

@@ -5,14 +5,14 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <vyre/core/arguments.hpp>
 #include <vyre/core/backend.hpp>
 #include <vyre/core/buffer.hpp>
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/arguments.hpp>
+#include <vyre/core/detail/checked.hpp>
+#include <vyre/graph/detail/traverse/plan_cache.hpp>
+#include <vyre/graph/detail/traverse/search_machine.hpp>
 #include <vyre/graph/options.hpp>
 #include <vyre/graph/policy.hpp>
-#include <vyre/graph/traverse/plan_cache.hpp>
-#include <vyre/graph/traverse/search_machine.hpp>
 #include <vyre/parallel/for_each_index.hpp>
 
 namespace vyre::graph {

@@ -6,8 +6,8 @@
 #include <string>
 
 #include <vyre/core/backend.hpp>
-#include <vyre/graph/build/inspection.hpp>
-#include <vyre/graph/build/rows.hpp>
+#include <vyre/graph/detail/build/inspection.hpp>
+#include <vyre/graph/detail/build/rows.hpp>
 #include <vyre/graph/view.hpp>
 #include <vyre/parallel/ranks.hpp>
 

@@ -9,8 +9,8 @@
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/lean_vector.hpp>
-#include <vyre/graph/build/fact_edges.hpp>
-#include <vyre/graph/build/fact_nodes.hpp>
+#include <vyre/graph/detail/build/fact_edges.hpp>
+#include <vyre/graph/detail/build/fact_nodes.hpp>
 #include <vyre/graph/facts.hpp>
 #include <vyre/graph/path_query.hpp>
 

@@ -7,7 +7,7 @@
 
 #include <vyre/core/macros.hpp>
 #include <vyre/core/span.hpp>
-#include <vyre/graph/build/rows.hpp>
+#include <vyre/graph/detail/build/rows.hpp>
 #include <vyre/graph/view.hpp>
 
 namespace vyre::graph {

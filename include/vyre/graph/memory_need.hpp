@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include <vyre/core/backend.hpp>
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/graph/options.hpp>
 #include <vyre/graph/policy.hpp>
 #include <vyre/parallel/expand.hpp>

@@ -9,9 +9,9 @@
 #include <string_view>
 #include <utility>
 
+#include <vyre/core/detail/spelling.hpp>
 #include <vyre/core/error.hpp>
 #include <vyre/core/lean_vector.hpp>
-#include <vyre/core/spelling.hpp>
 #include <vyre/regex/automaton.hpp>
 #include <vyre/regex/pattern_error.hpp>
 #include <vyre/regex/syntax_tree.hpp>

@@ -9,10 +9,10 @@
 #include <string_view>
 #include <vector>
 
+#include <vyre/core/detail/interner.hpp>
+#include <vyre/core/detail/spelling.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/core/interner.hpp>
 #include <vyre/core/span.hpp>
-#include <vyre/core/spelling.hpp>
 #include <vyre/graph/path_automaton.hpp>
 #include <vyre/graph/path_parser.hpp>
 #include <vyre/graph/path_positions.hpp>

@@ -7,8 +7,8 @@
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/bulk.hpp>
-#include <vyre/graph/build/inspection.hpp>
-#include <vyre/graph/build/rows.hpp>
+#include <vyre/graph/detail/build/inspection.hpp>
+#include <vyre/graph/detail/build/rows.hpp>
 #include <vyre/graph/edge_list.hpp>
 #include <vyre/graph/view.hpp>
 #include <vyre/parallel/ranks.hpp>

@@ -3,9 +3,9 @@
 
 #include <cstdint>
 
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/graph/build/inspection.hpp>
+#include <vyre/graph/detail/build/inspection.hpp>
 #include <vyre/graph/edge_list.hpp>
 #include <vyre/graph/facts.hpp>
 

@@ -7,17 +7,17 @@
 #include <string>
 #include <vector>
 
-#include <vyre/core/arguments.hpp>
 #include <vyre/core/backend.hpp>
 #include <vyre/core/buffer.hpp>
+#include <vyre/core/detail/arguments.hpp>
 #include <vyre/core/error.hpp>
+#include <vyre/graph/detail/traverse/parents.hpp>
+#include <vyre/graph/detail/traverse/plan_cache.hpp>
+#include <vyre/graph/detail/traverse/product.hpp>
+#include <vyre/graph/detail/traverse/search_machine.hpp>
 #include <vyre/graph/options.hpp>
 #include <vyre/graph/path_query.hpp>
 #include <vyre/graph/policy.hpp>
-#include <vyre/graph/traverse/parents.hpp>
-#include <vyre/graph/traverse/plan_cache.hpp>
-#include <vyre/graph/traverse/product.hpp>
-#include <vyre/graph/traverse/search_machine.hpp>
 
 namespace vyre::graph {
 

@@ -6,14 +6,14 @@
 #include <cstring>
 #include <functional>
 
-#include <vyre/core/arguments.hpp>
 #include <vyre/core/backend.hpp>
 #include <vyre/core/buffer.hpp>
+#include <vyre/core/detail/arguments.hpp>
 #include <vyre/core/error.hpp>
+#include <vyre/graph/detail/traverse/plan_cache.hpp>
+#include <vyre/graph/detail/traverse/step_machine.hpp>
 #include <vyre/graph/options.hpp>
 #include <vyre/graph/policy.hpp>
-#include <vyre/graph/traverse/plan_cache.hpp>
-#include <vyre/graph/traverse/step_machine.hpp>
 
 namespace vyre::graph {
 

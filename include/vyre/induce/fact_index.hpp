@@ -14,7 +14,7 @@
 #include <vyre/core/bulk.hpp>
 #include <vyre/core/error.hpp>
 #include <vyre/core/lean_vector.hpp>
-#include <vyre/induce/index_kernels.hpp>
+#include <vyre/induce/detail/index_kernels.hpp>
 
 namespace vyre::induce {
 

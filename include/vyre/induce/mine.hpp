@@ -11,11 +11,11 @@
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/bulk.hpp>
 #include <vyre/core/error.hpp>
+#include <vyre/induce/detail/mining/chains.hpp>
+#include <vyre/induce/detail/mining/head_facts.hpp>
+#include <vyre/induce/detail/mining/supports.hpp>
 #include <vyre/induce/fact_index.hpp>
 #include <vyre/induce/mined_rule.hpp>
-#include <vyre/induce/mining/chains.hpp>
-#include <vyre/induce/mining/head_facts.hpp>
-#include <vyre/induce/mining/supports.hpp>
 #include <vyre/induce/policy.hpp>
 #include <vyre/parallel/ranks.hpp>
 

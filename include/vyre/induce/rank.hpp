@@ -8,7 +8,7 @@
 #include <vyre/core/backend.hpp>
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/bulk.hpp>
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/error.hpp>
 #include <vyre/induce/scorer.hpp>
 #include <vyre/parallel/relaxed.hpp>

@@ -6,11 +6,11 @@
 #include <optional>
 #include <string>
 
-#include <vyre/core/arguments.hpp>
 #include <vyre/core/backend.hpp>
 #include <vyre/core/buffer.hpp>
+#include <vyre/core/detail/arguments.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/induce/coverage.hpp>
+#include <vyre/induce/detail/coverage.hpp>
 #include <vyre/induce/fact_index.hpp>
 #include <vyre/induce/policy.hpp>
 

@@ -9,9 +9,9 @@
 #include <string>
 #include <string_view>
 
+#include <vyre/core/detail/interner.hpp>
+#include <vyre/core/detail/spelling.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/core/interner.hpp>
-#include <vyre/core/spelling.hpp>
 #include <vyre/io/detail/huge_pages.hpp>
 
 namespace vyre::io {

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include <vyre/core/backend.hpp>
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/io/host_scanner.hpp>
 #include <vyre/mpi/detail/handover.hpp>
 #include <vyre/mpi/detail/peers.hpp>

@@ -7,8 +7,8 @@
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/buffer.hpp>
+#include <vyre/core/detail/mix_bits.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/core/mix_bits.hpp>
 #include <vyre/induce/fact_index.hpp>
 #include <vyre/induce/scorer.hpp>
 #include <vyre/mpi/detail/peers.hpp>

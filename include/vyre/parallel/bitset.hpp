@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/parallel/crew.hpp>
 #include <vyre/parallel/relaxed.hpp>

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include <vyre/core/checked.hpp>
 #include <vyre/core/context.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/parallel/for_each_index.hpp>
 

@@ -7,7 +7,7 @@
 #include <type_traits>
 
 #include <vyre/core/backend.hpp>
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/parallel/crew.hpp>
 #include <vyre/parallel/phase_loop.hpp>

@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include <vyre/core/backend.hpp>
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/parallel/crew.hpp>
 #include <vyre/parallel/team.hpp>

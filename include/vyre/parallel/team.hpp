@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/macros.hpp>
 
 namespace vyre::detail {

@@ -4,8 +4,8 @@
 
 #include <cstdint>
 
+#include <vyre/core/detail/mix_bits.hpp>
 #include <vyre/core/macros.hpp>
-#include <vyre/core/mix_bits.hpp>
 #include <vyre/parallel/crew.hpp>
 #include <vyre/parallel/relaxed.hpp>
 

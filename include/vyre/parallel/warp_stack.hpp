@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/macros.hpp>
 
 namespace vyre::detail {

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include <vyre/core/characters.hpp>
+#include <vyre/core/detail/characters.hpp>
 #include <vyre/core/error.hpp>
 #include <vyre/regex/character_set.hpp>
 #include <vyre/regex/pattern_error.hpp>

@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include <vyre/core/characters.hpp>
+#include <vyre/core/detail/characters.hpp>
 #include <vyre/regex/intervals.hpp>
 #include <vyre/regex/unicode_tables.hpp>
 

@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <span>
 
-#include <vyre/core/interner.hpp>
+#include <vyre/core/detail/interner.hpp>
 #include <vyre/core/lean_vector.hpp>
 #include <vyre/regex/automaton.hpp>
 #include <vyre/regex/intervals.hpp>

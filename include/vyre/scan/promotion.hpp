@@ -7,7 +7,7 @@
 #include <optional>
 #include <string_view>
 
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 
 namespace vyre::scan {
 

@@ -12,7 +12,7 @@
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/testing/first_difference.hpp>
+#include <vyre/testing/detail/first_difference.hpp>
 
 namespace vyre::testing {
 

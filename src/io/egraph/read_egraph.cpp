@@ -11,8 +11,8 @@
 #include <utility>
 #include <vector>
 
+#include <vyre/core/detail/spelling.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/core/spelling.hpp>
 #include <vyre/io/detail/typed_text.hpp>
 #include <vyre/io/read_file.hpp>
 

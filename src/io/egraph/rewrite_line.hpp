@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include <vyre/core/detail/spelling.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/core/spelling.hpp>
 #include <vyre/egraph/rewrite.hpp>
 #include <vyre/io/detail/typed_text.hpp>
 #include <vyre/io/name_table.hpp>

@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include <vyre/core/detail/spelling.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/core/spelling.hpp>
 #include <vyre/io/detail/atoms.hpp>
 #include <vyre/io/detail/text_position.hpp>
 #include <vyre/io/detail/typed_text.hpp>

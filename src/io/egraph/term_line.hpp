@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <vector>
 
+#include <vyre/core/detail/spelling.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/core/spelling.hpp>
 #include <vyre/io/host_egraph.hpp>
 #include <vyre/io/name_table.hpp>
 

@@ -7,7 +7,7 @@
 #include <system_error>
 #include <utility>
 
-#include <vyre/core/spelling.hpp>
+#include <vyre/core/detail/spelling.hpp>
 #include <vyre/regex/syntax_modes.hpp>
 
 namespace vyre::io::detail {

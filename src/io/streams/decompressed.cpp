@@ -3,7 +3,7 @@
 #include <span>
 #include <utility>
 
-#include <vyre/core/characters.hpp>
+#include <vyre/core/detail/characters.hpp>
 #include <vyre/core/error.hpp>
 
 #include "io/streams/buffered_input.hpp"

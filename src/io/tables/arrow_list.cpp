@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include <vyre/core/spelling.hpp>
+#include <vyre/core/detail/spelling.hpp>
 
 #include "io/tables/edge_builder.hpp"
 

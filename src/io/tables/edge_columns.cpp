@@ -3,8 +3,8 @@
 #include <array>
 #include <string>
 
+#include <vyre/core/detail/spelling.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/core/spelling.hpp>
 
 namespace vyre::io::detail {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <charconv>
 
+#include <vyre/core/detail/spelling.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/core/spelling.hpp>
 
 #include "io/tables/rdf_terms.hpp"
 

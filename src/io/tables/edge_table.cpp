@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include <vyre/core/spelling.hpp>
+#include <vyre/core/detail/spelling.hpp>
 
 #include "io/tables/edge_builder.hpp"
 #include "io/tables/field_values.hpp"

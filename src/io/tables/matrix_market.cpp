@@ -11,8 +11,8 @@
 #include <system_error>
 #include <utility>
 
+#include <vyre/core/detail/spelling.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/core/spelling.hpp>
 #include <vyre/io/detail/huge_pages.hpp>
 
 namespace vyre::io::detail {

@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <utility>
 
-#include <vyre/core/characters.hpp>
-#include <vyre/core/spelling.hpp>
+#include <vyre/core/detail/characters.hpp>
+#include <vyre/core/detail/spelling.hpp>
 #include <vyre/io/detail/encoding.hpp>
 #include <vyre/io/detail/typed_text.hpp>
 

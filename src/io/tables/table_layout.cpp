@@ -5,7 +5,7 @@
 #include <string_view>
 #include <utility>
 
-#include <vyre/core/spelling.hpp>
+#include <vyre/core/detail/spelling.hpp>
 
 #include "io/tables/field_values.hpp"
 #include "io/tables/table_header.hpp"

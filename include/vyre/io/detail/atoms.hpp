@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include <vyre/core/characters.hpp>
+#include <vyre/core/detail/characters.hpp>
 #include <vyre/io/detail/typed_text.hpp>
 
 namespace vyre::io::detail {

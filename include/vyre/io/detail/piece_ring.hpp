@@ -19,7 +19,7 @@
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/buffer.hpp>
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/lean_vector.hpp>
 #include <vyre/core/span.hpp>
 #include <vyre/io/source.hpp>

@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/io/source.hpp>
 
 namespace vyre::io::detail {

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include <vyre/core/characters.hpp>
+#include <vyre/core/detail/characters.hpp>
 #include <vyre/core/error.hpp>
 #include <vyre/io/detail/encoding.hpp>
 

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/error.hpp>
 #include <vyre/core/span.hpp>
-#include <vyre/graph/build/inspection.hpp>
+#include <vyre/graph/detail/build/inspection.hpp>
 #include <vyre/graph/view.hpp>
 #include <vyre/mpi/detail/peers.hpp>
 

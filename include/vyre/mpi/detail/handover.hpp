@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/mpi/detail/peers.hpp>
 
 namespace vyre::mpi::detail {

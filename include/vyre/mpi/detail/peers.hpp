@@ -12,9 +12,9 @@
 #include <type_traits>
 #include <vector>
 
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
+#include <vyre/core/detail/mix_bits.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/core/mix_bits.hpp>
 #include <vyre/mpi/detail/roll_call.hpp>
 
 namespace vyre::mpi::detail {

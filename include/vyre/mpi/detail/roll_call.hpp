@@ -15,7 +15,7 @@
 #include <string_view>
 #include <thread>
 
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/error.hpp>
 
 namespace vyre::mpi::detail {

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/core/span.hpp>
 #include <vyre/parallel/partition_point.hpp>

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/lean_vector.hpp>
 #include <vyre/regex/automaton.hpp>
 #include <vyre/regex/intervals.hpp>

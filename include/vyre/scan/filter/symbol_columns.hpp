@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include <vyre/core/interner.hpp>
+#include <vyre/core/detail/interner.hpp>
 #include <vyre/core/lean_vector.hpp>
 #include <vyre/core/sorting.hpp>
 #include <vyre/scan/filter/factors.hpp>

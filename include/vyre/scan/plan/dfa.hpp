@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <vyre/core/interner.hpp>
+#include <vyre/core/detail/interner.hpp>
 #include <vyre/core/lean_vector.hpp>
 
 namespace vyre::scan::detail {

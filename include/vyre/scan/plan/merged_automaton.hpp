@@ -8,7 +8,7 @@
 #include <span>
 #include <utility>
 
-#include <vyre/core/interner.hpp>
+#include <vyre/core/detail/interner.hpp>
 #include <vyre/core/lean_vector.hpp>
 #include <vyre/core/sorting.hpp>
 #include <vyre/scan/plan/rule_profile.hpp>

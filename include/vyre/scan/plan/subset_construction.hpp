@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <utility>
 
-#include <vyre/core/interner.hpp>
+#include <vyre/core/detail/interner.hpp>
 #include <vyre/core/lean_vector.hpp>
 #include <vyre/core/sorting.hpp>
 #include <vyre/regex/intervals.hpp>

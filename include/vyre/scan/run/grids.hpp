@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/launch.hpp>
 #include <vyre/parallel/for_each_index.hpp>
 

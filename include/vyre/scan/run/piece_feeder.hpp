@@ -7,7 +7,7 @@
 #include <utility>
 
 #include <vyre/core/buffer.hpp>
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/error.hpp>
 #include <vyre/core/span.hpp>
 #include <vyre/scan/run/pipeline.hpp>

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/lean_vector.hpp>
 #include <vyre/scan/filter/filter_data.hpp>
 #include <vyre/scan/filter/hit_queue.hpp>

@@ -6,9 +6,9 @@
 #include <span>
 #include <utility>
 
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
+#include <vyre/core/detail/interner.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/core/interner.hpp>
 #include <vyre/core/lean_vector.hpp>
 #include <vyre/scan/options.hpp>
 #include <vyre/scan/plan/dfa.hpp>

@@ -6,8 +6,8 @@
 
 #include <cstdint>
 
-#include <vyre/core/checked.hpp>
 #include <vyre/core/context.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/regex/automaton.hpp>
 #include <vyre/scan/text_span.hpp>

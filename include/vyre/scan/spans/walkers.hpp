@@ -12,8 +12,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <vyre/core/checked.hpp>
 #include <vyre/core/context.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/scan/spans/walk_image.hpp>
 

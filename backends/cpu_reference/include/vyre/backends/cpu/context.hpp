@@ -8,8 +8,8 @@
 #include <type_traits>
 
 #include <vyre/backends/cpu/collective.hpp>
-#include <vyre/core/checked.hpp>
 #include <vyre/core/context.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/macros.hpp>
 
 namespace vyre::detail::cpu {

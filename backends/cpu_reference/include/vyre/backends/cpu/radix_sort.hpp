@@ -10,7 +10,7 @@
 
 #include <vyre/backends/cpu/function_ref.hpp>
 #include <vyre/core/buffer.hpp>
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 
 namespace vyre::detail::cpu {
 

@@ -15,7 +15,7 @@
 #include <sched.h>
 #endif
 
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 
 namespace vyre::detail::cpu {
 

@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <vyre/core/checked.hpp>
 #include <vyre/core/context.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/launch.hpp>
 
 #define VYRE_DETAIL_DEVICE __device__ __forceinline__

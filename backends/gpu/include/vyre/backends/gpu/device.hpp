@@ -21,7 +21,7 @@
 #include <vyre/backends/gpu/options.hpp>
 #include <vyre/backends/gpu/pinned_resource.hpp>
 #include <vyre/backends/gpu/pool_resource.hpp>
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/error.hpp>
 #include <vyre/core/launch.hpp>
 #include <vyre/core/trace_range.hpp>

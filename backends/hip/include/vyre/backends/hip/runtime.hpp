@@ -11,7 +11,7 @@
 #include <vyre/backends/gpu/calls.hpp>
 #include <vyre/backends/gpu/context.hpp>
 #include <vyre/backends/hip/isa.hpp>
-#include <vyre/core/checked.hpp>
+#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/launch.hpp>
 #include <vyre/core/trace_range.hpp>
 

@@ -1,0 +1,113 @@
+// The three loops of an extraction, with their scratch memory: the least costs, the row that each
+// class takes, and the classes of the roots' terms.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <vyre/core/buffer.hpp>
+#include <vyre/core/bulk.hpp>
+#include <vyre/egraph/detail/extraction/choose.hpp>
+#include <vyre/egraph/detail/extraction/least_costs.hpp>
+#include <vyre/egraph/detail/extraction/signed_costs.hpp>
+#include <vyre/egraph/detail/use_index.hpp>
+#include <vyre/parallel/for_each_index.hpp>
+#include <vyre/parallel/inspect.hpp>
+
+namespace vyre::egraph::detail {
+
+using vyre::detail::for_each_index;
+
+struct index_uses {
+  image_view graph;
+  use_index uses;
+  use_index::pass now;
+
+  template <class Context>
+  VYRE_HOST_DEVICE void operator()(Context& ctx, std::uint64_t index) const {
+    const auto row = static_cast<row_id>(index);
+    for (const class_id child : graph.children_of(row)) uses.enter(ctx, now, child, row);
+  }
+};
+
+/// Cycles are looked for after this many steps, and then after twice as many each time.
+inline constexpr std::uint32_t first_signed_steps = 8;
+inline constexpr std::uint32_t most_signed_steps = std::uint32_t{1} << 30U;
+
+/// What the loops leave, for each class.
+struct chosen_terms {
+  buffer<cost_key> least;
+  buffer<choice> choices;
+  buffer<std::uint32_t> marks;
+};
+
+/// Synchronises only if `is_signed`, which says that some cost is negative.
+template <class Policy, class Backend>
+chosen_terms choose_terms(const Backend& backend, bulk<Backend>& primitives,
+                          const image_view& graph, span<const class_id> roots,
+                          const double* own_costs, bool is_signed) {
+  using expansion = typename worklist<Policy>::expansion;
+  const std::uint64_t rows = graph.rows();
+  const std::uint64_t classes = graph.class_count();
+  const auto filled = [&](auto made, std::uint8_t byte) {
+    backend.fill_bytes(made.view(), byte);
+    return made;
+  };
+
+  // One place further on, an exclusive sum of the counts holds their ends.
+  auto offsets = filled(buffer<std::uint32_t>{backend, classes + 2}, 0);
+  buffer<row_id> users{backend, graph.children.size()};
+  const use_index uses{offsets.data() + 1, users.data()};
+  for_each_index(backend, rows,
+                 index_uses{graph, {offsets.data(), nullptr}, use_index::pass::count});
+  primitives.exclusive_scan(offsets, offsets.view());
+  for_each_index(backend, rows, index_uses{graph, uses, use_index::pass::list});
+
+  chosen_terms chosen{filled(buffer<cost_key>{backend, classes}, 0xFF),
+                      filled(buffer<choice>{backend, classes}, 0xFF),
+                      filled(buffer<std::uint32_t>{backend, classes}, 0)};
+  auto of_rows = filled(buffer<std::uint32_t>{backend, 3 * rows}, 0);
+  auto of_classes = filled(buffer<std::uint32_t>{backend, 7 * classes}, 0);
+  buffer<typename expansion::entry> entries{backend,
+                                            expansion::list_room(classes, graph.children.size())};
+  buffer<std::byte> records{backend, vyre::detail::phase_scratch_bytes};
+  const auto class_array = [&](std::uint64_t index) { return of_classes.data() + index * classes; };
+  const auto run = [&](const auto& machine) {
+    const std::uint64_t blocks = vyre::detail::min<std::uint64_t>(
+        vyre::detail::max(rows, roots.size()) / Policy::rows_for_block + 1, Policy::max_blocks);
+    vyre::detail::run_phases<Policy::block_threads>(backend, blocks, machine, records.data());
+  };
+
+  const worklist<Policy> list{class_array(5), graph.class_count(), {entries.data()}};
+  const priced_graph priced{graph, uses, own_costs, chosen.least.data(), of_rows.data()};
+  const auto choose = [&] {
+    backend.fill_bytes(of_rows.view().first(rows), 0);
+    run(worklist_machine<Policy, choose_rows>{list, {priced, chosen.choices.data(), is_signed}});
+  };
+  if (is_signed) {
+    auto offers = filled(buffer<std::uint64_t>{backend, classes}, 0xFF);
+    for (std::uint32_t steps = first_signed_steps;;
+         steps = vyre::detail::min(2 * steps, most_signed_steps)) {
+      run(worklist_machine<Policy, relax_costs>{
+          list, {priced, of_rows.data(), class_array(0), offers.data(), steps}});
+      choose();
+      for_each_index(backend, classes, mark_unbounded{chosen.least.data(), chosen.choices.data()});
+      if (vyre::detail::inspect(backend, rows, count_cheaper_rows{priced}).checksum == 0) break;
+      backend.fill_bytes(of_rows.view().first(rows), 0);
+      backend.fill_bytes(of_classes.view().first(classes), 0);
+      backend.fill_bytes(chosen.choices.view(), 0xFF);
+    }
+  } else {
+    run(cost_machine<Policy>{.list = list,
+                             .tables = {priced, of_rows.data() + rows, of_rows.data() + 2 * rows,
+                                        class_array(0), class_array(1), class_array(2)},
+                             .parked = class_array(3),
+                             .gathered = class_array(4)});
+    choose();
+  }
+  run(worklist_machine<Policy, mark_terms>{
+      list, {graph, roots, chosen.choices.data(), chosen.marks.data()}});
+  return chosen;
+}
+
+}  // namespace vyre::egraph::detail

@@ -1,0 +1,165 @@
+// The kernel that applies matches: each thread builds its match's right side from the leaves up,
+// finding or adding every node, and unites the result with the matched class.
+#pragma once
+
+#include <cstdint>
+
+#include <vyre/core/macros.hpp>
+#include <vyre/egraph/detail/closure/congruence.hpp>
+#include <vyre/egraph/detail/saturation/candidates.hpp>
+#include <vyre/egraph/signature.hpp>
+#include <vyre/parallel/relaxed.hpp>
+#include <vyre/parallel/team.hpp>
+
+namespace vyre::egraph::detail {
+
+struct growth_counts {
+  std::uint64_t taken;  ///< New rows above their children, as one atomic hands them out.
+  std::uint32_t
+      added;  ///< The new rows that won their slot. The others repeat a winner, and are dropped.
+  std::uint32_t merged;  ///< Not 0 if a union changed anything.
+};
+
+/// An image's rows, and after them new ones, each in a new class. Their numbers come from an atomic
+/// counter, so each also keeps the least `key` that made it, by which it is numbered later.
+struct growing_rows {
+  static constexpr std::uint64_t dropped = UINT64_MAX;
+
+  packed_row* rows;
+  class_id* children;
+  std::uint64_t* keys;  ///< Of the new rows.
+  vyre::detail::union_find classes;
+  vyre::detail::hash_index table;
+  std::uint64_t signature_mask;
+  std::uint32_t old_rows;
+  std::uint32_t old_children;
+  std::uint32_t old_classes;
+  growth_counts* counts;
+
+  /// A warp collective: the class of the node `op(operands)`, for each lane with `wanted`.
+  template <class Context>
+  VYRE_HOST_DEVICE class_id intern(Context& ctx, bool wanted, operator_id op,
+                                   span<const class_id> operands, std::uint64_t key,
+                                   std::uint32_t& added) const {
+    const auto arity = static_cast<std::uint32_t>(operands.size());
+    vyre::detail::hash_index::probe at{};
+    row_id row = no_id;
+    if (wanted) {
+      at = table.start(signature_of(
+          op, arity, [&](std::uint32_t child) { return operands[child]; }, signature_mask));
+      row = find(ctx, at, op, operands);
+    }
+    const bool is_missing = wanted && row == no_id;
+    if (ctx.any(is_missing)) {
+      const std::uint64_t taken = take_room(ctx, is_missing ? std::uint64_t{1} << 32U | arity : 0);
+      if (is_missing) row = add(ctx, at, taken, op, operands, added);
+    }
+    if (!wanted) return no_id;
+    if (row < old_rows) return rows[row].owner;
+    if (key < relaxed::load(ctx, keys + (row - old_rows)))
+      relaxed::lower(ctx, keys + (row - old_rows), key);
+    return old_classes + (row - old_rows);
+  }
+
+ private:
+  template <class Context>
+  VYRE_HOST_DEVICE row_id find(Context& ctx, vyre::detail::hash_index::probe& at, operator_id op,
+                               span<const class_id> operands) const {
+    while (true) {
+      const row_id row = table.next(ctx, at, old_rows);
+      if (row == no_id) return no_id;
+      const packed_row other = rows[row];
+      bool same = other.op == op && other.arity == operands.size();
+      for (std::uint32_t child = 0; same && child < other.arity; ++child)
+        same = children[other.first_child + child] == operands[child];
+      if (same) return row;
+    }
+  }
+
+  template <class Context>
+  VYRE_HOST_DEVICE std::uint64_t take_room(Context& ctx, std::uint64_t room) const {
+    const auto of_warp = vyre::detail::warp_team<Context>{ctx}.scan(room, vyre::detail::plus{});
+    std::uint64_t before = 0;
+    if (ctx.lane() == 0) before = relaxed::add(ctx, &counts->taken, of_warp.total);
+    return ctx.shuffle(before, 0) + of_warp.before;
+  }
+
+  /// Writes a row before offering it, so that whoever meets it in the table can compare it.
+  template <class Context>
+  VYRE_HOST_DEVICE row_id add(Context& ctx, vyre::detail::hash_index::probe at, std::uint64_t taken,
+                              operator_id op, span<const class_id> operands,
+                              std::uint32_t& added) const {
+    const auto index = static_cast<std::uint32_t>(taken >> 32U);
+    const packed_row made{old_classes + index, op, old_children + static_cast<std::uint32_t>(taken),
+                          static_cast<std::uint32_t>(operands.size())};
+    rows[old_rows + index] = made;
+    for (std::uint32_t child = 0; child < made.arity; ++child)
+      children[made.first_child + child] = operands[child];
+    keys[index] = dropped;
+    classes.parents[made.owner] = made.owner;
+    while (!table.try_insert(ctx, at, old_rows + index, memory_order::release)) {
+      if (const row_id winner = find(ctx, at, op, operands); winner != no_id) return winner;
+    }
+    ++added;
+    return old_rows + index;
+  }
+};
+
+template <class Guard>
+struct apply_kernel {
+  join_tables tables;
+  candidates run;
+  Guard guard;
+  const class_id* present_classes;  ///< What the matched graph's classes have become, or null.
+  growing_rows graph;
+  std::uint64_t first_key;
+  std::uint32_t keys_for_match;
+  bool unites;
+
+  template <class Context>
+  VYRE_HOST_DEVICE void operator()(Context& ctx) const {
+    std::uint32_t added = 0;
+    std::uint32_t merged = 0;
+    crew::of_grid(ctx).deal(ctx, run.count, Context::lanes, [&](std::uint32_t index) {
+      partial_match rows{};
+      const bool applies =
+          index != no_id && run.get(tables, index, rows) && guard(match{tables, rows});
+      const class_id made =
+          build(ctx, applies, rows, first_key + std::uint64_t{index} * keys_for_match, added);
+      if (applies && unites &&
+          graph.classes.unite(ctx, made, present(rows, {0, place::own_class})) != no_id)
+        merged = 1;
+    });
+    relaxed::add_from_warp(ctx, &graph.counts->added, added);
+    if (ctx.any(merged != 0) && ctx.lane() == 0) relaxed::store(ctx, &graph.counts->merged, 1);
+  }
+
+ private:
+  [[nodiscard]] VYRE_HOST_DEVICE class_id present(const partial_match& rows, place where) const {
+    const class_id matched = tables.class_at(rows, where);
+    return present_classes != nullptr ? present_classes[matched] : matched;
+  }
+
+  /// A warp collective.
+  template <class Context>
+  VYRE_HOST_DEVICE class_id build(Context& ctx, bool applies, const partial_match& rows,
+                                  std::uint64_t key, std::uint32_t& added) const {
+    const rule own = applies ? tables.rules[rows.rule] : rule{};
+    class_id stack[max_pattern_size];
+    std::uint32_t height = 0;
+    stack[0] = no_id;
+    for (std::uint32_t step = 0, steps = ctx.reduce_max(own.instructions); step < steps; ++step) {
+      const bool has_step = step < own.instructions;
+      const instruction next =
+          has_step ? tables.instructions[own.first_instruction + step] : instruction{};
+      const bool is_node = has_step && !next.variable.exists();
+      height -= next.arity;
+      const class_id node =
+          graph.intern(ctx, is_node, next.op, {stack + height, next.arity}, key + step, added);
+      if (has_step) stack[height++] = is_node ? node : present(rows, next.variable);
+    }
+    return stack[0];
+  }
+};
+
+}  // namespace vyre::egraph::detail

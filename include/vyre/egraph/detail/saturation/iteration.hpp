@@ -1,0 +1,129 @@
+// One iteration: applies the matches in a fixed e-graph to a copy that grows. The copy is closed
+// after each epoch of candidates, which keeps it small. Epochs do not depend on the wave size, so
+// neither do the numbering nor the place where the node limit cuts.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include <vyre/core/detail/checked.hpp>
+#include <vyre/egraph/detail/saturation/growth.hpp>
+#include <vyre/egraph/detail/saturation/join.hpp>
+#include <vyre/egraph/signature.hpp>
+
+namespace vyre::egraph::detail {
+
+/// Replaces each class in `map` by what it has become.
+struct follow_classes {
+  class_id* map;
+  const class_id* became;
+
+  template <class Context>
+  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t index) const {
+    map[index] = became[map[index]];
+  }
+};
+
+struct iteration_settings {
+  std::uint64_t node_limit;
+  std::uint64_t wave;  ///< In candidates.
+  std::uint64_t least_epoch;
+  std::uint32_t keys_for_match;  ///< Also more than the rows, or the children, that one match adds.
+};
+
+template <class Backend, class Policy, class Guard>
+class iteration {
+ public:
+  iteration(const Backend& backend, bulk<Backend>& primitives, const join_tables& tables,
+            const Guard& guard, const iteration_settings& settings)
+      : backend_{backend},
+        primitives_{primitives},
+        tables_{tables},
+        guard_{guard},
+        settings_{settings},
+        // A closure costs about as much as four candidates for each row.
+        epoch_{vyre::detail::max(settings.least_epoch, 4 * std::uint64_t{tables.graph.rows()})} {}
+
+  /// Returns false if the node limit cut the run.
+  bool apply(const candidates& run) {
+    for (std::uint64_t done = 0; done < run.count;) {
+      const std::uint64_t size = vyre::detail::min(
+          vyre::detail::min(run.count - done, settings_.wave), epoch_ - position_);
+      if (!apply_wave(run.part(done, size))) return false;
+      done += size;
+      if (position_ == epoch_) close_epoch();
+    }
+    return true;
+  }
+
+  /// The closed result and the map to its classes, unless nothing changed.
+  std::optional<closed_image> finish() {
+    close_epoch();
+    return std::move(closed_);
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t end_key() const { return position_ * settings_.keys_for_match; }
+
+  bool apply_wave(const candidates& wave) {
+    const std::uint64_t most_added = std::uint64_t{wave.count} * settings_.keys_for_match;
+    if (!growing_)
+      growing_.emplace(backend_, primitives_, closed_ ? closed_->graph.view() : tables_.graph,
+                       most_added, signature_mask(Policy::signature_bits));
+    growing_->reserve(most_added);
+    const std::uint64_t first = std::exchange(position_, position_ + wave.count);
+
+    // A union cannot be taken back, so near the limit nodes go first, and unions once they fit.
+    const bool is_near_limit = growing_->rows() + most_added > settings_.node_limit;
+    launch(wave, first, !is_near_limit);
+    if (!is_near_limit) return true;
+    const bool fits = growing_->rows() <= settings_.node_limit;
+    launch(fits ? wave
+                : wave.part(
+                      0, growing_->cut(settings_.node_limit, settings_.keys_for_match, end_key()) -
+                             first),
+           first, true);
+    return fits;
+  }
+
+  void launch(const candidates& wave, std::uint64_t first, bool unites) {
+    backend_.launch(
+        vyre::detail::striding_grid(backend_, wave.count),
+        apply_kernel<Guard>{tables_, wave, guard_, closed_ ? closed_->class_map.data() : nullptr,
+                            growing_->view(), first * settings_.keys_for_match,
+                            settings_.keys_for_match, unites});
+    growing_->read_counts();
+  }
+
+  void close_epoch() {
+    if (growing_ && growing_->has_changed()) {
+      loose_rows loose = growing_->finish(end_key());
+      growing_.reset();
+      if (closed_) closed_->graph = {};
+      closed_image next =
+          rebuild<Policy>(backend_, primitives_, std::move(loose), /*with_row_map=*/false);
+      if (closed_) {
+        for_each_index(backend_, tables_.graph.class_count(),
+                       follow_classes{closed_->class_map.data(), next.class_map.data()});
+        next.class_map = std::move(closed_->class_map);
+      }
+      closed_ = std::move(next);
+      // Or a copy that far outgrows the original would spend quadratic time on its closures.
+      epoch_ = vyre::detail::max<std::uint64_t>(epoch_, closed_->graph.view().rows());
+    }
+    position_ = 0;
+  }
+
+  Backend backend_;
+  bulk<Backend>& primitives_;
+  join_tables tables_;
+  Guard guard_;
+  iteration_settings settings_;
+  std::uint64_t epoch_;
+  std::uint64_t position_ = 0;  ///< In the epoch.
+  std::optional<growth<Backend>> growing_;
+  std::optional<closed_image> closed_;
+};
+
+}  // namespace vyre::egraph::detail

@@ -1,0 +1,221 @@
+// The host side of a join: all rules at once, a level for each atom, depth first in runs of bounded
+// size. Whatever that size, the last level's candidates come in one order.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include <vyre/core/buffer.hpp>
+#include <vyre/core/bulk.hpp>
+#include <vyre/core/detail/checked.hpp>
+#include <vyre/egraph/detail/saturation/candidates.hpp>
+#include <vyre/parallel/crew.hpp>
+#include <vyre/parallel/inspect.hpp>
+#include <vyre/parallel/relaxed.hpp>
+
+namespace vyre::egraph::detail {
+
+struct resident_program {
+  template <class Backend>
+  resident_program(const Backend& backend, const program& host)
+      : rules{to_device(backend, host.rules)},
+        atoms{to_device(backend, host.atoms)},
+        equalities{to_device(backend, host.equalities)},
+        instructions{to_device(backend, host.instructions)},
+        variables{to_device(backend, host.variables)},
+        levels{host.most_atoms} {}
+
+  buffer<rule> rules;
+  buffer<atom> atoms;
+  buffer<equality> equalities;
+  buffer<instruction> instructions;
+  buffer<place> variables;
+  std::uint32_t levels;
+};
+
+struct write_join_keys {
+  image_view graph;
+  row_order order;
+  std::uint64_t* keys;
+  std::uint64_t* operators;
+  row_id* rows;
+
+  template <class Context>
+  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t index) const {
+    const auto row = static_cast<row_id>(index);
+    keys[row] = order.key(graph.classes[row], graph.operators[row],
+                          graph.child_counts[row] == 0 ? 0 : graph.children_of(row)[0]);
+    operators[row] = graph.operators[row];
+    rows[row] = row;
+  }
+};
+
+/// How many matches each rule may still have. One with none left has no more candidates.
+struct allowances {
+  const std::uint64_t* limits;
+  std::uint64_t* counts;  ///< Null while matches are applied.
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_open(std::uint32_t rule) const {
+    return (counts != nullptr ? counts[rule] : 0) < limits[rule];
+  }
+};
+
+/// The first level: an empty match for each rule, and one more size for the prefix sum's total.
+struct open_rules {
+  join_tables tables;
+  allowances allowed;
+  std::uint32_t rules;
+  partial_match* partials;
+  std::uint64_t* sizes;
+
+  template <class Context>
+  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t index) const {
+    const auto rule = static_cast<std::uint32_t>(index);
+    sizes[rule] = 0;
+    if (rule == rules) return;
+    const operator_id op = tables.atoms[tables.rules[rule].first_atom].op;
+    const auto rows_below = [&](operator_id bound) {
+      return partition_point(0, tables.graph.rows(), [&](std::uint64_t at) {
+        return tables.graph.operators[tables.by_operator[at]] < bound;
+      });
+    };
+    const std::uint64_t first = op == none ? 0 : rows_below(op);
+    partials[rule] = {nullptr, none, rule, 0, static_cast<std::uint32_t>(first)};
+    if (allowed.is_open(rule)) sizes[rule] = rows_below(op == none ? none : op + 1) - first;
+  }
+};
+
+struct extend_matches {
+  join_tables tables;
+  allowances allowed;
+  candidates run;
+  partial_match* partials;
+  std::uint64_t* sizes;
+
+  template <class Context>
+  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t index) const {
+    sizes[index] = 0;
+    partial_match match{};
+    if (index == run.count || !run.get(tables, static_cast<std::uint32_t>(index), match) ||
+        !allowed.is_open(match.rule))
+      return;
+    sizes[index] = tables.open(match);
+    partials[index] = match;
+  }
+};
+
+struct count_matches {
+  join_tables tables;
+  candidates run;
+  std::uint64_t* counts;
+
+  template <class Context>
+  VYRE_HOST_DEVICE void operator()(Context& ctx) const {
+    // A thread's candidates come rule by rule.
+    std::uint32_t rule = 0;
+    std::uint64_t found = 0;
+    vyre::detail::stride_over(ctx, run.count, [&](std::uint64_t index) {
+      partial_match match{};
+      if (!run.get(tables, static_cast<std::uint32_t>(index), match)) return;
+      if (match.rule != rule && found != 0) vyre::detail::relaxed::add(ctx, counts + rule, found);
+      found = match.rule != rule ? 1 : found + 1;
+      rule = match.rule;
+    });
+    if (found != 0) vyre::detail::relaxed::add(ctx, counts + rule, found);
+  }
+};
+
+template <class Backend>
+class join {
+ public:
+  /// `graph` was arranged with its own counts, which cover the rewrites' operators.
+  join(const Backend& backend, bulk<Backend>& primitives, const resident_program& rewrites,
+       const image_view& graph, std::uint64_t run_size)
+      : backend_{backend},
+        primitives_{primitives},
+        rules_{static_cast<std::uint32_t>(rewrites.rules.size())},
+        // Together the levels hold no more than four full runs.
+        run_size_{vyre::detail::max<std::uint64_t>(
+            run_size * 4 / vyre::detail::max(rewrites.levels, 4U), 1)},
+        keys_{backend, graph.rows()},
+        by_operator_{backend, graph.rows()},
+        tables_{graph,
+                {graph.class_count(), graph.operator_count},
+                keys_.data(),
+                by_operator_.data(),
+                rewrites.rules.data(),
+                rewrites.atoms.data(),
+                rewrites.equalities.data(),
+                rewrites.instructions.data(),
+                rewrites.variables.data()} {
+    for (std::uint32_t depth = 0; depth < rewrites.levels; ++depth) levels_.emplace_back();
+    buffer<std::uint64_t> operators{backend, graph.rows()};
+    buffer<std::uint64_t> sorted{backend, graph.rows()};
+    buffer<row_id> rows{backend, graph.rows()};
+    for_each_index(
+        backend, graph.rows(),
+        write_join_keys{graph, tables_.order, keys_.data(), operators.data(), rows.data()});
+    primitives.sort_by_key(operators, rows, sorted.view(), by_operator_.view(),
+                           static_cast<unsigned>(std::bit_width(graph.operator_count | 1U)));
+  }
+
+  [[nodiscard]] const join_tables& tables() const { return tables_; }
+
+  /// Calls `take(candidates)` for runs of the last level, and `go_on()` before any run of any
+  /// level. Returns false as soon as either does.
+  template <class GoOn, class Take>
+  bool for_each_run(allowances allowed, GoOn go_on, Take take) {
+    if (rules_ == 0) return true;
+    make_room(0, rules_);
+    for_each_index(
+        backend_, std::uint64_t{rules_} + 1,
+        open_rules{tables_, allowed, rules_, levels_[0].partials.data(), levels_[0].sizes.data()});
+    return descend(0, rules_, allowed, go_on, take);
+  }
+
+ private:
+  struct level {
+    buffer<partial_match> partials;
+    buffer<std::uint64_t> sizes;
+  };
+
+  void make_room(std::uint32_t depth, std::uint64_t partials) {
+    vyre::detail::grow(backend_, levels_[depth].partials, partials);
+    vyre::detail::grow(backend_, levels_[depth].sizes, partials + 1);
+  }
+
+  template <class GoOn, class Take>
+  bool descend(std::uint32_t depth, std::uint64_t partials, allowances allowed, GoOn& go_on,
+               Take& take) {
+    const span<std::uint64_t> before = levels_[depth].sizes.view().first(partials + 1);
+    primitives_.exclusive_scan(before, before);
+    const std::uint64_t total = vyre::detail::read_element(backend_, before.data() + partials);
+    const candidates all{levels_[depth].partials.data(), before.first(partials), 0, 0};
+    for (std::uint64_t first = 0; first < total; first += run_size_) {
+      const candidates run = all.part(first, vyre::detail::min(run_size_, total - first));
+      if (!go_on()) return false;
+      if (depth + 1 == levels_.size()) {
+        if (!take(run)) return false;
+        continue;
+      }
+      make_room(depth + 1, run.count);
+      level& next = levels_[depth + 1];
+      for_each_index(
+          backend_, std::uint64_t{run.count} + 1,
+          extend_matches{tables_, allowed, run, next.partials.data(), next.sizes.data()});
+      if (!descend(depth + 1, run.count, allowed, go_on, take)) return false;
+    }
+    return true;
+  }
+
+  Backend backend_;
+  bulk<Backend>& primitives_;
+  std::uint32_t rules_;
+  std::uint64_t run_size_;
+  buffer<std::uint64_t> keys_;
+  buffer<row_id> by_operator_;
+  join_tables tables_;
+  lean_vector<level> levels_;
+};
+
+}  // namespace vyre::egraph::detail

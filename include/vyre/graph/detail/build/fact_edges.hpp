@@ -1,0 +1,142 @@
+// Packs the edges of a token/fact graph: turns ids into indices, sorts by source, target and kind,
+// and keeps the first of each run of equal edges.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include <vyre/core/buffer.hpp>
+#include <vyre/core/bulk.hpp>
+#include <vyre/graph/detail/build/inspection.hpp>
+#include <vyre/graph/detail/build/rows.hpp>
+#include <vyre/graph/facts.hpp>
+#include <vyre/parallel/prefix_sum.hpp>
+
+namespace vyre::graph::detail {
+
+/// Until the repeats are dropped, `kinds` holds each kind's number and not its mask.
+using numbered_edges = edge_columns<layout<>>;
+
+template <class NodeKind, class EdgeKind>
+struct resolve_edges {
+  span<const fact_node<NodeKind>> nodes;
+  const fact_edge<EdgeKind>* edges;
+  unsigned kind_bits;
+  node_id* sources;
+  node_id* targets;
+  std::uint32_t* kinds;
+
+  VYRE_HOST_DEVICE void operator()(std::uint64_t index, findings& found) const {
+    const fact_edge<EdgeKind> edge = edges[index];
+    sources[index] = find_id(nodes, edge.source);
+    targets[index] = find_id(nodes, edge.target);
+    kinds[index] = static_cast<std::uint32_t>(edge.kind);
+    found.require(sources[index] != no_node && targets[index] != no_node &&
+                      static_cast<std::uint64_t>(edge.kind) < kind_bits,
+                  index);
+  }
+};
+
+template <class Backend, class NodeKind, class EdgeKind>
+numbered_edges resolve(const Backend& backend, span<const fact_node<NodeKind>> nodes,
+                       span<const fact_edge<EdgeKind>> edges, unsigned kind_bits) {
+  numbered_edges resolved{backend, nodes.size(), edges.size(), true};
+  const findings found = inspect(
+      backend, edges.size(),
+      resolve_edges<NodeKind, EdgeKind>{nodes, edges.data(), kind_bits, resolved.sources.data(),
+                                        resolved.targets.data(), resolved.kinds.data()});
+  if (!found.any_bad()) return resolved;
+
+  const std::uint64_t index = found.first_bad;
+  const std::string place = element_name("edges", index);
+  const fact_edge<EdgeKind> edge = read_element(backend, edges.data() + index);
+  const auto kind = static_cast<std::uint64_t>(edge.kind);
+  if (kind >= kind_bits) throw kind_past_mask(place, kind, kind_bits).at_item(index);
+  const bool has_source = read_element(backend, resolved.sources.data() + index) != no_node;
+  throw error{errc::invalid_argument, place + (has_source ? ".target" : ".source"),
+              "no node has the id " + std::to_string(has_source ? edge.target : edge.source),
+              "add the node, or leave the edge out"}
+      .at_item(index);
+}
+
+template <class Backend>
+numbered_edges sort_by_kind(const Backend& backend, bulk<Backend>& primitives,
+                            const numbered_edges& edges, unsigned kind_bits) {
+  numbered_edges sorted{backend, edges.nodes, edges.kinds.size(), true};
+  const unsigned bits = bits_for(kind_bits);
+  primitives.sort_by_key(edges.kinds, edges.sources, sorted.kinds.view(), sorted.sources.view(),
+                         bits);
+  primitives.sort_by_key(edges.kinds, edges.targets, sorted.kinds.view(), sorted.targets.view(),
+                         bits);
+  return sorted;
+}
+
+/// As an inspection, counts the distinct edges of a sorted list.
+struct first_of_its_run {
+  edge_list<> sorted;
+
+  VYRE_HOST_DEVICE bool operator()(std::uint64_t edge) const {
+    return edge == 0 || sorted.sources[edge] != sorted.sources[edge - 1] ||
+           sorted.targets[edge] != sorted.targets[edge - 1] ||
+           sorted.kinds[edge] != sorted.kinds[edge - 1];
+  }
+
+  VYRE_HOST_DEVICE void operator()(std::uint64_t edge, findings& found) const {
+    found.checksum += (*this)(edge) ? 1 : 0;
+  }
+};
+
+template <class Kinds>
+struct keep_distinct_edges {
+  first_of_its_run is_first;
+  vyre::detail::prefix_sum places;
+  node_id* sources;
+  node_id* targets;
+  Kinds* masks;
+
+  template <class Context>
+  VYRE_HOST_DEVICE bool operator()(Context& ctx, std::uint64_t step) const {
+    if (step == 0) {
+      places.reduce(ctx, is_first);
+      return true;
+    }
+    places.distribute(ctx, is_first, [&](std::uint64_t edge, std::uint64_t place) {
+      if (!is_first(edge)) return;
+      sources[place] = is_first.sorted.sources[edge];
+      targets[place] = is_first.sorted.targets[edge];
+      masks[place] = static_cast<Kinds>(std::uint64_t{1} << is_first.sorted.kinds[edge]);
+    });
+    return false;
+  }
+};
+
+template <class Layout, class Backend>
+edge_columns<Layout> drop_repeats(const Backend& backend, const edge_list<>& sorted) {
+  const std::uint64_t count = sorted.sources.size();
+  const std::uint64_t distinct = inspect(backend, count, first_of_its_run{sorted}).checksum;
+  edge_columns<Layout> kept{backend, sorted.nodes, distinct, true};
+  if (count == 0) return kept;
+  const launch_config grid = vyre::detail::striding_grid(backend, count);
+  buffer<std::uint64_t> block_sums{backend, grid.blocks};
+  backend.loop({grid.threads, vyre::detail::block_team_shared_bytes, grid.blocks},
+               keep_distinct_edges<typename Layout::kinds_type>{{sorted},
+                                                                {count, block_sums.data()},
+                                                                kept.sources.data(),
+                                                                kept.targets.data(),
+                                                                kept.kinds.data()});
+  return kept;
+}
+
+template <class Layout, class Backend, class NodeKind, class EdgeKind>
+edge_columns<Layout> pack_edges(const Backend& backend, bulk<Backend>& primitives,
+                                span<const fact_node<NodeKind>> sorted_nodes,
+                                span<const fact_edge<EdgeKind>> edges) {
+  constexpr unsigned kind_bits = 8 * sizeof(typename Layout::kinds_type);
+  numbered_edges list = resolve(backend, sorted_nodes, edges, kind_bits);
+  list = sort_by_kind(backend, primitives, list, kind_bits);
+  list = transpose(backend, primitives, list.view());
+  list = transpose(backend, primitives, list.view());
+  return drop_repeats<Layout>(backend, list.view());
+}
+
+}  // namespace vyre::graph::detail
