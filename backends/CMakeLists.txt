@@ -30,12 +30,7 @@ vyre_add_backend(gpu FOLDER gpu)
 if(VYRE_HAVE_CUDA)
   # NVTX loads a profiler's library at run time.
   vyre_add_backend(cuda FOLDER cuda HEADER cuda.cuh LIBRARIES vyre::gpu ${CMAKE_DL_LIBS})
-  if(PROJECT_IS_TOP_LEVEL OR CMAKE_VERSION VERSION_GREATER_EQUAL 3.25.2)
-    target_compile_features(vyre_cuda INTERFACE cuda_std_20)
-  else()
-    # What VyreCuda.cmake teaches an older CMake does not reach the enclosing project.
-    target_compile_options(vyre_cuda INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>")
-  endif()
+  vyre_require_cuda_20(vyre_cuda INTERFACE)
 endif()
 
 if(VYRE_HIP)

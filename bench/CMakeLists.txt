@@ -17,7 +17,7 @@ endif()
 if(TARGET vyre::cuda)
   target_sources(vyre_bench PRIVATE ceilings.cu egraph/on_cuda.cu graph/on_cuda.cu
                                     induce/on_cuda.cu scan/on_cuda.cu)
-  target_link_libraries(vyre_bench PRIVATE vyre_precompiled_cuda vyre_precompiled_cuda_bulk)
+  target_link_libraries(vyre_bench PRIVATE vyre::cuda vyre::runtime)
   target_compile_definitions(vyre_bench PRIVATE VYRE_BENCH_CUDA)
 endif()
 

@@ -7,7 +7,7 @@ add_executable(vyre_cli ${sources})
 set_target_properties(vyre_cli PROPERTIES OUTPUT_NAME vyre UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(vyre_cli PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(
-  vyre_cli PRIVATE vyre::io vyre::cpu_reference vyre_development fmt::fmt-header-only
+  vyre_cli PRIVATE vyre::io vyre::runtime vyre_development fmt::fmt-header-only
                    nlohmann_json::nlohmann_json)
 # The slow files stay apart, so that they compile beside the rest.
 set_property(SOURCE egraph/on_cpu.cpp induce/on_cpu.cpp reach/on_cpu.cpp scan/on_cpu.cpp
@@ -19,9 +19,9 @@ if(VYRE_SANITIZERS)
 endif()
 
 if(TARGET vyre::cuda)
-  target_sources(vyre_cli PRIVATE backends/cuda.cu egraph/on_cuda.cu induce/on_cuda.cu reach/on_cuda.cu
+  target_sources(vyre_cli PRIVATE egraph/on_cuda.cu induce/on_cuda.cu reach/on_cuda.cu
                                   scan/on_cuda.cu)
-  target_link_libraries(vyre_cli PRIVATE vyre_precompiled_cuda vyre_precompiled_cuda_bulk)
+  target_link_libraries(vyre_cli PRIVATE vyre::cuda)
   set_target_properties(vyre_cli PROPERTIES CUDA_RUNTIME_LIBRARY Static)
   target_compile_definitions(vyre_cli PRIVATE VYRE_CLI_CUDA)
 endif()
@@ -39,7 +39,7 @@ file(GLOB sources CONFIGURE_DEPENDS options/*.cpp)
 add_library(vyre_cli_options OBJECT ${sources})
 set_target_properties(vyre_cli_options PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(vyre_cli_options PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(vyre_cli_options PRIVATE vyre::vyre vyre_development CLI11::CLI11 fmt::fmt-header-only)
+target_link_libraries(vyre_cli_options PRIVATE vyre::runtime vyre_development CLI11::CLI11 fmt::fmt-header-only)
 target_compile_definitions(vyre_cli_options PRIVATE VYRE_VERSION="${PROJECT_VERSION}")
 target_compile_options(vyre_cli_options PRIVATE ${vyre_unoptimised})
 target_link_libraries(vyre_cli PRIVATE vyre_cli_options)

@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <optional>
 
+#include <vyre/runtime/open_backend.hpp>
+
 namespace vyre::cli {
 
 enum class exit_status : std::uint8_t { success = 0, nothing_found = 1, failure = 2 };
-
-enum class backend_choice : std::uint8_t { automatic, cpu, cuda };
 
 struct common_options {
   backend_choice backend = backend_choice::automatic;
@@ -16,13 +16,12 @@ struct common_options {
   unsigned threads = 0;  ///< 0 for every core that the process may use.
   std::optional<std::uint64_t> memory_limit;
   bool stats = false;
-  int ranks = 1;                     ///< The processes that share the work.
-  std::optional<int> place_on_node;  ///< This one's, if there are several.
+  int ranks = 1;                      ///< The processes that share the work.
+  std::optional<int> place_on_node;   ///< This one's, if there are several.
+  std::optional<any_backend> opened;  ///< Once the ranks have agreed on one.
 
-  /// The limit, which by default leaves a tenth of the free memory to others.
-  [[nodiscard]] std::uint64_t budget(std::uint64_t free_bytes) const {
-    return memory_limit.value_or(free_bytes - (free_bytes / 10));
-  }
+  /// The backend that these options ask for.
+  [[nodiscard]] any_backend open() const;
 };
 
 }  // namespace vyre::cli

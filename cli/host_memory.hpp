@@ -1,12 +1,11 @@
-// How much memory this process can take on the host before the system swaps or kills it.
+// How much of the host's memory the command lets an input take.
 #pragma once
 
 #include <cstdint>
 
-namespace vyre::cli {
+#include <vyre/runtime/open_backend.hpp>
 
-/// What is free or reclaimable, or the container's limit if that is less.
-std::uint64_t free_host_bytes();
+namespace vyre::cli {
 
 /// The largest file to read whole. A buffer that grows holds its bytes twice for a moment.
 inline std::uint64_t max_input_bytes() {

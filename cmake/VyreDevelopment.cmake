@@ -42,6 +42,20 @@ block()
                                                     "$<$<COMPILE_LANGUAGE:CUDA>:${host};${device}>")
 endblock()
 
+# For the static libraries, which users link into programs and shared libraries alike.
+function(vyre_compile_as_library target)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  # Position-independent code would otherwise keep GCC from inlining what is not declared inline.
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-semantic-interposition>")
+  if(PROJECT_IS_TOP_LEVEL)
+    target_link_libraries(${target} PRIVATE "$<BUILD_INTERFACE:vyre_development>")
+  endif()
+  if(VYRE_HIP)
+    # hipcc reads every file as HIP.
+    target_link_libraries(${target} PRIVATE "$<BUILD_INTERFACE:vyre::hip>")
+  endif()
+endfunction()
+
 # For C++ that takes longer to optimise than to run. GCC's -Og compiles as fast as its -O0.
 if(NOT VYRE_HIP) # There the level would reach the device code too.
   set(vyre_unoptimised "$<$<COMPILE_LANGUAGE:CXX>:$<IF:$<CXX_COMPILER_ID:GNU>,-Og,-O0>>")

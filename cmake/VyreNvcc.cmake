@@ -1,4 +1,4 @@
-# What vyre asks of nvcc and of this machine's GPUs. These only run programs, so a script can test them.
+# What vyre asks of nvcc and of this machine's GPUs. A script can test all that names no target.
 
 set(vyre_oldest_cuda 12.4) # Also in <vyre/backends/cuda.cuh>, which says why.
 
@@ -35,4 +35,13 @@ function(vyre_default_architectures out compiler)
     set(chosen ${vyre_portable_architectures})
   endif()
   set(${out} "${chosen}" PARENT_SCOPE)
+endfunction()
+
+function(vyre_require_cuda_20 target scope)
+  # CMake learnt nvcc's flag in 3.25.2. What VyreCuda.cmake teaches an older one reaches no other project.
+  if(CMAKE_PROJECT_NAME STREQUAL "vyre" OR CMAKE_VERSION VERSION_GREATER_EQUAL 3.25.2)
+    target_compile_features(${target} ${scope} cuda_std_20)
+  else()
+    target_compile_options(${target} ${scope} "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>")
+  endif()
 endfunction()

@@ -35,11 +35,7 @@ if(NOT vyre_missing_packages)
   target_link_libraries(vyre_io INTERFACE vyre::vyre vyre::compression)
 endif()
 
-set_target_properties(vyre PROPERTIES POSITION_INDEPENDENT_CODE ON)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  # Position-independent code would otherwise keep GCC from inlining what is not declared inline.
-  target_compile_options(vyre PRIVATE -fno-semantic-interposition)
-endif()
+vyre_compile_as_library(vyre)
 
 # Each folder is compiled as one file, since reading the standard headers is most of the work.
 set_target_properties(vyre PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
@@ -49,13 +45,6 @@ foreach(source IN LISTS sources)
   set_property(SOURCE "${source}" PROPERTY UNITY_GROUP ${group})
 endforeach()
 
-if(PROJECT_IS_TOP_LEVEL)
-  target_link_libraries(vyre PRIVATE "$<BUILD_INTERFACE:vyre_development>")
-endif()
 if(VYRE_FUZZ)
   target_compile_options(vyre PRIVATE -fsanitize=fuzzer-no-link)
-endif()
-if(VYRE_HIP)
-  # hipcc reads every file as HIP.
-  target_link_libraries(vyre PRIVATE "$<BUILD_INTERFACE:vyre::hip>")
 endif()

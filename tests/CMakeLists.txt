@@ -16,7 +16,14 @@ if(VYRE_HIP)
   target_link_libraries(vyre_test_support PUBLIC vyre::hip) # hipcc reads every file as HIP.
 endif()
 
-foreach(part IN ITEMS core testing parallel regex scan spans graph egraph induce io fuzz mpi cli
+# The sorts and sums that runtime/cuda/bulk.cu lists, in place of compiling CUB again.
+if(TARGET vyre::cuda)
+  add_library(test_cuda_bulk INTERFACE)
+  target_link_libraries(test_cuda_bulk INTERFACE vyre_runtime_cuda)
+  target_compile_definitions(test_cuda_bulk INTERFACE VYRE_TEST_LINKS_CUDA_BULK)
+endif()
+
+foreach(part IN ITEMS core testing parallel regex scan spans graph egraph induce io runtime fuzz mpi cli
                       examples embedding hip package headers docs)
   add_subdirectory(${part})
 endforeach()

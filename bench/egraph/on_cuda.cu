@@ -1,5 +1,5 @@
 // The e-graph benchmarks on the CUDA backend.
-#include <vyre/precompiled/cuda_bulk.cuh>
+#include <vyre/backends/cuda/bulk_library.cuh>
 
 #include "egraph/cases.hpp"
 

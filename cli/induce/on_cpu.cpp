@@ -2,14 +2,14 @@
 #include <memory>
 
 #include <vyre/backends/cpu_bulk.hpp>
+#include <vyre/backends/cpu_reference.hpp>
 
-#include "backends/cpu.hpp"
 #include "induce/make_inducer.hpp"
 
 namespace vyre::cli {
 
 std::unique_ptr<any_inducer> any_inducer::on_cpu(const common_options& options) {
-  return make_inducer(open_cpu(options), options);
+  return make_inducer(*options.open().target<cpu_backend>(), options);
 }
 
 }  // namespace vyre::cli

@@ -15,7 +15,6 @@
 #include <vyre/mpi/detail/job_scope.hpp>
 #include <vyre/mpi/node_place.hpp>
 
-#include "backends/choose.hpp"
 #include "invocation.hpp"
 #include "mpi/roles.hpp"
 
@@ -84,13 +83,14 @@ void take_place(common_options& options, const peers& ranks, mpi::node_place pla
 }
 
 /// Collective. The ranks of a scan need one plan, so if one falls back to the CPU, all do.
-void agree_on_backend([[maybe_unused]] common_options& options,
-                      [[maybe_unused]] const peers& ranks) {
-#ifdef VYRE_CLI_CUDA
-  const bool has_gpu = options.backend != backend_choice::cpu && opens_cuda(options);
-  if (ranks.least(has_gpu) == 0 && options.backend == backend_choice::automatic)
+void agree_on_backend(common_options& options, const peers& ranks) {
+  const any_backend own = options.open();
+  if (ranks.least(!own.is_host) == 0 && !own.is_host &&
+      options.backend == backend_choice::automatic) {
     options.backend = backend_choice::cpu;
-#endif
+  } else {
+    options.opened = own;
+  }
 }
 
 /// Under the launcher of another MPI, each process is a world of its own, and prints everything.

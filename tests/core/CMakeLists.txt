@@ -14,7 +14,7 @@ add_test(NAME core_nvcc COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${CMAKE_CURRENT_BIN
 # It needs nvcc, but no GPU.
 vyre_add_backend_test(core_fake_runtime SOURCES fake_runtime_test.cu BACKENDS cuda)
 if(TARGET core_fake_runtime_cuda)
-  target_include_directories(core_fake_runtime_cuda PRIVATE "${PROJECT_SOURCE_DIR}/cli")
+  target_include_directories(core_fake_runtime_cuda PRIVATE "${PROJECT_SOURCE_DIR}/runtime")
 endif()
 
 if(TARGET core_contract_cuda)

@@ -1,4 +1,4 @@
-// What the GPU backends, and the command's choice of one, do on machines that are not at hand.
+// What the GPU backends, and the runtime's choice of one, do on machines that are not at hand.
 #include <gtest/gtest.h>
 #include <cstddef>
 #include <cstdint>
@@ -8,9 +8,9 @@
 
 #include <vyre/backends/gpu/bulk_runner.hpp>
 
-#include "backends/open_gpu.hpp"
 #include "core/fake_runtime.cuh"
 #include "support/errors.hpp"
+#include "try_gpu.hpp"
 
 namespace vyre::test {
 namespace {
@@ -90,9 +90,9 @@ TEST_F(FakeMachine, ABulkPrimitiveFailsOnlyForItsOwnErrors) {
   }));
 }
 
-cli::common_options asking_for_the_gpu() {
-  cli::common_options options;
-  options.backend = cli::backend_choice::cuda;
+backend_options asking_for_the_gpu() {
+  backend_options options;
+  options.choice = backend_choice::cuda;
   return options;
 }
 
@@ -109,31 +109,31 @@ TEST_F(FakeMachine, TheCommandPassesOverAGpuThatDoesNotWorkUnlessAskedForIt) {
   for (const auto& each : cases) {
     SCOPED_TRACE(each.remedy);
     machine = {};
-    EXPECT_TRUE(cli::open_gpu<fake_backend>({}));
+    EXPECT_TRUE(detail::try_gpu<fake_backend>({}));
     each.spoil();
-    EXPECT_FALSE(cli::open_gpu<fake_backend>({}));
+    EXPECT_FALSE(detail::try_gpu<fake_backend>({}));
     EXPECT_TRUE(throws(each.code, each.remedy,
-                       [] { return cli::open_gpu<fake_backend>(asking_for_the_gpu()); }));
+                       [] { return detail::try_gpu<fake_backend>(asking_for_the_gpu()); }));
   }
 }
 
 TEST_F(FakeMachine, TheCommandPassesOverAGpuThatIsNearlyFull) {
   machine.free_bytes = std::size_t{20} << 20U;
-  EXPECT_FALSE(cli::open_gpu<fake_backend>({}));
-  cli::common_options modest;
-  modest.memory_limit = 1U << 20U;
-  EXPECT_TRUE(cli::open_gpu<fake_backend>(modest));
-  EXPECT_TRUE(cli::open_gpu<fake_backend>(asking_for_the_gpu()));
+  EXPECT_FALSE(detail::try_gpu<fake_backend>({}));
+  backend_options modest;
+  modest.budget = 1U << 20U;
+  EXPECT_TRUE(detail::try_gpu<fake_backend>(modest));
+  EXPECT_TRUE(detail::try_gpu<fake_backend>(asking_for_the_gpu()));
 }
 
 TEST_F(FakeMachine, TheCommandTakesTheDeviceOfItsOptionOrOfItsPlace) {
-  cli::common_options options;
+  backend_options options;
   options.place_on_node = 3;
-  EXPECT_EQ(cli::open_gpu<fake_backend>(options).value().device_ordinal(), 1);
+  EXPECT_EQ(detail::try_gpu<fake_backend>(options).value().device_ordinal(), 1);
   EXPECT_EQ(machine.contexts, std::set{1});
   options.device = 2;
-  EXPECT_TRUE(
-      throws(errc::no_device, "no device 2", [&] { return cli::open_gpu<fake_backend>(options); }));
+  EXPECT_TRUE(throws(errc::no_device, "no device 2",
+                     [&] { return detail::try_gpu<fake_backend>(options); }));
 }
 
 }  // namespace

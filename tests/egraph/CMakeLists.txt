@@ -1,3 +1,3 @@
 vyre_add_backend_test(egraph SOURCES close_test.cpp extract_test.cpp pairs_test.cpp view_test.cpp
                       saturate_test.cpp BACKENDS cpu ${vyre_lane_backends} cuda hip
-                      CUDA_LIBRARIES vyre_precompiled_cuda_bulk LABELS differential thread UNOPTIMISED)
+                      CUDA_LIBRARIES test_cuda_bulk LABELS differential thread UNOPTIMISED)

@@ -1,5 +1,5 @@
 vyre_add_backend_test(embedding SOURCES embedding_test.cpp CUDA_SOURCES cuda_test.cu BACKENDS cpu cuda
-                      CUDA_LIBRARIES vyre_precompiled_cuda vyre_precompiled_cuda_bulk
+                      CUDA_LIBRARIES test_cuda_bulk
                       LABELS thread UNOPTIMISED)
 if(TARGET embedding_cuda)
   target_link_options(embedding_cuda PRIVATE

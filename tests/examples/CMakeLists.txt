@@ -1,3 +1,3 @@
 vyre_add_backend_test(include_graph SOURCES include_graph_test.cpp BACKENDS cpu cuda
-                      CUDA_LIBRARIES vyre_precompiled_cuda vyre_precompiled_cuda_bulk
+                      CUDA_LIBRARIES test_cuda_bulk
                       DEFINITIONS VYRE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" UNOPTIMISED)

@@ -17,12 +17,11 @@ vyre_add_backend_test(
   SOURCES world.cpp range_test.cpp
   BACKENDS cpu cuda
   LIBRARIES vyre::mpi scan_oracles
-  CUDA_LIBRARIES vyre_precompiled_cuda
   LABELS mpi)
 vyre_add_backend_test(
   mpi_graph UNOPTIMISED
   SOURCES world.cpp partition_test.cpp score_test.cpp
   BACKENDS cpu cpu64 cuda hip
   LIBRARIES vyre::mpi
-  CUDA_LIBRARIES vyre_precompiled_cuda_bulk
+  CUDA_LIBRARIES test_cuda_bulk
   LABELS mpi)

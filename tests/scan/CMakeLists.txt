@@ -12,7 +12,6 @@ vyre_add_backend_test(
   CUDA_SOURCES any_scanner.cpp cuda_test.cu
   BACKENDS cpu cpu32 cpu64 cuda
   LIBRARIES scan_cpu_scanners scan_oracles
-  CUDA_LIBRARIES vyre_precompiled_cuda
   LABELS differential)
 
 if(TEST scan_engines)

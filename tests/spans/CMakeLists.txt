@@ -3,7 +3,6 @@ vyre_add_backend_test(
   SOURCES spans_test.cpp
   BACKENDS cpu ${vyre_lane_backends} cuda
   LIBRARIES scan_oracles
-  CUDA_LIBRARIES vyre_precompiled_cuda
   DEFINITIONS VYRE_C_RULES="${PROJECT_SOURCE_DIR}/examples/c.rules"
   LABELS differential)
 

@@ -35,21 +35,15 @@ struct loop_archetype {
 }  // namespace detail
 
 /// A cheap handle to a device, a stream and a memory resource. Copies share all three, and the
-/// budget and the telemetry. Its kernels get a `thread_context`, which only device code can check.
+/// budget and the telemetry. This is the part of a backend that launches nothing, and so needs no
+/// device compiler.
 template <class B>
-concept backend =
-    std::copyable<B> && requires(const B& b, span<int> memory, std::size_t bytes, unsigned threads,
-                                 const char* name, typename B::copy_queue& queue) {
-      { B::lanes } -> std::convertible_to<unsigned>;
-      { B::name } -> std::convertible_to<std::string_view>;
-      { B::is_host } -> std::convertible_to<bool>;
+concept backend_handle =
+    std::copyable<B> && requires(const B& b, span<int> memory, std::size_t bytes, const char* name,
+                                 typename B::copy_queue& queue) {
+      { b.name } -> std::convertible_to<std::string_view>;
+      { b.is_host } -> std::convertible_to<bool>;
       { b.traits() } -> std::convertible_to<backend_traits>;
-
-      {
-        b.template attributes<detail::kernel_archetype>(threads, bytes)
-      } -> std::same_as<kernel_attributes>;
-      b.launch(launch_config{}, detail::kernel_archetype{});
-      b.loop(loop_config{}, detail::loop_archetype{});
       b.synchronize();
 
       b.fill_bytes(memory, 0);
@@ -75,8 +69,23 @@ concept backend =
       { b.telemetry() } -> std::same_as<telemetry>;
       b.count_plan(true);
       b.count_exchange(bytes, bytes);
-      B{b}.report_launches_to(nullptr);
       { b.trace(name) } -> std::same_as<trace_range>;
     };
+
+/// A handle that also launches kernels. They get a `thread_context`, which only device code can
+/// check.
+template <class B>
+concept backend = backend_handle<B> && requires(const B& b, std::size_t bytes, unsigned threads) {
+  { B::lanes } -> std::convertible_to<unsigned>;
+  { B::name } -> std::convertible_to<std::string_view>;
+  { B::is_host } -> std::convertible_to<bool>;
+
+  {
+    b.template attributes<detail::kernel_archetype>(threads, bytes)
+  } -> std::same_as<kernel_attributes>;
+  b.launch(launch_config{}, detail::kernel_archetype{});
+  b.loop(loop_config{}, detail::loop_archetype{});
+  B{b}.report_launches_to(nullptr);
+};
 
 }  // namespace vyre

@@ -31,13 +31,13 @@ class buffer {
   buffer() noexcept = default;
 
   /// Throws errc::overflow, errc::out_of_budget or errc::out_of_memory. Does not synchronise.
-  template <backend Backend>
+  template <backend_handle Backend>
   buffer(const Backend& backend, std::size_t count) : buffer{backend.account(), count} {}
 
   /// Host memory that the device copies from at the bus's full rate, and that kernels can address.
   /// It is outside the resource and the budget, and slow to make and to free. No work on it may be
   /// under way when it is freed.
-  template <backend Backend>
+  template <backend_handle Backend>
   buffer(const Backend& backend, std::size_t count, pinned_host_t /*where*/)
       : buffer{backend.pinned_account(), count} {}
 
@@ -78,7 +78,8 @@ class buffer {
 };
 
 /// A device copy of a contiguous host range, which the caller may destroy on return.
-template <backend Backend, class Range, class T = std::remove_cv_t<detail::element_of<const Range>>>
+template <backend_handle Backend, class Range,
+          class T = std::remove_cv_t<detail::element_of<const Range>>>
 [[nodiscard]] buffer<T> to_device(const Backend& backend, const Range& host) {
   buffer<T> device{backend, std::size(host)};
   backend.copy_to_device(host, device.view());
@@ -86,7 +87,8 @@ template <backend Backend, class Range, class T = std::remove_cv_t<detail::eleme
 }
 
 /// A host copy of a span or buffer in device memory. Synchronises once, unless it is empty.
-template <backend Backend, class Range, class T = std::remove_cv_t<detail::element_of<const Range>>>
+template <backend_handle Backend, class Range,
+          class T = std::remove_cv_t<detail::element_of<const Range>>>
 [[nodiscard]] std::vector<T> to_host(const Backend& backend, const Range& device) {
   std::vector<T> host(std::size(device));
   backend.copy_to_host(span<const T>{device}, host);
@@ -97,7 +99,7 @@ namespace detail {
 
 /// The first `count` elements of a scratch buffer, which is replaced if it is too small. The old
 /// one goes first, so that the two never weigh on the budget together.
-template <backend Backend, class T>
+template <backend_handle Backend, class T>
 span<T> grow(const Backend& backend, buffer<T>& scratch, std::size_t count) {
   if (scratch.size() < count) {
     scratch = {};
@@ -107,7 +109,7 @@ span<T> grow(const Backend& backend, buffer<T>& scratch, std::size_t count) {
 }
 
 /// Replaces `array` by one of `size` elements that begins with its first `used`.
-template <backend Backend, class T>
+template <backend_handle Backend, class T>
 void enlarge(const Backend& backend, buffer<T>& array, std::size_t used, std::size_t size) {
   buffer<T> larger{backend, size};
   backend.copy_on_device(array.view().first(used), larger.view().first(used));

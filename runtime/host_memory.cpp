@@ -1,12 +1,13 @@
-#include "host_memory.hpp"
-
+// How much memory this process can take on the host before the system swaps or kills it.
 #include <unistd.h>
 #include <algorithm>
 #include <cstdint>
 #include <fstream>
 #include <string>
 
-namespace vyre::cli {
+#include <vyre/runtime/open_backend.hpp>
+
+namespace vyre {
 namespace {
 
 std::uint64_t available_bytes() {
@@ -31,4 +32,4 @@ std::uint64_t free_host_bytes() {
   return bytes;
 }
 
-}  // namespace vyre::cli
+}  // namespace vyre

@@ -1,4 +1,4 @@
-// For the project's own programs, which link vyre_precompiled_cuda and so need not compile these.
+// The instantiations that a file need not compile, because vyre::cuda links them.
 #pragma once
 
 #include <vyre/backends/cuda.cuh>

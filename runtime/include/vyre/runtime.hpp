@@ -1,0 +1,5 @@
+// Backends that are chosen at run time, for files that a host compiler builds. Link vyre::runtime.
+#pragma once
+
+#include <vyre/runtime/any_backend.hpp>
+#include <vyre/runtime/open_backend.hpp>

@@ -1,0 +1,2 @@
+vyre_add_backend_test(runtime UNOPTIMISED SOURCES any_backend_test.cpp BACKENDS cpu cpu32 cuda
+                      LIBRARIES vyre::runtime)
