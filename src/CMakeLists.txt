@@ -17,7 +17,7 @@ if(vyre_missing_packages)
     message(FATAL_ERROR "vyre: libraries are missing. Fix: install ${packages} (by their Debian names).")
   endif()
   message(STATUS "vyre: building without vyre::io, which needs ${packages}")
-  list(FILTER sources EXCLUDE REGEX "^io/")
+  list(FILTER sources EXCLUDE REGEX "^io/.+/") # The files in io/ itself need no library.
 endif()
 
 add_library(vyre STATIC ${sources})

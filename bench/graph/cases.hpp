@@ -153,9 +153,9 @@ trial top_down_step_trial(const workload<Backend>& work) {
 struct sum_edges {
   graph::edge_list<> list;
 
-  VYRE_HOST_DEVICE void operator()(std::uint64_t edge, graph::detail::findings& found) const {
-    found.checksum += graph::detail::edge_hash(list.sources[edge], list.targets[edge],
-                                               list.kinds.empty() ? 1 : list.kinds[edge]);
+  VYRE_HOST_DEVICE void operator()(std::uint64_t edge, graph::detail::inspection& found) const {
+    found.sum += graph::detail::edge_hash(list.sources[edge], list.targets[edge],
+                                          list.kinds.empty() ? 1 : list.kinds[edge]);
   }
 };
 
@@ -167,7 +167,7 @@ trial build_trial(const Backend& backend, unsigned kinds) {
   const graph::resident_graph built{backend, edges->view()};
   const graph::graph_view<> view = graph::checked_view(backend, built.view());
   if (graph::detail::require_rows(backend, view.forward, count, false) !=
-      graph::detail::inspect(backend, count, sum_edges{edges->view()}).checksum) {
+      graph::detail::inspect(backend, count, sum_edges{edges->view()}).sum) {
     throw std::runtime_error{"the rows do not hold the edges of the list"};
   }
   return {0, [backend, edges] { const graph::resident_graph timed{backend, edges->view()}; },

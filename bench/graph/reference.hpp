@@ -77,8 +77,8 @@ template <class DepthOf>
 struct sum_digest {
   DepthOf depth_of;
 
-  VYRE_HOST_DEVICE void operator()(std::uint64_t node, graph::detail::findings& found) const {
-    found.checksum += digest_term(node, depth_of(node));
+  VYRE_HOST_DEVICE void operator()(std::uint64_t node, graph::detail::inspection& found) const {
+    found.sum += digest_term(node, depth_of(node));
   }
 };
 
@@ -86,7 +86,7 @@ struct sum_digest {
 template <class Backend, class DepthOf>
 void require_digest(const Backend& backend, std::uint64_t nodes, const DepthOf& depth_of,
                     std::uint64_t digest, graph::node_id source) {
-  if (graph::detail::inspect(backend, nodes, sum_digest<DepthOf>{depth_of}).checksum == digest) {
+  if (graph::detail::inspect(backend, nodes, sum_digest<DepthOf>{depth_of}).sum == digest) {
     return;
   }
   throw std::runtime_error{"the result from node " + std::to_string(source) + " is wrong"};

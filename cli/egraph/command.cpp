@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <vyre/core/detail/spelling.hpp>
 #include <vyre/core/error.hpp>
 #include <vyre/io/read_egraph.hpp>
 #include <vyre/io/read_rewrites.hpp>

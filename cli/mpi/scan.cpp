@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <vyre/io/detail/compression.hpp>
+#include <vyre/io/detail/file_source.hpp>
 #include <vyre/io/detail/source_slice.hpp>
 #include <vyre/mpi/detail/rules_fingerprint.hpp>
 #include <vyre/mpi/file_range.hpp>

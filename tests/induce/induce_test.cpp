@@ -87,6 +87,10 @@ TYPED_TEST(Induce, ScratchGrowsWithTheCallsUnlessItWasReserved) {
   EXPECT_GT(bytes_gained(scorer), 0U);
   scorer.reserve(1);
   EXPECT_EQ(bytes_gained(scorer), 0U);
+  const std::uint64_t reserved = backend.bytes_in_use();
+  scorer.release();
+  EXPECT_LT(backend.bytes_in_use(), reserved);
+  EXPECT_GT(bytes_gained(scorer), 0U);
 }
 
 TYPED_TEST(Induce, RanksAsASortDoes) {

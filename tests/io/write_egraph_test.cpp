@@ -6,10 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include <vyre/io/detail/atoms.hpp>
 #include <vyre/io/read_egraph.hpp>
+#include <vyre/io/term_writer.hpp>
 #include <vyre/io/write_egraph.hpp>
-#include <vyre/io/write_egraph_graphviz.hpp>
 
 #include "support/errors.hpp"
 
@@ -48,7 +47,9 @@ TEST(write_egraph, escapes_the_controls_of_latin1_too) {
   const std::string name = "a\x1B\xC2\x9B\\";
   EXPECT_EQ(detail::spelled_atom("a\xC2\x9B"), R"("a\xc2\x9b")");
   EXPECT_EQ(detail::spelled_atom(name), R"("a\x1b\xc2\x9b\\")");
-  EXPECT_EQ(detail::graphviz_string(name), R"("a\\x1b\\xc2\\x9b\\")");
+  std::string drawing;
+  write_egraph_graphviz(two_nodes(name), [&](std::string_view text) { drawing += text; });
+  EXPECT_NE(drawing.find(R"("a\\x1b\\xc2\\x9b\\")"), std::string::npos);
 }
 
 TEST(after_closure, refuses_the_maps_of_another_graph) {

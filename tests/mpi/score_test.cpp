@@ -32,8 +32,8 @@ TYPED_TEST(MpiScore, UnevenSharesGiveTheCountsOfAll) {
       const induce::fact_index index = index_of(this->backend(), task.relations);
       const device_pairs<> positives = own_share(task.positives);
       const device_pairs<> negatives = own_share(task.negatives);
-      const auto counts =
-          mpi::score(on.communicator, this->backend(), index, positives.view(), negatives.view());
+      const auto counts = mpi::score<small_waves<TypeParam>>(
+          on.communicator, this->backend(), index, positives.view(), negatives.view());
       EXPECT_EQ(to_host(this->backend(), counts.positives),
                 naive_counts(task.relations, task.positives));
       EXPECT_EQ(to_host(this->backend(), counts.negatives),

@@ -55,7 +55,7 @@ TYPED_TEST(Expansion, VisitsEachItemOfSegmentsOfAnySizeOnce) {
                         static_cast<std::uint32_t>(scramble(id) % (id % 1000 == 1 ? 5000 : 10)));
     const buffer<std::uint32_t> on_device = to_device(backend, offsets);
     buffer<std::uint32_t> visits = to_device(backend, std::vector<std::uint32_t>(offsets.back()));
-    buffer<expansion::entry> list{backend, expansion::list_room(segments, offsets.back())};
+    buffer<detail::long_segment> list{backend, expansion::list_room(segments, offsets.back())};
     buffer<std::byte> records{backend, detail::phase_scratch_bytes};
     detail::run_phases<128>(backend, 5,
                             detail::expand_all<expansion, tally_items>{
@@ -72,7 +72,7 @@ struct copy_odd_members {
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx) const {
     detail::for_each_member<2>(
-        ctx, detail::crew::of_grid(ctx), static_cast<std::uint32_t>(from.size()),
+        ctx, detail::warp_set::of_grid(ctx), static_cast<std::uint32_t>(from.size()),
         [&](std::uint32_t index) { return from[index]; },
         [&](std::uint32_t id) {
           detail::insert_from_warp(ctx, to, id, id != detail::no_id && id % 2 == 1);

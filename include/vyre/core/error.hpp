@@ -9,7 +9,6 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 namespace vyre {
@@ -36,17 +35,12 @@ enum class errc {
 class __attribute__((visibility("default"))) error : public std::runtime_error {
  public:
   /// `what()` reads "PLACE: CAUSE. Fix: REMEDY."; an empty place is left out.
-  [[gnu::cold, gnu::noinline]] error(errc code, std::string_view place, std::string_view cause,
-                                     std::string_view remedy)
-      : std::runtime_error{compose(place, cause, remedy)}, code_{code} {}
+  [[gnu::cold]] error(errc code, std::string_view place, std::string_view cause,
+                      std::string_view remedy);
 
   /// For several items of one list, each with its `item()`; there must be one at least. `what()`
   /// has a line for each, and the code and the item are the first's.
-  [[gnu::cold]] explicit error(std::vector<error> refusals)
-      : std::runtime_error{join(refusals)},
-        code_{refusals.front().code_},
-        item_{refusals.front().item_},
-        refusals_{std::make_shared<const std::vector<error>>(std::move(refusals))} {}
+  [[gnu::cold]] explicit error(std::vector<error> refusals);
 
   [[nodiscard]] errc code() const noexcept { return code_; }
 
@@ -60,26 +54,9 @@ class __attribute__((visibility("default"))) error : public std::runtime_error {
   }
 
   /// The same error, laid at the list item `index`.
-  [[nodiscard]] error at_item(std::size_t index) const {
-    error copy = *this;
-    copy.item_ = index;
-    return copy;
-  }
+  [[nodiscard]] error at_item(std::size_t index) const;
 
  private:
-  static std::string compose(std::string_view place, std::string_view cause,
-                             std::string_view remedy) {
-    std::string message{place};
-    if (!place.empty()) message += ": ";
-    return message.append(cause).append(". Fix: ").append(remedy).append(".");
-  }
-
-  static std::string join(const std::vector<error>& refusals) {
-    std::string lines;
-    for (const error& each : refusals) lines.append(lines.empty() ? "" : "\n").append(each.what());
-    return lines;
-  }
-
   errc code_;
   std::optional<std::size_t> item_;
   std::shared_ptr<const std::vector<error>> refusals_;  // Shared, so that a copy cannot throw.

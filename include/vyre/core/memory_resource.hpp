@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <string>
 #include <utility>
 
 #include <vyre/core/error.hpp>
@@ -44,20 +43,8 @@ class memory_account {
   memory_account(std::shared_ptr<memory_resource> resource, void* stream, std::uint64_t budget)
       : resource_{std::move(resource)}, stream_{stream}, budget_{budget} {}
 
-  [[nodiscard]] void* allocate(std::size_t bytes) {
-    const std::uint64_t total = charge(bytes);
-    try {
-      void* pointer = obtain(bytes);
-      std::uint64_t peak = peak_;
-      while (peak < total && !peak_.compare_exchange_weak(peak, total)) {
-      }
-      ++allocations_;
-      return pointer;
-    } catch (...) {
-      in_use_ -= bytes;
-      throw;
-    }
-  }
+  /// Throws errc::out_of_budget or errc::out_of_memory.
+  [[nodiscard]] void* allocate(std::size_t bytes);
 
   void deallocate(void* pointer, std::size_t bytes) noexcept {
     resource_->deallocate(pointer, bytes, stream_);
@@ -72,41 +59,6 @@ class memory_account {
   void reset_peak() noexcept { peak_ = in_use(); }
 
  private:
-  /// Books `bytes` ahead of the allocation, so that two threads cannot both take the last of the
-  /// budget. Returns the new total.
-  std::uint64_t charge(std::size_t bytes) {
-    std::uint64_t before = in_use_;
-    do {
-      if (bytes > budget_ - before) {
-        throw error{errc::out_of_budget, place(bytes),
-                    std::to_string(before) + " of the budget's " + std::to_string(budget_) +
-                        " bytes are in use",
-                    "raise the budget, or work on less at a time"};
-      }
-    } while (!in_use_.compare_exchange_weak(before, before + bytes));
-    return before + bytes;
-  }
-
-  void* obtain(std::size_t bytes) {
-    // No object is larger than this, and allocators that round a size up would wrap.
-    void* pointer = bytes <= PTRDIFF_MAX ? resource_->allocate(bytes, stream_) : nullptr;
-    if (pointer == nullptr) {
-      throw error{errc::out_of_memory, place(bytes), "the memory resource has no room",
-                  "free other memory, or work on less at a time"};
-    }
-    if (reinterpret_cast<std::uintptr_t>(pointer) % allocation_alignment != 0) {
-      resource_->deallocate(pointer, bytes, stream_);
-      throw error{errc::invalid_argument, place(bytes),
-                  "the memory resource returned a misaligned address",
-                  "align its allocations to vyre::allocation_alignment"};
-    }
-    return pointer;
-  }
-
-  static std::string place(std::size_t bytes) {
-    return "allocating " + std::to_string(bytes) + " bytes";
-  }
-
   std::shared_ptr<memory_resource> resource_;
   void* stream_;
   std::uint64_t budget_;

@@ -29,7 +29,7 @@ struct buckets_view {
                                            Visit visit) const {
     for (std::uint64_t ordinal = first; ordinal < end;) {
       const auto has_begun = [&](std::uint64_t at) { return pairs_before[at] <= ordinal; };
-      const std::uint64_t start = vyre::detail::partition_point(0, rows.size(), has_begun) - 1;
+      const std::uint64_t start = detail::partition_point(0, rows.size(), has_begun) - 1;
       const std::uint32_t size = sizes[start];
       for (row_pair at = decode_pair(size, ordinal - pairs_before[start]);
            ordinal < end && at.other < size; ++ordinal) {
@@ -47,7 +47,7 @@ struct measure_buckets {
   std::uint32_t* sizes;
   std::uint64_t* pairs;
 
-  VYRE_HOST_DEVICE void operator()(std::uint64_t index, vyre::detail::findings& found) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t index, inspection& found) const {
     const auto is_inside = [&](std::uint64_t at) {
       return at < signatures.size() && signatures[at] == signatures[index];
     };
@@ -55,11 +55,11 @@ struct measure_buckets {
     if (index == 0 || !is_inside(index - 1)) {
       std::uint64_t reach = 1;
       while (is_inside(index + reach)) reach *= 2;
-      end = vyre::detail::partition_point(index + reach / 2 + 1, index + reach, is_inside);
+      end = partition_point(index + reach / 2 + 1, index + reach, is_inside);
     }
     sizes[index] = static_cast<std::uint32_t>(end - index);
     pairs[index] = pair_count(sizes[index]);
-    found.checksum += pairs[index];  // Below 2^61, as rows are below 2^31.
+    found.sum += pairs[index];  // Below 2^61, as rows are below 2^31.
   }
 };
 
@@ -76,16 +76,16 @@ class buckets {
         sizes_{backend, graph.rows()},
         pairs_before_{backend, graph.rows()} {
     const trace_range range = backend.trace("vyre::egraph::buckets");
-    detail::require_reachable(backend, graph);
+    detail::require_columns(backend, graph);
     bulk primitives{backend};
     buffer<row_id> ids{backend, graph.rows()};
     buffer<std::uint64_t> sorted{backend, graph.rows()};
-    detail::for_each_index(backend, ids.size(), vyre::detail::make_singletons{ids.data()});
+    detail::for_each_index(backend, ids.size(), detail::write_indices{ids.data()});
     primitives.sort_by_key(graph.signatures, ids, sorted.view(), rows_.view());
     candidates_ =
-        vyre::detail::inspect(backend, sorted.size(),
-                              detail::measure_buckets{sorted, sizes_.data(), pairs_before_.data()})
-            .checksum;
+        detail::inspect(backend, sorted.size(),
+                        detail::measure_buckets{sorted, sizes_.data(), pairs_before_.data()})
+            .sum;
     primitives.exclusive_scan(pairs_before_, pairs_before_.view());
   }
 

@@ -3,18 +3,17 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <utility>
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/bulk.hpp>
-#include <vyre/core/error.hpp>
 #include <vyre/egraph/detail/closure/rebuild.hpp>
 #include <vyre/egraph/image.hpp>
 #include <vyre/parallel/inspect.hpp>
 
 namespace vyre::egraph {
 
+/// Two classes to be merged.
 struct class_pair {
   class_id one;
   class_id other;
@@ -26,14 +25,14 @@ struct check_unions {
   span<const class_pair> unions;
   std::uint32_t classes;
 
-  VYRE_HOST_DEVICE void operator()(std::uint64_t index, vyre::detail::findings& found) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t index, inspection& found) const {
     found.require(unions[index].one < classes && unions[index].other < classes, index);
   }
 };
 
 struct apply_unions {
   const class_pair* unions;
-  vyre::detail::union_find classes;
+  union_find classes;
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx, std::uint64_t index) const {
@@ -49,16 +48,11 @@ template <class Policy = void, backend Backend>
 [[nodiscard]] closed_image close(const Backend& backend, const image_view& graph,
                                  span<const class_pair> unions = {}) {
   const trace_range range = backend.trace("vyre::egraph::close");
-  detail::require_reachable(backend, graph);
-  backend.require_reachable(unions.data(), unions.size_bytes(), "unions");
-  const vyre::detail::findings found = vyre::detail::inspect(
-      backend, unions.size(), detail::check_unions{unions, graph.class_count()});
-  if (found.any_bad()) {
-    throw error{errc::invalid_argument, vyre::detail::element_name("unions", found.first_bad),
-                "there is no such class",
-                "pass class ids below " + std::to_string(graph.class_count())}
-        .at_item(found.first_bad);
-  }
+  detail::require_columns(backend, graph);
+  detail::require_on_device(backend, unions, "unions");
+  const detail::inspection found =
+      detail::inspect(backend, unions.size(), detail::check_unions{unions, graph.class_count()});
+  if (found.any_bad()) detail::throw_no_such_class("unions", found.first_bad, graph.class_count());
 
   detail::loose_rows loose = detail::loose_rows::of(backend, graph);
   detail::for_each_index(backend, unions.size(),

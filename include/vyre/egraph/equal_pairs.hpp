@@ -14,6 +14,7 @@
 
 namespace vyre::egraph {
 
+/// Whether two rows have one operator and the same children.
 [[nodiscard]] VYRE_HOST_DEVICE bool are_equal(const image_view& graph, row_pair rows) {
   const span<const class_id> one = graph.children_of(rows.one);
   const span<const class_id> other = graph.children_of(rows.other);
@@ -42,14 +43,12 @@ struct pair_wave {
   std::uint64_t first;
   std::uint64_t end;
 
-  [[nodiscard]] std::uint64_t runs() const {
-    return vyre::detail::ceil_div(end - first, run_length);
-  }
+  [[nodiscard]] std::uint64_t runs() const { return ceil_div(end - first, run_length); }
 
   template <class Visit>
   VYRE_HOST_DEVICE void for_each_equal(std::uint64_t run, Visit visit) const {
     const std::uint64_t from = first + run * run_length;
-    all.for_each_candidate(from, vyre::detail::min(from + run_length, end), [&](row_pair rows) {
+    all.for_each_candidate(from, min(from + run_length, end), [&](row_pair rows) {
       if (are_equal(all.graph, rows)) visit(rows);
     });
   }
@@ -59,11 +58,11 @@ struct count_pairs {
   pair_wave wave;
   std::uint32_t* counts;  ///< For each run, or null.
 
-  VYRE_HOST_DEVICE void operator()(std::uint64_t run, vyre::detail::findings& found) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t run, inspection& found) const {
     std::uint32_t count = 0;
     wave.for_each_equal(run, [&](row_pair /*rows*/) { ++count; });
     if (counts != nullptr) counts[run] = count;
-    found.checksum += count;
+    found.sum += count;
   }
 };
 
@@ -82,21 +81,20 @@ struct write_pairs {
 template <class Backend, class Visit>
 void for_each_pair_wave(const Backend& backend, const buckets_view& all,
                         const pair_options& options, Visit visit) {
-  require_reachable(backend, all.graph);
+  require_columns(backend, all.graph);
   require_array(backend, all.rows, all.graph.rows(), "buckets");
   if (options.wave == 0) {
     throw error{errc::invalid_argument, "pair_options", "wave is 0",
                 "leave the default, or pass a positive number"};
   }
   const std::uint64_t end =
-      options.count ? vyre::detail::checked_add(options.first, *options.count, "pair_options")
-                    : all.candidates;
+      options.count ? checked_add(options.first, *options.count, "pair_options") : all.candidates;
   if (options.first > all.candidates) refuse_ordinal("pair_options", options.first, all.candidates);
   if (end > all.candidates) refuse_ordinal("pair_options", end - 1, all.candidates);
   // So that a wave's pairs are counted in 32 bits.
-  const std::uint64_t size = vyre::detail::min<std::uint64_t>(options.wave, UINT32_MAX);
+  const std::uint64_t size = min<std::uint64_t>(options.wave, UINT32_MAX);
   for (std::uint64_t first = options.first; first < end; first += size)
-    visit(pair_wave{all, first, vyre::detail::min(first + size, end)});
+    visit(pair_wave{all, first, min(first + size, end)});
 }
 
 }  // namespace detail
@@ -109,8 +107,7 @@ template <backend Backend>
   const trace_range range = backend.trace("vyre::egraph::count_equal_pairs");
   std::uint64_t total = 0;
   detail::for_each_pair_wave(backend, all, options, [&](const detail::pair_wave& wave) {
-    total +=
-        vyre::detail::inspect(backend, wave.runs(), detail::count_pairs{wave, nullptr}).checksum;
+    total += detail::inspect(backend, wave.runs(), detail::count_pairs{wave, nullptr}).sum;
   });
   return total;
 }
@@ -126,13 +123,13 @@ template <backend Backend>
   std::uint64_t written = 0;
   detail::for_each_pair_wave(backend, all, options, [&](const detail::pair_wave& wave) {
     if (written == pairs.size()) return;
-    const span<std::uint32_t> places = vyre::detail::grow(backend, scratch, wave.runs());
-    const vyre::detail::findings found =
-        vyre::detail::inspect(backend, wave.runs(), detail::count_pairs{wave, places.data()});
+    const span<std::uint32_t> places = detail::grow(backend, scratch, wave.runs());
+    const detail::inspection found =
+        detail::inspect(backend, wave.runs(), detail::count_pairs{wave, places.data()});
     primitives.exclusive_scan(places, places);
     detail::for_each_index(backend, wave.runs(),
                            detail::write_pairs{wave, places.data(), pairs.data() + written});
-    written += found.checksum;
+    written += found.sum;
   });
   return pairs;
 }

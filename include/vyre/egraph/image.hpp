@@ -3,13 +3,11 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <utility>
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/bulk.hpp>
 #include <vyre/core/detail/arguments.hpp>
-#include <vyre/core/error.hpp>
 #include <vyre/egraph/detail/arrange.hpp>
 #include <vyre/egraph/policy.hpp>
 #include <vyre/egraph/signature.hpp>
@@ -42,6 +40,15 @@ struct node_list {
   span<const class_id> children{};
 };
 
+/// What a closure gives.
+struct closed_image {
+  image graph;
+  /// For each old class, its new id. New ids are in the order of their smallest old ones.
+  buffer<class_id> class_map;
+  buffer<row_id> row_map;  ///< For each old row, the row that it now is.
+};
+
+/// What `load` gives.
 struct loaded_image {
   image graph;
   buffer<row_id> nodes;  ///< For each row, its index in the list.
@@ -49,15 +56,12 @@ struct loaded_image {
 
 namespace detail {
 
-using vyre::detail::require_array;
+/// Throws errc::limit_exceeded at `what` if `count` is above `limit`.
+void require_within(std::uint64_t count, std::uint64_t limit, const char* what);
 
-inline void require_within(std::uint64_t count, std::uint64_t limit, const char* what) {
-  if (count <= limit) return;
-  throw error{
-      errc::limit_exceeded, what,
-      "there are " + std::to_string(count) + ", and an e-graph holds " + std::to_string(limit),
-      "split the e-graph"};
-}
+/// For element `index` of `array`, which is not below `classes`.
+[[noreturn]] void throw_no_such_class(const char* array, std::uint64_t index,
+                                      std::uint32_t classes);
 
 /// Packs the nodes, and finds the first with a fault, which is put in the index's low bits.
 struct pack_nodes {
@@ -66,7 +70,7 @@ struct pack_nodes {
   node_list nodes;
   packed_row* rows;
 
-  VYRE_HOST_DEVICE void operator()(std::uint64_t node, vyre::detail::findings& found) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t node, inspection& found) const {
     const std::uint32_t first = nodes.child_offsets[node];
     const std::uint32_t end = nodes.child_offsets[node + 1];
     const bool in_bounds = first <= end && end <= nodes.children.size();
@@ -77,44 +81,25 @@ struct pack_nodes {
     for (std::uint32_t child = first; child < end; ++child)
       found.require(nodes.children[child] < nodes.class_count, node * faults + in_children);
     rows[node] = {nodes.classes[node], nodes.operators[node], first, end - first};
-    found.checksum += end - first;
+    found.sum += end - first;
   }
 
-  [[noreturn]] void refuse(std::uint64_t first_bad) const {
-    const std::uint64_t node = first_bad / faults;
-    const auto kind = static_cast<fault>(first_bad % faults);
-    const char* const names[] = {"classes", "operators", "child_offsets", "children"};
-    const std::string place = std::string{names[kind]} + ", node " + std::to_string(node);
-    if (kind == in_offsets) {
-      throw error{errc::invalid_argument, place,
-                  "its children end before they start, or past the " +
-                      std::to_string(nodes.children.size()) + " that there are",
-                  "give offsets that never decrease"}
-          .at_item(node);
-    }
-    throw error{errc::invalid_argument, place,
-                "an id is not below " +
-                    std::to_string(kind == in_operator ? nodes.operator_count : nodes.class_count),
-                kind == in_operator ? "count every operator in operator_count"
-                                    : "count every class in class_count"}
-        .at_item(node);
-  }
+  [[noreturn]] void refuse(std::uint64_t first_bad) const;
 };
 
 template <class Backend>
-void require_reachable(const Backend& backend, const image_view& graph) {
+void require_columns(const Backend& backend, const image_view& graph) {
   require_array(backend, graph.classes, graph.rows(), "classes");
   require_array(backend, graph.operators, graph.rows(), "operators");
   require_array(backend, graph.child_offsets, graph.rows(), "child_offsets");
   require_array(backend, graph.child_counts, graph.rows(), "child_counts");
   require_array(backend, graph.signatures, graph.rows(), "signatures");
-  backend.require_reachable(graph.children.data(), graph.children.size_bytes(), "children");
-  backend.require_reachable(graph.class_offsets.data(), graph.class_offsets.size_bytes(),
-                            "class_offsets");
+  require_on_device(backend, graph.children, "children");
+  require_on_device(backend, graph.class_offsets, "class_offsets");
 }
 
 template <class Policy, class Backend>
-using policy_or_default = vyre::detail::policy_or<Policy, default_policy<Backend>>;
+using policy_or_default = policy_or<Policy, default_policy<Backend>>;
 
 }  // namespace detail
 
@@ -130,11 +115,11 @@ template <class Policy = void, backend Backend>
   detail::require_array(backend, nodes.classes, rows, "classes");
   detail::require_array(backend, nodes.operators, rows, "operators");
   if (rows != 0) detail::require_array(backend, nodes.child_offsets, rows + 1, "child_offsets");
-  backend.require_reachable(nodes.children.data(), nodes.children.size_bytes(), "children");
+  detail::require_on_device(backend, nodes.children, "children");
 
   buffer<detail::packed_row> packed{backend, rows};
   const detail::pack_nodes pack{nodes, packed.data()};
-  const vyre::detail::findings found = vyre::detail::inspect(backend, rows, pack);
+  const detail::inspection found = detail::inspect(backend, rows, pack);
   if (found.any_bad()) pack.refuse(found.first_bad);
 
   const detail::row_source source{packed.data(),
@@ -142,7 +127,7 @@ template <class Policy = void, backend Backend>
                                   nullptr,
                                   nullptr,
                                   static_cast<std::uint32_t>(rows),
-                                  static_cast<std::uint32_t>(found.checksum),
+                                  static_cast<std::uint32_t>(found.sum),
                                   static_cast<std::uint32_t>(nodes.class_count),
                                   static_cast<std::uint32_t>(nodes.operator_count)};
   bulk primitives{backend};

@@ -3,9 +3,7 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 
-#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/error.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/egraph/view.hpp>
@@ -21,6 +19,7 @@ struct row_pair {
   friend bool operator==(const row_pair&, const row_pair&) = default;
 };
 
+/// The pairs that so many rows make.
 [[nodiscard]] VYRE_HOST_DEVICE constexpr std::uint64_t pair_count(std::uint32_t rows) {
   return std::uint64_t{rows} * (std::uint64_t{rows} - 1) / 2;
 }
@@ -30,7 +29,7 @@ struct row_pair {
   const std::uint64_t left = pair_count(rows) - ordinal;
   // The fewest last rows that have that many pairs among them.
   const auto tail =
-      static_cast<std::uint32_t>(vyre::detail::partition_point(2, rows, [&](std::uint64_t size) {
+      static_cast<std::uint32_t>(detail::partition_point(2, rows, [&](std::uint64_t size) {
         return pair_count(static_cast<std::uint32_t>(size)) < left;
       }));
   const row_id one = rows - tail;
@@ -39,23 +38,11 @@ struct row_pair {
 
 namespace detail {
 
-[[noreturn]] inline void refuse_ordinal(const char* place, std::uint64_t ordinal,
-                                        std::uint64_t pairs) {
-  throw error{errc::invalid_argument, place, "there is no pair " + std::to_string(ordinal),
-              "use ordinals below " + std::to_string(pairs)};
-}
+[[noreturn]] void refuse_ordinal(const char* place, std::uint64_t ordinal, std::uint64_t pairs);
 
 }  // namespace detail
 
 /// `decode_pair` for the host, with its arguments checked.
-[[nodiscard]] inline row_pair pair_at(std::uint64_t rows, std::uint64_t ordinal) {
-  if (rows > UINT32_MAX) {
-    throw error{errc::overflow, "pair_at", std::to_string(rows) + " rows do not fit in 32 bits",
-                "split the bucket"};
-  }
-  const auto size = static_cast<std::uint32_t>(rows);
-  if (ordinal >= pair_count(size)) detail::refuse_ordinal("pair_at", ordinal, pair_count(size));
-  return decode_pair(size, ordinal);
-}
+[[nodiscard]] row_pair pair_at(std::uint64_t rows, std::uint64_t ordinal);
 
 }  // namespace vyre::egraph

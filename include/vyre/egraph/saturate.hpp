@@ -12,15 +12,12 @@
 #include <vyre/core/error.hpp>
 #include <vyre/egraph/detail/saturation/iteration.hpp>
 #include <vyre/egraph/detail/saturation/schedule.hpp>
+#include <vyre/egraph/match.hpp>
 #include <vyre/egraph/rewrite.hpp>
 #include <vyre/egraph/saturation_options.hpp>
+#include <vyre/parallel/arrays.hpp>
 
 namespace vyre::egraph {
-
-/// The guard that lets every match through.
-struct unguarded {
-  VYRE_HOST_DEVICE bool operator()(const match& /*found*/) const { return true; }
-};
 
 namespace detail {
 
@@ -51,8 +48,8 @@ class saturation {
   }
 
   saturation_result run(image_view graph) {
-    require_reachable(backend_, graph);
-    graph.operator_count = vyre::detail::max(graph.operator_count, program_.operator_count);
+    require_columns(backend_, graph);
+    graph.operator_count = max(graph.operator_count, program_.operator_count);
     closed_image closed = rebuild<Policy>(backend_, primitives_, loose_rows::of(backend_, graph),
                                           /*with_row_map=*/false);
     saturation_result result{std::move(closed.graph), std::move(closed.class_map)};
@@ -84,8 +81,8 @@ class saturation {
   }
 
   std::optional<stop_reason> iterate(saturation_result& result, std::uint64_t number) {
-    const std::uint32_t keys_for_match = vyre::detail::max(program_.most_instructions, 1U);
-    const std::uint64_t wave = vyre::detail::max<std::uint64_t>(wave_nodes() / keys_for_match, 1);
+    const std::uint32_t keys_for_match = max(program_.most_instructions, 1U);
+    const std::uint64_t wave = max<std::uint64_t>(wave_nodes() / keys_for_match, 1);
     join<Backend> matches{backend_, primitives_, resident_, result.graph.view(), wave};
     const auto in_time = [this] { return has_time(); };
     if (schedule_.needs_counts() && !ban_busy_rules(matches, number))
@@ -103,8 +100,9 @@ class saturation {
                              [&](const candidates& run) { return fits = step.apply(run); });
     std::optional<closed_image> next = step.finish();
     if (next) {
-      for_each_index(backend_, result.class_map.size(),
-                     follow_classes{result.class_map.data(), next->class_map.data()});
+      for_each_index(
+          backend_, result.class_map.size(),
+          gather<>{next->class_map.data(), result.class_map.data(), result.class_map.data()});
       result.graph = std::move(next->graph);
     }
     if (!whole) return fits ? stop_reason::time_limit : stop_reason::node_limit;
@@ -115,19 +113,18 @@ class saturation {
   /// A wave takes about 100 bytes for each node that it may add, and gets a quarter of what is
   /// free.
   [[nodiscard]] std::uint64_t wave_nodes() const {
-    return vyre::detail::min(vyre::detail::min(options_.wave_nodes, std::uint64_t{1} << 28U),
-                             (backend_.budget() - backend_.bytes_in_use()) / 400);
+    return min(min(options_.wave_nodes, std::uint64_t{1} << 28U),
+               (backend_.budget() - backend_.bytes_in_use()) / 400);
   }
 
   /// Counts each rule's matches, as far as its limit. Returns false if time ran out.
   bool ban_busy_rules(join<Backend>& matches, std::uint64_t number) {
     const buffer<std::uint64_t> limits = to_device(backend_, schedule_.limits(number));
-    buffer<std::uint64_t> counts{backend_, limits.size()};
-    backend_.fill_bytes(counts.view(), 0);
+    auto counts = filled<std::uint64_t>(backend_, limits.size(), 0);
     const bool whole = matches.for_each_run(
         {limits.data(), counts.data()}, [this] { return has_time(); },
         [&](const candidates& run) {
-          backend_.launch(vyre::detail::striding_grid(backend_, run.count),
+          backend_.launch(striding_grid(backend_, run.count),
                           count_matches{matches.tables(), run, counts.data()});
           return true;
         });

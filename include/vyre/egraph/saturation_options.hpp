@@ -40,8 +40,8 @@ struct saturation_result {
   image graph;                 ///< Closed, whatever the reason.
   buffer<class_id> class_map;  ///< For each class of the input, its id in `graph`.
   stop_reason stop = stop_reason::saturated;
-  std::uint64_t iterations =
-      0;  ///< Those begun, so it includes a last one that changed nothing or was cut.
+  /// Those begun, so it includes a last one that changed nothing or was cut.
+  std::uint64_t iterations = 0;
 };
 
 }  // namespace vyre::egraph

@@ -19,9 +19,8 @@ VYRE_HOST_DEVICE constexpr std::uint64_t signature_mask(unsigned bits) {
 template <class Child>
 VYRE_HOST_DEVICE std::uint64_t signature_of(operator_id op, std::uint32_t arity, Child child,
                                             std::uint64_t mask) {
-  std::uint64_t hash = vyre::detail::mix_bits(~(std::uint64_t{op} << 32U | arity));
-  for (std::uint32_t index = 0; index < arity; ++index)
-    hash = vyre::detail::mix_bits(hash + child(index));
+  std::uint64_t hash = mix_bits(~(std::uint64_t{op} << 32U | arity));
+  for (std::uint32_t index = 0; index < arity; ++index) hash = mix_bits(hash + child(index));
   return hash & mask;
 }
 

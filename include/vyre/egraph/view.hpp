@@ -8,6 +8,9 @@
 #include <vyre/core/span.hpp>
 
 namespace vyre::egraph {
+namespace detail {
+using namespace vyre::detail;
+}
 
 using class_id = std::uint32_t;
 using row_id = std::uint32_t;

@@ -56,7 +56,7 @@ struct transpose_labels {
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t word) const {
-    constexpr unsigned side = vyre::detail::bits_in_word;
+    constexpr unsigned side = bits_in_word;
     std::uint64_t square[side];
     VYRE_UNROLL
     for (unsigned i = 0; i < side; ++i)
@@ -115,13 +115,13 @@ class batch_searcher {
                     const search_options& options = {}) {
     const Backend& backend = plans_.backend();
     const trace_range range = backend.trace("vyre::graph::batch_search_async");
-    vyre::detail::require_array(backend, output.reached, for_each_query(batch, set_words(nodes())),
-                                "reached");
+    detail::require_array(backend, output.reached, for_each_query(batch, set_words(nodes())),
+                          "reached");
     if (!output.depths.empty())
-      vyre::detail::require_array(backend, output.depths, for_each_query(batch, nodes()), "depths");
+      detail::require_array(backend, output.depths, for_each_query(batch, nodes()), "depths");
     const span<std::uint64_t> status{output.first_bad_source,
                                      output.first_bad_source != nullptr ? 1U : 0U};
-    backend.require_reachable(status.data(), status.size_bytes(), "first_bad_source");
+    detail::require_on_device(backend, status, "first_bad_source");
     plan_type& plan = plans_.get(options.mode, options.direction, 0);
     run(plan, batch, output, options);
     backend.copy_on_device({&plan.summary.data()->first_bad_source, status.size()}, status);
@@ -136,7 +136,7 @@ class batch_searcher {
   [[nodiscard]] node_id nodes() const { return plans_.graph().nodes(); }
 
   static std::uint64_t for_each_query(const query_batch& batch, std::uint64_t elements) {
-    return vyre::detail::checked_mul(batch.size(), elements, "queries");
+    return detail::checked_mul(batch.size(), elements, "queries");
   }
 
   batch_result search_owning(const query_batch& batch, const search_options& options,
@@ -144,8 +144,8 @@ class batch_searcher {
     const Backend& backend = plans_.backend();
     const trace_range range = backend.trace("vyre::graph::batch_search");
     const std::uint64_t words = for_each_query(batch, set_words(nodes()));
-    const std::uint64_t bytes = vyre::detail::checked_mul(
-        vyre::detail::checked_add(words, depths, "queries"), sizeof(std::uint32_t), "queries");
+    const std::uint64_t bytes = detail::checked_mul(detail::checked_add(words, depths, "queries"),
+                                                    sizeof(std::uint32_t), "queries");
     plan_type& plan = plans_.get(options.mode, options.direction, bytes);
     batch_result result{{backend, words}, {backend, depths}};
     run(plan, batch, {result.reached, result.depths}, options);
@@ -157,9 +157,9 @@ class batch_searcher {
            const search_options& options) {
     plans_.require_sources(batch.sources);
     if (!batch.owners.empty())
-      vyre::detail::require_array(plans_.backend(), batch.owners, batch.sources.size(), "owners");
+      detail::require_array(plans_.backend(), batch.owners, batch.sources.size(), "owners");
     if (!batch.kinds.empty())
-      vyre::detail::require_array(plans_.backend(), batch.kinds, batch.size(), "kinds");
+      detail::require_array(plans_.backend(), batch.kinds, batch.size(), "kinds");
 
     const detail::graph_space<Layout> space{plans_.graph(), options.kinds, options.direction};
     const std::uint64_t words = set_words(nodes());
@@ -168,7 +168,7 @@ class batch_searcher {
     for (std::uint64_t first = 0; first == 0 || first < batch.size();
          first += detail::queries_in_word) {
       const std::uint64_t count =
-          vyre::detail::min<std::uint64_t>(batch.size() - first, detail::queries_in_word);
+          detail::min<std::uint64_t>(batch.size() - first, detail::queries_in_word);
       // If every run read every source, a batch would be quadratic. The last one does, since it
       // leaves the status.
       const bool reads_all = !batch.owners.empty() || first + count == batch.size();
@@ -190,10 +190,10 @@ class batch_searcher {
                detail::search_machine<detail::graph_space<Layout>, detail::word_labels, Policy>{
                    space, labels, plan.for_search(options.direction, Policy::batch_pull_ratio),
                    sources, options.max_depth, plan.summary.data()});
-      vyre::detail::for_each_index(plans_.backend(), words,
-                                   detail::transpose_labels{{marks, nodes()},
-                                                            static_cast<unsigned>(count),
-                                                            output.reached.data() + first * words});
+      detail::for_each_index(plans_.backend(), words,
+                             detail::transpose_labels{{marks, nodes()},
+                                                      static_cast<unsigned>(count),
+                                                      output.reached.data() + first * words});
     }
   }
 

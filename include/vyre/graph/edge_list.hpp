@@ -2,10 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 
-#include <vyre/core/error.hpp>
 #include <vyre/core/span.hpp>
+#include <vyre/graph/detail/errors.hpp>
 #include <vyre/graph/view.hpp>
 
 namespace vyre::graph {
@@ -19,6 +18,7 @@ struct edge_list {
   span<const typename Layout::kinds_type> kinds{};  ///< Masks. If empty, every edge has the mask 1.
 };
 
+/// What a `resident_graph` keeps besides the forward edges.
 struct build_options {
   /// Also keep the edges by the node that they enter, for backward and bottom-up traversal.
   bool reverse = true;
@@ -26,17 +26,6 @@ struct build_options {
   /// then the forward arrays, and takes no memory. A checksum holds the list to it.
   bool symmetric = false;
 };
-
-namespace detail {
-
-inline error kind_past_mask(const std::string& place, std::uint64_t kind, unsigned bits) {
-  return {errc::limit_exceeded, place,
-          "kind " + std::to_string(kind) + " has no bit in a mask of " + std::to_string(bits),
-          bits < 64 ? "number the kinds from 0, or use a graph::layout with wider kinds"
-                    : "number the kinds from 0, and let those that no query tells apart share"};
-}
-
-}  // namespace detail
 
 /// The mask of these kinds, which are numbers or enumerators from 0. Throws errc::limit_exceeded
 /// for one that the layout has no bit for.

@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include <vyre/core/backend.hpp>
-#include <vyre/core/lean_vector.hpp>
 #include <vyre/graph/detail/build/fact_edges.hpp>
 #include <vyre/graph/detail/build/fact_nodes.hpp>
 #include <vyre/graph/facts.hpp>
@@ -31,9 +31,7 @@ class fact_directory {
   /// Synchronises once.
   template <backend Backend, class Layout>
   fact_directory(const Backend& backend, const fact_view<NodeKind, Layout>& facts)
-      : nodes_(facts.nodes.size()) {
-    backend.copy_to_host(facts.nodes, nodes_);
-  }
+      : nodes_{to_host(backend, facts.nodes)} {}
 
   /// By index, and so by ascending id.
   [[nodiscard]] span<const fact_node<NodeKind>> nodes() const { return nodes_; }
@@ -50,7 +48,7 @@ class fact_directory {
   }
 
  private:
-  vyre::detail::lean_vector<fact_node<NodeKind>> nodes_;
+  std::vector<fact_node<NodeKind>> nodes_;
 };
 
 /// Move-only. Nodes are sorted by id, rows by target and then kind, and an edge that repeats the
@@ -69,9 +67,9 @@ class fact_graph {
   [[nodiscard]] static fact_graph from_device(const Backend& backend, const list& facts,
                                               pack_options options = {}) {
     detail::require_counts_fit<Layout>(facts.nodes.size(), facts.edges.size());
-    backend.require_reachable(facts.nodes.data(), facts.nodes.size_bytes(), "nodes");
-    backend.require_reachable(facts.edges.data(), facts.edges.size_bytes(), "edges");
-    backend.require_reachable(facts.payload.data(), facts.payload.size(), "payload");
+    detail::require_on_device(backend, facts.nodes, "nodes");
+    detail::require_on_device(backend, facts.edges, "edges");
+    detail::require_on_device(backend, facts.payload, "payload");
     buffer<std::byte> payload{backend, facts.payload.size()};
     backend.copy_on_device(facts.payload, payload.view());
     return {backend, facts, std::move(payload), options};

@@ -16,7 +16,7 @@ namespace vyre::graph {
 using set_word = std::uint32_t;
 
 [[nodiscard]] VYRE_HOST_DEVICE constexpr std::size_t set_words(node_id nodes) {
-  return vyre::detail::words_for(nodes);
+  return detail::words_for(nodes);
 }
 
 /// The depth of a node that a search did not reach.
@@ -92,7 +92,7 @@ struct search_summary {
   friend bool operator==(const search_summary&, const search_summary&) = default;
 };
 
-/// A step of a path, in the order of the walk.
+/// A step of a path, from its source towards its target.
 struct hop {
   node_id from = no_node;
   node_id to = no_node;

@@ -2,60 +2,16 @@
 // its backend's bulk header, such as <vyre/backends/cpu_bulk.hpp>.
 #pragma once
 
-#include <cstdint>
 #include <utility>
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/bulk.hpp>
-#include <vyre/graph/detail/build/inspection.hpp>
+#include <vyre/graph/detail/build/checks.hpp>
 #include <vyre/graph/detail/build/rows.hpp>
 #include <vyre/graph/edge_list.hpp>
 #include <vyre/graph/view.hpp>
-#include <vyre/parallel/ranks.hpp>
 
 namespace vyre::graph {
-namespace detail {
-
-/// The checksum is 0 if the list is its own transpose.
-template <class Layout>
-struct check_edges {
-  edge_list<Layout> edges;
-  bool symmetric;
-
-  VYRE_HOST_DEVICE void operator()(std::uint64_t edge, findings& found) const {
-    const node_id source = edges.sources[edge];
-    const node_id target = edges.targets[edge];
-    found.require(source < edges.nodes && target < edges.nodes, edge);
-    if (!symmetric) return;
-    const std::uint64_t kinds = edges.kinds.empty() ? 1 : edges.kinds[edge];
-    found.checksum += edge_hash(source, target, kinds) - edge_hash(target, source, kinds);
-  }
-};
-
-template <class Backend, class Layout>
-void require_valid(const Backend& backend, const edge_list<Layout>& edges, bool symmetric) {
-  const std::uint64_t count = edges.sources.size();
-  require_counts_fit<Layout>(edges.nodes, count);
-  require_array(backend, edges.sources, count, "sources");
-  require_array(backend, edges.targets, count, "targets");
-  if (!edges.kinds.empty()) require_array(backend, edges.kinds, count, "kinds");
-
-  const findings found = inspect(backend, count, check_edges<Layout>{edges, symmetric});
-  if (found.any_bad()) {
-    const std::uint64_t edge = found.first_bad;
-    const node_id source = read_element(backend, edges.sources.data() + edge);
-    if (source >= edges.nodes) throw_no_such_node("sources", edge, source, edges.nodes);
-    throw_no_such_node("targets", edge, read_element(backend, edges.targets.data() + edge),
-                       edges.nodes);
-  }
-  if (found.checksum != 0) {
-    throw error{errc::invalid_argument, "symmetric",
-                "some edge is not listed as often the other way with the same kinds",
-                "list every edge both ways, or leave the option off"};
-  }
-}
-
-}  // namespace detail
 
 /// Move-only. Its type names no backend, and any number of threads may query it at once.
 template <class Layout = layout<>>

@@ -5,7 +5,7 @@
 
 #include <vyre/core/detail/checked.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/graph/detail/build/inspection.hpp>
+#include <vyre/graph/detail/errors.hpp>
 #include <vyre/graph/edge_list.hpp>
 #include <vyre/graph/facts.hpp>
 
@@ -51,25 +51,24 @@ constexpr std::uint64_t record_bytes(std::uint64_t count, std::uint64_t width, c
   if (width == 0) {
     throw error{errc::invalid_argument, field, "it is 0", "give the bytes of one record"};
   }
-  return vyre::detail::checked_mul(count, width, product);
+  return checked_mul(count, width, product);
 }
 
 constexpr resident_plan sum_parts(std::uint64_t nodes, std::uint64_t edges, std::uint64_t payload) {
-  const std::uint64_t graph = vyre::detail::checked_add(nodes, edges, "graph_bytes");
-  const std::uint64_t resident =
-      vyre::detail::checked_add(graph, payload, "graph_bytes + payload_bytes");
+  const std::uint64_t graph = checked_add(nodes, edges, "graph_bytes");
+  const std::uint64_t resident = checked_add(graph, payload, "graph_bytes + payload_bytes");
   return {nodes, edges, payload, graph, resident, resident};
 }
 
 /// Adds `count` things of `width` bytes to the peak.
 constexpr void add_to_peak(resident_plan& plan, std::uint64_t count, std::uint64_t width) {
-  plan.peak_bytes = vyre::detail::checked_add(
-      plan.peak_bytes, vyre::detail::checked_mul(count, width, "peak_bytes"), "peak_bytes");
+  plan.peak_bytes =
+      checked_add(plan.peak_bytes, checked_mul(count, width, "peak_bytes"), "peak_bytes");
 }
 
 /// A radix sort holds a spare key and value for each item, and histograms of under a byte for each.
 constexpr void add_sort_to_peak(resident_plan& plan, std::uint64_t items, unsigned kinds_width) {
-  add_to_peak(plan, items, sizeof(node_id) + vyre::detail::max(kinds_width, 4U) + 1);
+  add_to_peak(plan, items, sizeof(node_id) + max(kinds_width, 4U) + 1);
   add_to_peak(plan, 1, 64U << 10U);
 }
 
@@ -112,15 +111,14 @@ template <class NodeKind = node_kind, class EdgeKind = edge_kind, class Layout =
       detail::sum_parts(rows.node_bytes + counts.nodes * sizeof(fact_node<NodeKind>),
                         rows.edge_bytes, counts.payload_bytes);
   // The ids are sorted in four columns, and then the edges in two copies of three.
-  constexpr unsigned kinds_width =
-      vyre::detail::max<unsigned>(sizeof(typename Layout::kinds_type), 4);
+  constexpr unsigned kinds_width = detail::max<unsigned>(sizeof(typename Layout::kinds_type), 4);
   constexpr unsigned sorting_node = 4 * sizeof(std::uint32_t);
   constexpr unsigned sorting_edge = 2 * (2 * sizeof(node_id) + kinds_width);
   const bool nodes_take_more = counts.nodes * sorting_node / sorting_edge >= counts.edges;
   plan.peak_bytes -= plan.edge_bytes;
   detail::add_to_peak(plan, nodes_take_more ? counts.nodes : counts.edges,
                       nodes_take_more ? sorting_node : sorting_edge);
-  detail::add_sort_to_peak(plan, vyre::detail::max(counts.nodes, counts.edges), kinds_width);
+  detail::add_sort_to_peak(plan, detail::max(counts.nodes, counts.edges), kinds_width);
   if (counts.from_host) {
     detail::add_to_peak(plan, counts.nodes, sizeof(fact_node<NodeKind>));
     detail::add_to_peak(plan, counts.edges, sizeof(fact_edge<EdgeKind>));

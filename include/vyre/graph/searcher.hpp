@@ -4,13 +4,11 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/detail/arguments.hpp>
-#include <vyre/core/error.hpp>
 #include <vyre/graph/detail/traverse/parents.hpp>
 #include <vyre/graph/detail/traverse/plan_cache.hpp>
 #include <vyre/graph/detail/traverse/product.hpp>
@@ -78,9 +76,9 @@ class searcher {
   void search_async(source_list sources, const search_output& output,
                     const search_options& options = {}) {
     const trace_range range = backend().trace("vyre::graph::search_async");
-    vyre::detail::require_array(backend(), output.depths, nodes(), "depths");
+    detail::require_array(backend(), output.depths, nodes(), "depths");
     if (!output.parents.empty())
-      vyre::detail::require_array(backend(), output.parents, nodes(), "parents");
+      detail::require_array(backend(), output.parents, nodes(), "parents");
     if (output.summary != nullptr)
       backend().require_reachable(output.summary, sizeof(search_summary), "summary");
     plan_type& plan = plan_for(options, 0);
@@ -103,7 +101,7 @@ class searcher {
     search_result result{{backend(), nodes()}, {}, {}};
     find_depths(plan, space, sources, {.max_depth = options.max_depth}, of_vertices.data(),
                 plan.summary.data());
-    backend().launch(vyre::detail::striding_grid(backend(), nodes()),
+    backend().launch(detail::striding_grid(backend(), nodes()),
                      detail::project_depths{of_vertices.data(), space.vertex_of(1), result.depths,
                                             plan.summary.data()});
     result.summary = plans_.read_summary(plan);
@@ -115,7 +113,7 @@ class searcher {
   [[nodiscard]] std::optional<std::vector<hop>> find_path(source_list sources, std::uint64_t target,
                                                           const search_options& options = {}) {
     const trace_range range = backend().trace("vyre::graph::find_path");
-    return witness(plan_for(options, 2), space_of(options), sources, target, options);
+    return shortest_path(plan_for(options, 2), space_of(options), sources, target, options);
   }
 
   /// A shortest matching path. Going back from the target, each tie goes to the least node id.
@@ -126,7 +124,7 @@ class searcher {
     const detail::resident_automaton automaton{backend(), query.automaton()};
     const detail::product_space<Layout> space = automaton.times(plans_.graph());
     plan_type plan = product_plan(space, 2 * std::uint64_t{space.vertices});
-    return witness(plan, space, sources, target, {.max_depth = options.max_depth});
+    return shortest_path(plan, space, sources, target, {.max_depth = options.max_depth});
   }
 
   [[nodiscard]] plan_cache_stats plan_cache() const { return plans_.stats(); }
@@ -168,8 +166,7 @@ class searcher {
 
   template <class Job>
   void expand_all(plan_type& plan, const Job& job, std::uint64_t segments) {
-    using expansion = typename plan_type::shape_type::expansion;
-    plan.run(backend(), vyre::detail::expand_all<expansion, Job>{
+    plan.run(backend(), detail::expand_all<detail::expansion<Policy::warp_degree>, Job>{
                             {plan.list.data()}, job, static_cast<std::uint32_t>(segments)});
   }
 
@@ -183,12 +180,10 @@ class searcher {
   }
 
   template <class Space>
-  std::optional<std::vector<hop>> witness(plan_type& plan, const Space& space, source_list sources,
-                                          std::uint64_t target, const search_options& options) {
-    if (target >= nodes()) {
-      throw error{errc::invalid_argument, "target", "there is no node " + std::to_string(target),
-                  "pass a node id below " + std::to_string(nodes())};
-    }
+  std::optional<std::vector<hop>> shortest_path(plan_type& plan, const Space& space,
+                                                source_list sources, std::uint64_t target,
+                                                const search_options& options) {
+    detail::require_target(target, nodes());
     const std::uint32_t end = space.vertex_of(static_cast<node_id>(target));
     buffer<std::uint32_t> depths{backend(), space.vertices};
     find_depths(plan, space, sources, options, depths.data(), plan.summary.data());
@@ -201,8 +196,8 @@ class searcher {
     find_parents(plan, space, depths.data(), length, parents);
     depths = {};
     buffer<hop> hops{backend(), length};
-    vyre::detail::for_each_index(backend(), 1,
-                                 detail::trace_hops<Space>{space, parents.data(), end, hops});
+    detail::for_each_index(backend(), 1,
+                           detail::trace_hops<Space>{space, parents.data(), end, hops});
     expand_all(plan, detail::hop_kinds_job<Space>{space, hops.data()}, length);
     std::vector<hop> path = to_host(backend(), hops);
     for (hop& each : path)

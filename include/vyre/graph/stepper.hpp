@@ -35,7 +35,7 @@ class stepper {
   [[nodiscard]] buffer<set_word> step(span<const set_word> frontier,
                                       const step_options& options = {}) {
     const trace_range range = plans_.backend().trace("vyre::graph::step");
-    vyre::detail::require_array(plans_.backend(), frontier, words(), "frontier");
+    detail::require_array(plans_.backend(), frontier, words(), "frontier");
     auto& plan = plans_.get(options.mode, options.direction, words() * sizeof(set_word));
     buffer<set_word> targets{plans_.backend(), words()};
     run(plan, frontier.data(), targets.data(), options);
@@ -47,8 +47,8 @@ class stepper {
   void step_async(span<const set_word> frontier, span<set_word> targets,
                   const step_options& options = {}) {
     const trace_range range = plans_.backend().trace("vyre::graph::step_async");
-    vyre::detail::require_array(plans_.backend(), frontier, words(), "frontier");
-    vyre::detail::require_array(plans_.backend(), targets, words(), "targets");
+    detail::require_array(plans_.backend(), frontier, words(), "frontier");
+    detail::require_array(plans_.backend(), targets, words(), "targets");
     const std::less<const set_word*> before;
     if (before(frontier.begin(), targets.end()) && before(targets.begin(), frontier.end())) {
       throw error{errc::invalid_argument, "targets", "it overlaps the frontier",
@@ -62,24 +62,24 @@ class stepper {
                       const step_options& options = {}) {
     const Backend& backend = plans_.backend();
     const trace_range range = backend.trace("vyre::graph::step_from_host");
-    vyre::detail::require_size(frontier.size(), words(), "frontier");
-    vyre::detail::require_size(targets.size(), words(), "targets");
-    backend.require_on_host(frontier.data(), frontier.size_bytes(), "frontier");
-    backend.require_on_host(targets.data(), targets.size_bytes(), "targets");
+    detail::require_size(frontier.size(), words(), "frontier");
+    detail::require_size(targets.size(), words(), "targets");
+    detail::require_on_host(backend, frontier, "frontier");
+    detail::require_on_host(backend, targets, "targets");
     auto& plan =
         plans_.get(options.mode, options.direction, (words() - staged_.size()) * sizeof(set_word));
-    const span<set_word> staged = vyre::detail::grow(backend, staged_, words());
-    if (words() == 0 || words() > mailbox_words) {
+    const span<set_word> staged = detail::grow(backend, staged_, words());
+    if (words() == 0 || words() > pinned_words) {
       backend.copy_to_device_async(frontier, plan.frontier.view());
       run(plan, plan.frontier.data(), staged.data(), options);
       return backend.copy_to_host(staged, targets);
     }
-    if (mailbox_.empty()) mailbox_ = {backend, words(), pinned_host};
-    std::memcpy(mailbox_.data(), frontier.data(), frontier.size_bytes());
-    run(plan, plan.frontier.data(), staged.data(), options, mailbox_.data());
+    if (pinned_.empty()) pinned_ = {backend, words(), pinned_host};
+    std::memcpy(pinned_.data(), frontier.data(), frontier.size_bytes());
+    run(plan, plan.frontier.data(), staged.data(), options, pinned_.data());
     backend.count_exchange(frontier.size_bytes(), targets.size_bytes());
     backend.synchronize();
-    std::memcpy(targets.data(), mailbox_.data(), targets.size_bytes());
+    std::memcpy(targets.data(), pinned_.data(), targets.size_bytes());
   }
 
   [[nodiscard]] plan_cache_stats plan_cache() const { return plans_.stats(); }
@@ -88,17 +88,17 @@ class stepper {
   void release() {
     plans_.clear();
     staged_ = {};
-    mailbox_ = {};
+    pinned_ = {};
   }
 
  private:
   /// The kernel itself fetches and returns a set up to this size, which is quicker than two copies.
-  static constexpr std::uint64_t mailbox_words = 4096;
+  static constexpr std::uint64_t pinned_words = 4096;
 
   [[nodiscard]] std::uint64_t words() const { return set_words(plans_.graph().nodes()); }
 
   void run(detail::traversal_plan<Policy>& plan, const set_word* frontier, set_word* targets,
-           const step_options& options, set_word* mailbox = nullptr) {
+           const step_options& options, set_word* pinned = nullptr) {
     const graph_view<Layout>& graph = plans_.graph();
     const detail::step_thresholds thresholds{
         .forced = plan.way,
@@ -115,7 +115,7 @@ class stepper {
                                                   plan.queues.data(),
                                                   plan.entered_when(options.direction),
                                                   plan.wide.data(),
-                                                  mailbox});
+                                                  pinned});
   }
 
   /// Pushing f of m edges costs f. A node that pulls meets the frontier after about m / f edges,
@@ -128,7 +128,7 @@ class stepper {
 
   detail::plan_cache<Backend, Layout, Policy> plans_;
   buffer<set_word> staged_;
-  buffer<set_word> mailbox_;
+  buffer<set_word> pinned_;
 };
 
 }  // namespace vyre::graph

@@ -9,6 +9,9 @@
 #include <vyre/core/span.hpp>
 
 namespace vyre::graph {
+namespace detail {
+using namespace vyre::detail;
+}
 
 using node_id = std::uint32_t;
 

@@ -4,16 +4,16 @@
 
 #include <bit>
 #include <concepts>
-#include <cstddef>
 #include <cstdint>
 #include <iterator>
 #include <string>
+#include <vector>
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/bulk.hpp>
+#include <vyre/core/detail/arguments.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/core/lean_vector.hpp>
 #include <vyre/induce/detail/index_kernels.hpp>
 
 namespace vyre::induce {
@@ -42,8 +42,8 @@ void require_pairs(const Backend& backend, const pairs<Value>& columns, const st
                     " heads and " + std::to_string(columns.tails.size()) + " tails",
                 "give each head a tail"};
   }
-  backend.require_reachable(columns.heads.data(), columns.heads.size_bytes(), name);
-  backend.require_reachable(columns.tails.data(), columns.tails.size_bytes(), name);
+  require_on_device(backend, columns.heads, name);
+  require_on_device(backend, columns.tails, name);
 }
 
 }  // namespace detail
@@ -56,7 +56,7 @@ class fact_index {
   template <backend Backend, class Relations>
   fact_index(const Backend& backend, const Relations& relations) {
     const trace_range range = backend.trace("vyre::induce::fact_index");
-    using value = typename vyre::detail::element_of<const Relations>::value_type;
+    using value = typename detail::element_of<const Relations>::value_type;
     const auto columns = describe<value>(backend, relations);
     const buffer<detail::relation_columns<value>> on_device = to_device(backend, columns);
     values_ = {backend, edges_};
@@ -111,8 +111,8 @@ class fact_index {
   }
 
   template <class Value, class Backend>
-  vyre::detail::lean_vector<detail::relation_columns<Value>> describe(
-      const Backend& backend, span<const pairs<Value>> relations) {
+  std::vector<detail::relation_columns<Value>> describe(const Backend& backend,
+                                                        span<const pairs<Value>> relations) {
     if (relations.empty())
       throw error{errc::invalid_argument, "relations", "there are no candidates",
                   "pass at least one relation"};
@@ -121,8 +121,8 @@ class fact_index {
                   "there are " + std::to_string(relations.size()),
                   "pass at most " + std::to_string(max_relations)};
     }
-    backend.require_on_host(relations.data(), relations.size_bytes(), "relations");
-    vyre::detail::lean_vector<detail::relation_columns<Value>> columns;
+    detail::require_on_host(backend, relations, "relations");
+    std::vector<detail::relation_columns<Value>> columns;
     std::uint64_t facts = 0;
     for (const pairs<Value>& relation : relations) {
       try {
@@ -148,7 +148,7 @@ class fact_index {
     using detail::for_each_index;
     const auto entity_bits = static_cast<unsigned>(std::bit_width(edges_ | 1U));
     const auto atom_bits = static_cast<unsigned>(std::bit_width(2 * relations_));
-    slots_ = {backend, vyre::detail::hash_index::size_for(edges_)};
+    slots_ = {backend, detail::hash_index::size_for(edges_)};
     arrays_ = {backend, array_count * (edges_ + 1)};
     totals_ = {backend, 1};
     buffer<std::uint64_t> keys{backend, edges_};

@@ -21,6 +21,11 @@ struct mining_options {
   bool object_identity = false;
 };
 
+namespace detail {
+void require_valid(const mining_options& options, std::uint32_t relations);
+}
+
+/// A relation in the body of a rule.
 struct atom {
   std::uint32_t relation = 0;
   std::uint32_t inverted = 0;  ///< 1 if the arguments are swapped.

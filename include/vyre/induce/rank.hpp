@@ -11,10 +11,12 @@
 #include <vyre/core/detail/checked.hpp>
 #include <vyre/core/error.hpp>
 #include <vyre/induce/scorer.hpp>
+#include <vyre/parallel/arrays.hpp>
 #include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::induce {
 
+/// A rule with its counts, and what shows how clearly it beats the next.
 struct ranked_rule {
   induce::shape shape;
   std::uint32_t left;
@@ -56,7 +58,7 @@ struct count_ranked {
     const std::uint64_t square = positives.size() / shape_count;
     for (unsigned form = 0; form < shape_count; ++form) {
       std::uint32_t found = 0;
-      vyre::detail::stride_over(ctx, square, [&](std::uint64_t slot) {
+      stride_over(ctx, square, [&](std::uint64_t slot) {
         found += positives[form * square + slot] != 0 ? 1 : 0;
       });
       relaxed::add_from_warp(ctx, counts + form, found);
@@ -107,17 +109,16 @@ template <backend Backend>
                     std::to_string(negatives.size()) + " negative ones",
                 "pass 4 C^2 of each, as a scorer gives them"};
   }
-  backend.require_reachable(positives.data(), positives.size_bytes(), "positives");
-  backend.require_reachable(negatives.data(), negatives.size_bytes(), "negatives");
+  detail::require_on_device(backend, positives, "positives");
+  detail::require_on_device(backend, negatives, "negatives");
 
-  buffer<std::uint64_t> on_device{backend, shape_count};
+  auto on_device = detail::filled<std::uint64_t>(backend, shape_count, 0);
   std::uint64_t ranked[shape_count] = {};
-  backend.fill_bytes(on_device.view(), 0);
-  backend.launch(vyre::detail::striding_grid(backend, square),
+  backend.launch(detail::striding_grid(backend, square),
                  detail::count_ranked{positives, on_device.data()});
   backend.copy_to_host(on_device.view(), ranked);
   std::uint64_t total = 0;
-  for (const std::uint64_t count : ranked) total += vyre::detail::min(count, best);
+  for (const std::uint64_t count : ranked) total += detail::min(count, best);
 
   buffer<ranked_rule> rules{backend, total};
   buffer<std::uint64_t> keys{backend, 2 * square};
@@ -125,7 +126,7 @@ template <backend Backend>
   bulk primitives{backend};
   ranked_rule* next = rules.data();
   for (unsigned form = 0; form < shape_count; ++form) {
-    const std::uint64_t listed = vyre::detail::min(ranked[form], best);
+    const std::uint64_t listed = detail::min(ranked[form], best);
     if (listed == 0) continue;
     detail::for_each_index(
         backend, square,

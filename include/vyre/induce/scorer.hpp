@@ -16,6 +16,7 @@
 
 namespace vyre::induce {
 
+/// The bodies that are scored, for a left relation L and a right one R.
 enum class shape : std::uint32_t {
   chain,   ///< H(X,Y) :- L(X,Z), R(Z,Y)
   star,    ///< H(X,Y) :- L(X,Y), R(X,Y)
@@ -81,6 +82,14 @@ class scorer {
     enough_for_ = unlimited;
   }
 
+  /// Frees the scratch memory, which then grows with the calls again. Graphs captured before must
+  /// not be replayed.
+  void release() {
+    scratch_.reset();
+    enough_for_ = 0;
+  }
+
+  /// The examples are in device memory. Throws errc::out_of_budget if the counts do not fit.
   template <class Value>
   [[nodiscard]] rule_counts score(const pairs<Value>& positives,
                                   const pairs<Value>& negatives = {}) {
@@ -133,8 +142,8 @@ class scorer {
                   "score them in parts, and add the counts"};
     }
     detail::require_pairs(backend_, examples, name);
-    vyre::detail::require_array(backend_, counts, rule_count(index_.relations),
-                                "the counts of " + std::string{name});
+    detail::require_array(backend_, counts, rule_count(index_.relations),
+                          "the counts of " + std::string{name});
   }
 
   Backend backend_;

@@ -1,41 +1,29 @@
 // Brings the terms of an extraction to the host, without the rest of the e-graph.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <numeric>
 #include <span>
-#include <string>
 #include <vector>
 
 #include <vyre/core/buffer.hpp>
-#include <vyre/core/error.hpp>
 #include <vyre/egraph/extract.hpp>
 #include <vyre/io/host_egraph.hpp>
-#include <vyre/parallel/for_each_index.hpp>
+#include <vyre/parallel/arrays.hpp>
 
 namespace vyre::io {
 namespace detail {
-
-template <class T>
-struct gather_values {
-  const T* values;
-  const std::uint32_t* indices;
-  T* gathered;
-
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t index) const {
-    gathered[index] = values[indices[index]];
-  }
-};
 
 template <class Backend, class T>
 buffer<T> gather(const Backend& backend, const T* values, const buffer<std::uint32_t>& indices) {
   buffer<T> gathered{backend, indices.size()};
   vyre::detail::for_each_index(backend, indices.size(),
-                               gather_values<T>{values, indices.data(), gathered.data()});
+                               vyre::detail::gather<T>{values, indices.data(), gathered.data()});
   return gathered;
 }
+
+/// Replaces each child and root by its place in `dag`.
+void renumber_classes(host_egraph& terms, std::span<const egraph::class_id> dag);
 
 }  // namespace detail
 
@@ -45,7 +33,7 @@ template <backend Backend>
 [[nodiscard]] host_egraph fetch_terms(const Backend& backend, const egraph::image_view& image,
                                       const egraph::extraction& best,
                                       std::span<const egraph::class_id> roots) {
-  backend.require_on_host(roots.data(), roots.size_bytes(), "roots");
+  vyre::detail::require_on_host(backend, roots, "roots");
   const auto rows = detail::gather(backend, best.rows.data(), best.dag);
   const auto of_rows = [&](span<const std::uint32_t> column) {
     return to_host(backend, detail::gather(backend, column.data(), rows));
@@ -68,20 +56,7 @@ template <backend Backend>
       to_host(backend, detail::gather(backend, image.children.data(), to_device(backend, places)));
   terms.roots.assign(roots.begin(), roots.end());
 
-  const auto dag = to_host(backend, best.dag);
-  std::vector<std::uint32_t> by_class = terms.classes;
-  const auto class_of = [&](std::uint32_t node) { return dag[node]; };
-  std::ranges::sort(by_class, {}, class_of);
-  const auto renumber = [&](egraph::class_id& id) {
-    const auto found = std::ranges::lower_bound(by_class, id, {}, class_of);
-    if (found == by_class.end() || dag[*found] != id) {
-      throw error{errc::invalid_argument, "class " + std::to_string(id),
-                  "it is not in the extracted DAG", "pass the image and roots of that extraction"};
-    }
-    id = *found;
-  };
-  std::ranges::for_each(terms.children, renumber);
-  std::ranges::for_each(terms.roots, renumber);
+  detail::renumber_classes(terms, to_host(backend, best.dag));
   return terms;
 }
 

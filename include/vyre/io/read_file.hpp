@@ -9,7 +9,6 @@
 
 #include <vyre/core/error.hpp>
 #include <vyre/core/memory_resource.hpp>
-#include <vyre/io/detail/file_source.hpp>
 #include <vyre/io/source.hpp>
 
 namespace vyre::io {

@@ -1,17 +1,12 @@
 // An e-graph with all that an egraph-serialize file says of it, and how that follows a closure.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
-#include <cstdint>
-#include <limits>
 #include <map>
 #include <span>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include <vyre/core/error.hpp>
 #include <vyre/io/detail/text_position.hpp>
 #include <vyre/io/host_egraph.hpp>
 #include <vyre/io/name_table.hpp>
@@ -31,14 +26,7 @@ struct serialized_egraph {
 
   /// For each node its cost in an extraction: infinity if it is subsumed, so that no root's term
   /// has it.
-  [[nodiscard]] std::vector<double> extraction_costs() const {
-    std::vector<double> each = costs;
-    each.resize(graph.nodes(), 1);
-    for (std::size_t node = 0; node < subsumed.size(); ++node) {
-      if (subsumed[node]) each[node] = std::numeric_limits<double>::infinity();
-    }
-    return each;
-  }
+  [[nodiscard]] std::vector<double> extraction_costs() const;
 
   /// Where `file`, which this was read from, names a root: the place for an error.
   [[nodiscard]] std::string root_place(std::size_t root, std::string_view file) const {
@@ -46,58 +34,11 @@ struct serialized_egraph {
   }
 };
 
-namespace detail {
-
-/// For each of `count` merged things, the name of the first that `map` sends to it.
-inline name_table first_names(const name_table& names, std::span<const std::uint32_t> map,
-                              std::uint32_t count) {
-  name_table kept;
-  if (names.empty()) return kept;
-  std::vector<std::uint32_t> first(count);
-  for (std::uint32_t id = names.size(); id-- != 0;) first[map[id]] = id;
-  for (const std::uint32_t id : first) kept.add(names[id]);
-  return kept;
-}
-
-inline void require_onto(std::span<const std::uint32_t> map, std::uint32_t from, std::uint32_t to,
-                         const char* name) {
-  std::vector<bool> hit(to);
-  const auto mark = [&](std::uint32_t id) { return id < to && (hit[id] = true); };
-  if (map.size() == from && std::ranges::all_of(map, mark) &&
-      std::find(hit.begin(), hit.end(), false) == hit.end()) {
-    return;
-  }
-  throw error{errc::invalid_argument, name, "it does not map the old graph onto the closed one",
-              "pass the maps of that graph's closure"};
-}
-
-}  // namespace detail
-
 /// `given` as it is after a closure, which sent its classes and nodes to those of `closed` by the
 /// maps. What merges keeps the first id, the least cost, and for each key of its class data the
 /// first value. A node is subsumed if any that merged into it was.
-[[nodiscard]] inline serialized_egraph after_closure(serialized_egraph given, host_egraph closed,
-                                                     std::span<const egraph::class_id> class_map,
-                                                     std::span<const egraph::row_id> node_map) {
-  detail::require_onto(class_map, given.graph.class_count, closed.class_count, "class_map");
-  detail::require_onto(node_map, given.graph.nodes(), closed.nodes(), "node_map");
-  serialized_egraph result{std::move(closed), std::move(given.operators)};
-  const std::uint32_t nodes = result.graph.nodes();
-  result.node_ids = detail::first_names(given.node_ids, node_map, nodes);
-  result.class_ids = detail::first_names(given.class_ids, class_map, result.graph.class_count);
-  result.costs.assign(given.costs.empty() ? 0 : nodes, std::numeric_limits<double>::infinity());
-  for (std::size_t node = 0; node < given.costs.size(); ++node) {
-    result.costs[node_map[node]] = std::min(result.costs[node_map[node]], given.costs[node]);
-  }
-  result.subsumed.resize(given.subsumed.empty() ? 0 : nodes);
-  for (std::size_t node = 0; node < given.subsumed.size(); ++node) {
-    if (given.subsumed[node]) result.subsumed[node_map[node]] = true;
-  }
-  for (auto& [id, data] : given.class_data) result.class_data[class_map[id]].merge(data);
-  result.graph.roots = std::move(given.graph.roots);
-  for (egraph::class_id& root : result.graph.roots) root = class_map[root];
-  result.root_positions = std::move(given.root_positions);
-  return result;
-}
+[[nodiscard]] serialized_egraph after_closure(serialized_egraph given, host_egraph closed,
+                                              std::span<const egraph::class_id> class_map,
+                                              std::span<const egraph::row_id> node_map);
 
 }  // namespace vyre::io

@@ -2,11 +2,8 @@
 #pragma once
 
 #include <mpi.h>
-#include <strings.h>
-#include <algorithm>
-#include <array>
 #include <cstdint>
-#include <filesystem>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -27,7 +24,7 @@ class file_range final : public io::source {
   file_range(MPI_Comm communicator, const std::string& path) {
     const detail::peers ranks{communicator};
     ranks.guard([&] {
-      open(path);
+      file_ = io::detail::open_seekable(path);
       const std::uint64_t bytes = file_->size().value_or(0);
       if (ranks.greatest(bytes) != bytes) {
         throw error{errc::io, path, "another rank sees it longer",
@@ -49,30 +46,7 @@ class file_range final : public io::source {
   }
 
  private:
-  static bool is_named_as_compressed(const std::string& path) {
-    const std::string extension = std::filesystem::path{path}.extension();
-    return std::ranges::any_of(std::array{".gz", ".xz", ".bz2", ".zst"}, [&](const char* known) {
-      return strcasecmp(extension.c_str(), known) == 0;
-    });
-  }
-
-  void open(const std::string& path) {
-    const auto refuse = [&] {
-      throw error{errc::unsupported, path, "it can only be read from its start",
-                  "name a regular file that is not compressed, or scan it on one rank"};
-    };
-    if (path == io::detail::standard_input || is_named_as_compressed(path)) refuse();
-    std::error_code cause;
-    const std::filesystem::file_status kind = std::filesystem::status(path, cause);
-    if (cause) throw io::detail::file_error(path, cause);
-    // Before opening, which would wait for a pipe's writer.
-    if (!std::filesystem::is_regular_file(kind)) refuse();
-    file_.emplace(path);
-    // The files of /proc claim to be empty.
-    if (char first = 0; !file_->size() && !file_->read(0, {&first, 1}).ended) refuse();
-  }
-
-  std::optional<io::detail::file_source> file_;
+  std::unique_ptr<io::source> file_;
   std::optional<io::detail::source_slice> share_;
   std::uint64_t offset_ = 0;
 };

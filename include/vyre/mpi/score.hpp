@@ -12,6 +12,7 @@
 #include <vyre/induce/fact_index.hpp>
 #include <vyre/induce/scorer.hpp>
 #include <vyre/mpi/detail/peers.hpp>
+#include <vyre/parallel/arrays.hpp>
 #include <vyre/parallel/for_each_index.hpp>
 #include <vyre/parallel/relaxed.hpp>
 
@@ -26,27 +27,24 @@ struct digest_facts {
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx) const {
-    using vyre::detail::mix_bits;
     const std::uint64_t facts = index.most_edges / 2;
     std::uint64_t sum = 0;
-    vyre::detail::stride_over(ctx, facts, [&](std::uint64_t fact) {
+    stride_over(ctx, facts, [&](std::uint64_t fact) {
       sum += mix_bits(mix_bits(index.values[fact] + 1) ^ index.values[facts + fact]);
     });
-    vyre::detail::stride_over(ctx, index.totals->groups, [&](std::uint64_t group) {
+    stride_over(ctx, index.totals->groups, [&](std::uint64_t group) {
       const std::uint32_t edges = index.group_edges[group + 1] - index.group_edges[group];
       sum += mix_bits(std::uint64_t{index.group_atoms[group]} << 32U | edges);
     });
-    vyre::detail::relaxed::add_from_warp(ctx, digest, sum);
+    relaxed::add_from_warp(ctx, digest, sum);
   }
 };
 
 template <class Backend>
 std::uint64_t fingerprint_of_facts(const Backend& backend,
                                    const induce::detail::index_view& index) {
-  buffer<std::uint64_t> digest{backend, 1};
-  backend.fill_bytes(digest.view(), 0);
-  backend.launch(vyre::detail::striding_grid(backend, index.most_edges),
-                 digest_facts{index, digest.data()});
+  auto digest = filled<std::uint64_t>(backend, 1, 0);
+  backend.launch(striding_grid(backend, index.most_edges), digest_facts{index, digest.data()});
   fingerprint facts;
   facts.add(index.relations, to_host(backend, digest).front());
   return facts.value;
@@ -71,18 +69,20 @@ void add_up(const peers& ranks, const Backend& backend, std::uint64_t own_exampl
 
 /// Collective. Every rank has an index of the same facts, and its own examples in device memory.
 /// Each gets the counts over all the examples, in device memory.
-template <backend Backend, class Value>
+template <class Policy = void, backend Backend, class Value>
 [[nodiscard]] induce::rule_counts score(MPI_Comm communicator, const Backend& backend,
                                         const induce::fact_index& index,
                                         const induce::pairs<Value>& positives,
                                         const induce::pairs<Value>& negatives = {}) {
+  using policy = detail::policy_or<Policy, induce::default_policy<Backend>>;
   const trace_range traced = backend.trace("vyre::mpi::score");
   const detail::peers ranks{communicator};
   return ranks.guard([&] {
     ranks.require_same(detail::fingerprint_of_facts(backend, index.view()), "the fact index",
                        "it differs between the ranks",
                        "index all the facts on every rank, and divide only the examples");
-    induce::rule_counts counts = induce::scorer{backend, index}.score(positives, negatives);
+    induce::rule_counts counts =
+        induce::scorer<Backend, policy>{backend, index}.score(positives, negatives);
     detail::add_up(ranks, backend, positives.heads.size(), counts.positives, "positives");
     detail::add_up(ranks, backend, negatives.heads.size(), counts.negatives, "negatives");
     return counts;

@@ -1,4 +1,5 @@
 // A queue that a whole grid appends to, with one atomic for each warp. The order is unspecified.
+// Frontiers and worklists are made of it; work that stays in its warp goes on a `warp_stack`.
 #pragma once
 
 #include <cstdint>
@@ -14,6 +15,12 @@ template <class T>
 struct append_queue {
   T* items;  ///< Room for every item that may come.
   std::uint32_t* size;
+
+  /// From one lane, for items so rare that a collective would cost more.
+  template <class Context>
+  VYRE_HOST_DEVICE void push(Context& ctx, const T& item) const {
+    items[relaxed::add(ctx, size, 1)] = item;
+  }
 
   /// A warp collective: the lanes with `wanted` append their item.
   template <class Context>

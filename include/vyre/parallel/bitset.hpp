@@ -1,13 +1,13 @@
-// Sets of ids as bits of 32-bit words, lowest bit first, and a balanced walk over their members.
+// Sets of ids as bits of 32-bit words, lowest bit first, and a balanced loop over their members.
 #pragma once
 
 #include <cstdint>
 
 #include <vyre/core/detail/checked.hpp>
 #include <vyre/core/macros.hpp>
-#include <vyre/parallel/crew.hpp>
 #include <vyre/parallel/relaxed.hpp>
 #include <vyre/parallel/warp_segments.hpp>
+#include <vyre/parallel/warp_set.hpp>
 
 namespace vyre::detail {
 
@@ -60,7 +60,7 @@ VYRE_HOST_DEVICE void insert_from_warp(Context& ctx, std::uint32_t* set, std::ui
 /// Calls `word_at(index)` once for each word, and `visit(id)` in whole warps for the members, with
 /// `no_id` in the lanes left over. `Unroll` visits at a time are free to overlap their loads.
 template <unsigned Unroll = 1, class Context, class WordAt, class Visit>
-VYRE_HOST_DEVICE void for_each_member(Context& ctx, crew workers, std::uint32_t words,
+VYRE_HOST_DEVICE void for_each_member(Context& ctx, warp_set workers, std::uint32_t words,
                                       WordAt word_at, Visit visit) {
   if constexpr (Context::lanes == 1) {
     workers.for_each(ctx, words, [&](std::uint64_t index) {

@@ -2,17 +2,16 @@
 // lanes' short segments at once. Long ones are listed, and the next phase shares them among all.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/detail/checked.hpp>
 #include <vyre/core/macros.hpp>
-#include <vyre/parallel/crew.hpp>
 #include <vyre/parallel/phase_loop.hpp>
 #include <vyre/parallel/relaxed.hpp>
 #include <vyre/parallel/warp_segments.hpp>
+#include <vyre/parallel/warp_set.hpp>
 #include <vyre/parallel/warp_stack.hpp>
 
 namespace vyre::detail {
@@ -44,6 +43,11 @@ VYRE_HOST_DEVICE T from_lane(Context& ctx, const T& value, unsigned lane) {
   return copy_bits<T>(&words);
 }
 
+struct long_segment {
+  std::uint32_t id;
+  std::uint32_t slices_before;
+};
+
 /// Segments of more than `Longest` items wait in a list, measured in slices.
 template <unsigned Longest>
 struct expansion {
@@ -52,12 +56,7 @@ struct expansion {
   /// So that the list's slices can be counted in 32 bits.
   static constexpr std::uint64_t max_items = (std::uint64_t{1} << 31U) * min(slice_items, Longest);
 
-  struct entry {
-    std::uint32_t id;
-    std::uint32_t slices_before;
-  };
-
-  entry* list;  ///< Room for `list_room` entries.
+  long_segment* list;  ///< Room for `list_room` entries.
 
   static constexpr std::uint64_t list_room(std::uint64_t segments, std::uint64_t items) {
     return min(segments, items / (Longest + 1));
@@ -104,7 +103,7 @@ struct expansion {
 
   /// The second phase: each warp takes an equal run of the slices. A segment may have shrunk.
   template <class Context, class Job>
-  VYRE_HOST_DEVICE void expand_listed(Context& ctx, crew workers, Job& job,
+  VYRE_HOST_DEVICE void expand_listed(Context& ctx, warp_set workers, Job& job,
                                       std::uint64_t listed) const {
     const auto entries = static_cast<std::uint32_t>(listed >> 32U);
     const auto slices = static_cast<std::uint32_t>(listed);
@@ -114,7 +113,7 @@ struct expansion {
     if (slice >= end) return;
 
     for (std::uint32_t index = entry_of(ctx, entries, slice); slice < end; ++index) {
-      const entry current = list[index];
+      const long_segment current = list[index];
       const std::uint64_t stop =
           index + 1 < entries ? min<std::uint64_t>(end, list[index + 1].slices_before) : end;
       const auto whole = from_lane(ctx, job.segment_of(ctx, current.id), 0);
@@ -148,17 +147,17 @@ struct expansion {
     for (const auto& item : items) job.take(ctx, item);
   }
 
-  /// The entry that holds a slice. Each round of the search has a probe for each lane.
+  /// The entry that holds a slice. Each round of the search has a pivot for each lane.
   template <class Context>
   VYRE_HOST_DEVICE std::uint32_t entry_of(Context& ctx, std::uint32_t entries,
                                           std::uint64_t slice) const {
     std::uint32_t low = 0;
     for (std::uint32_t count = entries; count > 1;) {
       const std::uint32_t stride = ceil_div(count, Context::lanes + 1);
-      const std::uint64_t probe = std::uint64_t{ctx.lane() + 1} * stride;
+      const std::uint64_t pivot = std::uint64_t{ctx.lane() + 1} * stride;
       const std::uint32_t skipped =
           stride *
-          Context::popcount(ctx.ballot(probe < count && list[low + probe].slices_before <= slice));
+          Context::popcount(ctx.ballot(pivot < count && list[low + pivot].slices_before <= slice));
       low += skipped;
       count = min(stride, count - skipped);
     }
@@ -174,7 +173,7 @@ struct expand_all {
     phase now;
     std::uint64_t listed;
   };
-  using tally = std::uint64_t;
+  using counters = std::uint64_t;
 
   Expansion balancer;
   Job job;
@@ -184,7 +183,7 @@ struct expand_all {
   [[nodiscard]] VYRE_HOST_DEVICE bool is_last(state at) const { return at.now == phase::done; }
   [[nodiscard]] VYRE_HOST_DEVICE bool is_small(state /*at*/) const { return false; }
 
-  [[nodiscard]] VYRE_HOST_DEVICE state next(state at, tally listed) const {
+  [[nodiscard]] VYRE_HOST_DEVICE state next(state at, counters listed) const {
     if (at.now == phase::start) return {phase::expand, 0};
     return {listed != 0 ? phase::expand_listed : phase::done, listed};
   }
@@ -196,10 +195,10 @@ struct expand_all {
   }
 
   template <class Context>
-  VYRE_HOST_DEVICE void run(Context& ctx, crew workers, state at, tally* listed) const {
+  VYRE_HOST_DEVICE void run(Context& ctx, warp_set workers, state at, counters* listed) const {
     if (at.now == phase::expand) {
-      workers.deal(ctx, count, workers.even_share<Context>(count),
-                   [&](std::uint32_t id) { balancer.expand(ctx, job, id, listed); });
+      workers.warp_for_each(ctx, count, workers.even_share<Context>(count),
+                            [&](std::uint32_t id) { balancer.expand(ctx, job, id, listed); });
     } else if (at.now == phase::expand_listed) {
       balancer.expand_listed(ctx, workers, job, at.listed);
     }

@@ -6,8 +6,8 @@
 
 #include <vyre/core/detail/mix_bits.hpp>
 #include <vyre/core/macros.hpp>
-#include <vyre/parallel/crew.hpp>
 #include <vyre/parallel/relaxed.hpp>
+#include <vyre/parallel/warp_set.hpp>
 
 namespace vyre::detail {
 

@@ -8,24 +8,24 @@
 #include <vyre/core/backend.hpp>
 #include <vyre/core/detail/checked.hpp>
 #include <vyre/core/macros.hpp>
-#include <vyre/parallel/crew.hpp>
 #include <vyre/parallel/team.hpp>
+#include <vyre/parallel/warp_set.hpp>
 
 namespace vyre::detail {
 
-// A machine names a `state`, which each block works out for itself, and a `tally`, which starts
-// each phase at zero and is changed by atomics. It offers:
+// A machine names a `state`, which each block works out for itself, and `counters`, which start
+// each phase at zero and are changed by atomics. It offers:
 //   first()                          a state whose phase counts nothing
-//   next(state, tally)
+//   next(state, counters)
 //   is_last(state), is_small(state)  the last state is not small
 //   busy_warps(ctx, state, warps)    the warps from this one on skip the phase
-//   run(ctx, crew, state, tally*)    may use a block team if every warp is busy
+//   run(ctx, warp_set, state, counters*)    may use a block team if every warp is busy
 //   finish(ctx, state)               in every thread, with the last state
 
 template <class Machine>
 struct phase_record {
   typename Machine::state state;
-  typename Machine::tally tally;
+  typename Machine::counters counted;
 };
 
 /// A phase reads one record and fills another, while the third is cleared.
@@ -34,7 +34,7 @@ inline constexpr unsigned phase_records = 3;
 template <class Machine, unsigned Threads>
 struct phase_loop {
   using state = typename Machine::state;
-  using tally = typename Machine::tally;
+  using counters = typename Machine::counters;
   static constexpr unsigned max_block_threads = Threads;
   static constexpr unsigned min_resident_blocks = 1;
 
@@ -45,7 +45,7 @@ struct phase_loop {
     std::uint32_t busy_warps;
     bool last;
     bool alone;
-    tally counted;  ///< By a phase that runs alone.
+    counters counted;  ///< By a phase that runs alone.
   };
   static constexpr std::size_t shared_bytes = block_team_shared_bytes + sizeof(decision);
 
@@ -58,12 +58,13 @@ struct phase_loop {
     phase_record<Machine>& out = records[after(turn)];
     auto& shared = *reinterpret_cast<decision*>(ctx.shared() + block_team_shared_bytes);
     if (ctx.thread() == 0) {
-      decide(ctx, shared,
-             step == 0 ? machine.first() : machine.next(records[turn].state, records[turn].tally));
+      decide(
+          ctx, shared,
+          step == 0 ? machine.first() : machine.next(records[turn].state, records[turn].counted));
       if (ctx.block() == 0) {
         out.state = shared.now;
-        records[after(after(turn))].tally = {};
-        if (step == 0) out.tally = {};
+        records[after(after(turn))].counted = {};
+        if (step == 0) out.counted = {};
       }
     }
     ctx.sync_block();
@@ -74,10 +75,10 @@ struct phase_loop {
 
     const bool alone = shared.alone;
     if (alone && ctx.block() != 0) return true;
-    const crew workers = alone ? crew::of_block(ctx) : crew::of_grid(ctx);
+    const warp_set workers = alone ? warp_set::of_block(ctx) : warp_set::of_grid(ctx);
     do {
       if (workers.warp < shared.busy_warps)
-        machine.run(ctx, workers, shared.now, alone ? &shared.counted : &out.tally);
+        machine.run(ctx, workers, shared.now, alone ? &shared.counted : &out.counted);
       if (!alone) break;
       ctx.sync_block();
       if (ctx.thread() == 0) go_on_alone(ctx, shared, out);
@@ -90,7 +91,7 @@ struct phase_loop {
   template <class Context>
   VYRE_HOST_DEVICE void decide(Context& ctx, decision& shared, const state& now) const {
     const bool alone = machine.is_small(now);
-    const crew workers = alone ? crew::of_block(ctx) : crew::of_grid(ctx);
+    const warp_set workers = alone ? warp_set::of_block(ctx) : warp_set::of_grid(ctx);
     shared = {now, machine.busy_warps(ctx, now, workers.warps), machine.is_last(now), alone, {}};
   }
 
@@ -99,7 +100,7 @@ struct phase_loop {
   VYRE_HOST_DEVICE void go_on_alone(Context& ctx, decision& shared,
                                     phase_record<Machine>& out) const {
     const phase_record<Machine> done{shared.now, shared.counted};
-    decide(ctx, shared, machine.next(done.state, done.tally));
+    decide(ctx, shared, machine.next(done.state, done.counted));
     if (!shared.alone) out = done;
   }
 

@@ -6,8 +6,8 @@
 
 #include <vyre/core/detail/mix_bits.hpp>
 #include <vyre/core/macros.hpp>
-#include <vyre/parallel/crew.hpp>
 #include <vyre/parallel/relaxed.hpp>
+#include <vyre/parallel/warp_set.hpp>
 
 namespace vyre::detail {
 
@@ -27,15 +27,15 @@ struct union_find {
     return id;
   }
 
-  /// Returns the id that this call deposed as a leader, or `no_id` if the two were one set. With
-  /// `by_lot` the smaller hash wins, not the smaller id. Calls that overlap must agree on that.
+  /// Returns the leader that this call absorbed, or `no_id` if the two were one set. With `by_hash`
+  /// the smaller hash wins, not the smaller id. Calls that overlap must agree on that.
   template <class Context>
   VYRE_HOST_DEVICE std::uint32_t unite(Context& ctx, std::uint32_t one, std::uint32_t other,
-                                       bool by_lot = false) const {
+                                       bool by_hash = false) const {
     while (one != other) {
       one = find(ctx, one);
       other = find(ctx, other);
-      const bool one_wins = by_lot ? mix_bits(one) < mix_bits(other) : one < other;
+      const bool one_wins = by_hash ? mix_bits(one) < mix_bits(other) : one < other;
       const std::uint32_t loser = one_wins ? other : one;
       if (one != other &&
           ctx.atomic_compare_exchange(parents + loser, loser, one_wins ? one : other,
@@ -43,16 +43,6 @@ struct union_find {
         return loser;
     }
     return no_id;
-  }
-};
-
-/// For `for_each_index`: makes each id a set of its own.
-struct make_singletons {
-  std::uint32_t* parents;
-
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t id) const {
-    parents[id] = static_cast<std::uint32_t>(id);
   }
 };
 

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 
 #include <vyre/core/detail/checked.hpp>
 #include <vyre/core/macros.hpp>

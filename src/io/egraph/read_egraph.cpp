@@ -1,6 +1,5 @@
 #include <vyre/io/read_egraph.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <limits>

@@ -2,7 +2,6 @@
 // which would then never close, so there `#` and `;` are parts of names.
 #pragma once
 
-#include <algorithm>
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
@@ -12,9 +11,9 @@
 
 #include <vyre/core/detail/spelling.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/io/detail/atoms.hpp>
 #include <vyre/io/detail/text_position.hpp>
 #include <vyre/io/detail/typed_text.hpp>
+#include "io/egraph/atoms.hpp"
 
 namespace vyre::io::detail {
 

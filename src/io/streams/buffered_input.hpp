@@ -1,7 +1,6 @@
 // A source read in order through a buffer, for a stage that looks at bytes before it takes them.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>

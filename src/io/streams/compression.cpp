@@ -4,17 +4,20 @@
 #include <cstddef>
 #include <string_view>
 
-#include <vyre/io/detail/typed_text.hpp>
+#include <vyre/io/detail/file_source.hpp>
 
 #include "io/streams/codecs.hpp"
 
 namespace vyre::io::detail {
 namespace {
 
-constexpr compression gzip{"gzip", ".gz", true, make_gzip_decoder, make_gzip_encoder};
-constexpr compression xz{"xz", ".xz", false, make_xz_decoder, make_xz_encoder};
-constexpr compression bzip2{"bzip2", ".bz2", true, make_bzip2_decoder, make_bzip2_encoder};
-constexpr compression zstd{"Zstandard", ".zst", false, make_zstd_decoder, make_zstd_encoder};
+constexpr compression gzip{"gzip", compression_extensions[0], true, make_gzip_decoder,
+                           make_gzip_encoder};
+constexpr compression xz{"xz", compression_extensions[1], false, make_xz_decoder, make_xz_encoder};
+constexpr compression bzip2{"bzip2", compression_extensions[2], true, make_bzip2_decoder,
+                            make_bzip2_encoder};
+constexpr compression zstd{"Zstandard", compression_extensions[3], false, make_zstd_decoder,
+                           make_zstd_encoder};
 
 /// Each byte lies between those of `least` and `most`.
 struct magic_number {
@@ -44,7 +47,7 @@ constexpr magic_number magic_numbers[]{
 }  // namespace
 
 const compression* compression_named(std::string_view path) {
-  const std::string extension = lower_case(path.substr(std::min(path.rfind('.'), path.size())));
+  const std::string_view extension = compression_extension(path);
   for (const compression* format : {&gzip, &xz, &bzip2, &zstd}) {
     if (extension == format->extension) return format;
   }

@@ -7,10 +7,12 @@
 #include <span>
 #include <utility>
 
-#include <vyre/io/detail/huge_pages.hpp>
+#include "core/huge_pages.hpp"
 
 #include "io/streams/stages.hpp"
 #include "io/streams/unicode.hpp"
+
+#include <vyre/io/detail/file_source.hpp>
 
 namespace vyre::io {
 namespace detail {
@@ -57,7 +59,7 @@ std::string read_whole(source& from, std::string_view place, std::uint64_t max_b
   try {
     if (const std::uint64_t expected = from.size().value_or(0); expected <= max_bytes) {
       std::string bytes;
-      reserve_huge(bytes, expected + 1);
+      vyre::detail::reserve_huge(bytes, expected + 1);
       // One byte more shows whether the limit was passed.
       if (append_from(from, bytes, std::min(max_bytes, unlimited - 1) + 1)) return bytes;
     }

@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <utility>
 
-#include <vyre/io/detail/huge_pages.hpp>
+#include "core/huge_pages.hpp"
 
 namespace vyre::io::detail {
 
 edge_builder::edge_builder(const table_file& file, bool has_kinds)
     : has_kinds_{has_kinds}, two_threads_{file.options.two_threads} {
   const std::size_t most = file.text.lines().most_left();
-  reserve_huge(edges_.sources, most);
-  reserve_huge(edges_.targets, most);
-  if (has_kinds) reserve_huge(edges_.kinds, most);
+  vyre::detail::reserve_huge(edges_.sources, most);
+  vyre::detail::reserve_huge(edges_.targets, most);
+  if (has_kinds) vyre::detail::reserve_huge(edges_.kinds, most);
   const std::size_t room = std::min(most + 1, edges_at_once);
   for (batch* each : {&gathered_, &handed_}) {
     each->ends.resize(2 * room);

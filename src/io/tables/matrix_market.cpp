@@ -13,7 +13,7 @@
 
 #include <vyre/core/detail/spelling.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/io/detail/huge_pages.hpp>
+#include "core/huge_pages.hpp"
 
 namespace vyre::io::detail {
 
@@ -42,8 +42,8 @@ class matrix_market_reader {
     mirrored_ = mirrored_ || undirected;
     const std::size_t size_line = line_;
     const std::uint64_t most = std::min<std::uint64_t>(entries_, lines_.most_left());
-    reserve_huge(edges_.sources, most * (mirrored_ ? 2 : 1));
-    reserve_huge(edges_.targets, most * (mirrored_ ? 2 : 1));
+    vyre::detail::reserve_huge(edges_.sources, most * (mirrored_ ? 2 : 1));
+    vyre::detail::reserve_huge(edges_.targets, most * (mirrored_ ? 2 : 1));
     if (const std::uint64_t found = read_entries(); found < entries_) {
       refuse_overstated(size_line, found);
     }

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include <vyre/io/detail/file_source.hpp>
 #include <vyre/io/detail/typed_text.hpp>
 #include <vyre/io/read_graph.hpp>
 #include <vyre/io/read_triples.hpp>
@@ -24,9 +25,7 @@ namespace {
 bool has_extension(std::string_view name, std::string_view extension) {
   const std::string lower = lower_case(name);
   std::string_view stem = lower;
-  for (const std::string_view suffix : {".gz", ".xz", ".bz2", ".zst", ".zstd"}) {
-    if (stem.ends_with(suffix)) stem.remove_suffix(suffix.size());
-  }
+  stem.remove_suffix(stem.ends_with(".zstd") ? 5 : compression_extension(stem).size());
   return stem.ends_with(extension);
 }
 

@@ -4,7 +4,6 @@
 
 #include <optional>
 #include <span>
-#include <string_view>
 
 #include "io/tables/field_splitter.hpp"
 #include "io/tables/table_top.hpp"

@@ -1,7 +1,6 @@
 #include "io/tables/table_top.hpp"
 
 #include <algorithm>
-#include <string>
 
 namespace vyre::io::detail {
 namespace {

@@ -1,27 +1,33 @@
-// The check of an array whose size a call prescribes.
+// Checks of the arrays that a caller passes: their size, and who can address them. `name` is the
+// place of the error.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <string_view>
 
-#include <vyre/core/error.hpp>
-#include <vyre/core/span.hpp>
-
 namespace vyre::detail {
 
-inline void require_size(std::uint64_t given, std::uint64_t size, std::string_view name) {
-  if (given == size) return;
-  throw error{errc::invalid_argument, name, "it has " + std::to_string(given) + " elements",
-              "pass " + std::to_string(size)};
+/// Such as `roots[3]`.
+[[nodiscard]] std::string element_name(std::string_view array, std::uint64_t index);
+
+void require_size(std::uint64_t given, std::uint64_t size, std::string_view name);
+
+template <class Backend, class Span>
+void require_on_device(const Backend& backend, Span array, std::string_view name) {
+  backend.require_reachable(array.data(), array.size_bytes(), name);
+}
+
+template <class Backend, class Span>
+void require_on_host(const Backend& backend, Span array, std::string_view name) {
+  backend.require_on_host(array.data(), array.size_bytes(), name);
 }
 
 /// Throws unless `array` has exactly `size` elements, in memory that the device can reach.
-template <class Backend, class T>
-void require_array(const Backend& backend, span<T> array, std::uint64_t size,
-                   std::string_view name) {
+template <class Backend, class Span>
+void require_array(const Backend& backend, Span array, std::uint64_t size, std::string_view name) {
   require_size(array.size(), size, name);
-  backend.require_reachable(array.data(), array.size_bytes(), name);
+  require_on_device(backend, array, name);
 }
 
 }  // namespace vyre::detail

@@ -49,32 +49,10 @@ constexpr char ascii_lower(char letter) {
 }
 
 /// As `\xHH`.
-inline void append_hex_escape(char byte, std::string& out) {
-  constexpr std::string_view digits = "0123456789abcdef";
-  const auto code = static_cast<unsigned char>(byte);
-  out += {'\\', 'x', digits[code / 16], digits[code % 16]};
-}
+void append_hex_escape(char byte, std::string& out);
 
 /// Appends `text` with each byte of a control character as `\xHH`, but for the ASCII ones in
 /// `kept`. U+0080 to U+009F count, and so do those bytes where they are no part of UTF-8.
-inline void append_printable(std::string_view text, std::string& out, std::string_view kept = {}) {
-  while (!text.empty()) {
-    std::string_view rest = text;
-    std::uint32_t code = take_code_point(rest);
-    if (code == not_utf8) {
-      code = static_cast<unsigned char>(text[0]);
-      rest = text.substr(1);
-    }
-    const bool escapes =
-        (code < ' ' || (code >= 0x7F && code < 0xA0)) && kept.find(text[0]) == std::string::npos;
-    for (; text.size() > rest.size(); text.remove_prefix(1)) {
-      if (escapes) {
-        append_hex_escape(text[0], out);
-      } else {
-        out += text[0];
-      }
-    }
-  }
-}
+void append_printable(std::string_view text, std::string& out, std::string_view kept = {});
 
 }  // namespace vyre::detail

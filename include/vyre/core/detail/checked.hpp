@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <string_view>
 #include <type_traits>
 
@@ -12,12 +11,8 @@
 
 namespace vyre::detail {
 
-[[noreturn]] inline void throw_overflow(std::string_view what, std::uint64_t a,
-                                        const char* operation, std::uint64_t b) {
-  throw error{errc::overflow, what,
-              std::to_string(a) + operation + std::to_string(b) + " does not fit in 64 bits",
-              "check the sizes passed, or split the work"};
-}
+[[noreturn]] void throw_overflow(std::string_view what, std::uint64_t a, const char* operation,
+                                 std::uint64_t b);
 
 /// `a + b`, or errc::overflow with `what` as its place.
 [[nodiscard]] constexpr std::uint64_t checked_add(std::uint64_t a, std::uint64_t b,

@@ -8,15 +8,12 @@
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/bulk.hpp>
 #include <vyre/core/detail/checked.hpp>
-#include <vyre/egraph/policy.hpp>
 #include <vyre/egraph/signature.hpp>
 #include <vyre/egraph/view.hpp>
 #include <vyre/parallel/for_each_index.hpp>
 #include <vyre/parallel/ranks.hpp>
 
 namespace vyre::egraph::detail {
-
-using vyre::detail::for_each_index;
 
 /// A row in one piece, for work that visits rows at random.
 struct alignas(16) packed_row {
@@ -43,10 +40,10 @@ class row_order {
   row_order(std::uint32_t classes, std::uint32_t operators)
       : class_bits_{static_cast<unsigned>(std::bit_width(classes))},
         operator_bits_{static_cast<unsigned>(std::bit_width(operators))},
-        child_bits_{vyre::detail::min(class_bits_, 64 - class_bits_ - operator_bits_)} {}
+        child_bits_{min(class_bits_, 64 - class_bits_ - operator_bits_)} {}
 
   [[nodiscard]] unsigned bits() const {
-    return vyre::detail::max(class_bits_ + operator_bits_ + child_bits_, 1U);
+    return max(class_bits_ + operator_bits_ + child_bits_, 1U);
   }
 
   /// A leaf counts as having the first child 0.
@@ -173,9 +170,8 @@ columns arrange(const Backend& backend, bulk<Backend>& primitives, const row_sou
   for_each_index(backend, rows,
                  gather_children{source, origins.data(), made.child_offsets.data(),
                                  made.children.data(), made.signatures.data(), signature_mask});
-  vyre::detail::write_ranks(
-      backend, vyre::detail::ranks<class_id>{made.classes, made.class_offsets.size(), 0},
-      made.class_offsets.data());
+  write_ranks(backend, ranks<class_id>{made.classes, made.class_offsets.size(), 0},
+              made.class_offsets.data());
   return made;
 }
 

@@ -6,12 +6,9 @@
 
 #include <vyre/core/macros.hpp>
 #include <vyre/egraph/view.hpp>
-#include <vyre/parallel/crew.hpp>
 #include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::egraph::detail {
-
-namespace relaxed = vyre::detail::relaxed;
 
 /// For each class, the rows that have it as a child: once for each time that they do.
 struct use_index {

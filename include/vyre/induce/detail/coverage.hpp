@@ -14,8 +14,8 @@
 
 namespace vyre::induce::detail {
 
-/// A tally hears of the rules that cover an example, as slots in a square of atoms for each shape.
-/// This one has a count for every slot.
+/// A counter hears of the rules that cover an example, as slots in a square of atoms for each
+/// shape. This one has a count for every slot.
 struct slot_counts {
   /// Whether it may hear of a chain again for each further Z.
   static constexpr bool takes_repeats = false;
@@ -29,20 +29,20 @@ struct slot_counts {
 };
 
 /// Two entities, either of which may be `no_id`.
-template <class Tally>
+template <class Counter>
 struct example {
   std::uint32_t x;
   std::uint32_t y;
-  Tally tally;
+  Counter counter;
 };
 
-template <class Tally>
+template <class Counter>
 struct example_plan {
   range near;      ///< The edges of whichever end has fewer: one item each, for the chains.
   range links;     ///< The atoms from x to y. Each has an item for each of these and the next two.
   range leaving;   ///< The groups of x.
   range entering;  ///< The groups of y.
-  Tally tally;
+  Counter counter;
   std::uint32_t far;  ///< The other end.
   bool near_is_x;
 
@@ -60,11 +60,11 @@ struct rule_space {
     return std::uint64_t{atoms} * atoms;
   }
   [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t square_words() const {
-    return vyre::detail::ceil_div(square(), vyre::detail::bits_in_word);
+    return ceil_div(square(), bits_in_word);
   }
 };
 
-template <class Tally>
+template <class Counter>
 struct cover_job {
   static constexpr unsigned unroll = 1;
 
@@ -75,13 +75,13 @@ struct cover_job {
 
   const index_view& index;
   rule_space space;
-  const example_plan<Tally>* plans;
+  const example_plan<Counter>* plans;
   std::uint32_t* seen;  ///< For each example, a bit for each chain that has counted it.
   bool undoes;          ///< Clears those bits again, which costs only as much as setting them did.
 
   template <class Context>
-  VYRE_HOST_DEVICE vyre::detail::segment<std::uint32_t, std::uint64_t> segment_of(
-      Context& /*ctx*/, std::uint32_t id) const {
+  VYRE_HOST_DEVICE segment<std::uint32_t, std::uint64_t> segment_of(Context& /*ctx*/,
+                                                                    std::uint32_t id) const {
     return {id, plans[id].near.size + (undoes ? 0 : plans[id].links.size * plans[id].partners())};
   }
 
@@ -96,18 +96,18 @@ struct cover_job {
   template <class Context>
   VYRE_HOST_DEVICE void take(Context& ctx, const item& at) const {
     if (at.example == no_id) return;
-    const example_plan<Tally>& plan = plans[at.example];
+    const example_plan<Counter>& plan = plans[at.example];
     if (at.rank < plan.near.size) {
       count_chains(ctx, plan, plan.near.first + static_cast<std::uint32_t>(at.rank),
-                   Tally::takes_repeats ? nullptr : seen + at.example * space.square_words());
+                   Counter::takes_repeats ? nullptr : seen + at.example * space.square_words());
     } else {
-      plan.tally.add(ctx, linked_slot(plan, at.rank - plan.near.size));
+      plan.counter.add(ctx, linked_slot(plan, at.rank - plan.near.size));
     }
   }
 
  private:
   template <class Context>
-  VYRE_HOST_DEVICE void count_chains(Context& ctx, const example_plan<Tally>& plan,
+  VYRE_HOST_DEVICE void count_chains(Context& ctx, const example_plan<Counter>& plan,
                                      std::uint32_t edge, std::uint32_t* bits) const {
     const std::uint32_t all = 2 * index.relations;
     const range closing =
@@ -118,18 +118,18 @@ struct cover_job {
       const std::uint32_t far = index.pair_atoms[link];
       const std::uint32_t slot =
           (plan.near_is_x ? near : far) * space.atoms + index.inverse(plan.near_is_x ? far : near);
-      const std::uint32_t bit = vyre::detail::bit_of(slot);
+      const std::uint32_t bit = bit_of(slot);
       if (undoes) {
-        relaxed::store(ctx, bits + vyre::detail::word_of(slot), 0);
-      } else if (Tally::takes_repeats ||
-                 (relaxed::set_bits(ctx, bits + vyre::detail::word_of(slot), bit) & bit) == 0) {
-        plan.tally.add(ctx, slot);
+        relaxed::store(ctx, bits + word_of(slot), 0);
+      } else if (Counter::takes_repeats ||
+                 (relaxed::set_bits(ctx, bits + word_of(slot), bit) & bit) == 0) {
+        plan.counter.add(ctx, slot);
       }
     }
   }
 
   /// The star, fanout or fanin with this rank. The lists have no repeats, so neither do these.
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t linked_slot(const example_plan<Tally>& plan,
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t linked_slot(const example_plan<Counter>& plan,
                                                            std::uint64_t rank) const {
     const std::uint64_t link = index.pair_atoms[plan.links.first + rank / plan.partners()];
     std::uint64_t partner = rank % plan.partners();
@@ -144,11 +144,11 @@ struct cover_job {
   }
 };
 
-/// A machine for `run_phases`. `examples(ctx, index)` gives an `example<Tally>`.
-template <class Examples, class Policy, class Tally>
+/// A machine for `run_phases`. `examples(ctx, index)` gives an `example<Counter>`.
+template <class Examples, class Policy, class Counter>
 struct coverage_machine {
-  using expansion = vyre::detail::expansion<Policy::warp_items>;
-  using tally = std::uint64_t;
+  using balancer_type = expansion<Policy::warp_items>;
+  using counters = std::uint64_t;
   enum class phase : std::uint8_t { plan, cover, undo, done };
 
   struct state {
@@ -162,9 +162,9 @@ struct coverage_machine {
   Examples examples;
   std::uint64_t count;
   std::uint32_t wave;
-  example_plan<Tally>* plans;
+  example_plan<Counter>* plans;
   std::uint32_t* seen;
-  expansion balancer;
+  balancer_type balancer;
 
   [[nodiscard]] VYRE_HOST_DEVICE state first() const { return {}; }
   [[nodiscard]] VYRE_HOST_DEVICE bool is_last(const state& at) const {
@@ -178,34 +178,35 @@ struct coverage_machine {
     return warps;
   }
 
-  [[nodiscard]] VYRE_HOST_DEVICE state next(const state& at, tally listed) const {
+  [[nodiscard]] VYRE_HOST_DEVICE state next(const state& at, counters listed) const {
     if (listed != 0) return {listed, at.first, at.now};
     if (at.now == phase::plan) return {0, at.first, phase::cover};
     if (count - at.first <= wave) return {0, at.first, phase::done};
-    if (at.now == phase::cover && !Tally::takes_repeats) return {0, at.first, phase::undo};
+    if (at.now == phase::cover && !Counter::takes_repeats) return {0, at.first, phase::undo};
     return {0, at.first + wave, phase::plan};
   }
 
   template <class Context>
-  VYRE_HOST_DEVICE void run(Context& ctx, crew workers, const state& at, tally* listed) const {
-    const auto size =
-        static_cast<std::uint32_t>(vyre::detail::min<std::uint64_t>(count - at.first, wave));
+  VYRE_HOST_DEVICE void run(Context& ctx, warp_set workers, const state& at,
+                            counters* listed) const {
+    const auto size = static_cast<std::uint32_t>(min<std::uint64_t>(count - at.first, wave));
     if (at.now == phase::plan) {
       return workers.for_each(
           ctx, size, [&](std::uint64_t id) { plans[id] = plan_for(examples(ctx, at.first + id)); });
     }
-    const cover_job<Tally> job{index, space, plans, seen,
-                               !Tally::takes_repeats && at.now == phase::undo};
+    const cover_job<Counter> job{index, space, plans, seen,
+                                 !Counter::takes_repeats && at.now == phase::undo};
     if (at.listed != 0) return balancer.expand_listed(ctx, workers, job, at.listed);
-    workers.deal(ctx, size, workers.even_share<Context>(size),
-                 [&](std::uint32_t id) { balancer.expand(ctx, job, id, listed); });
+    workers.warp_for_each(ctx, size, workers.even_share<Context>(size),
+                          [&](std::uint32_t id) { balancer.expand(ctx, job, id, listed); });
   }
 
   template <class Context>
   VYRE_HOST_DEVICE void finish(Context& /*ctx*/, const state& /*at*/) const {}
 
  private:
-  [[nodiscard]] VYRE_HOST_DEVICE example_plan<Tally> plan_for(const example<Tally>& pair) const {
+  [[nodiscard]] VYRE_HOST_DEVICE example_plan<Counter> plan_for(
+      const example<Counter>& pair) const {
     if (pair.x == no_id || pair.y == no_id) return {};
     const std::uint32_t all = 2 * index.relations;
     const range leaving = index.groups_of(pair.x, 0, space.atoms);
@@ -215,7 +216,7 @@ struct coverage_machine {
             .links = index.links(pair.x, pair.y, 0, space.atoms),
             .leaving = space.has_fans ? leaving : range{},
             .entering = space.has_fans ? entering : range{},
-            .tally = pair.tally,
+            .counter = pair.counter,
             .far = near_is_x ? pair.y : pair.x,
             .near_is_x = near_is_x};
   }
@@ -224,14 +225,13 @@ struct coverage_machine {
 /// The bytes that a wave may take: the policy's, or a share of what the budget has left.
 template <class Policy, class Backend>
 std::uint64_t wave_bytes(const Backend& backend) {
-  return vyre::detail::min<std::uint64_t>(Policy::wave_bytes,
-                                          (backend.budget() - backend.bytes_in_use()) / 4);
+  return min<std::uint64_t>(Policy::wave_bytes, (backend.budget() - backend.bytes_in_use()) / 4);
 }
 
 /// The scratch memory for waves of examples, and the launch that uses it.
-template <class Policy, class Tally = slot_counts>
+template <class Policy, class Counter = slot_counts>
 class coverage {
-  using expansion = vyre::detail::expansion<Policy::warp_items>;
+  using balancer_type = expansion<Policy::warp_items>;
 
  public:
   /// More examples than `expected` only take more waves.
@@ -244,45 +244,42 @@ class coverage {
         plans_{backend, wave_},
         seen_{backend, wave_ * seen_words()},
         list_{backend, wave_},
-        records_{backend, vyre::detail::phase_scratch_bytes} {}
+        records_{backend, phase_scratch_bytes} {}
 
-  /// Adds to the examples' tallies, in one fill and one launch.
+  /// Adds to the examples' counters, in one fill and one launch.
   template <class Backend, class Examples>
   void count(const Backend& backend, const Examples& examples, std::uint64_t size) {
     if (size == 0) return;
-    backend.fill_bytes(
-        seen_.view().first(vyre::detail::min<std::uint64_t>(size, wave_) * seen_words()), 0);
-    vyre::detail::run_phases<Policy::block_threads>(
+    backend.fill_bytes(seen_.view().first(min<std::uint64_t>(size, wave_) * seen_words()), 0);
+    run_phases<Policy::block_threads>(
         backend, Policy::max_blocks,
-        coverage_machine<Examples, Policy, Tally>{
+        coverage_machine<Examples, Policy, Counter>{
             index_, space_, examples, size, wave_, plans_.data(), seen_.data(), {list_.data()}},
         records_.data());
   }
 
  private:
   [[nodiscard]] std::uint64_t seen_words() const {
-    return Tally::takes_repeats ? 0 : space_.square_words();
+    return Counter::takes_repeats ? 0 : space_.square_words();
   }
 
   template <class Backend>
   [[nodiscard]] std::uint32_t wave_size(const Backend& backend, std::uint64_t expected) const {
-    using vyre::detail::min;
-    const std::uint64_t bytes_each = sizeof(example_plan<Tally>) +
-                                     sizeof(typename expansion::entry) +
-                                     seen_words() * sizeof(std::uint32_t);
+    const std::uint64_t bytes_each =
+        sizeof(example_plan<Counter>) + sizeof(long_segment) + seen_words() * sizeof(std::uint32_t);
     const std::uint64_t most_items_each = index_.most_edges + 3 * space_.square();
-    return static_cast<std::uint32_t>(vyre::detail::max<std::uint64_t>(
-        min(min(expected, wave_bytes<Policy>(backend) / bytes_each),
-            expansion::max_items / most_items_each),
-        1));
+    return static_cast<std::uint32_t>(
+        max<std::uint64_t>(min(min(expected, wave_bytes<Policy>(backend) / bytes_each),
+                               balancer_type::max_items / most_items_each),
+                           1));
   }
 
   index_view index_;
   rule_space space_;
   std::uint32_t wave_;
-  buffer<example_plan<Tally>> plans_;
+  buffer<example_plan<Counter>> plans_;
   buffer<std::uint32_t> seen_;
-  buffer<typename expansion::entry> list_;
+  buffer<long_segment> list_;
   buffer<std::byte> records_;
 };
 

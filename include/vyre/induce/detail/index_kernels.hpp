@@ -41,7 +41,7 @@ struct gather_facts {
 
 /// Elects one place for each value.
 struct intern_values {
-  vyre::detail::hash_index table;
+  hash_index table;
   const std::uint64_t* values;
   std::uint32_t* winners;
   std::uint32_t* has_won;

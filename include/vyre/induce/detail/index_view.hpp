@@ -10,11 +10,7 @@
 
 namespace vyre::induce::detail {
 
-namespace relaxed = vyre::detail::relaxed;
-using vyre::detail::crew;
-using vyre::detail::for_each_index;
-using vyre::detail::no_id;
-using vyre::detail::partition_point;
+using namespace vyre::detail;
 
 struct range {
   std::uint32_t first = 0;
@@ -34,7 +30,7 @@ struct index_view {
   std::uint32_t most_edges;
   const index_totals* totals;
 
-  vyre::detail::hash_index table;  ///< Of places in `values`.
+  hash_index table;  ///< Of places in `values`.
   const std::uint64_t* values;
   const std::uint32_t* entity_at;
 

@@ -2,31 +2,19 @@
 // works on one piece, threads read the next ones in blocks and queue each block's copy.
 #pragma once
 
-#include <algorithm>
 #include <array>
-#include <atomic>
-#include <chrono>
-#include <condition_variable>
 #include <cstddef>
 #include <cstdint>
-#include <exception>
-#include <mutex>
+#include <functional>
 #include <optional>
-#include <span>
 #include <string_view>
-#include <thread>
-#include <utility>
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/buffer.hpp>
-#include <vyre/core/detail/checked.hpp>
-#include <vyre/core/lean_vector.hpp>
 #include <vyre/core/span.hpp>
 #include <vyre/io/source.hpp>
 
 namespace vyre::io::detail {
-
-using vyre::detail::ceil_div;
 
 /// One piece in the caller's hands, one on the bus, and one being read.
 inline constexpr std::size_t ring_slots = 3;
@@ -57,251 +45,84 @@ struct device_piece {
   bool paused;  ///< Whether the source had nothing more for the moment.
 };
 
+/// All that the ring's threads need of a backend, and of the caller.
+class ring_device {
+ public:
+  /// Makes a slot large enough, and returns the host memory that a piece is read into.
+  virtual char* prepare(std::size_t slot, std::uint64_t piece_bytes) = 0;
+  virtual void synchronize() = 0;
+  /// Queues a copy to `offset` in the slot's piece. Any thread may call it.
+  virtual void copy_async(std::size_t slot, std::uint64_t offset, std::string_view bytes) = 0;
+  virtual void wait_for_copies(std::size_t slot) = 0;
+  virtual void deliver(std::size_t slot, std::string_view piece, bool paused) = 0;
+
+ protected:
+  ~ring_device() = default;
+};
+
+void run_ring(ring_device& device, ring_shape shape, source& from, const char* in_place);
+
 /// One input's pass through the ring.
 template <class Backend>
-class piece_ring {
+class piece_ring final : ring_device {
  public:
   /// `in_place` is null, or all the bytes of `from` where the device can copy them without a read.
   piece_ring(const Backend& backend, ring_memory<Backend>& memory, ring_shape shape, source& from,
              const char* in_place = nullptr)
       : backend_{backend},
-        memory_{&memory},
+        slots_{memory.data()},
         shape_{shape},
         from_{&from},
-        size_{from.size()},
-        in_place_{in_place} {
-    // A byte more than expected lets the last read find the end.
-    if (size_ && *size_ < shape_.piece_bytes) {
-      shape_.piece_bytes = std::min(shape_.piece_bytes, std::max(*size_ + 1, least_piece_bytes));
-      slots_ = 1;
-    }
-    if (!size_ || in_place_ != nullptr) shape_.block_bytes = shape_.piece_bytes;
-    blocks_ = ceil_div(shape_.piece_bytes, shape_.block_bytes);
-    for (std::size_t slot = 0; slot < slots_; ++slot) make_room((*memory_)[slot]);
-    backend_.synchronize();
-  }
+        in_place_{in_place} {}
 
-  piece_ring(const piece_ring&) = delete;
-  piece_ring& operator=(const piece_ring&) = delete;
-
-  /// Calls `visit(device_piece)` in order and on this thread; a piece is empty only to tell of a
-  /// pause. If the source throws, that is rethrown after the bytes before it. On any return the
-  /// source is no longer in use.
+  /// Calls `visit` in order and on this thread; a piece is empty only to tell of a pause. If the
+  /// source throws, that is rethrown after the bytes before it. On any return the source is no
+  /// longer in use.
   template <class Visit>
   void run(const Visit& visit) {
-    try {
-      for (unsigned count = reader_count(); readers_.size() < count;) {
-        readers_.emplace_back([this] { read_blocks(true); });
-      }
-      for (bool ended = false; !ended;) ended = hand_on(visit);
-    } catch (...) {
-      stop();
-      throw;
-    }
-    stop();
+    visit_ = std::cref(visit);
+    run_ring(*this, shape_, *from_, in_place_);
   }
 
  private:
-  using clock = std::chrono::steady_clock;
+  [[nodiscard]] char* on_device(std::size_t slot) const {
+    return slots_[slot].device.data() + shape_.headroom_bytes;
+  }
 
-  /// In case a small file has grown, or was wrong about its size.
-  static constexpr std::uint64_t least_piece_bytes = std::uint64_t{64} << 10U;
+  char* prepare(std::size_t slot, std::uint64_t piece_bytes) override {
+    ring_slot<Backend>& own = slots_[slot];
+    vyre::detail::grow(backend_, own.device, shape_.headroom_bytes + piece_bytes);
+    if (Backend::is_host) return on_device(slot);
+    if (!own.queue) own.queue.emplace(backend_);
+    if (in_place_ == nullptr && own.pinned.size() < piece_bytes) {
+      own.pinned = {};
+      own.pinned = buffer<char>{backend_, piece_bytes, pinned_host};
+    }
+    return own.pinned.data();
+  }
 
-  /// Of a block, or of a piece as far as its blocks are in.
-  struct filling {
-    std::uint64_t bytes = 0;  ///< From the start of the piece.
-    bool ended = false;
-    bool paused = false;
-    std::exception_ptr failure = nullptr;
-  };
+  void synchronize() override { backend_.synchronize(); }
 
-  struct progress {
-    std::uint64_t blocks_in = 0;
-    filling result{};
-  };
-
-  void make_room(ring_slot<Backend>& slot) {
-    vyre::detail::grow(backend_, slot.device, shape_.headroom_bytes + shape_.piece_bytes);
+  void copy_async(std::size_t slot, std::uint64_t offset, std::string_view bytes) override {
     if (Backend::is_host) return;
-    if (!slot.queue) slot.queue.emplace(backend_);
-    if (in_place_ != nullptr || slot.pinned.size() >= shape_.piece_bytes) return;
-    slot.pinned = {};
-    slot.pinned = buffer<char>{backend_, shape_.piece_bytes, pinned_host};
+    slots_[slot].queue->copy_to_device_async({bytes.data(), bytes.size()},
+                                             span<char>{on_device(slot) + offset, bytes.size()});
   }
 
-  /// None where there is nothing to overlap, or only copies to queue; the caller then does it.
-  [[nodiscard]] unsigned reader_count() const {
-    if (!size_) return 1;
-    if (in_place_ != nullptr || (slots_ == 1 && blocks_ == 1)) return 0;
-    return static_cast<unsigned>(std::min<std::uint64_t>(shape_.threads, slots_ * blocks_));
+  void wait_for_copies(std::size_t slot) override {
+    if (!Backend::is_host) slots_[slot].queue->wait();
   }
 
-  [[nodiscard]] ring_slot<Backend>& slot_of(std::uint64_t piece) const {
-    return (*memory_)[piece % slots_];
-  }
-
-  [[nodiscard]] char* on_device(std::uint64_t piece) const {
-    return slot_of(piece).device.data() + shape_.headroom_bytes;
-  }
-
-  [[nodiscard]] char* read_target(std::uint64_t piece) const {
-    return Backend::is_host ? on_device(piece) : slot_of(piece).pinned.data();
-  }
-
-  [[nodiscard]] const char* on_host(std::uint64_t piece) const {
-    return in_place_ != nullptr ? in_place_ + (piece * shape_.piece_bytes) : read_target(piece);
-  }
-
-  /// Returns whether this piece was the last.
-  template <class Visit>
-  bool hand_on(const Visit& visit) {
-    if (readers_.empty()) read_blocks(false);
-    std::unique_lock lock{mutex_};
-    const std::uint64_t piece = pieces_done_;
-    progress& state = progress_[piece % slots_];
-    piece_filled_.wait(lock, [&] { return state.blocks_in == blocks_; });
-    const filling result = state.result;
-    lock.unlock();
-
-    if (result.bytes != 0 || result.paused) {
-      if (!Backend::is_host) slot_of(piece).queue->wait();
-      visit(device_piece{
-          {on_host(piece), result.bytes}, {on_device(piece), result.bytes}, result.paused});
-      backend_.synchronize();
-    }
-    if (result.failure) std::rethrow_exception(result.failure);
-
-    lock.lock();
-    state = {};
-    ++pieces_done_;
-    slot_freed_.notify_all();
-    return result.ended;
-  }
-
-  // Blocks are taken in order, so the piece that the caller waits for is never left behind.
-  void read_blocks(bool may_wait) {
-    std::unique_lock lock{mutex_};
-    while (!stopping_ && next_block_ / blocks_ <= last_piece_) {
-      if (next_block_ / blocks_ == pieces_done_ + slots_) {
-        if (!may_wait) return;
-        slot_freed_.wait(lock);
-        continue;
-      }
-      const std::uint64_t piece = next_block_ / blocks_;
-      const std::uint64_t first = next_block_++ % blocks_ * shape_.block_bytes;
-      lock.unlock();
-      const filling block = fill(piece, first);
-      lock.lock();
-
-      // A piece stops at its earliest end, or else after its last block.
-      progress& state = progress_[piece % slots_];
-      if (state.result.ended ? block.ended && block.bytes < state.result.bytes
-                             : block.ended || block.bytes >= state.result.bytes) {
-        state.result = block;
-      }
-      if (block.ended) last_piece_ = std::min(last_piece_, piece);
-      if (++state.blocks_in == blocks_) piece_filled_.notify_one();
-    }
-  }
-
-  filling fill(std::uint64_t piece, std::uint64_t first) {
-    const std::uint64_t last = std::min(first + shape_.block_bytes, shape_.piece_bytes);
-    filling block{first};
-    const auto attempt = [&block](const auto& step) {
-      try {
-        step();
-      } catch (...) {
-        block.ended = true;
-        block.failure = std::current_exception();
-      }
-    };
-    if (in_place_ != nullptr) {
-      block.bytes = std::min(last, *size_ - (piece * shape_.piece_bytes));
-      block.ended = block.bytes < last;
-    } else {
-      attempt([&] { size_ ? read_at_offset(piece, block, last) : read_in_order(piece, block); });
-    }
-    if (Backend::is_host) return block;
-    // The bytes count only once their copy is queued.
-    const std::uint64_t count = std::exchange(block.bytes, first) - first;
-    attempt([&] {
-      slot_of(piece).queue->copy_to_device_async({on_host(piece) + first, count},
-                                                 span<char>{on_device(piece) + first, count});
-      block.bytes += count;
-    });
-    return block;
-  }
-
-  std::size_t read_into(std::uint64_t piece, filling& block, std::uint64_t last,
-                        std::uint64_t offset) {
-    const source::outcome got =
-        from_->read(offset, {read_target(piece) + block.bytes, last - block.bytes});
-    block.bytes += got.bytes;
-    block.ended = got.ended;
-    return got.bytes;
-  }
-
-  void read_at_offset(std::uint64_t piece, filling& block, std::uint64_t last) {
-    while (block.bytes < last && !block.ended && !stopping_) {
-      read_into(piece, block, last, (piece * shape_.piece_bytes) + block.bytes);
-    }
-  }
-
-  // A piece goes once its first byte has waited for a while, so a slow source is not held up.
-  void read_in_order(std::uint64_t piece, filling& block) {
-    clock::time_point due = clock::time_point::max();
-    clock::time_point quiet_since = clock::now();
-    while (block.bytes < shape_.piece_bytes && !block.ended && !stopping_) {
-      const std::size_t count = read_into(piece, block, shape_.piece_bytes, bytes_read_);
-      const clock::time_point now = clock::now();
-      if (count != 0) {
-        bytes_read_ += count;
-        quiet_since = now;
-        due = std::min(due, now + source::patience);
-      }
-      if (now - quiet_since >= source::patience && bytes_read_ != last_pause_) {
-        block.paused = true;
-        last_pause_ = bytes_read_;
-        return;
-      }
-      if (now >= due) return;
-    }
-  }
-
-  void stop() {
-    {
-      const std::lock_guard lock{mutex_};
-      stopping_ = true;
-    }
-    slot_freed_.notify_all();
-    for (std::thread& reader : readers_) reader.join();
-    readers_.clear();
-    for (std::uint64_t piece = pieces_done_; piece * blocks_ < next_block_; ++piece) {
-      if (!Backend::is_host) slot_of(piece).queue->wait();
-    }
+  void deliver(std::size_t slot, std::string_view piece, bool paused) override {
+    visit_({piece, {on_device(slot), piece.size()}, paused});
   }
 
   Backend backend_;
-  ring_memory<Backend>* memory_;
+  ring_slot<Backend>* slots_;
   ring_shape shape_;
   source* from_;
-  std::optional<std::uint64_t> size_;
   const char* in_place_;
-  std::size_t slots_ = ring_slots;
-  std::uint64_t blocks_ = 0;  // In a piece.
-  // These two are for the one reader of a source without a size.
-  std::uint64_t bytes_read_ = 0;
-  std::uint64_t last_pause_ = 0;
-  vyre::detail::lean_vector<std::thread> readers_;
-  std::atomic<bool> stopping_ = false;
-
-  std::mutex mutex_;  // Guards all that follows.
-  std::condition_variable slot_freed_;
-  std::condition_variable piece_filled_;
-  std::array<progress, ring_slots> progress_{};
-  std::uint64_t next_block_ = 0;
-  std::uint64_t pieces_done_ = 0;
-  std::uint64_t last_piece_ = unlimited;
+  std::function<void(const device_piece&)> visit_;
 };
 
 }  // namespace vyre::io::detail

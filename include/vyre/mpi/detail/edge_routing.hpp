@@ -8,55 +8,35 @@
 
 #include <vyre/core/detail/checked.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/core/span.hpp>
-#include <vyre/graph/detail/build/inspection.hpp>
-#include <vyre/graph/view.hpp>
+#include <vyre/graph/detail/errors.hpp>
 #include <vyre/mpi/detail/peers.hpp>
+#include <vyre/mpi/host_edges.hpp>
 
-namespace vyre::mpi {
-
-/// The nodes from `first` on that one rank owns.
-struct node_block {
-  graph::node_id first = 0;
-  graph::node_id size = 0;
-};
-
-/// The edges that one rank brings, in host memory. They may have any ends, in any order.
-template <class Layout = graph::layout<>>
-struct host_edges {
-  std::uint64_t nodes = 0;  ///< The ids are those below the greatest that any rank gives here.
-  span<const graph::node_id> sources{};
-  span<const graph::node_id> targets{};
-  span<const typename Layout::kinds_type>
-      kinds{};  ///< Masks. If empty, these edges have the mask 1.
-};
-
-namespace detail {
+namespace vyre::mpi::detail {
 
 struct partition {
   graph::node_id nodes = 0;
   graph::node_id stride = 1;
 
   static partition of(graph::node_id nodes, int ranks) {
-    return {nodes, vyre::detail::max(
-                       vyre::detail::ceil_div(nodes, static_cast<std::uint32_t>(ranks)), 1U)};
+    return {nodes, max(ceil_div(nodes, static_cast<std::uint32_t>(ranks)), 1U)};
   }
 
   [[nodiscard]] std::uint32_t owner_of(graph::node_id node) const { return node / stride; }
   [[nodiscard]] std::uint32_t place_of(graph::node_id node) const { return node % stride; }
 
   [[nodiscard]] node_block block_of(int rank) const {
-    const auto first = static_cast<std::uint32_t>(
-        vyre::detail::min<std::uint64_t>(std::uint64_t{stride} * rank, nodes));
-    return {first, vyre::detail::min(stride, nodes - first)};
+    const auto first =
+        static_cast<std::uint32_t>(min<std::uint64_t>(std::uint64_t{stride} * rank, nodes));
+    return {first, min(stride, nodes - first)};
   }
 };
 
 template <class Backend, class Layout>
 void require_valid(const Backend& backend, const host_edges<Layout>& edges, graph::node_id nodes) {
-  backend.require_on_host(edges.sources.data(), edges.sources.size_bytes(), "sources");
-  backend.require_on_host(edges.targets.data(), edges.targets.size_bytes(), "targets");
-  backend.require_on_host(edges.kinds.data(), edges.kinds.size_bytes(), "kinds");
+  require_on_host(backend, edges.sources, "sources");
+  require_on_host(backend, edges.targets, "targets");
+  require_on_host(backend, edges.kinds, "kinds");
   const std::size_t count = edges.sources.size();
   if (edges.targets.size() != count || (!edges.kinds.empty() && edges.kinds.size() != count)) {
     throw error{errc::invalid_argument, "the edges", "their arrays differ in size",
@@ -85,5 +65,4 @@ auto route_column(const peers& ranks, partition owners, const host_edges<Layout>
   return ranks.exchange(outgoing);
 }
 
-}  // namespace detail
-}  // namespace vyre::mpi
+}  // namespace vyre::mpi::detail

@@ -9,17 +9,13 @@
 #include <vyre/core/bulk.hpp>
 #include <vyre/graph/resident_graph.hpp>
 #include <vyre/mpi/detail/edge_routing.hpp>
+#include <vyre/parallel/arrays.hpp>
 #include <vyre/parallel/bitset.hpp>
-#include <vyre/parallel/crew.hpp>
 #include <vyre/parallel/for_each_index.hpp>
 
 namespace vyre::mpi::detail {
 
-namespace relaxed = vyre::detail::relaxed;
 using graph::node_id;
-using vyre::detail::bit_of;
-using vyre::detail::for_each_index;
-using vyre::detail::word_of;
 
 /// Adds the listed nodes to a set, or without a list those from `first` on.
 struct mark_nodes {
@@ -68,8 +64,7 @@ struct list_members {
   VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t word) const {
     node_id* next = members + members_before[word];
     for (std::uint32_t bits = set[word]; bits != 0; bits &= bits - 1)
-      *next++ =
-          static_cast<node_id>(word) * vyre::detail::bits_in_word + Context::countr_zero(bits);
+      *next++ = static_cast<node_id>(word) * bits_in_word + Context::countr_zero(bits);
   }
 };
 
@@ -114,9 +109,8 @@ struct graph_share {
   void number_locally(const Backend& backend, span<node_id> sources, span<node_id> targets) {
     // With one word more, the prefix sums end in the total.
     const std::size_t words = std::size_t{word_of(owners.nodes)} + 2;
-    buffer<std::uint32_t> set{backend, words};
+    auto set = filled<std::uint32_t>(backend, words, 0);
     buffer<std::uint32_t> before{backend, words};
-    backend.fill_bytes(set.view(), 0);
     for_each_index(backend, own.size, mark_nodes{set.data(), nullptr, own.first});
     for_each_index(backend, sources.size(), mark_nodes{set.data(), sources.data(), 0});
     for_each_index(backend, targets.size(), mark_nodes{set.data(), targets.data(), 0});

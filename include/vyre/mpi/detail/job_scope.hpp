@@ -1,5 +1,5 @@
 // Work that the ranks end together, whichever of its errors each has thrown or caught. A rank at
-// the end answers roll calls until all are there, so none ever waits for one that has gone.
+// the end exchanges its status until all are there, so none ever waits for one that has gone.
 #pragma once
 
 #include <mpi.h>
@@ -30,9 +30,9 @@ class __attribute__((visibility("default"))) job_scope {
   [[nodiscard]] std::optional<shared_error> leave(std::exception_ptr failure) const {
     const peers ranks{communicator_};
     while (true) {
-      roll_outcome outcome = ranks.answer({.failure = failure, .leaving = depth_});
+      job_status outcome = ranks.report({.failure = failure, .leaving = depth_});
       if (outcome.deepest_leaving == depth_) return std::move(outcome.failure);
-      // It keeps its rank, though the others may all have failed by the last roll call.
+      // It keeps its rank, though the others may all have failed by the last exchange.
       if (outcome.failure && outcome.is_own_failure)
         failure = std::make_exception_ptr(*outcome.failure);
     }

@@ -14,6 +14,7 @@
 #include <vyre/graph/path_automaton.hpp>
 #include <vyre/graph/stepper.hpp>
 #include <vyre/mpi/detail/graph_share.hpp>
+#include <vyre/parallel/arrays.hpp>
 
 namespace vyre::mpi::detail {
 
@@ -21,7 +22,7 @@ using graph::detail::path_automaton;
 using graph::detail::path_position;
 
 /// Its one position has matched, and goes on.
-inline path_automaton plain_walk(const graph::search_options& options) {
+inline path_automaton plain_search(const graph::search_options& options) {
   return {{{options.kinds, 0, 1, options.direction == graph::direction::backward}}, {0}, {0}};
 }
 
@@ -76,7 +77,7 @@ struct sort_out_targets {
     const std::uint32_t fresh = targets[word] & ~seen[word];
     if (fresh == 0) return;
     seen[word] |= fresh;
-    const node_id first = static_cast<node_id>(word) * vyre::detail::bits_in_word;
+    const node_id first = static_cast<node_id>(word) * bits_in_word;
     std::uint32_t ghosts = 0;
     for (std::uint32_t bits = fresh; bits != 0; bits &= bits - 1) {
       const node_id node = first + Context::countr_zero(bits);
@@ -93,40 +94,40 @@ struct sort_out_targets {
   }
 };
 
-template <class Backend, class Layout>
+template <class Backend, class Layout, class Policy>
 class level_search {
  public:
   level_search(const peers& ranks, const Backend& backend, const graph_share<Layout>& share,
-               const path_automaton& walk)
+               const path_automaton& automaton)
       : ranks_{&ranks},
         backend_{backend},
         share_{&share},
-        walk_{&walk},
-        positions_{positions_that_fit(walk, share.owners)},
+        automaton_{&automaton},
+        positions_{positions_that_fit(automaton, share.owners)},
         words_{graph::set_words(static_cast<node_id>(share.global_ids.size()))},
         depths_{backend, std::size_t{positions_} * share.own.size},
-        frontiers_{zeroed(positions_ * words_)},
-        next_frontiers_{zeroed(positions_ * words_)},
-        seen_{zeroed(positions_ * words_)},
-        occupied_{zeroed(positions_)},
+        frontiers_{filled<std::uint32_t>(backend, positions_ * words_, 0)},
+        next_frontiers_{filled<std::uint32_t>(backend, positions_ * words_, 0)},
+        seen_{filled<std::uint32_t>(backend, positions_ * words_, 0)},
+        occupied_{filled<std::uint32_t>(backend, positions_, 0)},
         targets_{backend, words_},
         outbox_{backend, 1 + share.global_ids.size() - share.own.size} {
     // One more position leads from nowhere to the initial ones.
-    path_automaton extended = walk;
-    extended.positions.push_back({0, static_cast<std::uint32_t>(walk.followers.size()),
-                                  static_cast<std::uint16_t>(walk.initial.size())});
-    extended.followers.append(walk.initial);
+    path_automaton extended = automaton;
+    extended.positions.push_back({0, static_cast<std::uint32_t>(automaton.followers.size()),
+                                  static_cast<std::uint16_t>(automaton.initial.size())});
+    for (const std::uint32_t initial : automaton.initial) extended.followers.push_back(initial);
     device_positions_ = to_device(backend, extended.positions);
     device_followers_ = to_device(backend, extended.followers);
     backend.fill_bytes(depths_.view(), 0xFF);
   }
 
   /// Collective. Returns the depths of the own nodes, for one position after another.
-  [[nodiscard]] buffer<std::uint32_t> run(graph::stepper<Backend, Layout>& stepper,
+  [[nodiscard]] buffer<std::uint32_t> run(graph::stepper<Backend, Layout, Policy>& stepper,
                                           span<const node_id> sources, std::uint32_t max_depth,
                                           graph::mode way) && {
-    backend_.require_on_host(sources.data(), sources.size_bytes(), "sources");
-    mail outgoing(ranks_->size());
+    require_on_host(backend_, sources, "sources");
+    outboxes outgoing(ranks_->size());
     for (std::size_t index = 0; index < sources.size(); ++index) {
       if (sources[index] >= share_->owners.nodes)
         graph::detail::throw_no_such_node("sources", index, sources[index], share_->owners.nodes);
@@ -146,21 +147,15 @@ class level_search {
   }
 
  private:
-  using mail = std::vector<std::vector<std::uint32_t>>;
+  using outboxes = std::vector<std::vector<std::uint32_t>>;
 
-  static std::uint32_t positions_that_fit(const path_automaton& walk, partition owners) {
-    const auto positions = static_cast<std::uint32_t>(walk.positions.size());
+  static std::uint32_t positions_that_fit(const path_automaton& automaton, partition owners) {
+    const auto positions = static_cast<std::uint32_t>(automaton.positions.size());
     if (std::uint64_t{owners.stride} * positions <= UINT32_MAX) return positions;
     throw error{errc::limit_exceeded, "path",
                 std::to_string(positions) + " positions on the " + std::to_string(owners.stride) +
                     " nodes of a rank make 2^32 states or more",
                 "use more ranks, or split the expression"};
-  }
-
-  [[nodiscard]] buffer<std::uint32_t> zeroed(std::size_t words) const {
-    buffer<std::uint32_t> made{backend_, words};
-    backend_.fill_bytes(made.view(), 0);
-    return made;
   }
 
   [[nodiscard]] next_level level() {
@@ -181,9 +176,9 @@ class level_search {
   }
 
   /// Leaves the position's frontier empty, to be the next level's.
-  void step(graph::stepper<Backend, Layout>& stepper, std::uint32_t position, graph::mode way,
-            mail& outgoing) {
-    const path_position& via = walk_->positions[position];
+  void step(graph::stepper<Backend, Layout, Policy>& stepper, std::uint32_t position,
+            graph::mode way, outboxes& outgoing) {
+    const path_position& via = automaton_->positions[position];
     if (via.followers == 0) return;
     const span<std::uint32_t> frontier = frontiers_.view().subspan(position * words_, words_);
     stepper.step_async(
@@ -199,12 +194,13 @@ class level_search {
       address(outgoing, node, positions_, position);
   }
 
-  void address(mail& outgoing, node_id node, std::uint32_t stride, std::uint32_t position) const {
+  void address(outboxes& outgoing, node_id node, std::uint32_t stride,
+               std::uint32_t position) const {
     outgoing[share_->owners.owner_of(node)].push_back(share_->owners.place_of(node) * stride +
                                                       position);
   }
 
-  void deliver(mail& outgoing, const path_position* positions, std::uint32_t stride) {
+  void deliver(outboxes& outgoing, const path_position* positions, std::uint32_t stride) {
     const buffer<std::uint32_t> arrivals = to_device(backend_, ranks_->exchange(outgoing));
     for_each_index(backend_, arrivals.size(),
                    enter_arrivals{level(), positions, stride, arrivals.data()});
@@ -214,7 +210,7 @@ class level_search {
   const peers* ranks_;
   Backend backend_;
   const graph_share<Layout>* share_;
-  const path_automaton* walk_;
+  const path_automaton* automaton_;
   std::uint32_t positions_;
   std::size_t words_;
   std::uint32_t depth_ = 0;

@@ -15,7 +15,7 @@
 #include <vyre/core/detail/checked.hpp>
 #include <vyre/core/detail/mix_bits.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/mpi/detail/roll_call.hpp>
+#include <vyre/mpi/detail/status_exchange.hpp>
 
 namespace vyre::mpi::detail {
 
@@ -25,7 +25,7 @@ struct fingerprint {
 
   template <class... Number>
   void add(Number... numbers) {
-    ((value = vyre::detail::mix_bits(value + 1) ^ static_cast<std::uint64_t>(numbers)), ...);
+    ((value = mix_bits(value + 1) ^ static_cast<std::uint64_t>(numbers)), ...);
   }
 
   void add_text(std::string_view text) {
@@ -36,7 +36,7 @@ struct fingerprint {
 
 /// Where a rank's share begins, if `items` are divided as evenly as can be.
 inline std::uint64_t share_start(std::uint64_t items, int rank, int ranks) {
-  return (items / ranks * rank) + vyre::detail::min<std::uint64_t>(items % ranks, rank);
+  return (items / ranks * rank) + min<std::uint64_t>(items % ranks, rank);
 }
 
 /// Each collective throws a `shared_error` if a rank has failed under `guard`.
@@ -74,12 +74,12 @@ class peers {
     }
   }
 
-  [[nodiscard]] roll_outcome answer(const roll_answer& own) const {
-    return call_roll(communicator_, rank_, size_, own);
+  [[nodiscard]] job_status report(const rank_status& own) const {
+    return exchange_status(communicator_, rank_, size_, own);
   }
 
   [[nodiscard]] std::uint64_t greatest(std::uint64_t own) const {
-    const roll_outcome outcome = answer({.value = own});
+    const job_status outcome = report({.value = own});
     if (outcome.failure) throw shared_error{*outcome.failure};
     return outcome.greatest_value;
   }
@@ -153,7 +153,7 @@ class peers {
       into.push_back(rest.first(bytes));
       rest = rest.subspan(bytes);
     }
-    const std::uint64_t stride = vyre::detail::max<std::uint64_t>(wave_bytes_ / size_, 1);
+    const std::uint64_t stride = max<std::uint64_t>(wave_bytes_ / size_, 1);
     for (std::uint64_t done = 0; done < longest; done += stride)
       exchange_wave(from, into, done, stride);
     return incoming;
@@ -169,7 +169,7 @@ class peers {
 
  private:
   [[noreturn]] void announce(const std::exception_ptr& failure) const {
-    throw answer({.failure = failure}).failure.value();
+    throw report({.failure = failure}).failure.value();
   }
 
   /// The same stretch of each row, end to end.
@@ -182,8 +182,8 @@ class peers {
     packing(const std::vector<Row>& rows, std::uint64_t first, std::uint64_t most) {
       int total = 0;
       for (const Row& row : rows) {
-        const std::uint64_t left = row.size() - vyre::detail::min<std::uint64_t>(first, row.size());
-        counts.push_back(static_cast<int>(vyre::detail::min(left, most)));
+        const std::uint64_t left = row.size() - min<std::uint64_t>(first, row.size());
+        counts.push_back(static_cast<int>(min(left, most)));
         places.push_back(total);
         total += counts.back();
       }
@@ -213,9 +213,9 @@ class peers {
   template <class T, class Call>
   void in_waves(std::span<T> items, const Call& call) const {
     meet();
-    const std::size_t stride = vyre::detail::max<std::size_t>(wave_bytes_ / sizeof(T), 1);
+    const std::size_t stride = max<std::size_t>(wave_bytes_ / sizeof(T), 1);
     for (std::size_t done = 0; done < items.size(); done += stride) {
-      check(call(&items[done], static_cast<int>(vyre::detail::min(stride, items.size() - done))));
+      check(call(&items[done], static_cast<int>(min(stride, items.size() - done))));
     }
   }
 

@@ -1,4 +1,4 @@
-// The rows of a closure under way, and the one operation on them: file a row under its children's
+// The rows of a closure under way, and the one operation on them: insert a row under its children's
 // present classes, and retire it if a congruent row is there already.
 #pragma once
 
@@ -6,7 +6,6 @@
 
 #include <vyre/core/macros.hpp>
 #include <vyre/egraph/detail/arrange.hpp>
-#include <vyre/egraph/policy.hpp>
 #include <vyre/egraph/signature.hpp>
 #include <vyre/parallel/append_queue.hpp>
 #include <vyre/parallel/hash_index.hpp>
@@ -15,36 +14,32 @@
 
 namespace vyre::egraph::detail {
 
-namespace relaxed = vyre::detail::relaxed;
-using vyre::detail::crew;
-using vyre::detail::no_id;
-
 struct congruence {
   const packed_row* rows;
   class_id* children;
   /// For each child, its leader when the round began. Unlike `classes`, it holds still meanwhile.
   class_id* labels;
-  vyre::detail::union_find classes;
+  union_find classes;
   /// A retired row leads to a congruent one. The others lead to themselves.
-  vyre::detail::union_find twins;
-  vyre::detail::hash_index table;
+  union_find duplicates;
+  hash_index table;
   std::uint64_t signature_mask;
 
   /// A warp collective, with `no_id` for a lane that has no row. Queues the leaders that it
-  /// deposes. Returns whether the row took a slot.
+  /// absorbs. Returns whether the row took a slot.
   template <class Context>
-  VYRE_HOST_DEVICE bool file(Context& ctx, row_id row, bool by_lot,
-                             vyre::detail::append_queue<class_id> deposed) const {
-    const row_id keeper = row == no_id ? no_id : find_keeper(ctx, row, by_lot, deposed);
+  VYRE_HOST_DEVICE bool insert(Context& ctx, row_id row, bool by_hash,
+                               append_queue<class_id> absorbed) const {
+    const row_id keeper = row == no_id ? no_id : find_keeper(ctx, row, by_hash, absorbed);
     const class_id loser =
-        keeper == no_id || keeper == row ? no_id : retire(ctx, row, keeper, by_lot);
-    deposed.push_if(ctx, loser != no_id, loser);
+        keeper == no_id || keeper == row ? no_id : retire(ctx, row, keeper, by_hash);
+    absorbed.push_if(ctx, loser != no_id, loser);
     return row != no_id && keeper == no_id;
   }
 
   template <class Context>
   VYRE_HOST_DEVICE bool is_live(Context& ctx, row_id row) const {
-    return relaxed::load(ctx, twins.parents + row) == row;
+    return relaxed::load(ctx, duplicates.parents + row) == row;
   }
 
  private:
@@ -62,16 +57,16 @@ struct congruence {
   }
 
   template <class Context>
-  VYRE_HOST_DEVICE class_id retire(Context& ctx, row_id row, row_id keeper, bool by_lot) const {
-    relaxed::store(ctx, twins.parents + row, keeper);
-    return classes.unite(ctx, rows[row].owner, rows[keeper].owner, by_lot);
+  VYRE_HOST_DEVICE class_id retire(Context& ctx, row_id row, row_id keeper, bool by_hash) const {
+    relaxed::store(ctx, duplicates.parents + row, keeper);
+    return classes.unite(ctx, rows[row].owner, rows[keeper].owner, by_hash);
   }
 
   /// The first live congruent row on the signature's path, or `no_id` once this one is inserted.
   /// Entries under old signatures stay, so by chance a path can hold several; the first is kept.
   template <class Context>
-  VYRE_HOST_DEVICE row_id find_keeper(Context& ctx, row_id row, bool by_lot,
-                                      vyre::detail::append_queue<class_id> deposed) const {
+  VYRE_HOST_DEVICE row_id find_keeper(Context& ctx, row_id row, bool by_hash,
+                                      append_queue<class_id> absorbed) const {
     const packed_row own = rows[row];
     auto at = table.start(signature_of(
         own.op, own.arity, [&](std::uint32_t child) { return label_of(own, child); },
@@ -83,8 +78,8 @@ struct congruence {
       } else if (other != keeper && are_congruent(own, rows[other]) && is_live(ctx, other)) {
         if (keeper == no_id) {
           keeper = other;
-        } else if (const class_id loser = retire(ctx, other, keeper, by_lot); loser != no_id) {
-          deposed.items[relaxed::add(ctx, deposed.size, 1)] = loser;
+        } else if (const class_id loser = retire(ctx, other, keeper, by_hash); loser != no_id) {
+          absorbed.push(ctx, loser);
         }
       }
     }

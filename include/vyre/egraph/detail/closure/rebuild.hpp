@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/bulk.hpp>
@@ -12,19 +11,10 @@
 #include <vyre/egraph/detail/closure/machine.hpp>
 #include <vyre/egraph/image.hpp>
 #include <vyre/egraph/signature.hpp>
-#include <vyre/parallel/inspect.hpp>
+#include <vyre/parallel/arrays.hpp>
 #include <vyre/parallel/relaxed.hpp>
 
-namespace vyre::egraph {
-
-struct closed_image {
-  image graph;
-  /// For each old class, its new id. New ids are in the order of their smallest old ones.
-  buffer<class_id> class_map;
-  buffer<row_id> row_map;  ///< For each old row, the row that it now is.
-};
-
-namespace detail {
+namespace vyre::egraph::detail {
 
 /// What a closure consumes. The buffers may be larger than the counts.
 struct loose_rows {
@@ -49,36 +39,34 @@ struct loose_rows {
                      graph.operator_count};
     for_each_index(backend, graph.rows(), pack_rows{graph, loose.rows.data()});
     backend.copy_on_device(graph.children, loose.children.view().first(graph.children.size()));
-    for_each_index(backend, graph.class_count(),
-                   vyre::detail::make_singletons{loose.parents.data()});
+    for_each_index(backend, graph.class_count(), write_indices{loose.parents.data()});
     return loose;
   }
 };
 
-/// Leaves the closure in `loose.parents`, and in the result a way from each row to a live twin.
+/// Leaves the closure in `loose.parents`. The result leads from each row to a live duplicate.
 template <class Policy, class Backend>
 buffer<row_id> run_closure(const Backend& backend, loose_rows& loose) {
   using machine = closure_machine<Policy>;
   const std::uint64_t rows = loose.row_count;
   const std::uint64_t classes = loose.class_count;
-  const std::uint64_t blocks = vyre::detail::min<std::uint64_t>(
-      vyre::detail::max(rows, classes) / Policy::rows_for_block + 1, Policy::max_blocks);
-  buffer<row_id> twins{backend, rows};
-  buffer<std::uint64_t> slots{backend, vyre::detail::hash_index::size_for(rows)};
+  const std::uint64_t blocks =
+      min<std::uint64_t>(max(rows, classes) / Policy::rows_for_block + 1, Policy::max_blocks);
+  buffer<row_id> duplicates{backend, rows};
+  buffer<std::uint64_t> slots{backend, hash_index::size_for(rows)};
   buffer<std::uint32_t> of_rows{backend, rows + loose.child_count / widest_prompt_row};
   buffer<row_id> uses{backend, loose.child_count};
   buffer<std::uint32_t> of_classes{backend, 5 * classes + 1};
-  buffer<typename machine::expansion::entry> list{
-      backend, machine::expansion::list_room(classes, loose.child_count)};
+  buffer<long_segment> list{backend, machine::balancer_type::list_room(classes, loose.child_count)};
   buffer<std::uint64_t> block_sums{backend, blocks};
-  buffer<std::byte> records{backend, vyre::detail::phase_scratch_bytes};
+  buffer<std::byte> records{backend, phase_scratch_bytes};
   const auto class_array = [&](std::uint64_t index) { return of_classes.data() + index * classes; };
 
   const congruence graph{.rows = loose.rows.data(),
                          .children = loose.children.data(),
                          .labels = class_array(0),
                          .classes = {loose.parents.data()},
-                         .twins = {twins.data()},
+                         .duplicates = {duplicates.data()},
                          .table = {slots.data(), slots.size()},
                          .signature_mask = signature_mask(Policy::signature_bits)};
   const machine closure{.graph = graph,
@@ -87,23 +75,23 @@ buffer<row_id> run_closure(const Backend& backend, loose_rows& loose) {
                         .uses = {class_array(4), uses.data()},
                         .next_member = class_array(1),
                         .last_rounds = of_rows.data(),
-                        .deposed = class_array(2),
+                        .absorbed = class_array(2),
                         .relabelled = class_array(3),
                         .postponed = of_rows.data() + rows,
                         .balancer = {list.data()},
                         .block_sums = block_sums.data()};
-  vyre::detail::run_phases<Policy::block_threads>(backend, blocks, closure, records.data());
-  return twins;
+  run_phases<Policy::block_threads>(backend, blocks, closure, records.data());
+  return duplicates;
 }
 
-/// Of congruent rows the first stands for all. `firsts` is indexed by their live twin.
-struct find_first_twins {
-  vyre::detail::union_find twins;
+/// Of congruent rows the first stands for all. `firsts` is indexed by their live duplicate.
+struct find_first_duplicates {
+  union_find duplicates;
   row_id* firsts;
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx, std::uint64_t row) const {
-    row_id* const first = firsts + twins.find(ctx, static_cast<row_id>(row));
+    row_id* const first = firsts + duplicates.find(ctx, static_cast<row_id>(row));
     if (row < relaxed::load(ctx, first)) relaxed::lower(ctx, first, static_cast<row_id>(row));
   }
 };
@@ -113,14 +101,14 @@ struct survivors {
   const packed_row* rows;
   std::uint32_t row_count;
   std::uint32_t class_count;
-  vyre::detail::union_find twins;
+  union_find duplicates;
   const row_id* firsts;
-  vyre::detail::union_find classes;
+  union_find classes;
   std::uint32_t* flags;
 
   template <class Context>
-  VYRE_HOST_DEVICE row_id first_twin(Context& ctx, std::uint64_t row) const {
-    return firsts[twins.find(ctx, static_cast<row_id>(row))];
+  VYRE_HOST_DEVICE row_id first_duplicate(Context& ctx, std::uint64_t row) const {
+    return firsts[duplicates.find(ctx, static_cast<row_id>(row))];
   }
 };
 
@@ -130,12 +118,12 @@ struct flag_survivors : survivors {
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx) const {
     std::uint32_t children = 0;
-    vyre::detail::stride_over(ctx, row_count, [&](std::uint64_t row) {
-      const bool stays = first_twin(ctx, row) == row;
+    stride_over(ctx, row_count, [&](std::uint64_t row) {
+      const bool stays = first_duplicate(ctx, row) == row;
       flags[row] = stays ? 1 : 0;
       children += stays ? rows[row].arity : 0;
     });
-    vyre::detail::stride_over(ctx, std::uint64_t{class_count} + 1, [&](std::uint64_t id) {
+    stride_over(ctx, std::uint64_t{class_count} + 1, [&](std::uint64_t id) {
       flags[row_count + id] = id < class_count && classes.parents[id] == id ? 1 : 0;
     });
     relaxed::add_from_warp(ctx, child_count, children);
@@ -172,7 +160,7 @@ struct map_retired_rows : survivors {
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx, std::uint64_t row) const {
-    const row_id first = first_twin(ctx, row);
+    const row_id first = first_duplicate(ctx, row);
     if (first != row) row_map[row] = row_map[first];
   }
 };
@@ -183,17 +171,15 @@ closed_image rebuild(const Backend& backend, bulk<Backend>& primitives, loose_ro
                      bool with_row_map) {
   const std::uint32_t rows = loose.row_count;
   const std::uint32_t classes = loose.class_count;
-  buffer<row_id> twins = run_closure<Policy>(backend, loose);
-  buffer<row_id> firsts{backend, rows};
+  buffer<row_id> duplicates = run_closure<Policy>(backend, loose);
+  auto firsts = filled<row_id>(backend, rows, 0xFF);
   buffer<std::uint32_t> flags{backend, std::uint64_t{rows} + classes + 1};
-  buffer<std::uint32_t> totals{backend, 3};
-  backend.fill_bytes(firsts.view(), 0xFF);
-  backend.fill_bytes(totals.view(), 0);
-  const survivors left{loose.rows.data(),      rows,        classes, {twins.data()}, firsts.data(),
-                       {loose.parents.data()}, flags.data()};
-  for_each_index(backend, rows, find_first_twins{left.twins, firsts.data()});
-  backend.launch(vyre::detail::striding_grid(backend, flags.size()),
-                 flag_survivors{left, totals.data()});
+  auto totals = filled<std::uint32_t>(backend, 3, 0);
+  const survivors left{loose.rows.data(),   rows,          classes,
+                       {duplicates.data()}, firsts.data(), {loose.parents.data()},
+                       flags.data()};
+  for_each_index(backend, rows, find_first_duplicates{left.duplicates, firsts.data()});
+  backend.launch(striding_grid(backend, flags.size()), flag_survivors{left, totals.data()});
   primitives.exclusive_scan(flags, flags.view());
   backend.copy_on_device(flags.view().subspan(rows, 1), totals.view().subspan(1, 1));
   backend.copy_on_device(flags.view().subspan(std::uint64_t{rows} + classes, 1),
@@ -204,7 +190,7 @@ closed_image rebuild(const Backend& backend, bulk<Backend>& primitives, loose_ro
 
   closed_image closed{{}, {backend, classes}, {}};
   buffer<row_id> kept{backend, rows_left};
-  for_each_index(backend, vyre::detail::max(rows, classes),
+  for_each_index(backend, max(rows, classes),
                  list_survivors{left, kept.data(), closed.class_map.data()});
   flags = {};
   loose.parents = {};
@@ -227,5 +213,4 @@ closed_image rebuild(const Backend& backend, bulk<Backend>& primitives, loose_ro
   return closed;
 }
 
-}  // namespace detail
-}  // namespace vyre::egraph
+}  // namespace vyre::egraph::detail

@@ -37,8 +37,8 @@ struct choose_rows {
   }
 
   template <class Context>
-  VYRE_HOST_DEVICE vyre::detail::segment<std::uint32_t, std::uint32_t> segment_of(
-      Context& /*ctx*/, class_id child) const {
+  VYRE_HOST_DEVICE segment<std::uint32_t, std::uint32_t> segment_of(Context& /*ctx*/,
+                                                                    class_id child) const {
     return {all.uses.offsets[child], all.uses.count(child)};
   }
 
@@ -109,8 +109,8 @@ struct mark_terms {
   }
 
   template <class Context>
-  VYRE_HOST_DEVICE vyre::detail::segment<std::uint32_t, std::uint32_t> segment_of(
-      Context& /*ctx*/, class_id id) const {
+  VYRE_HOST_DEVICE segment<std::uint32_t, std::uint32_t> segment_of(Context& /*ctx*/,
+                                                                    class_id id) const {
     const auto row = static_cast<row_id>(all.choices[id]);
     return {all.graph.child_offsets[row], all.graph.child_counts[row]};
   }

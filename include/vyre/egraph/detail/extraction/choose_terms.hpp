@@ -16,8 +16,6 @@
 
 namespace vyre::egraph::detail {
 
-using vyre::detail::for_each_index;
-
 struct index_uses {
   image_view graph;
   use_index uses;
@@ -46,16 +44,11 @@ template <class Policy, class Backend>
 chosen_terms choose_terms(const Backend& backend, bulk<Backend>& primitives,
                           const image_view& graph, span<const class_id> roots,
                           const double* own_costs, bool is_signed) {
-  using expansion = typename worklist<Policy>::expansion;
   const std::uint64_t rows = graph.rows();
   const std::uint64_t classes = graph.class_count();
-  const auto filled = [&](auto made, std::uint8_t byte) {
-    backend.fill_bytes(made.view(), byte);
-    return made;
-  };
 
   // One place further on, an exclusive sum of the counts holds their ends.
-  auto offsets = filled(buffer<std::uint32_t>{backend, classes + 2}, 0);
+  auto offsets = filled<std::uint32_t>(backend, classes + 2, 0);
   buffer<row_id> users{backend, graph.children.size()};
   const use_index uses{offsets.data() + 1, users.data()};
   for_each_index(backend, rows,
@@ -63,19 +56,19 @@ chosen_terms choose_terms(const Backend& backend, bulk<Backend>& primitives,
   primitives.exclusive_scan(offsets, offsets.view());
   for_each_index(backend, rows, index_uses{graph, uses, use_index::pass::list});
 
-  chosen_terms chosen{filled(buffer<cost_key>{backend, classes}, 0xFF),
-                      filled(buffer<choice>{backend, classes}, 0xFF),
-                      filled(buffer<std::uint32_t>{backend, classes}, 0)};
-  auto of_rows = filled(buffer<std::uint32_t>{backend, 3 * rows}, 0);
-  auto of_classes = filled(buffer<std::uint32_t>{backend, 7 * classes}, 0);
-  buffer<typename expansion::entry> entries{backend,
-                                            expansion::list_room(classes, graph.children.size())};
-  buffer<std::byte> records{backend, vyre::detail::phase_scratch_bytes};
+  chosen_terms chosen{filled<cost_key>(backend, classes, 0xFF),
+                      filled<choice>(backend, classes, 0xFF),
+                      filled<std::uint32_t>(backend, classes, 0)};
+  auto of_rows = filled<std::uint32_t>(backend, 3 * rows, 0);
+  auto of_classes = filled<std::uint32_t>(backend, 7 * classes, 0);
+  buffer<long_segment> entries{
+      backend, expansion<Policy::warp_uses>::list_room(classes, graph.children.size())};
+  buffer<std::byte> records{backend, phase_scratch_bytes};
   const auto class_array = [&](std::uint64_t index) { return of_classes.data() + index * classes; };
   const auto run = [&](const auto& machine) {
-    const std::uint64_t blocks = vyre::detail::min<std::uint64_t>(
-        vyre::detail::max(rows, roots.size()) / Policy::rows_for_block + 1, Policy::max_blocks);
-    vyre::detail::run_phases<Policy::block_threads>(backend, blocks, machine, records.data());
+    const std::uint64_t blocks = min<std::uint64_t>(
+        max(rows, roots.size()) / Policy::rows_for_block + 1, Policy::max_blocks);
+    run_phases<Policy::block_threads>(backend, blocks, machine, records.data());
   };
 
   const worklist<Policy> list{class_array(5), graph.class_count(), {entries.data()}};
@@ -85,14 +78,13 @@ chosen_terms choose_terms(const Backend& backend, bulk<Backend>& primitives,
     run(worklist_machine<Policy, choose_rows>{list, {priced, chosen.choices.data(), is_signed}});
   };
   if (is_signed) {
-    auto offers = filled(buffer<std::uint64_t>{backend, classes}, 0xFF);
-    for (std::uint32_t steps = first_signed_steps;;
-         steps = vyre::detail::min(2 * steps, most_signed_steps)) {
+    auto offers = filled<std::uint64_t>(backend, classes, 0xFF);
+    for (std::uint32_t steps = first_signed_steps;; steps = min(2 * steps, most_signed_steps)) {
       run(worklist_machine<Policy, relax_costs>{
           list, {priced, of_rows.data(), class_array(0), offers.data(), steps}});
       choose();
       for_each_index(backend, classes, mark_unbounded{chosen.least.data(), chosen.choices.data()});
-      if (vyre::detail::inspect(backend, rows, count_cheaper_rows{priced}).checksum == 0) break;
+      if (inspect(backend, rows, count_cheaper_rows{priced}).sum == 0) break;
       backend.fill_bytes(of_rows.view().first(rows), 0);
       backend.fill_bytes(of_classes.view().first(classes), 0);
       backend.fill_bytes(chosen.choices.view(), 0xFF);

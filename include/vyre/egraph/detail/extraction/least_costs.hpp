@@ -2,7 +2,7 @@
 // uses priced again. A rounded sum never falls when a term rises, so every order of work ends at
 // the same bits.
 //
-// Unordered, that is quadratic where a dear estimate runs ahead of the true cost. So only classes
+// Unordered, that is quadratic where a high estimate runs ahead of the true cost. So only classes
 // within a band above the cheapest go on, and the rest are parked. The band starts unbounded,
 // narrows when too much is priced again, and widens when little is.
 #pragma once
@@ -23,11 +23,11 @@ inline constexpr cost_key no_term = UINT64_MAX;
 inline constexpr double infinite_cost = std::numeric_limits<double>::infinity();
 
 VYRE_HOST_DEVICE cost_key key_of(double cost) {
-  return vyre::detail::copy_bits<cost_key>(&cost);
+  return copy_bits<cost_key>(&cost);
 }
 
 VYRE_HOST_DEVICE double cost_of(cost_key key) {
-  return vyre::detail::copy_bits<double>(&key);
+  return copy_bits<double>(&key);
 }
 
 struct priced_graph {
@@ -78,7 +78,7 @@ struct lower_costs {
   round_output out;
   cost_key ceiling;
   std::uint32_t band;
-  vyre::detail::append_queue<class_id> parked;
+  append_queue<class_id> parked;
   std::uint64_t fresh_work = 0;
   std::uint64_t repeated_work = 0;
 
@@ -88,8 +88,8 @@ struct lower_costs {
   }
 
   template <class Context>
-  VYRE_HOST_DEVICE vyre::detail::segment<cursor, std::uint32_t> segment_of(Context& /*ctx*/,
-                                                                           class_id child) const {
+  VYRE_HOST_DEVICE segment<cursor, std::uint32_t> segment_of(Context& /*ctx*/,
+                                                             class_id child) const {
     if (all.first_in[child] == 0) all.first_in[child] = out.round;
     return {{all.uses.offsets[child], all.first_in[child] == out.round ? 1U : 0U},
             all.uses.count(child)};
@@ -181,11 +181,11 @@ struct cost_machine {
     done,
   };
 
-  struct tally {
-    round_tally round;
+  struct counters {
+    round_counters round;
     std::uint64_t fresh_work;
     std::uint64_t repeated_work;
-    cost_key inverse_floor;  ///< Inverted, since a tally starts at zero.
+    cost_key inverse_floor;  ///< Inverted, since counters start at zero.
     std::uint32_t listed;
   };
 
@@ -201,7 +201,7 @@ struct cost_machine {
     phase now;
   };
 
-  /// Spans every cost, and cannot wrap when it is added to one.
+  /// Covers every cost, and cannot wrap when it is added to one.
   static constexpr cost_key widest = no_term / 2;
 
   worklist<Policy> list;
@@ -227,7 +227,7 @@ struct cost_machine {
     return at.now == phase::lower ? list.busy_warps(ctx, at.list, warps) : warps;
   }
 
-  [[nodiscard]] VYRE_HOST_DEVICE state next(state at, const tally& counted) const {
+  [[nodiscard]] VYRE_HOST_DEVICE state next(state at, const counters& counted) const {
     if (at.now == phase::gather) {
       at.now = counted.listed == 0 ? phase::done : phase::split;
       at.gathered = counted.listed;
@@ -247,7 +247,7 @@ struct cost_machine {
     const std::uint64_t fair = at.fresh_work + at.parked + Policy::small_round;
     if (list.is_last(at.list)) {
       at.now = at.parked == 0 ? phase::done : phase::gather;
-      if (at.repeated_work < fair) at.width = vyre::detail::min(2 * at.width + 1, widest);
+      if (at.repeated_work < fair) at.width = min(2 * at.width + 1, widest);
     } else if (at.repeated_work > Policy::repeat_factor * fair) {
       at.now = phase::gather;
       at.width /= 4;
@@ -256,7 +256,8 @@ struct cost_machine {
   }
 
   template <class Context>
-  VYRE_HOST_DEVICE void run(Context& ctx, crew workers, const state& at, tally* counts) const {
+  VYRE_HOST_DEVICE void run(Context& ctx, warp_set workers, const state& at,
+                            counters* counts) const {
     if (at.now == phase::gather) return gather(ctx, workers, at, counts);
     lower_costs job{tables,
                     list.output(at.list, &counts->round),
@@ -264,7 +265,7 @@ struct cost_machine {
                     at.band,
                     {parked + at.parked, &counts->listed}};
     if (at.now == phase::split) {
-      workers.deal(ctx, at.gathered, Context::lanes, [&](std::uint32_t index) {
+      workers.warp_for_each(ctx, at.gathered, Context::lanes, [&](std::uint32_t index) {
         const class_id id = index == no_id ? no_id : gathered[index];
         job.place(ctx, id, id == no_id ? no_term : tables.least[id]);
       });
@@ -281,17 +282,19 @@ struct cost_machine {
  private:
   /// A parked class that has since fallen into the band was queued then, so it is dropped.
   template <class Context>
-  VYRE_HOST_DEVICE void gather(Context& ctx, crew workers, const state& at, tally* counts) const {
-    const vyre::detail::append_queue<class_id> waiting{gathered, &counts->listed};
+  VYRE_HOST_DEVICE void gather(Context& ctx, warp_set workers, const state& at,
+                               counters* counts) const {
+    const append_queue<class_id> waiting{gathered, &counts->listed};
     const class_id* const queue = list.queue_of(at.list.round);
     cost_key floor = no_term;
-    workers.deal(ctx, at.parked + at.list.now.classes, Context::lanes, [&](std::uint32_t index) {
-      class_id id = no_id;
-      if (index != no_id) id = index < at.parked ? parked[index] : queue[index - at.parked];
-      const bool waits = id != no_id && (index >= at.parked || tables.least[id] > at.ceiling);
-      if (waits) floor = vyre::detail::min(floor, tables.least[id]);
-      waiting.push_if(ctx, waits, id);
-    });
+    workers.warp_for_each(
+        ctx, at.parked + at.list.now.classes, Context::lanes, [&](std::uint32_t index) {
+          class_id id = no_id;
+          if (index != no_id) id = index < at.parked ? parked[index] : queue[index - at.parked];
+          const bool waits = id != no_id && (index >= at.parked || tables.least[id] > at.ceiling);
+          if (waits) floor = min(floor, tables.least[id]);
+          waiting.push_if(ctx, waits, id);
+        });
     floor = ctx.reduce_min(floor);
     if (ctx.lane() == 0 && floor != no_term) relaxed::raise(ctx, &counts->inverse_floor, ~floor);
   }

@@ -24,7 +24,7 @@ struct sum_runs {
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t run) const {
-    const std::uint64_t end = vyre::detail::min(terms, (run + 1) * run_length);
+    const std::uint64_t end = min(terms, (run + 1) * run_length);
     double sum = 0;
     for (std::uint64_t term = run * run_length; term < end; ++term) {
       const std::uint64_t id = classes != nullptr ? classes[term] : term;
@@ -40,13 +40,13 @@ void sum_in_order(const Backend& backend, sum_runs level) {
   double* const total = level.sums;
   buffer<double> below;
   while (level.terms > sum_runs::run_length) {
-    buffer<double> sums{backend, vyre::detail::ceil_div(level.terms, sum_runs::run_length)};
+    buffer<double> sums{backend, ceil_div(level.terms, sum_runs::run_length)};
     level.sums = sums.data();
-    vyre::detail::for_each_index(backend, sums.size(), level);
+    for_each_index(backend, sums.size(), level);
     below = std::move(sums);
     level = {below.data(), nullptr, nullptr, below.size(), total};
   }
-  vyre::detail::for_each_index(backend, 1, level);
+  for_each_index(backend, 1, level);
 }
 
 }  // namespace vyre::egraph::detail

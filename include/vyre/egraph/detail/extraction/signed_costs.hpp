@@ -68,8 +68,8 @@ struct relax_costs {
   [[nodiscard]] VYRE_HOST_DEVICE item seed(row_id row) const { return {row}; }
 
   template <class Context>
-  VYRE_HOST_DEVICE vyre::detail::segment<std::uint32_t, std::uint32_t> segment_of(
-      Context& /*ctx*/, class_id id) const {
+  VYRE_HOST_DEVICE segment<std::uint32_t, std::uint32_t> segment_of(Context& /*ctx*/,
+                                                                    class_id id) const {
     if (!is_offering()) return {id, 1};
     return {all.uses.offsets[id], all.uses.count(id)};
   }
@@ -122,10 +122,10 @@ struct relax_costs {
 struct count_cheaper_rows {
   priced_graph all;
 
-  VYRE_HOST_DEVICE void operator()(std::uint64_t index, vyre::detail::findings& found) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t index, inspection& found) const {
     const auto row = static_cast<row_id>(index);
     const cost_key least = all.least[all.graph.classes[row]];
-    found.checksum += signed_order(signed_price(all, row)) < signed_order(least) ? 1 : 0;
+    found.sum += signed_order(signed_price(all, row)) < signed_order(least) ? 1 : 0;
   }
 };
 

@@ -12,15 +12,12 @@
 
 namespace vyre::egraph::detail {
 
-using vyre::detail::crew;
-using vyre::detail::no_id;
-
 struct queue_size {
   std::uint32_t classes;
   std::uint32_t items;
 };
 
-struct round_tally {
+struct round_counters {
   std::uint64_t listed;
   queue_size queued;
 };
@@ -28,7 +25,7 @@ struct round_tally {
 /// One thread's end of the next round's queue.
 struct round_output {
   std::uint32_t round;
-  vyre::detail::append_queue<class_id> queue;
+  append_queue<class_id> queue;
   std::uint32_t items = 0;
 
   /// A warp collective.
@@ -42,8 +39,8 @@ struct round_output {
 /// A class is queued at most once in a round. Round 0 is idle, and round 1 visits the seeds.
 template <class Policy>
 struct worklist {
-  using expansion = vyre::detail::expansion<Policy::warp_uses>;
-  using tally = round_tally;
+  using balancer_type = expansion<Policy::warp_uses>;
+  using counters = round_counters;
 
   struct state {
     std::uint64_t listed;  ///< If not 0, this is the second half of the round.
@@ -54,7 +51,7 @@ struct worklist {
 
   class_id* queues;  ///< Two, which take turns.
   std::uint32_t classes;
-  expansion balancer;
+  balancer_type balancer;
 
   [[nodiscard]] VYRE_HOST_DEVICE state first() const { return {}; }
   [[nodiscard]] VYRE_HOST_DEVICE bool is_last(const state& at) const {
@@ -71,7 +68,7 @@ struct worklist {
     return at.round > 1 && at.listed == 0 ? at.now.classes : warps;
   }
 
-  [[nodiscard]] VYRE_HOST_DEVICE state next(const state& at, const tally& counted) const {
+  [[nodiscard]] VYRE_HOST_DEVICE state next(const state& at, const counters& counted) const {
     const queue_size coming{at.coming.classes + counted.queued.classes,
                             at.coming.items + counted.queued.items};
     if (counted.listed != 0) return {counted.listed, at.now, coming, at.round};
@@ -82,27 +79,27 @@ struct worklist {
     return queues + std::uint64_t{round % 2} * classes;
   }
 
-  [[nodiscard]] VYRE_HOST_DEVICE round_output output(const state& at, tally* counts) const {
+  [[nodiscard]] VYRE_HOST_DEVICE round_output output(const state& at, counters* counts) const {
     return {at.round, {queue_of(at.round + 1) + at.coming.classes, &counts->queued.classes}};
   }
 
   /// `job` is one for `expansion` that also has `seeds()`, the item `seed(index)`, and `out`.
   template <class Context, class Job>
-  VYRE_HOST_DEVICE void visit(Context& ctx, crew workers, const state& at, tally* counts,
+  VYRE_HOST_DEVICE void visit(Context& ctx, warp_set workers, const state& at, counters* counts,
                               Job& job) const {
     if (at.round == 1) {
-      workers.deal(ctx, job.seeds(), Context::lanes, [&](std::uint32_t index) {
+      workers.warp_for_each(ctx, job.seeds(), Context::lanes, [&](std::uint32_t index) {
         job.take(ctx, index == no_id ? typename Job::item{} : job.seed(index));
       });
     } else if (at.listed != 0) {
       balancer.expand_listed(ctx, workers, job, at.listed);
     } else {
       const class_id* const queue = queue_of(at.round);
-      workers.deal(ctx, at.now.classes, workers.even_share<Context>(at.now.classes),
-                   [&](std::uint32_t index) {
-                     balancer.expand(ctx, job, index == no_id ? no_id : queue[index],
-                                     &counts->listed);
-                   });
+      workers.warp_for_each(ctx, at.now.classes, workers.even_share<Context>(at.now.classes),
+                            [&](std::uint32_t index) {
+                              balancer.expand(ctx, job, index == no_id ? no_id : queue[index],
+                                              &counts->listed);
+                            });
     }
     relaxed::add_from_warp(ctx, &counts->queued.items, job.out.items);
   }
@@ -117,8 +114,9 @@ struct worklist_machine : worklist<Policy> {
   typename Job::tables tables;
 
   template <class Context>
-  VYRE_HOST_DEVICE void run(Context& ctx, crew workers, const typename worklist<Policy>::state& at,
-                            round_tally* counts) const {
+  VYRE_HOST_DEVICE void run(Context& ctx, warp_set workers,
+                            const typename worklist<Policy>::state& at,
+                            round_counters* counts) const {
     Job job{tables, this->output(at, counts)};
     this->visit(ctx, workers, at, counts, job);
   }

@@ -6,7 +6,7 @@
 
 #include <vyre/core/macros.hpp>
 #include <vyre/egraph/detail/closure/congruence.hpp>
-#include <vyre/egraph/detail/saturation/candidates.hpp>
+#include <vyre/egraph/match.hpp>
 #include <vyre/egraph/signature.hpp>
 #include <vyre/parallel/relaxed.hpp>
 #include <vyre/parallel/team.hpp>
@@ -15,8 +15,8 @@ namespace vyre::egraph::detail {
 
 struct growth_counts {
   std::uint64_t taken;  ///< New rows above their children, as one atomic hands them out.
-  std::uint32_t
-      added;  ///< The new rows that won their slot. The others repeat a winner, and are dropped.
+  /// The new rows that won their slot. The others repeat a winner, and are dropped.
+  std::uint32_t added;
   std::uint32_t merged;  ///< Not 0 if a union changed anything.
 };
 
@@ -28,8 +28,8 @@ struct growing_rows {
   packed_row* rows;
   class_id* children;
   std::uint64_t* keys;  ///< Of the new rows.
-  vyre::detail::union_find classes;
-  vyre::detail::hash_index table;
+  union_find classes;
+  hash_index table;
   std::uint64_t signature_mask;
   std::uint32_t old_rows;
   std::uint32_t old_children;
@@ -42,7 +42,7 @@ struct growing_rows {
                                    span<const class_id> operands, std::uint64_t key,
                                    std::uint32_t& added) const {
     const auto arity = static_cast<std::uint32_t>(operands.size());
-    vyre::detail::hash_index::probe at{};
+    hash_index::probe at{};
     row_id row = no_id;
     if (wanted) {
       at = table.start(signature_of(
@@ -63,7 +63,7 @@ struct growing_rows {
 
  private:
   template <class Context>
-  VYRE_HOST_DEVICE row_id find(Context& ctx, vyre::detail::hash_index::probe& at, operator_id op,
+  VYRE_HOST_DEVICE row_id find(Context& ctx, hash_index::probe& at, operator_id op,
                                span<const class_id> operands) const {
     while (true) {
       const row_id row = table.next(ctx, at, old_rows);
@@ -78,7 +78,7 @@ struct growing_rows {
 
   template <class Context>
   VYRE_HOST_DEVICE std::uint64_t take_room(Context& ctx, std::uint64_t room) const {
-    const auto of_warp = vyre::detail::warp_team<Context>{ctx}.scan(room, vyre::detail::plus{});
+    const auto of_warp = warp_team<Context>{ctx}.scan(room, plus{});
     std::uint64_t before = 0;
     if (ctx.lane() == 0) before = relaxed::add(ctx, &counts->taken, of_warp.total);
     return ctx.shuffle(before, 0) + of_warp.before;
@@ -86,7 +86,7 @@ struct growing_rows {
 
   /// Writes a row before offering it, so that whoever meets it in the table can compare it.
   template <class Context>
-  VYRE_HOST_DEVICE row_id add(Context& ctx, vyre::detail::hash_index::probe at, std::uint64_t taken,
+  VYRE_HOST_DEVICE row_id add(Context& ctx, hash_index::probe at, std::uint64_t taken,
                               operator_id op, span<const class_id> operands,
                               std::uint32_t& added) const {
     const auto index = static_cast<std::uint32_t>(taken >> 32U);
@@ -120,7 +120,7 @@ struct apply_kernel {
   VYRE_HOST_DEVICE void operator()(Context& ctx) const {
     std::uint32_t added = 0;
     std::uint32_t merged = 0;
-    crew::of_grid(ctx).deal(ctx, run.count, Context::lanes, [&](std::uint32_t index) {
+    warp_set::of_grid(ctx).warp_for_each(ctx, run.count, Context::lanes, [&](std::uint32_t index) {
       partial_match rows{};
       const bool applies =
           index != no_id && run.get(tables, index, rows) && guard(match{tables, rows});

@@ -10,10 +10,7 @@
 #include <vyre/egraph/view.hpp>
 #include <vyre/parallel/partition_point.hpp>
 
-namespace vyre::egraph {
-namespace detail {
-
-using vyre::detail::partition_point;
+namespace vyre::egraph::detail {
 
 struct partial_match {
   const partial_match* shorter;  ///< Holds the row of the atom before.
@@ -107,32 +104,4 @@ struct candidates {
   }
 };
 
-}  // namespace detail
-
-/// What a guard is shown. Classes are those of `graph()`, the e-graph as the iteration found it.
-class match {
- public:
-  VYRE_HOST_DEVICE match(const detail::join_tables& tables, const detail::partial_match& rows)
-      : tables_{tables}, rows_{rows} {}
-
-  [[nodiscard]] VYRE_HOST_DEVICE const image_view& graph() const { return tables_.graph; }
-  /// The index of the rewrite in the list.
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t rewrite() const { return rows_.rule; }
-  [[nodiscard]] VYRE_HOST_DEVICE class_id root() const {
-    return tables_.class_at(rows_, {0, detail::place::own_class});
-  }
-
-  /// `index` counts in the rewrite's `variables`. It is `none` if the left side has no such one.
-  [[nodiscard]] VYRE_HOST_DEVICE class_id variable(std::uint32_t index) const {
-    const detail::rule& own = tables_.rules[rows_.rule];
-    if (index >= own.variables) return none;
-    const detail::place where = tables_.variables[own.first_variable + index];
-    return where.exists() ? tables_.class_at(rows_, where) : none;
-  }
-
- private:
-  const detail::join_tables& tables_;
-  const detail::partial_match& rows_;
-};
-
-}  // namespace vyre::egraph
+}  // namespace vyre::egraph::detail

@@ -12,6 +12,7 @@
 #include <vyre/egraph/detail/closure/rebuild.hpp>
 #include <vyre/egraph/detail/saturation/apply.hpp>
 #include <vyre/egraph/signature.hpp>
+#include <vyre/parallel/arrays.hpp>
 
 namespace vyre::egraph::detail {
 
@@ -36,7 +37,7 @@ struct prepare_keys {
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t index) const {
-    keys[index] = vyre::detail::min(keys[index], cap);
+    keys[index] = min(keys[index], cap);
     indices[index] = static_cast<std::uint32_t>(index);
   }
 };
@@ -48,7 +49,7 @@ struct renumber {
   const std::uint32_t* ranks;
   std::uint32_t new_rows;
   packed_row* rows;
-  vyre::detail::union_find classes;
+  union_find classes;
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx, std::uint64_t index) const {
@@ -94,18 +95,16 @@ class growth {
 
   /// Makes room for this many more rows, and as many children.
   void reserve(std::uint64_t more) {
-    const std::uint64_t needed = vyre::detail::max(taken_rows(), taken_children()) + more;
+    const std::uint64_t needed = max(taken_rows(), taken_children()) + more;
     if (needed <= keys_.size()) return;
     const std::uint64_t room = within_limits(loose_.row_count, loose_.child_count,
                                              loose_.class_count, needed + needed / 2);
     slots_ = {};
-    vyre::detail::enlarge(backend_, loose_.rows, loose_.row_count + taken_rows(),
-                          loose_.row_count + room);
-    vyre::detail::enlarge(backend_, loose_.children, loose_.child_count + taken_children(),
-                          loose_.child_count + room);
-    vyre::detail::enlarge(backend_, loose_.parents, loose_.class_count + taken_rows(),
-                          loose_.class_count + room);
-    vyre::detail::enlarge(backend_, keys_, taken_rows(), room);
+    enlarge(backend_, loose_.rows, loose_.row_count + taken_rows(), loose_.row_count + room);
+    enlarge(backend_, loose_.children, loose_.child_count + taken_children(),
+            loose_.child_count + room);
+    enlarge(backend_, loose_.parents, loose_.class_count + taken_rows(), loose_.class_count + room);
+    enlarge(backend_, keys_, taken_rows(), room);
     make_table();
   }
 
@@ -123,14 +122,14 @@ class growth {
   }
 
   /// After a kernel that added to the view. Synchronises.
-  void read_counts() { counts_ = vyre::detail::read_element(backend_, on_device_.data()); }
+  void read_counts() { counts_ = read_element(backend_, on_device_.data()); }
 
   /// Forgets the new rows from the first match on that takes the total past `limit`, which the old
   /// rows are within. Returns that match's number. Each has `keys_for_match` keys, all below
   /// `end_key`.
   std::uint64_t cut(std::uint64_t limit, std::uint32_t keys_for_match, std::uint64_t end_key) {
     const std::uint64_t room = limit - loose_.row_count;
-    const std::uint64_t nearby = vyre::detail::min<std::uint64_t>(room, keys_for_match);
+    const std::uint64_t nearby = min<std::uint64_t>(room, keys_for_match);
     std::uint64_t keys[max_pattern_size + 1] = {};
     backend_.copy_to_host(sort_keys(end_key).keys.view().subspan(room - nearby, nearby + 1),
                           {keys, nearby + 1});
@@ -144,8 +143,7 @@ class growth {
   /// What is to be closed. This object is spent.
   loose_rows finish(std::uint64_t end_key) {
     slots_ = {};
-    const auto new_rows =
-        static_cast<std::uint32_t>(vyre::detail::min<std::uint64_t>(counts_.added, cut_rows_));
+    const auto new_rows = static_cast<std::uint32_t>(min<std::uint64_t>(counts_.added, cut_rows_));
     const buffer<std::uint32_t> order = std::move(sort_keys(end_key).indices);
     buffer<std::uint32_t> ranks{backend_, taken_rows()};
     for_each_index(backend_, new_rows, invert_order{order.data(), ranks.data()});
@@ -157,10 +155,9 @@ class growth {
                     static_cast<std::uint32_t>(loose_.child_count + taken_children()),
                     loose_.class_count + new_rows,
                     loose_.operator_count};
-    for_each_index(backend_, done.class_count, vyre::detail::make_singletons{done.parents.data()});
+    for_each_index(backend_, done.class_count, write_indices{done.parents.data()});
     for_each_index(
-        backend_,
-        vyre::detail::max(vyre::detail::max(loose_.row_count, loose_.class_count), new_rows),
+        backend_, max(max(loose_.row_count, loose_.class_count), new_rows),
         renumber{
             view(), order.data(), ranks.data(), new_rows, done.rows.data(), {done.parents.data()}});
     done.children = std::move(loose_.children);
@@ -178,13 +175,13 @@ class growth {
 
   static std::uint64_t within_limits(std::uint64_t rows, std::uint64_t children,
                                      std::uint64_t classes, std::uint64_t room) {
-    require_within(vyre::detail::max(rows, classes) + room, max_ids, "rows");
+    require_within(max(rows, classes) + room, max_ids, "rows");
     require_within(children + room, max_children, "children");
     return room;
   }
 
   void make_table() {
-    slots_ = {backend_, vyre::detail::hash_index::size_for(loose_.rows.size())};
+    slots_ = {backend_, hash_index::size_for(loose_.rows.size())};
     backend_.fill_bytes(slots_.view(), 0xFF);
     for_each_index(backend_, loose_.row_count + taken_rows(), fill_table{view()});
   }

@@ -11,19 +11,9 @@
 #include <vyre/egraph/detail/saturation/growth.hpp>
 #include <vyre/egraph/detail/saturation/join.hpp>
 #include <vyre/egraph/signature.hpp>
+#include <vyre/parallel/arrays.hpp>
 
 namespace vyre::egraph::detail {
-
-/// Replaces each class in `map` by what it has become.
-struct follow_classes {
-  class_id* map;
-  const class_id* became;
-
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t index) const {
-    map[index] = became[map[index]];
-  }
-};
 
 struct iteration_settings {
   std::uint64_t node_limit;
@@ -43,13 +33,12 @@ class iteration {
         guard_{guard},
         settings_{settings},
         // A closure costs about as much as four candidates for each row.
-        epoch_{vyre::detail::max(settings.least_epoch, 4 * std::uint64_t{tables.graph.rows()})} {}
+        epoch_{max(settings.least_epoch, 4 * std::uint64_t{tables.graph.rows()})} {}
 
   /// Returns false if the node limit cut the run.
   bool apply(const candidates& run) {
     for (std::uint64_t done = 0; done < run.count;) {
-      const std::uint64_t size = vyre::detail::min(
-          vyre::detail::min(run.count - done, settings_.wave), epoch_ - position_);
+      const std::uint64_t size = min(min(run.count - done, settings_.wave), epoch_ - position_);
       if (!apply_wave(run.part(done, size))) return false;
       done += size;
       if (position_ == epoch_) close_epoch();
@@ -89,7 +78,7 @@ class iteration {
 
   void launch(const candidates& wave, std::uint64_t first, bool unites) {
     backend_.launch(
-        vyre::detail::striding_grid(backend_, wave.count),
+        striding_grid(backend_, wave.count),
         apply_kernel<Guard>{tables_, wave, guard_, closed_ ? closed_->class_map.data() : nullptr,
                             growing_->view(), first * settings_.keys_for_match,
                             settings_.keys_for_match, unites});
@@ -104,13 +93,14 @@ class iteration {
       closed_image next =
           rebuild<Policy>(backend_, primitives_, std::move(loose), /*with_row_map=*/false);
       if (closed_) {
-        for_each_index(backend_, tables_.graph.class_count(),
-                       follow_classes{closed_->class_map.data(), next.class_map.data()});
+        for_each_index(
+            backend_, tables_.graph.class_count(),
+            gather<>{next.class_map.data(), closed_->class_map.data(), closed_->class_map.data()});
         next.class_map = std::move(closed_->class_map);
       }
       closed_ = std::move(next);
       // Or a copy that far outgrows the original would spend quadratic time on its closures.
-      epoch_ = vyre::detail::max<std::uint64_t>(epoch_, closed_->graph.view().rows());
+      epoch_ = max<std::uint64_t>(epoch_, closed_->graph.view().rows());
     }
     position_ = 0;
   }

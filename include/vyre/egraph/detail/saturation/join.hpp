@@ -4,13 +4,13 @@
 
 #include <bit>
 #include <cstdint>
+#include <vector>
 
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/bulk.hpp>
 #include <vyre/core/detail/checked.hpp>
 #include <vyre/egraph/detail/saturation/candidates.hpp>
-#include <vyre/parallel/crew.hpp>
-#include <vyre/parallel/inspect.hpp>
+#include <vyre/parallel/arrays.hpp>
 #include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::egraph::detail {
@@ -114,14 +114,14 @@ struct count_matches {
     // A thread's candidates come rule by rule.
     std::uint32_t rule = 0;
     std::uint64_t found = 0;
-    vyre::detail::stride_over(ctx, run.count, [&](std::uint64_t index) {
+    stride_over(ctx, run.count, [&](std::uint64_t index) {
       partial_match match{};
       if (!run.get(tables, static_cast<std::uint32_t>(index), match)) return;
-      if (match.rule != rule && found != 0) vyre::detail::relaxed::add(ctx, counts + rule, found);
+      if (match.rule != rule && found != 0) relaxed::add(ctx, counts + rule, found);
       found = match.rule != rule ? 1 : found + 1;
       rule = match.rule;
     });
-    if (found != 0) vyre::detail::relaxed::add(ctx, counts + rule, found);
+    if (found != 0) relaxed::add(ctx, counts + rule, found);
   }
 };
 
@@ -135,8 +135,7 @@ class join {
         primitives_{primitives},
         rules_{static_cast<std::uint32_t>(rewrites.rules.size())},
         // Together the levels hold no more than four full runs.
-        run_size_{vyre::detail::max<std::uint64_t>(
-            run_size * 4 / vyre::detail::max(rewrites.levels, 4U), 1)},
+        run_size_{max<std::uint64_t>(run_size * 4 / max(rewrites.levels, 4U), 1)},
         keys_{backend, graph.rows()},
         by_operator_{backend, graph.rows()},
         tables_{graph,
@@ -148,7 +147,7 @@ class join {
                 rewrites.equalities.data(),
                 rewrites.instructions.data(),
                 rewrites.variables.data()} {
-    for (std::uint32_t depth = 0; depth < rewrites.levels; ++depth) levels_.emplace_back();
+    levels_.resize(rewrites.levels);
     buffer<std::uint64_t> operators{backend, graph.rows()};
     buffer<std::uint64_t> sorted{backend, graph.rows()};
     buffer<row_id> rows{backend, graph.rows()};
@@ -180,8 +179,8 @@ class join {
   };
 
   void make_room(std::uint32_t depth, std::uint64_t partials) {
-    vyre::detail::grow(backend_, levels_[depth].partials, partials);
-    vyre::detail::grow(backend_, levels_[depth].sizes, partials + 1);
+    grow(backend_, levels_[depth].partials, partials);
+    grow(backend_, levels_[depth].sizes, partials + 1);
   }
 
   template <class GoOn, class Take>
@@ -189,10 +188,10 @@ class join {
                Take& take) {
     const span<std::uint64_t> before = levels_[depth].sizes.view().first(partials + 1);
     primitives_.exclusive_scan(before, before);
-    const std::uint64_t total = vyre::detail::read_element(backend_, before.data() + partials);
+    const std::uint64_t total = read_element(backend_, before.data() + partials);
     const candidates all{levels_[depth].partials.data(), before.first(partials), 0, 0};
     for (std::uint64_t first = 0; first < total; first += run_size_) {
-      const candidates run = all.part(first, vyre::detail::min(run_size_, total - first));
+      const candidates run = all.part(first, min(run_size_, total - first));
       if (!go_on()) return false;
       if (depth + 1 == levels_.size()) {
         if (!take(run)) return false;
@@ -215,7 +214,7 @@ class join {
   buffer<std::uint64_t> keys_;
   buffer<row_id> by_operator_;
   join_tables tables_;
-  lean_vector<level> levels_;
+  std::vector<level> levels_;
 };
 
 }  // namespace vyre::egraph::detail

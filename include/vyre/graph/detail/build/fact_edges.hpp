@@ -7,9 +7,10 @@
 
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/bulk.hpp>
-#include <vyre/graph/detail/build/inspection.hpp>
 #include <vyre/graph/detail/build/rows.hpp>
+#include <vyre/graph/detail/errors.hpp>
 #include <vyre/graph/facts.hpp>
+#include <vyre/parallel/inspect.hpp>
 #include <vyre/parallel/prefix_sum.hpp>
 
 namespace vyre::graph::detail {
@@ -26,7 +27,7 @@ struct resolve_edges {
   node_id* targets;
   std::uint32_t* kinds;
 
-  VYRE_HOST_DEVICE void operator()(std::uint64_t index, findings& found) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t index, inspection& found) const {
     const fact_edge<EdgeKind> edge = edges[index];
     sources[index] = find_id(nodes, edge.source);
     targets[index] = find_id(nodes, edge.target);
@@ -41,7 +42,7 @@ template <class Backend, class NodeKind, class EdgeKind>
 numbered_edges resolve(const Backend& backend, span<const fact_node<NodeKind>> nodes,
                        span<const fact_edge<EdgeKind>> edges, unsigned kind_bits) {
   numbered_edges resolved{backend, nodes.size(), edges.size(), true};
-  const findings found = inspect(
+  const inspection found = inspect(
       backend, edges.size(),
       resolve_edges<NodeKind, EdgeKind>{nodes, edges.data(), kind_bits, resolved.sources.data(),
                                         resolved.targets.data(), resolved.kinds.data()});
@@ -81,15 +82,15 @@ struct first_of_its_run {
            sorted.kinds[edge] != sorted.kinds[edge - 1];
   }
 
-  VYRE_HOST_DEVICE void operator()(std::uint64_t edge, findings& found) const {
-    found.checksum += (*this)(edge) ? 1 : 0;
+  VYRE_HOST_DEVICE void operator()(std::uint64_t edge, inspection& found) const {
+    found.sum += (*this)(edge) ? 1 : 0;
   }
 };
 
 template <class Kinds>
 struct keep_distinct_edges {
   first_of_its_run is_first;
-  vyre::detail::prefix_sum places;
+  prefix_sum places;
   node_id* sources;
   node_id* targets;
   Kinds* masks;
@@ -113,12 +114,12 @@ struct keep_distinct_edges {
 template <class Layout, class Backend>
 edge_columns<Layout> drop_repeats(const Backend& backend, const edge_list<>& sorted) {
   const std::uint64_t count = sorted.sources.size();
-  const std::uint64_t distinct = inspect(backend, count, first_of_its_run{sorted}).checksum;
+  const std::uint64_t distinct = inspect(backend, count, first_of_its_run{sorted}).sum;
   edge_columns<Layout> kept{backend, sorted.nodes, distinct, true};
   if (count == 0) return kept;
-  const launch_config grid = vyre::detail::striding_grid(backend, count);
+  const launch_config grid = striding_grid(backend, count);
   buffer<std::uint64_t> block_sums{backend, grid.blocks};
-  backend.loop({grid.threads, vyre::detail::block_team_shared_bytes, grid.blocks},
+  backend.loop({grid.threads, block_team_shared_bytes, grid.blocks},
                keep_distinct_edges<typename Layout::kinds_type>{{sorted},
                                                                 {count, block_sums.data()},
                                                                 kept.sources.data(),

@@ -7,9 +7,10 @@
 
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/bulk.hpp>
-#include <vyre/graph/detail/build/inspection.hpp>
+#include <vyre/graph/detail/errors.hpp>
 #include <vyre/graph/facts.hpp>
 #include <vyre/parallel/for_each_index.hpp>
+#include <vyre/parallel/inspect.hpp>
 
 namespace vyre::graph::detail {
 
@@ -21,7 +22,7 @@ struct check_payloads {
   std::uint32_t* halves;
   std::uint32_t* places;
 
-  VYRE_HOST_DEVICE void operator()(std::uint64_t place, findings& found) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t place, inspection& found) const {
     const fact_node<Kind> node = nodes[place];
     found.require(
         node.payload_offset <= slab_bytes && node.payload_bytes <= slab_bytes - node.payload_offset,
@@ -49,7 +50,7 @@ struct gather_distinct_nodes {
   const std::uint32_t* places;
   fact_node<Kind>* sorted;
 
-  VYRE_HOST_DEVICE void operator()(std::uint64_t index, findings& found) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t index, inspection& found) const {
     sorted[index] = nodes[places[index]];
     found.require(index == 0 || nodes[places[index - 1]].id != sorted[index].id, index);
   }
@@ -61,7 +62,7 @@ buffer<fact_node<Kind>> pack_nodes(const Backend& backend, bulk<Backend>& primit
   const std::uint64_t count = nodes.size();
   buffer<std::uint32_t> halves{backend, count};
   buffer<std::uint32_t> places{backend, count};
-  const findings outside = inspect(
+  const inspection outside = inspect(
       backend, count, check_payloads<Kind>{nodes.data(), slab_bytes, halves.data(), places.data()});
   if (outside.any_bad()) {
     const fact_node<Kind> node = read_element(backend, nodes.data() + outside.first_bad);
@@ -78,12 +79,12 @@ buffer<fact_node<Kind>> pack_nodes(const Backend& backend, bulk<Backend>& primit
   buffer<std::uint32_t> sorted_halves{backend, count};
   buffer<std::uint32_t> by_low_half{backend, count};
   primitives.sort_by_key(halves, places, sorted_halves.view(), by_low_half.view());
-  vyre::detail::for_each_index(
-      backend, count, gather_high_halves<Kind>{nodes.data(), by_low_half.data(), halves.data()});
+  for_each_index(backend, count,
+                 gather_high_halves<Kind>{nodes.data(), by_low_half.data(), halves.data()});
   primitives.sort_by_key(halves, by_low_half, sorted_halves.view(), places.view());
 
   buffer<fact_node<Kind>> sorted{backend, count};
-  const findings repeated = inspect(
+  const inspection repeated = inspect(
       backend, count, gather_distinct_nodes<Kind>{nodes.data(), places.data(), sorted.data()});
   if (repeated.any_bad()) {
     const std::uint32_t first = read_element(backend, places.data() + repeated.first_bad - 1);

@@ -10,14 +10,9 @@
 #include <vyre/core/bulk.hpp>
 #include <vyre/graph/edge_list.hpp>
 #include <vyre/graph/view.hpp>
-#include <vyre/parallel/partition_point.hpp>
 #include <vyre/parallel/ranks.hpp>
 
 namespace vyre::graph::detail {
-
-using vyre::detail::partition_point;
-using vyre::detail::ranks;
-using vyre::detail::write_ranks;
 
 /// The rank of an edge is the node that it leaves. `offsets` is not empty.
 template <class Offset>

@@ -7,17 +7,10 @@
 #include <vyre/core/macros.hpp>
 #include <vyre/graph/options.hpp>
 #include <vyre/parallel/bitset.hpp>
-#include <vyre/parallel/crew.hpp>
 #include <vyre/parallel/relaxed.hpp>
+#include <vyre/parallel/warp_set.hpp>
 
 namespace vyre::graph::detail {
-
-namespace relaxed = vyre::detail::relaxed;
-using vyre::detail::bit_of;
-using vyre::detail::crew;
-using vyre::detail::no_id;
-using vyre::detail::word_of;
-using vyre::detail::words_for;
 
 /// The queries of one run of a batch.
 inline constexpr unsigned queries_in_word = 64;
@@ -33,7 +26,7 @@ struct bit_labels {
   std::uint32_t* depths;
 
   template <class Context>
-  VYRE_HOST_DEVICE void reset(Context& ctx, crew workers, std::uint32_t vertices) const {
+  VYRE_HOST_DEVICE void reset(Context& ctx, warp_set workers, std::uint32_t vertices) const {
     workers.for_each(ctx, words_for(vertices),
                      [&](std::uint64_t index) { marks[index] = settled[index] = 0; });
     workers.for_each(ctx, vertices, [&](std::uint64_t vertex) { depths[vertex] = unreached; });
@@ -68,7 +61,7 @@ struct bit_labels {
   /// The same as a warp collective, for neighbouring vertices. A lane may have no queries.
   template <class Context>
   VYRE_HOST_DEVICE void give_from_warp(Context& ctx, std::uint32_t vertex, label queries) const {
-    vyre::detail::insert_from_warp(ctx, marks, vertex, queries);
+    insert_from_warp(ctx, marks, vertex, queries);
   }
 
   /// After a sparse level has added to the marks of a vertex. True for one caller in the level.
@@ -130,7 +123,7 @@ struct word_labels {
   std::uint32_t nodes;
 
   template <class Context>
-  VYRE_HOST_DEVICE void reset(Context& ctx, crew workers, std::uint32_t vertices) const {
+  VYRE_HOST_DEVICE void reset(Context& ctx, warp_set workers, std::uint32_t vertices) const {
     workers.for_each(ctx, words_for(vertices), [&](std::uint64_t index) { touched[index] = 0; });
     workers.for_each(ctx, vertices,
                      [&](std::uint64_t vertex) { marks[vertex] = settled[vertex] = 0; });
@@ -178,7 +171,7 @@ struct word_labels {
   template <class Context>
   VYRE_HOST_DEVICE void give_from_warp(Context& ctx, std::uint32_t vertex, label queries) const {
     if (queries != 0) relaxed::set_bits(ctx, marks + vertex, queries);
-    vyre::detail::insert_from_warp(ctx, touched, vertex, queries != 0);
+    insert_from_warp(ctx, touched, vertex, queries != 0);
   }
 
   template <class Context>

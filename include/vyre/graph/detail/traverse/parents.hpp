@@ -1,4 +1,4 @@
-// Parents and witness paths, worked out from finished depths, so that they do not depend on the
+// Parents and shortest paths, worked out from finished depths, so that they do not depend on the
 // order in which a search met the edges.
 #pragma once
 

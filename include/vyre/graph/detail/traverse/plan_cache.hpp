@@ -4,11 +4,11 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/error.hpp>
+#include <vyre/graph/detail/errors.hpp>
 #include <vyre/graph/detail/traverse/traversal_plan.hpp>
 #include <vyre/parallel/for_each_index.hpp>
 
@@ -23,20 +23,13 @@ struct find_nonempty_rows {
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t word) const {
     std::uint32_t bits = 0;
-    const std::uint64_t first = word * vyre::detail::bits_in_word;
-    for (std::uint64_t node = first; node < first + vyre::detail::bits_in_word && node < nodes;
-         ++node) {
+    const std::uint64_t first = word * bits_in_word;
+    for (std::uint64_t node = first; node < first + bits_in_word && node < nodes; ++node) {
       if (offsets[node + 1] != offsets[node]) bits |= bit_of(static_cast<std::uint32_t>(node));
     }
     set[word] = bits;
   }
 };
-
-[[noreturn]] inline void throw_needs_reverse(const char* place) {
-  throw error{errc::invalid_argument, place,
-              "it follows edges backward, and the graph has no reverse",
-              "build the graph with its reverse, or add one with resident_graph::with_reverse"};
-}
 
 /// A backend, a graph, and the plans made for them.
 template <class Backend, class Layout, class Policy>
@@ -46,9 +39,9 @@ class plan_cache {
       : backend_{backend}, graph_{graph}, kind_{kind} {
     const adjacency<Layout> sides[] = {graph.forward, graph.reverse};
     for (const adjacency<Layout>& rows : sides) {
-      backend.require_reachable(rows.offsets.data(), rows.offsets.size_bytes(), "offsets");
-      backend.require_reachable(rows.targets.data(), rows.targets.size_bytes(), "targets");
-      backend.require_reachable(rows.kinds.data(), rows.kinds.size_bytes(), "kinds");
+      require_on_device(backend, rows.offsets, "offsets");
+      require_on_device(backend, rows.targets, "targets");
+      require_on_device(backend, rows.kinds, "kinds");
     }
   }
 
@@ -96,15 +89,7 @@ class plan_cache {
     search_summary summary;
     backend_.copy_to_host(plan.summary.view(), {&summary, 1});
     if (summary.first_bad_source == no_bad_source) return summary;
-    const std::string index = "[" + std::to_string(summary.first_bad_source) + "]";
-    const std::string remedy = "pass node ids below " + std::to_string(graph_.nodes());
-    const error refusal =
-        has_owners
-            ? error{errc::invalid_argument, "sources" + index + " or owners" + index,
-                    "there is no such node or query",
-                    remedy + ", and owners below the number of queries"}
-            : error{errc::invalid_argument, "sources" + index, "there is no such node", remedy};
-    throw refusal.at_item(summary.first_bad_source);
+    throw_bad_source(summary.first_bad_source, graph_.nodes(), has_owners);
   }
 
  private:
@@ -113,10 +98,9 @@ class plan_cache {
         backend_, kind_, {graph_.nodes(), graph_.edges(), has_reverse()}, wanted, output_bytes};
     const std::uint64_t words = plan.entered.size() / 2;
     using finder = find_nonempty_rows<typename Layout::offset_type>;
-    vyre::detail::for_each_index(
-        backend_, words,
-        finder{graph_.reverse.offsets.data(), graph_.nodes(), plan.entered.data()});
-    vyre::detail::for_each_index(
+    for_each_index(backend_, words,
+                   finder{graph_.reverse.offsets.data(), graph_.nodes(), plan.entered.data()});
+    for_each_index(
         backend_, words,
         finder{graph_.forward.offsets.data(), graph_.nodes(), plan.entered.data() + words});
     return plan;

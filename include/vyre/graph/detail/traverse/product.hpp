@@ -45,7 +45,7 @@ class resident_automaton {
             followers_.data(),
             initial_,
             static_cast<std::uint32_t>(vertices),
-            vyre::detail::checked_mul(graph.edges(), transitions_, "path")};
+            checked_mul(graph.edges(), transitions_, "path")};
   }
 
  private:
@@ -66,12 +66,12 @@ struct project_depths {
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx) const {
     search_summary own;
-    vyre::detail::stride_over(ctx, of_nodes.size(), [&](std::uint64_t node) {
+    stride_over(ctx, of_nodes.size(), [&](std::uint64_t node) {
       const std::uint32_t depth = of_nodes[node] = of_vertices[node * positions];
       if (depth == unreached) return;
       ++own.reached;
       own.depth_sum += depth;
-      own.max_depth = vyre::detail::max(own.max_depth, depth);
+      own.max_depth = max(own.max_depth, depth);
     });
     relaxed::add_from_warp(ctx, &summary->reached, own.reached);
     relaxed::add_from_warp(ctx, &summary->depth_sum, own.depth_sum);

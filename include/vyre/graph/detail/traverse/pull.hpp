@@ -34,14 +34,16 @@ struct pull_job {
 
   /// `entered` has the vertices with an incoming edge.
   template <class Context>
-  VYRE_HOST_DEVICE void run(Context& ctx, crew workers, const std::uint32_t* entered,
+  VYRE_HOST_DEVICE void run(Context& ctx, warp_set workers, const std::uint32_t* entered,
                             Expansion balancer, std::uint64_t* listed) const {
-    vyre::detail::for_each_member(
+    for_each_member(
         ctx, workers, words_for(space.vertices),
         [&](std::uint32_t index) {
           return ctx.load_readonly(entered + index) & labels.incomplete(index);
         },
-        [&](std::uint32_t vertex) { balancer.postpone(ctx, vertex, probe(ctx, vertex), listed); });
+        [&](std::uint32_t vertex) {
+          balancer.postpone(ctx, vertex, pull_row(ctx, vertex), listed);
+        });
   }
 
   template <class Context>
@@ -84,9 +86,7 @@ struct pull_job {
   /// A warp collective. The open rows take equal bites, which grow as the rows drop out. Returns
   /// the edges that this lane's row has left, if it is still open.
   template <class Context>
-  VYRE_HOST_DEVICE std::uint64_t probe(Context& ctx, std::uint32_t vertex) const {
-    using vyre::detail::max;
-    using vyre::detail::min;
+  VYRE_HOST_DEVICE std::uint64_t pull_row(Context& ctx, std::uint32_t vertex) const {
     const label lacking = vertex == no_id ? label{} : labels.lacking(vertex, live);
     auto row = lacking == label{} ? decltype(space.in.row(ctx, 0)){} : space.in.row(ctx, vertex);
     label gained{};
@@ -108,10 +108,10 @@ struct pull_job {
   template <class Context>
   VYRE_HOST_DEVICE label gather(Context& ctx, typename Space::cursor first,
                                 std::uint32_t count) const {
-    const vyre::detail::warp_segments bites{ctx, count};
+    const warp_segments bites{ctx, count};
     label brought{};
     for (std::uint32_t row = 0; row < bites.total(); row += Unroll * Context::lanes) {
-      vyre::detail::segment_item places[Unroll]{};
+      segment_item places[Unroll]{};
       item items[Unroll];
       VYRE_UNROLL
       for (unsigned i = 0; i < Unroll; ++i) {

@@ -24,17 +24,15 @@ struct frontier_view {
 
   /// Calls `visit(vertex)` in whole warps, with `no_id` in the lanes left over.
   template <class Context, class Visit>
-  VYRE_HOST_DEVICE void for_each(Context& ctx, crew workers, Visit visit) const {
+  VYRE_HOST_DEVICE void for_each(Context& ctx, warp_set workers, Visit visit) const {
     if (queue == nullptr) {
-      return vyre::detail::for_each_member(
+      return for_each_member(
           ctx, workers, words_for(vertices),
-          [&](std::uint32_t index) {
-            return bits[index] & vyre::detail::bits_in_use(index, vertices);
-          },
-          visit);
+          [&](std::uint32_t index) { return bits[index] & bits_in_use(index, vertices); }, visit);
     }
-    workers.deal(ctx, size, share<Context>(workers.warps),
-                 [&](std::uint32_t index) { visit(index == no_id ? no_id : queue[index]); });
+    workers.warp_for_each(ctx, size, share<Context>(workers.warps), [&](std::uint32_t index) {
+      visit(index == no_id ? no_id : queue[index]);
+    });
   }
 
   /// The warps that `for_each` gives any vertex, or more.
@@ -52,8 +50,7 @@ struct frontier_view {
     };
     const int for_lanes = log2(Context::lanes) + log2(size) - log2(edges);
     const int for_warps = log2(size) - log2(warps) + 1;
-    return 1U << vyre::detail::min(vyre::detail::max(vyre::detail::max(for_lanes, for_warps), 0),
-                                   log2(Context::lanes));
+    return 1U << min(max(max(for_lanes, for_warps), 0), log2(Context::lanes));
   }
 };
 
@@ -129,7 +126,7 @@ struct claim_job : push_job<Space, Labels> {
   using item = typename push_job<Space, Labels>::item;
   static constexpr unsigned unroll = 1;
 
-  vyre::detail::append_queue<std::uint32_t> found;
+  append_queue<std::uint32_t> found;
   std::uint32_t depth;
   typename Space::size_type found_edges = 0;
 

@@ -28,7 +28,7 @@ enum class search_phase : std::uint8_t {
 /// The scratch memory and the thresholds of a search.
 template <class Policy>
 struct search_plan {
-  vyre::detail::expansion<Policy::warp_degree> balancer;
+  expansion<Policy::warp_degree> balancer;
   std::uint32_t* frontier_bits;
   std::uint32_t* queues;  ///< Two, for alternate levels.
   std::uint32_t queue_room;
@@ -40,9 +40,9 @@ struct search_plan {
 template <class Space, class Labels, class Policy>
 struct search_machine {
   using phase = search_phase;
-  using expansion = vyre::detail::expansion<Policy::warp_degree>;
+  using balancer_type = expansion<Policy::warp_degree>;
 
-  struct tally {
+  struct counters {
     std::uint64_t listed;
     std::uint64_t found_edges;
     std::uint64_t live;
@@ -80,7 +80,7 @@ struct search_machine {
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE bool is_small(const state& at) const {
-    if (at.listed != 0) return expansion::items_in(at.listed) <= Policy::small_level;
+    if (at.listed != 0) return balancer_type::items_in(at.listed) <= Policy::small_level;
     if (at.now == phase::settle) return at.size <= Policy::small_level;
     if (at.now == phase::seed) return sources.size() <= Policy::small_level;
     const bool few_words = words_for(space.vertices) <= Policy::small_level / 4;
@@ -89,7 +89,7 @@ struct search_machine {
     return at.now == phase::collect && few_words;
   }
 
-  [[nodiscard]] VYRE_HOST_DEVICE state next(state at, const tally& counted) const {
+  [[nodiscard]] VYRE_HOST_DEVICE state next(state at, const counters& counted) const {
     if (at.now == phase::reset || at.now == phase::seed) {
       at.now = at.now == phase::reset ? phase::seed : phase::collect;
       return at;
@@ -122,7 +122,8 @@ struct search_machine {
   }
 
   template <class Context>
-  VYRE_HOST_DEVICE void run(Context& ctx, crew workers, const state& at, tally* counts) const {
+  VYRE_HOST_DEVICE void run(Context& ctx, warp_set workers, const state& at,
+                            counters* counts) const {
     if (at.now == phase::claim) {
       // A second half appends to what the first half found.
       std::uint32_t* const found = queue_of(at.depth + 1) + (at.listed != 0 ? at.size : 0);
@@ -186,7 +187,7 @@ struct search_machine {
   }
 
   template <class Context>
-  VYRE_HOST_DEVICE void seed(Context& ctx, crew workers) const {
+  VYRE_HOST_DEVICE void seed(Context& ctx, warp_set workers) const {
     workers.for_each(ctx, sources.size(), [&](std::uint64_t index) {
       bool valid = sources[index] < space.nodes();
       const auto query = labels.query_of(index, valid);
@@ -200,8 +201,8 @@ struct search_machine {
   }
 
   template <class Context, class Job>
-  VYRE_HOST_DEVICE void push(Context& ctx, crew workers, const state& at, Job& job,
-                             tally* counts) const {
+  VYRE_HOST_DEVICE void push(Context& ctx, warp_set workers, const state& at, Job& job,
+                             counters* counts) const {
     if (at.listed != 0) return plan.balancer.expand_listed(ctx, workers, job, at.listed);
     frontier_of(at).for_each(ctx, workers, [&](std::uint32_t vertex) {
       plan.balancer.expand(ctx, job, vertex, &counts->listed);
@@ -209,23 +210,23 @@ struct search_machine {
   }
 
   template <class Context>
-  VYRE_HOST_DEVICE void pull([[maybe_unused]] Context& ctx, [[maybe_unused]] crew workers,
+  VYRE_HOST_DEVICE void pull([[maybe_unused]] Context& ctx, [[maybe_unused]] warp_set workers,
                              [[maybe_unused]] const state& at,
-                             [[maybe_unused]] tally* counts) const {
+                             [[maybe_unused]] counters* counts) const {
     if constexpr (!Space::is_product) {
-      const pull_job<Space, Labels, expansion, Policy::unroll> job{space, labels, at.live};
+      const pull_job<Space, Labels, balancer_type, Policy::unroll> job{space, labels, at.live};
       if (at.listed != 0) return plan.balancer.expand_listed(ctx, workers, job, at.listed);
       job.run(ctx, workers, plan.entered, plan.balancer, &counts->listed);
     }
   }
 
   template <class Context>
-  VYRE_HOST_DEVICE void collect(Context& ctx, crew workers, std::uint32_t depth,
-                                tally* counts) const {
+  VYRE_HOST_DEVICE void collect(Context& ctx, warp_set workers, std::uint32_t depth,
+                                counters* counts) const {
     std::uint32_t found = 0;
     typename Space::size_type found_edges = 0;
     std::uint64_t live = 0;
-    vyre::detail::for_each_member<Policy::unroll>(
+    for_each_member<Policy::unroll>(
         ctx, workers, words_for(space.vertices),
         [&](std::uint32_t index) {
           const std::uint32_t fresh = plan.frontier_bits[index] = labels.take_touched(index);
@@ -244,9 +245,9 @@ struct search_machine {
   }
 
   template <class Context>
-  VYRE_HOST_DEVICE void settle([[maybe_unused]] Context& ctx, [[maybe_unused]] crew workers,
+  VYRE_HOST_DEVICE void settle([[maybe_unused]] Context& ctx, [[maybe_unused]] warp_set workers,
                                [[maybe_unused]] const state& at,
-                               [[maybe_unused]] tally* counts) const {
+                               [[maybe_unused]] counters* counts) const {
     if constexpr (!Labels::visits_once) {
       std::uint64_t live = 0;
       workers.for_each(ctx, at.size, [&](std::uint64_t index) {
@@ -259,7 +260,7 @@ struct search_machine {
   }
 
   template <class Context>
-  VYRE_HOST_DEVICE static void note_live(Context& ctx, std::uint64_t live, tally* counts) {
+  VYRE_HOST_DEVICE static void note_live(Context& ctx, std::uint64_t live, counters* counts) {
     if (Labels::visits_once) return;
     live = ctx.reduce_or(live);
     if (ctx.lane() == 0 && live != 0) relaxed::set_bits(ctx, &counts->live, live);

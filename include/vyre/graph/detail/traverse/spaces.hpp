@@ -13,8 +13,6 @@
 
 namespace vyre::graph::detail {
 
-using vyre::detail::segment;
-
 /// An edge as a lane holds it. One with no kinds is never followed, so it also stands for none.
 template <class Layout>
 struct edge {

@@ -33,10 +33,10 @@ struct step_thresholds {
 template <class Layout, class Policy>
 struct step_machine {
   using space_type = graph_space<Layout>;
-  using expansion = vyre::detail::expansion<Policy::warp_degree>;
+  using balancer_type = expansion<Policy::warp_degree>;
   enum class phase : std::uint8_t { clear, measure, append, sum, distribute, push, pull, done };
 
-  struct tally {
+  struct counters {
     std::uint64_t listed;
     std::uint64_t edges;
     std::uint32_t size;
@@ -52,15 +52,15 @@ struct step_machine {
   };
 
   space_type space;
-  std::uint32_t* frontier;  ///< Only written from the mailbox.
+  std::uint32_t* frontier;  ///< Only written from `pinned`.
   std::uint32_t* targets;
   step_thresholds thresholds;
-  expansion balancer;
+  balancer_type balancer;
   std::uint32_t* queue;
   const std::uint32_t* entered;
   std::uint64_t* block_sums;
   /// If not null, pinned memory that holds the frontier at first, and the targets at last.
-  std::uint32_t* mailbox;
+  std::uint32_t* pinned;
 
   [[nodiscard]] VYRE_HOST_DEVICE state first() const { return {}; }
   [[nodiscard]] VYRE_HOST_DEVICE bool is_last(const state& at) const {
@@ -73,7 +73,7 @@ struct step_machine {
     return at.now <= phase::append;
   }
 
-  [[nodiscard]] VYRE_HOST_DEVICE state next(state at, const tally& counted) const {
+  [[nodiscard]] VYRE_HOST_DEVICE state next(state at, const counters& counted) const {
     at.listed = counted.listed;
     if (at.now == phase::measure) {
       const mode chosen = thresholds.choose(counted.size, counted.edges);
@@ -100,19 +100,20 @@ struct step_machine {
   }
 
   template <class Context>
-  VYRE_HOST_DEVICE void run(Context& ctx, crew workers, const state& at, tally* counts) const {
+  VYRE_HOST_DEVICE void run(Context& ctx, warp_set workers, const state& at,
+                            counters* counts) const {
     const frontier_view members{at.now == phase::push && at.queued ? queue : nullptr, frontier,
                                 space.vertices, at.size, at.edges};
     const bit_labels labels{targets, frontier, nullptr};
     if (at.now == phase::clear) {
       workers.for_each(ctx, words_for(space.vertices), [&](std::uint64_t index) {
         targets[index] = 0;
-        if (mailbox != nullptr) frontier[index] = mailbox[index];
+        if (pinned != nullptr) frontier[index] = pinned[index];
       });
     } else if (at.now == phase::measure) {
       measure(ctx, workers, counts);
     } else if (at.now == phase::append) {
-      const vyre::detail::append_queue<std::uint32_t> list{queue, &counts->size};
+      const append_queue<std::uint32_t> list{queue, &counts->size};
       members.for_each(ctx, workers,
                        [&](std::uint32_t node) { list.push_if(ctx, node != no_id, node); });
     } else if (at.now == phase::push) {
@@ -122,7 +123,7 @@ struct step_machine {
         balancer.expand(ctx, job, node, &counts->listed);
       });
     } else if (at.now == phase::pull) {
-      const pull_job<space_type, bit_labels, expansion, Policy::unroll> job{space, labels, 1};
+      const pull_job<space_type, bit_labels, balancer_type, Policy::unroll> job{space, labels, 1};
       if (at.listed != 0) return balancer.expand_listed(ctx, workers, job, at.listed);
       job.run(ctx, workers, entered, balancer, &counts->listed);
     } else {
@@ -132,9 +133,9 @@ struct step_machine {
 
   template <class Context>
   VYRE_HOST_DEVICE void finish(Context& ctx, const state& /*at*/) const {
-    if (mailbox == nullptr) return;
-    vyre::detail::stride_over(ctx, words_for(space.vertices),
-                              [&](std::uint64_t index) { mailbox[index] = targets[index]; });
+    if (pinned == nullptr) return;
+    stride_over(ctx, words_for(space.vertices),
+                [&](std::uint64_t index) { pinned[index] = targets[index]; });
   }
 
  private:
@@ -145,15 +146,14 @@ struct step_machine {
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t word_at(std::uint64_t index) const {
-    return frontier[index] &
-           vyre::detail::bits_in_use(static_cast<std::uint32_t>(index), space.vertices);
+    return frontier[index] & bits_in_use(static_cast<std::uint32_t>(index), space.vertices);
   }
 
   template <class Context>
-  VYRE_HOST_DEVICE void measure(Context& ctx, crew workers, tally* counts) const {
+  VYRE_HOST_DEVICE void measure(Context& ctx, warp_set workers, counters* counts) const {
     std::uint32_t size = 0;
     typename Layout::offset_type edges = 0;
-    vyre::detail::for_each_member<Policy::unroll>(
+    for_each_member<Policy::unroll>(
         ctx, workers, words_for(space.vertices),
         [&](std::uint32_t index) { return word_at(index); },
         [&](std::uint32_t node) {
@@ -167,13 +167,13 @@ struct step_machine {
 
   template <class Context>
   VYRE_HOST_DEVICE void scan_into_queue(Context& ctx, phase half) const {
-    const vyre::detail::prefix_sum sum{words_for(space.vertices), block_sums};
+    const prefix_sum sum{words_for(space.vertices), block_sums};
     const auto members_of = [&](std::uint64_t index) { return Context::popcount(word_at(index)); };
     if (half == phase::sum) return sum.reduce(ctx, members_of);
     sum.distribute(ctx, members_of, [&](std::uint64_t index, std::uint64_t place) {
       for (std::uint32_t bits = word_at(index); bits != 0; bits &= bits - 1) {
-        queue[place++] = static_cast<std::uint32_t>(index) * vyre::detail::bits_in_word +
-                         Context::countr_zero(bits);
+        queue[place++] =
+            static_cast<std::uint32_t>(index) * bits_in_word + Context::countr_zero(bits);
       }
     });
   }

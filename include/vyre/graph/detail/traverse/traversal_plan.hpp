@@ -4,11 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <string>
 
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/detail/checked.hpp>
-#include <vyre/core/error.hpp>
 #include <vyre/graph/detail/traverse/search_machine.hpp>
 #include <vyre/graph/memory_need.hpp>
 #include <vyre/parallel/phase_loop.hpp>
@@ -17,17 +15,16 @@ namespace vyre::graph::detail {
 
 template <class Policy>
 struct traversal_plan {
-  using shape_type = scratch_shape<Policy>;
-
   /// Falls back to the leanest mode if `wanted` and `output_bytes` more do not fit the budget.
   template <class Backend>
   traversal_plan(const Backend& backend, traversal kind, graph_size size, mode wanted,
                  std::uint64_t output_bytes)
-      : way{affordable(backend, kind, size, wanted, output_bytes)},
-        shape{kind, size, way},
-        blocks{vyre::detail::min<std::uint64_t>(
-            (size.nodes + size.edges) / Policy::items_for_block + 1, Policy::max_blocks)},
-        records{backend, vyre::detail::phase_scratch_bytes},
+      : way{affordable_mode(kind, size, wanted, tuning_for<Policy>(size), output_bytes,
+                            backend.budget() - backend.bytes_in_use())},
+        shape{kind, size, way, tuning_for<Policy>(size)},
+        blocks{min<std::uint64_t>((size.nodes + size.edges) / Policy::items_for_block + 1,
+                                  Policy::max_blocks)},
+        records{backend, phase_scratch_bytes},
         summary{backend, 1},
         frontier{backend, shape.frontier_words},
         queues{backend, shape.queues * shape.queue_room},
@@ -37,13 +34,13 @@ struct traversal_plan {
         wide{backend, shape.wide_words} {}
 
   mode way;
-  shape_type shape;
+  scratch_shape shape;
   std::uint64_t blocks;
   buffer<std::byte> records;
   buffer<search_summary> summary;
   buffer<std::uint32_t> frontier;
   buffer<std::uint32_t> queues;
-  buffer<typename shape_type::expansion::entry> list;
+  buffer<long_segment> list;
   buffer<std::uint32_t> entered;  ///< The nodes that an edge enters, then those that one leaves.
   buffer<std::uint32_t> sets;
   buffer<std::uint64_t> wide;
@@ -69,31 +66,7 @@ struct traversal_plan {
 
   template <class Backend, class Machine>
   void run(const Backend& backend, const Machine& machine) {
-    vyre::detail::run_phases<Policy::block_threads>(backend, blocks, machine, records.data());
-  }
-
- private:
-  template <class Backend>
-  static mode affordable(const Backend& backend, traversal kind, graph_size size, mode wanted,
-                         std::uint64_t output_bytes) {
-    if (size.edges > shape_type::expansion::max_items) {
-      throw error{errc::limit_exceeded, "traversal",
-                  "it would cover " + std::to_string(size.edges) + " edges",
-                  "keep to " + std::to_string(shape_type::expansion::max_items) +
-                      ", with a smaller graph or a shorter path"};
-    }
-    const std::uint64_t free = backend.budget() - backend.bytes_in_use();
-    std::uint64_t bytes = 0;
-    const mode choices[] = {wanted, mode::dense_push};
-    for (const mode each : choices) {
-      const memory_need need = shape_type{kind, size, each}.need();
-      bytes = vyre::detail::checked_add(need.frontier + need.scratch, output_bytes, "traversal");
-      if (bytes <= free) return each;
-    }
-    throw error{errc::out_of_budget, "traversal",
-                "its leanest mode needs " + std::to_string(bytes) + " bytes, and the budget has " +
-                    std::to_string(free) + " left",
-                "raise the budget, or free other buffers and plans"};
+    run_phases<Policy::block_threads>(backend, blocks, machine, records.data());
   }
 };
 

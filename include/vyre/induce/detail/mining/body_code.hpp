@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/macros.hpp>
+#include <vyre/induce/detail/index_view.hpp>
 
 namespace vyre::induce::detail {
 
@@ -24,7 +24,7 @@ struct body_code {
     return left * atoms + right;
   }
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t star(std::uint32_t one, std::uint32_t other) const {
-    return atoms * atoms + chain(vyre::detail::min(one, other), vyre::detail::max(one, other));
+    return atoms * atoms + chain(min(one, other), max(one, other));
   }
   [[nodiscard]] VYRE_HOST_DEVICE parts split(std::uint32_t body) const {
     return {body >= atoms * atoms, body / atoms % atoms, body % atoms};

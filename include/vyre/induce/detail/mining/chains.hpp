@@ -12,9 +12,9 @@
 #include <vyre/core/bulk.hpp>
 #include <vyre/induce/detail/coverage.hpp>
 #include <vyre/induce/detail/index_kernels.hpp>
-#include <vyre/induce/detail/mining/tallies.hpp>
+#include <vyre/induce/detail/mining/body_counts.hpp>
+#include <vyre/parallel/arrays.hpp>
 #include <vyre/parallel/expand.hpp>
-#include <vyre/parallel/inspect.hpp>
 #include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::induce::detail {
@@ -52,50 +52,48 @@ struct find_wave {
 /// The steps of an edge L(x, z) are found from the groups of z, or from the rules that ask for a
 /// chain which starts with L if those are fewer. So a hub's many relations cost only where wanted.
 struct step_choices {
-  const body_tallies& tallies;
+  const body_counts& counted;
   std::uint32_t left;
   range groups;
   range rules;
 
-  VYRE_HOST_DEVICE step_choices(const body_tallies& of, std::uint64_t edge)
-      : tallies{of},
+  VYRE_HOST_DEVICE step_choices(const body_counts& of, std::uint64_t edge)
+      : counted{of},
         left{of.index.group_atoms[of.index.groups[edge]]},
         groups{of.index.groups_of(of.index.others[edge])},
         rules{of.rules_of(of.code.chain(left, 0), of.code.atoms)} {}
 
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t size() const {
-    return vyre::detail::min(groups.size, rules.size);
-  }
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t size() const { return min(groups.size, rules.size); }
 
   /// A group of z that ends a wanted chain, or `no_id`. No two ranks give the same group.
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t second_group(std::uint32_t rank) const {
     if (groups.size <= rules.size) {
-      const std::uint32_t right = tallies.index.group_atoms[groups.first + rank];
-      return tallies.rules_of(tallies.code.chain(left, right)).size != 0 ? groups.first + rank
+      const std::uint32_t right = counted.index.group_atoms[groups.first + rank];
+      return counted.rules_of(counted.code.chain(left, right)).size != 0 ? groups.first + rank
                                                                          : no_id;
     }
-    const std::uint64_t* const body = tallies.bodies.data() + rules.first + rank;
+    const std::uint64_t* const body = counted.bodies.data() + rules.first + rank;
     if (rank != 0 && body[-1] == *body) return no_id;
-    return tallies.index.find_group(
-        groups, static_cast<std::uint32_t>(*body) - tallies.code.chain(left, 0));
+    return counted.index.find_group(
+        groups, static_cast<std::uint32_t>(*body) - counted.code.chain(left, 0));
   }
 };
 
 /// For one index more than there are edges.
 struct count_steps {
-  body_tallies tallies;
+  body_counts counted;
   std::uint64_t* counts;
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t edge) const {
-    counts[edge] = edge == tallies.index.totals->edges ? 0 : step_choices{tallies, edge}.size();
+    counts[edge] = edge == counted.index.totals->edges ? 0 : step_choices{counted, edge}.size();
   }
 };
 
 /// A wave's steps. A key is the first group, counted from the wave's, above the second atom. Steps
 /// of unwanted chains have the key of the group after the wave.
 struct step_list {
-  body_tallies tallies;
+  body_counts counted;
   std::uint64_t first_group;
   std::uint64_t end_group;
   unsigned atom_bits;
@@ -104,7 +102,7 @@ struct step_list {
     return (end_group - first_group) << atom_bits;
   }
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t size_of(std::uint32_t group) const {
-    return tallies.index.edges_of({group, 1}).size;
+    return counted.index.edges_of({group, 1}).size;
   }
 };
 
@@ -116,14 +114,14 @@ struct write_steps : step_list {
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t step) const {
-    const index_view& index = tallies.index;
+    const index_view& index = counted.index;
     const std::uint64_t number = wave.first_item + step;
     const std::uint64_t edge =
         partition_point(wave.first_part + 1, wave.first_part + wave.parts,
                         [&](std::uint64_t at) { return first_steps[at] <= number; }) -
         1;
     const std::uint32_t first = index.groups[edge];
-    const std::uint32_t second = step_choices{tallies, edge}.second_group(
+    const std::uint32_t second = step_choices{counted, edge}.second_group(
         static_cast<std::uint32_t>(number - first_steps[edge]));
     keys[step] = second != no_id ? (first - first_group) << atom_bits | index.group_atoms[second]
                                  : unwanted();
@@ -145,9 +143,9 @@ struct choose_anchors : step_list {
     const std::uint32_t size = size_of(group);
     if (size <= hub_size) return;
     std::uint32_t* const anchor = anchors + (runs_before[step + 1] - 1);
-    for (std::uint32_t rival = relaxed::load(ctx, anchor); rival == no_id || size_of(rival) < size;
-         rival = relaxed::load(ctx, anchor)) {
-      ctx.atomic_compare_exchange(anchor, rival, group, memory_order::relaxed,
+    for (std::uint32_t current = relaxed::load(ctx, anchor);
+         current == no_id || size_of(current) < size; current = relaxed::load(ctx, anchor)) {
+      ctx.atomic_compare_exchange(anchor, current, group, memory_order::relaxed,
                                   memory_scope::device);
     }
   }
@@ -191,13 +189,13 @@ struct distinct_ends_job {
   const std::uint32_t* second_groups;  ///< These three start at the wave's first step.
   const std::uint32_t* runs_before;
   const std::uint64_t* first_ends;
-  vyre::detail::hash_index seen;
+  hash_index seen;
   const std::uint32_t* anchors;
   std::uint32_t* distinct;  ///< Of each run, but for those of its anchor.
 
   template <class Context>
-  VYRE_HOST_DEVICE vyre::detail::segment<cursor, std::uint32_t> segment_of(
-      Context& /*ctx*/, std::uint32_t step) const {
+  VYRE_HOST_DEVICE segment<cursor, std::uint32_t> segment_of(Context& /*ctx*/,
+                                                             std::uint32_t step) const {
     return {{index.group_edges[second_groups[step]], runs_before[step + 1] - 1},
             static_cast<std::uint32_t>(first_ends[step + 1] - first_ends[step])};
   }
@@ -212,8 +210,7 @@ struct distinct_ends_job {
     if (at.run != no_id && anchors[at.run] != no_id && index.leads_to(anchors[at.run], at.end))
       at.run = no_id;
     if (at.run == no_id) return;
-    vyre::detail::hash_index::probe probe{seen.start(std::uint64_t{at.run} << 32U | at.end).slot,
-                                          at.run};
+    hash_index::probe probe{seen.start(std::uint64_t{at.run} << 32U | at.end).slot, at.run};
     std::uint32_t other = no_id;
     do {
       other = seen.next(ctx, probe);
@@ -242,14 +239,14 @@ struct mark_returns : step_list {
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx, std::uint64_t step) const {
     if (keys[step] == unwanted()) return;
-    const index_view& index = tallies.index;
+    const index_view& index = counted.index;
     const std::uint32_t start = index.group_entities[first_group + (keys[step] >> atom_bits)];
     if (index.leads_to(second_groups[step], start))
       relaxed::store(ctx, returns + (runs_before[step + 1] - 1), 1);
   }
 };
 
-struct tally_runs : step_list {
+struct count_runs : step_list {
   const std::uint64_t* keys;
   const std::uint32_t* second_groups;
   const std::uint32_t* run_steps;
@@ -259,14 +256,14 @@ struct tally_runs : step_list {
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx, std::uint64_t run) const {
-    const index_view& index = tallies.index;
+    const index_view& index = counted.index;
     const std::uint32_t step = run_steps[run];
     if (keys[step] == unwanted()) return;
     const std::uint64_t first = first_group + (keys[step] >> atom_bits);
     const std::uint32_t body =
-        tallies.code.chain(index.group_atoms[first], index.group_atoms[second_groups[step]]);
+        counted.code.chain(index.group_atoms[first], index.group_atoms[second_groups[step]]);
     const std::uint32_t whole = run_steps[run + 1] == step + 1 ? second_groups[step] : anchors[run];
-    tallies.add(ctx, body, index.group_entities[first],
+    counted.add(ctx, body, index.group_entities[first],
                 distinct[run] + (whole == no_id ? 0 : size_of(whole)) -
                     (returns == nullptr ? 0 : returns[run]));
   }
@@ -275,29 +272,29 @@ struct tally_runs : step_list {
 /// A wave is at least one group's steps, or one run's ends. Neither outnumbers the index's edges.
 template <class Policy, class Backend>
 class chain_counter {
-  using expansion = vyre::detail::expansion<Policy::warp_items>;
+  using balancer_type = expansion<Policy::warp_items>;
 
  public:
-  chain_counter(const Backend& backend, bulk<Backend>& primitives, const body_tallies& tallies,
+  chain_counter(const Backend& backend, bulk<Backend>& primitives, const body_counts& counted,
                 bool ends_differ)
       : backend_{backend},
         primitives_{primitives},
-        tallies_{tallies},
+        counted_{counted},
         ends_differ_{ends_differ},
         wave_{backend, 1},
-        records_{backend, vyre::detail::phase_scratch_bytes} {}
+        records_{backend, phase_scratch_bytes} {}
 
   void count(index_totals totals) {
     buffer<std::uint64_t> first_steps{backend_, std::uint64_t{totals.edges} + 1};
-    for_each_index(backend_, first_steps.size(), count_steps{tallies_, first_steps.data()});
+    for_each_index(backend_, first_steps.size(), count_steps{counted_, first_steps.data()});
     primitives_.exclusive_scan(first_steps, first_steps.view());
     const std::uint64_t bytes = wave_bytes<Policy>(backend_);
     for (std::uint64_t group = 0; group < totals.groups;) {
       const work_wave wave =
-          next_wave({tallies_.index.group_edges, std::uint64_t{totals.groups} + 1},
+          next_wave({counted_.index.group_edges, std::uint64_t{totals.groups} + 1},
                     first_steps.data(), group, bytes / bytes_for_step);
       count_wave(
-          {tallies_, group, wave.end, static_cast<unsigned>(std::bit_width(tallies_.code.atoms))},
+          {counted_, group, wave.end, static_cast<unsigned>(std::bit_width(counted_.code.atoms))},
           wave, first_steps.data(), bytes / bytes_for_end);
       group = wave.end;
     }
@@ -309,11 +306,10 @@ class chain_counter {
 
   work_wave next_wave(span<const std::uint32_t> first_parts, const std::uint64_t* first_items,
                       std::uint64_t first, std::uint64_t limit) {
-    for_each_index(
-        backend_, 1,
-        find_wave{first_parts, first_items, first,
-                  vyre::detail::min<std::uint64_t>(limit, std::uint64_t{1} << 30U), wave_.data()});
-    return vyre::detail::read_element(backend_, wave_.data());
+    for_each_index(backend_, 1,
+                   find_wave{first_parts, first_items, first,
+                             min<std::uint64_t>(limit, std::uint64_t{1} << 30U), wave_.data()});
+    return read_element(backend_, wave_.data());
   }
 
   void count_wave(const step_list& list, const work_wave& wave, const std::uint64_t* first_steps,
@@ -333,11 +329,10 @@ class chain_counter {
     for_each_index(backend_, steps + 1, flag_runs{keys, nullptr, runs_before.data()});
     primitives_.exclusive_scan(runs_before, runs_before.view());
 
-    const std::uint64_t runs = vyre::detail::read_element(backend_, runs_before.data() + steps);
+    const std::uint64_t runs = read_element(backend_, runs_before.data() + steps);
     buffer<std::uint32_t> run_steps{backend_, runs + 1};
     buffer<std::uint32_t> distinct{backend_, runs};
-    buffer<std::uint32_t> anchors{backend_, runs};
-    backend_.fill_bytes(anchors.view(), 0xFF);
+    auto anchors = filled<std::uint32_t>(backend_, runs, 0xFF);
     for_each_index(backend_, steps,
                    choose_anchors{list, keys.data(), second_groups.data(), runs_before.data(),
                                   Policy::warp_items, anchors.data()});
@@ -350,23 +345,21 @@ class chain_counter {
       const work_wave ends = next_wave(run_steps, first_ends.data(), run, end_limit);
       run = ends.end;
       if (ends.items == 0) continue;
-      const span<std::uint64_t> slots =
-          vyre::detail::grow(backend_, slots_, vyre::detail::hash_index::size_for(ends.items));
-      const distinct_ends_job job{tallies_.index,
+      const span<std::uint64_t> slots = grow(backend_, slots_, hash_index::size_for(ends.items));
+      const distinct_ends_job job{counted_.index,
                                   second_groups.data() + ends.first_part,
                                   runs_before.data() + ends.first_part,
                                   first_ends.data() + ends.first_part,
                                   {slots.data(), slots.size()},
                                   anchors.data(),
                                   distinct.data()};
-      const expansion balancer{
-          vyre::detail::grow(backend_, list_, expansion::list_room(ends.parts, ends.items)).data()};
+      const balancer_type balancer{
+          grow(backend_, list_, balancer_type::list_room(ends.parts, ends.items)).data()};
       backend_.fill_bytes(slots, 0xFF);
-      vyre::detail::run_phases<Policy::block_threads>(
-          backend_, Policy::max_blocks,
-          vyre::detail::expand_all<expansion, distinct_ends_job>{
-              balancer, job, static_cast<std::uint32_t>(ends.parts)},
-          records_.data());
+      run_phases<Policy::block_threads>(backend_, Policy::max_blocks,
+                                        expand_all<balancer_type, distinct_ends_job>{
+                                            balancer, job, static_cast<std::uint32_t>(ends.parts)},
+                                        records_.data());
     }
     buffer<std::uint32_t> returns;
     if (ends_differ_) {
@@ -377,18 +370,18 @@ class chain_counter {
                                   returns.data()});
     }
     for_each_index(backend_, runs,
-                   tally_runs{list, keys.data(), second_groups.data(), run_steps.data(),
+                   count_runs{list, keys.data(), second_groups.data(), run_steps.data(),
                               anchors.data(), distinct.data(), returns.data()});
   }
 
   Backend backend_;
   bulk<Backend>& primitives_;
-  body_tallies tallies_;
+  body_counts counted_;
   bool ends_differ_;
   buffer<work_wave> wave_;
   buffer<std::byte> records_;
   buffer<std::uint64_t> slots_;
-  buffer<typename expansion::entry> list_;
+  buffer<long_segment> list_;
 };
 
 }  // namespace vyre::induce::detail

@@ -10,7 +10,7 @@
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/bulk.hpp>
 #include <vyre/induce/fact_index.hpp>
-#include <vyre/parallel/inspect.hpp>
+#include <vyre/parallel/arrays.hpp>
 #include <vyre/parallel/ranks.hpp>
 
 namespace vyre::induce::detail {
@@ -42,8 +42,7 @@ struct head_facts {
     for_each_index(backend, edge_count, write_atom_keys{index, atoms.data(), unsorted.data()});
     primitives.sort_by_key(atoms, unsorted, sorted.view(), edges.view(),
                            static_cast<unsigned>(std::bit_width(2 * index.relations)));
-    vyre::detail::write_ranks(
-        backend, vyre::detail::ranks<std::uint64_t>{sorted, offsets.size(), 0}, offsets.data());
+    write_ranks(backend, ranks<std::uint64_t>{sorted, offsets.size(), 0}, offsets.data());
   }
 };
 
@@ -70,35 +69,26 @@ struct gather_unless_loop {
   }
 };
 
-struct move_offsets {
-  const std::uint32_t* places;
-  std::uint32_t* offsets;
-
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t relation) const {
-    offsets[relation] = places[offsets[relation]];
-  }
-};
-
 /// An index of the facts r(a, b) with a other than b, unless that is all of them.
 template <class Backend>
 std::optional<fact_index> without_loops(const Backend& backend, bulk<Backend>& primitives,
                                         const index_view& index) {
-  const std::uint64_t facts = vyre::detail::read_element(backend, index.totals).edges / 2;
+  const std::uint64_t facts = read_element(backend, index.totals).edges / 2;
   head_facts all{backend, primitives, index, 2 * facts};
   buffer<std::uint32_t> places{backend, facts + 1};
-  gather_unless_loop gather{index, all.edges.view().first(facts), places.data()};
-  for_each_index(backend, places.size(), gather);
+  gather_unless_loop keep{index, all.edges.view().first(facts), places.data()};
+  for_each_index(backend, places.size(), keep);
   primitives.exclusive_scan(places, places.view());
-  for_each_index(backend, all.offsets.size(), move_offsets{places.data(), all.offsets.data()});
+  for_each_index(backend, all.offsets.size(),
+                 gather<>{places.data(), all.offsets.data(), all.offsets.data()});
   const std::vector<std::uint32_t> offsets = to_host(backend, all.offsets);
   if (offsets.back() == facts) return std::nullopt;
 
   buffer<std::uint32_t> heads{backend, facts};
   buffer<std::uint32_t> tails{backend, facts};
-  gather.heads = heads.data();
-  gather.tails = tails.data();
-  for_each_index(backend, facts, gather);
+  keep.heads = heads.data();
+  keep.tails = tails.data();
+  for_each_index(backend, facts, keep);
   std::vector<pairs<std::uint32_t>> relations;
   for (std::uint32_t relation = 0; relation < index.relations; ++relation) {
     const std::uint32_t size = offsets[relation + 1] - offsets[relation];

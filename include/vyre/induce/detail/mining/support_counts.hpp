@@ -12,7 +12,7 @@
 
 namespace vyre::induce::detail {
 
-/// The facts from `first` on, as examples. `counts.tally_of(head, fact)` gives each its tally.
+/// The facts from `first` on, as examples. `counts.counter_of(head, fact)` gives each its counter.
 template <class Counts>
 struct fact_examples {
   index_view index;
@@ -21,23 +21,24 @@ struct fact_examples {
   Counts counts;
 
   template <class Context>
-  VYRE_HOST_DEVICE example<typename Counts::tally> operator()(Context& /*ctx*/,
-                                                              std::uint64_t number) const {
+  VYRE_HOST_DEVICE example<typename Counts::counter> operator()(Context& /*ctx*/,
+                                                                std::uint64_t number) const {
     const auto fact = static_cast<std::uint32_t>(first + number);
     const std::uint32_t group = index.groups[edges[fact]];
     return {index.group_entities[group], index.others[edges[fact]],
-            counts.tally_of(index.group_atoms[group], fact)};
+            counts.counter_of(index.group_atoms[group], fact)};
   }
 };
 
 struct support_table {
-  using tally = slot_counts;
+  using counter = slot_counts;
 
   span<std::uint32_t> counts;
   std::uint32_t first_head;
   std::uint32_t bodies;
 
-  [[nodiscard]] VYRE_HOST_DEVICE tally tally_of(std::uint32_t head, std::uint32_t /*fact*/) const {
+  [[nodiscard]] VYRE_HOST_DEVICE counter counter_of(std::uint32_t head,
+                                                    std::uint32_t /*fact*/) const {
     return {counts.data() + std::uint64_t{head - first_head} * bodies};
   }
 
@@ -50,9 +51,9 @@ struct support_table {
   }
 };
 
-/// A witness is a body above a fact, with the fact's head beside it. A list is its own tally.
+/// A witness is a body above a fact, with the fact's head beside it. A list is its own counter.
 struct witness_list {
-  using tally = witness_list;
+  using counter = witness_list;
   static constexpr bool takes_repeats = true;
 
   std::uint64_t* sizes;                ///< Of each head's witnesses, or of the one list.
@@ -62,7 +63,7 @@ struct witness_list {
   std::uint32_t own_head = 0;
   std::uint32_t own_fact = 0;
 
-  [[nodiscard]] VYRE_HOST_DEVICE tally tally_of(std::uint32_t head, std::uint32_t fact) const {
+  [[nodiscard]] VYRE_HOST_DEVICE counter counter_of(std::uint32_t head, std::uint32_t fact) const {
     return {sizes, witnesses, heads, fact_bits, head, fact};
   }
 

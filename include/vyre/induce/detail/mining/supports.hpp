@@ -13,7 +13,7 @@
 #include <vyre/induce/detail/mining/head_facts.hpp>
 #include <vyre/induce/detail/mining/support_counts.hpp>
 #include <vyre/induce/mined_rule.hpp>
-#include <vyre/parallel/inspect.hpp>
+#include <vyre/parallel/arrays.hpp>
 #include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::induce::detail {
@@ -106,13 +106,13 @@ class support_counter {
   }
 
   void count_in_tables(std::uint32_t first, std::uint32_t last) {
-    const auto wave = static_cast<std::uint32_t>(vyre::detail::min<std::uint64_t>(
+    const auto wave = static_cast<std::uint32_t>(min<std::uint64_t>(
         wave_bytes<Policy>(backend_) / sizeof(std::uint32_t) / code_.count() + 1, last - first));
     buffer<std::uint32_t> counts{backend_, std::uint64_t{wave} * code_.count()};
     coverage<Policy> scratch{
         backend_, index_, {code_.atoms, /*has_fans=*/false}, facts_of(first, last)};
     for (std::uint32_t head = first; head < last; head += wave) {
-      const std::uint32_t end = vyre::detail::min(head + wave, last);
+      const std::uint32_t end = min(head + wave, last);
       if (facts_of(head, end) == 0) continue;
       const support_table table{counts.view().first(std::uint64_t{end - head} * code_.count()),
                                 head, code_.count()};
@@ -126,15 +126,14 @@ class support_counter {
   void count_by_witnesses(std::uint32_t first, std::uint32_t last) {
     witness_coverage scratch{
         backend_, index_, {code_.atoms, /*has_fans=*/false}, facts_of(first, last)};
-    buffer<std::uint64_t> sizes{backend_, index_.relations};
-    backend_.fill_bytes(sizes.view(), 0);
+    auto sizes = filled<std::uint64_t>(backend_, index_.relations, 0);
     cover(scratch, first, last, witness_list{sizes.data()});
     const std::vector<std::uint64_t> witnesses = to_host(backend_, sizes);
     const auto fills_table = [&](std::uint32_t head) {
       return witnesses[head] * Policy::bodies_per_witness >= code_.count();
     };
-    const std::uint64_t limit = vyre::detail::min<std::uint64_t>(
-        wave_bytes<Policy>(backend_) / bytes_for_witness, std::uint64_t{1} << 30U);
+    const std::uint64_t limit = min<std::uint64_t>(wave_bytes<Policy>(backend_) / bytes_for_witness,
+                                                   std::uint64_t{1} << 30U);
     for (std::uint32_t head = first, end = first + 1; head < last; head = end++) {
       if (fills_table(head)) {
         while (end < last && fills_table(end)) ++end;
@@ -177,7 +176,7 @@ class support_counter {
                                     found_.data()};
     backend_.fill_bytes(found_.view(), 0);
     for_each_index(backend_, counts.size(), select);
-    const std::uint64_t more = vyre::detail::read_element(backend_, found_.data());
+    const std::uint64_t more = read_element(backend_, found_.data());
     if (more == 0) return;
     select.keys = room_in(listed_.keys, more);
     select.supports = room_in(listed_.supports, more);
@@ -189,7 +188,7 @@ class support_counter {
   template <class T>
   T* room_in(buffer<T>& list, std::uint64_t more) {
     if (size_ + more > list.size()) {
-      vyre::detail::enlarge(backend_, list, size_, size_ + size_ / 2 + more);
+      enlarge(backend_, list, size_, size_ + size_ / 2 + more);
     }
     return list.data() + size_;
   }

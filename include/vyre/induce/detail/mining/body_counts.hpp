@@ -54,7 +54,7 @@ struct write_requests {
   }
 };
 
-struct body_tallies {
+struct body_counts {
   index_view index;
   body_code code;
   const request* requests;
@@ -96,17 +96,17 @@ struct body_tallies {
 };
 
 /// An edge is a pair of its atom alone, and of its star with each later atom of the same pair.
-struct tally_stars {
-  body_tallies tallies;
+struct count_stars {
+  body_counts counted;
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx, std::uint64_t edge) const {
-    const index_view& index = tallies.index;
+    const index_view& index = counted.index;
     const std::uint32_t entity = index.group_entities[index.groups[edge]];
     for (std::uint64_t later = edge; later < index.edge_offsets[entity + 1] &&
                                      index.pair_others[later] == index.pair_others[edge];
          ++later) {
-      tallies.add(ctx, tallies.code.star(index.pair_atoms[edge], index.pair_atoms[later]), entity,
+      counted.add(ctx, counted.code.star(index.pair_atoms[edge], index.pair_atoms[later]), entity,
                   1);
     }
   }

@@ -13,20 +13,20 @@ namespace vyre::detail {
 /// What a lane with nothing to do is given in place of an id.
 inline constexpr std::uint32_t no_id = UINT32_MAX;
 
-struct crew {
-  std::uint32_t
-      warp;  ///< This one. Neighbours are in different blocks, so that little work still spreads.
+struct warp_set {
+  /// This one. Neighbours are in different blocks, so that little work still spreads.
+  std::uint32_t warp;
   std::uint32_t warps;
 
   template <class Context>
-  VYRE_HOST_DEVICE static crew of_grid(Context& ctx) {
+  VYRE_HOST_DEVICE static warp_set of_grid(Context& ctx) {
     const auto blocks = static_cast<std::uint32_t>(ctx.blocks());
     return {ctx.warp() * blocks + static_cast<std::uint32_t>(ctx.block()),
             of_block(ctx).warps * blocks};
   }
 
   template <class Context>
-  VYRE_HOST_DEVICE static crew of_block(Context& ctx) {
+  VYRE_HOST_DEVICE static warp_set of_block(Context& ctx) {
     return {ctx.warp(), ctx.block_threads() / Context::lanes};
   }
 
@@ -37,7 +37,7 @@ struct crew {
                                 std::uint64_t{warps} * Context::lanes, count, visit);
   }
 
-  /// A share for `deal` that leaves no warp idle while another has several indices.
+  /// A share for `warp_for_each` that leaves no warp idle while another has several indices.
   template <class Context>
   [[nodiscard]] VYRE_HOST_DEVICE unsigned even_share(std::uint32_t count) const {
     return min<std::uint32_t>(max(count / warps, 1U), Context::lanes);
@@ -46,7 +46,8 @@ struct crew {
   /// Calls `visit(index)` in whole warps, with `share` indices below `count` to a warp and `no_id`
   /// in its other lanes.
   template <class Context, class Visit>
-  VYRE_HOST_DEVICE void deal(Context& ctx, std::uint32_t count, unsigned share, Visit visit) const {
+  VYRE_HOST_DEVICE void warp_for_each(Context& ctx, std::uint32_t count, unsigned share,
+                                      Visit visit) const {
     for (std::uint64_t first = std::uint64_t{warp} * share; first < count;
          first += std::uint64_t{warps} * share) {
       const std::uint64_t index = first + ctx.lane();

@@ -1,5 +1,6 @@
-// How ranks fail without hanging. Every exchange begins with a roll call, and nothing between the
-// two can throw. So a rank that fails anywhere need only answer one more, and all then know.
+// How ranks fail without hanging. Every collective begins with an exchange of the ranks' status,
+// and nothing between the two can throw. So a rank that fails anywhere need only join one more
+// exchange, and all then know.
 #pragma once
 
 #include <mpi.h>
@@ -19,6 +20,8 @@
 #include <vyre/core/error.hpp>
 
 namespace vyre::mpi::detail {
+
+using namespace vyre::detail;
 
 /// An error that every rank of a communicator has. Without one, MPI itself has failed.
 class __attribute__((visibility("default"))) shared_error : public error {
@@ -52,11 +55,11 @@ void flip_top_bits(Words& words) {
 /// A rank may wait minutes for another, whose threads can use the core meanwhile.
 inline void wait_politely(MPI_Request& request) {
   using clock = std::chrono::steady_clock;
-  constexpr clock::duration patience = std::chrono::milliseconds{2};
+  constexpr clock::duration spin_time = std::chrono::milliseconds{2};
   const clock::time_point start = clock::now();
   for (int done = 0; check(MPI_Test(&request, &done, MPI_STATUS_IGNORE)), done == 0;) {
     const clock::duration waited = clock::now() - start;
-    if (waited > patience) std::this_thread::sleep_for(std::min(waited / 32, patience));
+    if (waited > spin_time) std::this_thread::sleep_for(std::min(waited / 32, spin_time));
   }
 }
 
@@ -90,7 +93,7 @@ struct failure_report {
   }
 
   void broadcast(MPI_Comm communicator, int from) {
-    head.length = vyre::detail::min<std::uint64_t>(message.size(), INT32_MAX);
+    head.length = min<std::uint64_t>(message.size(), INT32_MAX);
     check(MPI_Bcast(&head, sizeof head, MPI_BYTE, from, communicator));
     message.resize(head.length);
     check(MPI_Bcast(message.data(), static_cast<int>(head.length), MPI_BYTE, from, communicator));
@@ -110,7 +113,7 @@ struct failure_report {
   }
 };
 
-struct roll_answer {
+struct rank_status {
   static constexpr std::uint64_t staying = UINT64_MAX;
 
   std::exception_ptr failure = nullptr;
@@ -119,17 +122,18 @@ struct roll_answer {
   std::uint64_t leaving = staying;
 };
 
-struct roll_outcome {
+struct job_status {
   std::optional<shared_error> failure;  ///< Of the lowest rank that has one.
   std::uint64_t greatest_value;
   std::uint64_t deepest_leaving;
   bool is_own_failure = false;
 };
 
-inline roll_outcome call_roll(MPI_Comm communicator, int rank, int ranks, const roll_answer& own) {
+inline job_status exchange_status(MPI_Comm communicator, int rank, int ranks,
+                                  const rank_status& own) {
   enum condition : std::uint8_t { failed, working, done };
   const condition state = own.failure != nullptr                ? failed
-                          : own.leaving == roll_answer::staying ? working
+                          : own.leaving == rank_status::staying ? working
                                                                 : done;
   std::array<std::uint64_t, 4> greatest{
       state == failed ? static_cast<std::uint64_t>(ranks - rank) : 0, state, own.leaving,
@@ -141,7 +145,7 @@ inline roll_outcome call_roll(MPI_Comm communicator, int rank, int ranks, const 
   wait_politely(request);
   flip_top_bits(greatest);
   const auto [ranks_from_culprit, best_state, deepest_leaving, value] = greatest;
-  roll_outcome outcome{std::nullopt, value, deepest_leaving};
+  job_status outcome{std::nullopt, value, deepest_leaving};
 
   if (ranks_from_culprit != 0) {
     const int culprit = ranks - static_cast<int>(ranks_from_culprit);
@@ -152,7 +156,7 @@ inline roll_outcome call_roll(MPI_Comm communicator, int rank, int ranks, const 
     outcome.failure.emplace(
         report.laid_at(best_state != failed ? "rank " + std::to_string(culprit) : ""),
         communicator);
-  } else if (best_state == done && deepest_leaving == roll_answer::staying) {
+  } else if (best_state == done && deepest_leaving == rank_status::staying) {
     outcome.failure.emplace(
         error{errc::invalid_argument, "", "some ranks make a call that others leave out",
               "make the same collective calls on every rank"},

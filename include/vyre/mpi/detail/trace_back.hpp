@@ -1,4 +1,4 @@
-// A shortest path, walked back from its end over finished depths. For each hop every rank offers
+// A shortest path, traced back from its end over finished depths. For each hop every rank offers
 // the best of its own nodes, with the ties of `graph::searcher::find_path`.
 #pragma once
 
@@ -42,7 +42,7 @@ struct offer_hop {
     const node_id row = local_id();
     if (row == graph::no_node) return;
     const std::uint64_t first = towards.offsets[row];
-    vyre::detail::stride_over(ctx, towards.offsets[row + 1] - first, [&](std::uint64_t rank) {
+    stride_over(ctx, towards.offsets[row + 1] - first, [&](std::uint64_t rank) {
       const node_id from = towards.targets[first + rank];
       const std::uint64_t kinds = towards.kinds_of(first + rank);
       const std::uint32_t place = from - first_own;
@@ -58,23 +58,24 @@ struct offer_hop {
 
  private:
   [[nodiscard]] VYRE_HOST_DEVICE node_id local_id() const {
-    const std::uint64_t place = vyre::detail::partition_point(
+    const std::uint64_t place = partition_point(
         0, global_ids.size(), [&](std::uint64_t at) { return global_ids[at] < to; });
     return place < global_ids.size() && global_ids[place] == to ? static_cast<node_id>(place)
                                                                 : graph::no_node;
   }
 };
 
-inline bool leads_to(const path_automaton& walk, std::uint32_t from, std::uint32_t to) {
-  const std::uint32_t* first = walk.followers.data() + walk.positions[from].first_follower;
-  return std::count(first, first + walk.positions[from].followers, to) != 0;
+inline bool leads_to(const path_automaton& automaton, std::uint32_t from, std::uint32_t to) {
+  const std::uint32_t* first =
+      automaton.followers.data() + automaton.positions[from].first_follower;
+  return std::count(first, first + automaton.positions[from].followers, to) != 0;
 }
 
 /// Collective. `depths` are those of a `level_search`.
 template <class Backend, class Layout>
 std::optional<std::vector<graph::hop>> trace_back(const peers& ranks, const Backend& backend,
                                                   const graph_share<Layout>& share,
-                                                  const path_automaton& walk,
+                                                  const path_automaton& automaton,
                                                   span<const std::uint32_t> depths,
                                                   node_id target) {
   constexpr std::uint64_t threads_for_row = 4096;
@@ -92,11 +93,11 @@ std::optional<std::vector<graph::hop>> trace_back(const peers& ranks, const Back
   for (auto depth = static_cast<std::uint32_t>(length); depth-- > 0;) {
     backend.fill_bytes(best.view(), 0xFF);
     for (int pass = 0; pass < 2; ++pass) {
-      for (std::uint32_t position = 0; position < walk.positions.size(); ++position) {
-        if (!leads_to(walk, position, to_position)) continue;
-        const path_position& via = walk.positions[position];
+      for (std::uint32_t position = 0; position < automaton.positions.size(); ++position) {
+        if (!leads_to(automaton, position, to_position)) continue;
+        const path_position& via = automaton.positions[position];
         backend.launch(
-            vyre::detail::striding_grid(backend, Backend::lanes == 1 ? 1 : threads_for_row),
+            striding_grid(backend, Backend::lanes == 1 ? 1 : threads_for_row),
             offer_hop<Layout>{
                 via.inverse ? local.forward : local.reverse, share.global_ids, share.first_own,
                 depths.subspan(std::uint64_t{position} * share.own.size, share.own.size), via.kinds,
@@ -107,7 +108,7 @@ std::optional<std::vector<graph::hop>> trace_back(const peers& ranks, const Back
     const hop_offer chosen = *std::min_element(offers.begin(), offers.end());
     const auto from = static_cast<node_id>(chosen.origin >> 32U);
     to_position = static_cast<std::uint32_t>(chosen.origin);
-    path[depth] = {from, to, chosen.kinds, walk.positions[to_position].inverse};
+    path[depth] = {from, to, chosen.kinds, automaton.positions[to_position].inverse};
     to = from;
   }
   return path;

@@ -6,9 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <vyre/core/lean_vector.hpp>
-
-namespace vyre::io::detail {
+namespace vyre::detail {
 
 /// As `array.reserve(count)`. The system is free to ignore the advice.
 template <class Array>
@@ -24,16 +22,4 @@ void reserve_huge(Array& array, std::size_t count) {
 #endif
 }
 
-/// For an interner. It copies only after the advice, which a touched page ignores.
-struct huge_growth {
-  template <class T>
-  static void make_room(vyre::detail::lean_vector<T>& array, std::size_t more) {
-    if (more <= array.capacity() - array.size()) return;
-    vyre::detail::lean_vector<T> grown;
-    reserve_huge(grown, 2 * array.size() + more);
-    grown.append(array);
-    array.swap(grown);
-  }
-};
-
-}  // namespace vyre::io::detail
+}  // namespace vyre::detail

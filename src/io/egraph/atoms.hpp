@@ -1,8 +1,7 @@
-// What ends an atom of an s-expression, and the spelling of a name that reads back as itself.
+// What ends an atom of an s-expression, and what must not be in one unless it is quoted.
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <string_view>
 
 #include <vyre/core/detail/characters.hpp>
@@ -38,27 +37,6 @@ constexpr bool ends_atom(std::string_view rest) {
 /// Rust source has whole patterns in quotes. Pasted here, each would be a single atom.
 constexpr bool looks_like_pattern(std::string_view name) {
   return name.starts_with('?') || (name.starts_with('(') && name.ends_with(')'));
-}
-
-/// Whether the atom would be refused, or be cut by a comment, unless a list held it.
-inline bool needs_list(std::string_view name) {
-  return looks_like_pattern(name) || name.find(';') != std::string_view::npos;
-}
-
-inline std::string spelled_atom(std::string_view name) {
-  bool is_plain = !name.empty() && name.find_first_of("?#\"") != 0;
-  for (std::string_view rest = name; is_plain && !rest.empty(); rest.remove_prefix(1)) {
-    is_plain = !ends_atom(rest) && !starts_invisibly(rest);
-  }
-  if (is_plain) return std::string{name};
-  std::string escaped;
-  for (const char each : name) {
-    if (each == '"' || each == '\\') escaped += '\\';
-    escaped += each;
-  }
-  std::string text{'"'};
-  vyre::detail::append_printable(escaped, text);
-  return text += '"';
 }
 
 }  // namespace vyre::io::detail
