@@ -1,12 +1,12 @@
 find_package(benchmark REQUIRED)
 vyre_optimise_cuda(-O3)
 
-add_executable(vyre_bench main.cpp egraph/on_cpu.cpp graph/on_cpu.cpp induce/on_cpu.cpp
+add_executable(vyre_bench main.cpp egraph/cases.cpp graph/on_cpu.cpp induce/on_cpu.cpp
                           induce/task.cpp scan/c_tokens.cpp scan/cases.cpp
                           scan/on_cpu.cpp scan/workloads.cpp)
 target_include_directories(vyre_bench PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}"
                                               "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(vyre_bench PRIVATE vyre::io vyre::cpu_reference vyre_development
+target_link_libraries(vyre_bench PRIVATE vyre::io vyre::runtime vyre_development
                                          benchmark::benchmark)
 set_target_properties(vyre_bench PROPERTIES UNITY_BUILD ON)
 if(Hyperscan_FOUND)
@@ -15,9 +15,9 @@ if(Hyperscan_FOUND)
   target_compile_definitions(vyre_bench PRIVATE VYRE_BENCH_HYPERSCAN)
 endif()
 if(TARGET vyre::cuda)
-  target_sources(vyre_bench PRIVATE ceilings.cu egraph/on_cuda.cu graph/on_cuda.cu
+  target_sources(vyre_bench PRIVATE ceilings.cu graph/on_cuda.cu
                                     induce/on_cuda.cu scan/on_cuda.cu)
-  target_link_libraries(vyre_bench PRIVATE vyre::cuda vyre::runtime)
+  target_link_libraries(vyre_bench PRIVATE vyre::cuda)
   target_compile_definitions(vyre_bench PRIVATE VYRE_BENCH_CUDA)
 endif()
 

@@ -3,36 +3,44 @@ find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp egraph/*.cpp induce/*.cpp reach/*.cpp scan/*.cpp)
+list(FILTER sources EXCLUDE REGEX /scan/on_cpu.cpp$)
 add_executable(vyre_cli ${sources})
-set_target_properties(vyre_cli PROPERTIES OUTPUT_NAME vyre UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_include_directories(vyre_cli PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(
-  vyre_cli PRIVATE vyre::io vyre::runtime vyre_development fmt::fmt-header-only
-                   nlohmann_json::nlohmann_json)
-# The slow files stay apart, so that they compile beside the rest.
-set_property(SOURCE egraph/on_cpu.cpp induce/on_cpu.cpp reach/on_cpu.cpp scan/on_cpu.cpp
-             PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
-if(VYRE_SANITIZERS)
-  # Only kernels are worth optimising there, and the scan's are precompiled.
-  target_compile_options(vyre_cli PRIVATE ${vyre_unoptimised})
-  set_property(SOURCE egraph/on_cpu.cpp induce/on_cpu.cpp reach/on_cpu.cpp PROPERTY COMPILE_OPTIONS -O1)
+set_target_properties(vyre_cli PROPERTIES OUTPUT_NAME vyre CUDA_RUNTIME_LIBRARY Static)
+
+# All that depends on MPI, so that the rest compiles alike with any MPI or none.
+add_library(vyre_cli_ranks OBJECT scan/on_cpu.cpp)
+target_link_libraries(vyre_cli PRIVATE vyre_cli_ranks)
+if(TARGET vyre::mpi)
+  file(GLOB sources CONFIGURE_DEPENDS mpi/*.cpp)
+  list(FILTER sources EXCLUDE REGEX /absent.cpp$)
+  target_sources(vyre_cli_ranks PRIVATE ${sources})
+  target_link_libraries(vyre_cli_ranks PRIVATE vyre::mpi)
+  target_compile_definitions(vyre_cli_ranks PRIVATE VYRE_CLI_MPI)
+  if(TARGET vyre::cuda)
+    target_sources(vyre_cli_ranks PRIVATE mpi/divided_cuda.cu)
+    target_link_libraries(vyre_cli_ranks PRIVATE vyre::cuda)
+    target_compile_definitions(vyre_cli_ranks PRIVATE VYRE_CLI_CUDA)
+  endif()
+else()
+  target_sources(vyre_cli_ranks PRIVATE mpi/absent.cpp)
 endif()
 
 if(TARGET vyre::cuda)
-  target_sources(vyre_cli PRIVATE egraph/on_cuda.cu induce/on_cuda.cu reach/on_cuda.cu
-                                  scan/on_cuda.cu)
-  target_link_libraries(vyre_cli PRIVATE vyre::cuda)
-  set_target_properties(vyre_cli PROPERTIES CUDA_RUNTIME_LIBRARY Static)
+  target_sources(vyre_cli_ranks PRIVATE scan/on_cuda.cu)
+  target_link_libraries(vyre_cli_ranks PRIVATE vyre::cuda)
   target_compile_definitions(vyre_cli PRIVATE VYRE_CLI_CUDA)
 endif()
 
-if(TARGET vyre::mpi)
-  target_sources(vyre_cli PRIVATE mpi/followers.cpp mpi/launch.cpp mpi/scan.cpp mpi/split_lines.cpp)
-  target_link_libraries(vyre_cli PRIVATE vyre::mpi)
-  target_compile_definitions(vyre_cli PRIVATE VYRE_CLI_MPI)
-else()
-  target_sources(vyre_cli PRIVATE mpi/absent.cpp)
-endif()
+foreach(target IN ITEMS vyre_cli vyre_cli_ranks)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+  target_link_libraries(${target} PRIVATE vyre::io vyre::runtime vyre_development fmt::fmt-header-only
+                                          nlohmann_json::nlohmann_json)
+  if(VYRE_SANITIZERS)
+    # Only kernels are worth optimising there, and the runtime has those.
+    target_compile_options(${target} PRIVATE ${vyre_unoptimised})
+  endif()
+endforeach()
 
 # CLI11 is slow to optimise, and runs once.
 file(GLOB sources CONFIGURE_DEPENDS options/*.cpp)

@@ -28,7 +28,7 @@ target_link_libraries(vyre_runtime PUBLIC vyre::cpu_reference)
 
 vyre_add_runtime_library(runtime_no_gpu no_gpu.cpp)
 
-# An installed package chooses between the two where it is used, in vyreConfig.cmake.
+# An installed package chooses between that and CUDA's where it is used, in VyreKernels.cmake.
 if(NOT TARGET vyre::cuda)
   target_link_libraries(vyre_runtime PRIVATE "$<BUILD_INTERFACE:vyre_runtime_no_gpu>")
   return()
@@ -43,3 +43,18 @@ list(REMOVE_ITEM sources ${scan})
 vyre_add_runtime_library(runtime_cuda ${sources})
 target_link_libraries(vyre_runtime_cuda PRIVATE vyre::cuda)
 target_link_libraries(vyre_runtime PRIVATE "$<BUILD_INTERFACE:vyre_runtime_cuda>")
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  vyre_usable_architectures(usable ${CMAKE_CUDA_ARCHITECTURES})
+  set_target_properties(vyre_cuda_scan vyre_runtime_cuda PROPERTIES CUDA_ARCHITECTURES "${usable}")
+  # What is installed has to be known now. Otherwise the enclosing project may have more to say.
+  if(NOT VYRE_INSTALL)
+    include(VyreKernels)
+    cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL vyre_follow_architectures)
+  endif()
+  # CMake adds CUDA's runtime only in a project that has enabled the language.
+  get_directory_property(has_cuda DIRECTORY "${CMAKE_SOURCE_DIR}" DEFINITION CMAKE_CUDA_COMPILER_LOADED)
+  if(NOT has_cuda)
+    target_link_libraries(vyre_runtime_cuda PRIVATE CUDA::cudart_static)
+  endif()
+endif()

@@ -1,7 +1,11 @@
 // Stands in for cuda/ where there is no compiler or runtime library for it.
 #include <vyre/core/error.hpp>
 
+#include "egraph_calls.hpp"
 #include "gpu.hpp"
+#include "graph_calls.hpp"
+#include "induce_calls.hpp"
+#include "prebuilt.hpp"
 
 namespace vyre {
 
@@ -15,4 +19,16 @@ std::optional<any_backend> detail::open_gpu(const backend_options& options) {
               "choose the CPU, or build vyre where nvcc is installed"};
 }
 
+namespace detail {
+
+template <class Calls>
+std::unique_ptr<Calls> calls_if_gpu(const any_backend& /*backend*/) {
+  return nullptr;
+}
+
+template std::unique_ptr<egraph_calls> calls_if_gpu(const any_backend&);
+template std::unique_ptr<graph_calls> calls_if_gpu(const any_backend&);
+template std::unique_ptr<induce_calls> calls_if_gpu(const any_backend&);
+
+}  // namespace detail
 }  // namespace vyre

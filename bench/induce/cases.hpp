@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include <vyre/induce.hpp>
+#include <vyre/runtime/induce.hpp>
 
 #include "harness.hpp"
 #include "induce/scan_relations.hpp"
@@ -56,7 +56,8 @@ trial scoring_trial(const Backend& backend, const task& work, bool scans) {
   const std::uint64_t rules = induce::rule_count(static_cast<std::uint32_t>(relations.size()));
   const auto found = std::make_shared<std::vector<std::vector<std::uint32_t>>>(
       2, std::vector<std::uint32_t>(rules));
-  const std::function<void()> run = [backend, columns, relations, examples, rules, found, scans] {
+  const std::function<void()> run = [backend, prebuilt = any_backend{backend}, columns, relations,
+                                     examples, rules, found, scans] {
     induce::rule_counts counts;
     if (scans) {
       const buffer<induce::pairs<>> on_device = to_device(backend, relations);
@@ -68,8 +69,8 @@ trial scoring_trial(const Backend& backend, const task& work, bool scans) {
       backend.launch({.blocks = rules},
                      scan_relations{on_device, examples[1], counts.negatives.data()});
     } else {
-      const induce::fact_index index{backend, relations};
-      counts = induce::scorer{backend, index}.score(examples[0], examples[1]);
+      const induce::fact_index index = induce::index_facts(prebuilt, relations);
+      counts = induce::score(prebuilt, index, examples[0], examples[1]);
     }
     backend.copy_to_host(counts.positives.view(), found->front());
     backend.copy_to_host(counts.negatives.view(), found->back());
@@ -80,11 +81,10 @@ trial scoring_trial(const Backend& backend, const task& work, bool scans) {
   return {0, run, std::to_string(rules) + " rules, " + peak};
 }
 
-template <class Backend>
-trial mining_trial(const Backend& backend, const task& work) {
+inline trial mining_trial(const any_backend& backend, const task& work) {
   const auto columns = std::make_shared<device_columns>();
   const auto mine = [backend, columns, relations = columns->add(backend, work.relations())] {
-    return to_host(backend, induce::mine(backend, induce::fact_index{backend, relations}));
+    return to_host(backend, induce::mine(backend, induce::index_facts(backend, relations)));
   };
   std::vector<induce::mined_rule> rules;
   const std::string peak = peak_of(backend, [&] { rules = mine(); });

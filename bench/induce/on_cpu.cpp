@@ -1,5 +1,4 @@
 // The rule induction benchmarks on the CPU backend, for a machine without a GPU.
-#include <vyre/backends/cpu_bulk.hpp>
 #include <vyre/backends/cpu_reference.hpp>
 
 #include "induce/cases.hpp"

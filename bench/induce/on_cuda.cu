@@ -1,5 +1,5 @@
 // The rule induction benchmarks on the CUDA backend.
-#include <vyre/backends/cuda/bulk_library.cuh>
+#include <vyre/backends/cuda.cuh>
 
 #include "induce/cases.hpp"
 

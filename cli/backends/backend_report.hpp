@@ -19,7 +19,7 @@ struct backend_report {
 
 template <class Backend>
 backend_report report_on(const Backend& backend) {
-  return {Backend::name, backend.traits(), backend.budget(), backend.peak_bytes(),
+  return {backend.name, backend.traits(), backend.budget(), backend.peak_bytes(),
           backend.telemetry()};
 }
 

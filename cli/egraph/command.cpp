@@ -12,9 +12,8 @@
 #include <vyre/io/read_egraph.hpp>
 #include <vyre/io/read_rewrites.hpp>
 
-#include "backends/choose.hpp"
-#include "egraph/any_egraph.hpp"
 #include "egraph/destination.hpp"
+#include "egraph/held_egraph.hpp"
 #include "egraph/results.hpp"
 #include "egraph/rewrite_warnings.hpp"
 #include "file_errors.hpp"
@@ -79,14 +78,14 @@ class egraph_job {
         out_{&out},
         messages_{&messages},
         destination_{destination_of(request)},
-        graph_{make_on_chosen_backend<any_egraph>(options)} {}
+        graph_{options.open()} {}
 
   void run() {
     read();
     if (destination_) destination_->open();
     try {
       progress_.begin("load", "loading the e-graph");
-      graph_->load(file_.graph);
+      graph_.load(file_.graph);
       const std::string results = compute();
       if (request_->destination != "-") out_->print(results);
       out_->flush();
@@ -97,7 +96,7 @@ class egraph_job {
   }
 
   void print_stats() {
-    const backend_report backend = graph_->report();
+    const backend_report backend = report_on(graph_.backend());
     print_statistics(*messages_, {describe_backend(backend), given_, "plan: " + plan_},
                      progress_.clock(), backend);
   }
@@ -134,11 +133,11 @@ class egraph_job {
     plan_ = "congruence closure";
     progress_.begin("close", "closing the e-graph");
     closure_maps maps;
-    graph_->close(destination_ ? &maps : nullptr);
+    graph_.close(destination_ ? &maps : nullptr);
     write([&] {
-      return io::after_closure(std::move(file_), graph_->fetch(), maps.classes, maps.nodes);
+      return io::after_closure(std::move(file_), graph_.fetch(), maps.classes, maps.nodes);
     });
-    return size_lines(graph_->size());
+    return size_lines(graph_.size());
   }
 
   std::string extract() {
@@ -150,7 +149,7 @@ class egraph_job {
     progress_.begin("extract", "extracting");
     best_terms best;
     try {
-      best = graph_->extract(file_.extraction_costs(), request_->print_best || destination_);
+      best = graph_.extract(file_.extraction_costs(), request_->print_best || destination_);
     } catch (const error& failure) {
       // The reader has checked the costs, so an item can only be a root.
       if (const auto root = failure.item()) refuse_root(*root, failure);
@@ -180,27 +179,25 @@ class egraph_job {
       messages_->print_line(line);
     }
     progress_.begin("saturate", "saturating");
-    const saturation_end end = graph_->saturate(rewrites_, limits);
-    write([&] { return io::serialized_egraph{graph_->fetch(), file_.operators}; });
+    const saturation_end end = graph_.saturate(rewrites_, limits);
+    write([&] { return io::serialized_egraph{graph_.fetch(), file_.operators}; });
     progress_.begin("extract", "extracting");
     return fmt::format("stop\t{}\niterations\t{}\n{}", to_string(end.stop), end.iterations,
-                       size_lines(graph_->size())) +
+                       size_lines(graph_.size())) +
            best_lines(smallest_terms(), file_.operators);
   }
 
   /// An e-graph that has grown to the memory limit may leave no room to extract from it.
   best_terms smallest_terms() {
     try {
-      return graph_->extract({}, /*with_terms=*/true);
+      return graph_.extract({}, /*with_terms=*/true);
     } catch (const error& failure) {
       if (!is_lack_of_memory(failure)) throw;
     }
     plan_ += ", extraction on the CPU for lack of memory";
-    common_options on_host;
-    on_host.threads = threads_;
-    const std::unique_ptr<any_egraph> copy = any_egraph::on_cpu(on_host);
-    copy->load(graph_->fetch());
-    return copy->extract({}, /*with_terms=*/true);
+    held_egraph copy{open_backend({.choice = backend_choice::cpu, .threads = threads_})};
+    copy.load(graph_.fetch());
+    return copy.extract({}, /*with_terms=*/true);
   }
 
   template <class Make>
@@ -217,7 +214,7 @@ class egraph_job {
   console* messages_;
   progress progress_{*messages_};
   std::unique_ptr<egraph_destination> destination_;
-  std::unique_ptr<any_egraph> graph_;
+  held_egraph graph_;
   io::serialized_egraph file_;
   std::vector<egraph::rewrite> rewrites_;
   std::string given_;

@@ -5,7 +5,7 @@
 
 #include <vyre/io/serialized_egraph.hpp>
 
-#include "egraph/any_egraph.hpp"
+#include "egraph/held_egraph.hpp"
 
 namespace vyre::cli {
 

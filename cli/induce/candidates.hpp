@@ -8,7 +8,7 @@
 #include <vyre/io/edge_list.hpp>
 #include <vyre/io/name_table.hpp>
 
-#include "induce/any_inducer.hpp"
+#include "induce/inducer.hpp"
 
 namespace vyre::cli {
 

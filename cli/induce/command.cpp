@@ -12,11 +12,10 @@
 #include <vyre/core/error.hpp>
 #include <vyre/io/read_triples.hpp>
 
-#include "backends/choose.hpp"
 #include "file_errors.hpp"
 #include "host_memory.hpp"
-#include "induce/any_inducer.hpp"
 #include "induce/candidates.hpp"
+#include "induce/inducer.hpp"
 #include "induce/results.hpp"
 #include "memory_errors.hpp"
 #include "progress.hpp"
@@ -63,7 +62,7 @@ class induction_job {
       : path_{std::move(path)},
         table_{std::move(table)},
         messages_{&messages},
-        inducer_{make_on_chosen_backend<any_inducer>(options)} {
+        inducer_{make_inducer(options.open(), options.ranks)} {
     table_.two_threads = options.threads != 1;
     facts_ = read(path_, [&] { return io::read_triples(path_, table_, max_input_bytes()); });
     if (facts_.kinds.empty()) {
@@ -125,7 +124,7 @@ class induction_job {
   }
 
   void print_stats() {
-    const backend_report backend = inducer_->report();
+    const backend_report backend = report_on(inducer_->backend());
     messages_->print_line(describe_backend(backend));
     print_statistics(*messages_, notes_, progress_.clock(), backend);
   }
@@ -185,7 +184,7 @@ class induction_job {
   io::table_options table_;
   console* messages_;
   progress progress_{*messages_};
-  std::unique_ptr<any_inducer> inducer_;
+  std::unique_ptr<inducer> inducer_;
   io::edge_list facts_;
   std::vector<std::string> notes_;
 };

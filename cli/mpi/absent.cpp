@@ -1,9 +1,23 @@
 // Stands for this folder in a build without MPI, where each rank would print the whole answer.
 #include <vyre/core/error.hpp>
 
+#include "mpi/divided.hpp"
 #include "mpi/launch.hpp"
 
 namespace vyre::cli {
+
+bool has_mpi() {
+  return false;
+}
+
+// Never called, since no job has a second rank.
+std::unique_ptr<reach_searcher> make_divided_searcher(const any_backend& /*backend*/) {
+  return nullptr;
+}
+
+std::unique_ptr<inducer> make_divided_inducer(const any_backend& /*backend*/) {
+  return nullptr;
+}
 
 exit_status run_as_rank(std::span<const char* const> /*arguments*/, output& /*out*/,
                         console& /*messages*/) {

@@ -1,4 +1,4 @@
-// `any_inducer` over the job's ranks. Rank 0 gives each all the facts and a share of the examples.
+// The inducer over the job's ranks, on one backend.
 #pragma once
 
 #include <mpi.h>
@@ -8,32 +8,30 @@
 
 #include <vyre/mpi/score.hpp>
 
-#include "induce/backend_inducer.hpp"
+#include "induce/inducer.hpp"
 
 namespace vyre::cli {
 
 template <class Backend>
-class divided_inducer final : public backend_inducer<Backend> {
-  using base = backend_inducer<Backend>;
-
+class divided_inducer final : public inducer {
  public:
-  /// Meets the others, so that a rank without its device is known before a long read.
-  explicit divided_inducer(const Backend& backend) : base{backend} { ranks_.meet(); }
+  explicit divided_inducer(const Backend& backend) : inducer{backend} { ranks_.meet(); }
 
   void index(const host_relations& relations) override {
     host_relations all = relations;
     ranks_.broadcast(all.facts.heads);
     ranks_.broadcast(all.facts.tails);
     ranks_.broadcast(all.offsets);
-    base::index(all);
+    inducer::index(all);
   }
 
  private:
-  induce::rule_counts score(const Backend& backend, const induce::fact_index& facts,
-                            const host_pairs& positives, const host_pairs& negatives) override {
-    const device_pairs own_positives{backend, {deal(positives.heads), deal(positives.tails)}};
-    const device_pairs own_negatives{backend, {deal(negatives.heads), deal(negatives.tails)}};
-    return mpi::score(MPI_COMM_WORLD, backend, facts, own_positives.view(), own_negatives.view());
+  induce::rule_counts score(const induce::fact_index& facts, const host_pairs& positives,
+                            const host_pairs& negatives) override {
+    const device_pairs own_positives{backend(), {deal(positives.heads), deal(positives.tails)}};
+    const device_pairs own_negatives{backend(), {deal(negatives.heads), deal(negatives.tails)}};
+    return mpi::score(MPI_COMM_WORLD, *backend().template target<Backend>(), facts,
+                      own_positives.view(), own_negatives.view());
   }
 
   [[nodiscard]] std::vector<std::uint32_t> deal(std::span<const std::uint32_t> column) const {

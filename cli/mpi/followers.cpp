@@ -1,15 +1,13 @@
 #include <optional>
 
-#include "backends/choose.hpp"
-#include "induce/any_inducer.hpp"
+#include "mpi/divided.hpp"
 #include "mpi/roles.hpp"
-#include "reach/any_searcher.hpp"
 #include "reach/kind_choice.hpp"
 
 namespace vyre::cli {
 
 void follow_reach(const reach_request& request, const common_options& options) {
-  const auto searcher = make_on_chosen_backend<any_searcher>(options);
+  const auto searcher = make_divided_searcher(options.open());
   searcher->build({});
   std::optional<graph::path_query> query;
   if (request.path) query = kind_choice::query_for(*request.path);
@@ -24,9 +22,9 @@ void follow_reach(const reach_request& request, const common_options& options) {
 }
 
 void follow_induce(const common_options& options) {
-  const auto inducer = make_on_chosen_backend<any_inducer>(options);
-  inducer->index({});
-  inducer->rank({}, {}, 1);
+  const auto share = make_divided_inducer(options.open());
+  share->index({});
+  share->rank({}, {}, 1);
 }
 
 }  // namespace vyre::cli

@@ -131,6 +131,10 @@ exit_status play_part(const peers& ranks, std::span<const char* const> arguments
 
 }  // namespace
 
+bool has_mpi() {
+  return true;
+}
+
 exit_status run_as_rank(std::span<const char* const> arguments, output& out, console& messages) {
   const mpi_session session;
   const peers ranks{MPI_COMM_WORLD};

@@ -14,6 +14,9 @@
 
 namespace vyre::cli {
 
+/// Whether the command was built with MPI. A macro would make every file depend on that.
+bool has_mpi();
+
 /// The value of the first of these environment variables that has one.
 inline std::optional<std::string_view> first_set(std::initializer_list<const char*> names) {
   for (const char* name : names) {
@@ -34,11 +37,8 @@ inline bool is_launched_as_rank() {
   if (const auto chosen = first_set({"VYRE_MPI"})) return chosen != "0";
   if (const auto tasks = launched_tasks()) return tasks != "1";
   const auto rank = first_set({"PMIX_RANK", "PMI_RANK"});
-#ifdef VYRE_CLI_MPI
-  return rank.has_value();  // Only MPI can tell whether there are others.
-#else
-  return rank && rank != "0";  // If there are others, they object.
-#endif
+  // With MPI, only it can tell whether there are others. Without, the others object.
+  return rank && (has_mpi() || rank != "0");
 }
 
 /// Open MPI puts a terminal of its own between a process and wherever its output goes.

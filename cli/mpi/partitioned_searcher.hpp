@@ -1,4 +1,4 @@
-// `any_searcher` over the job's ranks. The edges, the sources and the target come from rank 0.
+// The searcher over the job's ranks, on one backend.
 #pragma once
 
 #include <mpi.h>
@@ -9,14 +9,13 @@
 
 #include <vyre/mpi/partitioned_graph.hpp>
 
-#include "reach/any_searcher.hpp"
+#include "reach/searcher.hpp"
 
 namespace vyre::cli {
 
 template <class Backend>
-class partitioned_searcher final : public any_searcher {
+class partitioned_searcher final : public reach_searcher {
  public:
-  /// Meets the others, so that a rank without its device is known before a long read.
   explicit partitioned_searcher(const Backend& backend) : backend_{backend} { ranks_.meet(); }
 
   void build(const host_graph& edges) override {
@@ -46,8 +45,6 @@ class partitioned_searcher final : public any_searcher {
     return graph_->find_path(question.sources, agreed, *question.query,
                              {.max_depth = question.max_depth});
   }
-
-  [[nodiscard]] backend_report report() const override { return report_on(backend_); }
 
  private:
   using layout = graph::layout<std::uint64_t>;

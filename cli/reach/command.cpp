@@ -10,14 +10,13 @@
 #include <vyre/graph/path_query.hpp>
 #include <vyre/io/read_graph.hpp>
 
-#include "backends/choose.hpp"
 #include "file_errors.hpp"
 #include "host_memory.hpp"
 #include "memory_errors.hpp"
 #include "progress.hpp"
-#include "reach/any_searcher.hpp"
 #include "reach/kind_choice.hpp"
 #include "reach/results.hpp"
+#include "reach/searcher.hpp"
 #include "reach/used_nodes.hpp"
 #include "stats.hpp"
 
@@ -53,7 +52,8 @@ class reach_job {
   reach_job(const reach_request& request, const common_options& options, console& messages)
       : request_{&request},
         messages_{&messages},
-        searcher_{make_on_chosen_backend<any_searcher>(options)} {
+        backend_{options.open()},
+        searcher_{make_searcher(backend_, options.ranks)} {
     progress_.begin_reading(*request.graph);
     file_ = read_reach_graph(request, messages);
     size_ = fmt::format("graph: nodes {}, edges {}, kinds {}", file_.nodes, file_.sources.size(),
@@ -96,7 +96,7 @@ class reach_job {
   }
 
   void print_stats() {
-    const backend_report backend = searcher_->report();
+    const backend_report backend = report_on(backend_);
     print_statistics(*messages_, {describe_backend(backend), size_, plan_}, progress_.clock(),
                      backend);
   }
@@ -116,7 +116,8 @@ class reach_job {
   const reach_request* request_;
   console* messages_;
   progress progress_{*messages_};
-  std::unique_ptr<any_searcher> searcher_;
+  any_backend backend_;
+  std::unique_ptr<reach_searcher> searcher_;
   io::edge_list file_;
   std::string size_;
   std::string plan_;

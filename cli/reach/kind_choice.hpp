@@ -11,8 +11,8 @@
 #include <vyre/graph/path_query.hpp>
 #include <vyre/io/edge_list.hpp>
 
-#include "reach/any_searcher.hpp"
 #include "reach/command.hpp"
+#include "reach/searcher.hpp"
 
 namespace vyre::cli {
 

@@ -44,7 +44,7 @@ template <backend Backend>
 }
 
 /// Node n is row n, and there are no roots. It takes no device memory.
-template <backend Backend>
+template <backend_handle Backend>
 [[nodiscard]] host_egraph fetch_egraph(const Backend& backend, const egraph::image_view& image) {
   host_egraph graph;
   graph.class_count = image.class_count();

@@ -1,5 +1,4 @@
-// A graph and its searcher on whichever backend was chosen at run time, with host memory on both
-// sides. It keeps the costly instantiations, one file a backend, apart from the rest.
+// A graph and its searcher, in one process or over several ranks, with host memory on both sides.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +10,6 @@
 #include <vyre/graph/path_query.hpp>
 #include <vyre/graph/view.hpp>
 
-#include "backends/backend_report.hpp"
 #include "common_options.hpp"
 
 namespace vyre::cli {
@@ -31,16 +29,12 @@ struct reach_question {
   std::uint32_t max_depth = graph::unreached;
 };
 
-class any_searcher {
+class reach_searcher {
  public:
-  // For `make_on_chosen_backend`.
-  static std::unique_ptr<any_searcher> on_cpu(const common_options& options);
-  static std::unique_ptr<any_searcher> on_cuda(const common_options& options);
-
-  any_searcher() = default;
-  any_searcher(const any_searcher&) = delete;
-  any_searcher& operator=(const any_searcher&) = delete;
-  virtual ~any_searcher() = default;
+  reach_searcher() = default;
+  reach_searcher(const reach_searcher&) = delete;
+  reach_searcher& operator=(const reach_searcher&) = delete;
+  virtual ~reach_searcher() = default;
 
   /// Before any search.
   virtual void build(const host_graph& edges) = 0;
@@ -51,8 +45,8 @@ class any_searcher {
 
   virtual std::optional<std::vector<graph::hop>> find_path(const reach_question& question,
                                                            graph::node_id target) = 0;
-
-  [[nodiscard]] virtual backend_report report() const = 0;
 };
+
+std::unique_ptr<reach_searcher> make_searcher(const any_backend& backend, int ranks);
 
 }  // namespace vyre::cli

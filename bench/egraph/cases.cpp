@@ -1,6 +1,4 @@
 // The e-graph benchmarks, on any backend. Each checks its result before it is timed.
-#pragma once
-
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
@@ -11,36 +9,39 @@
 #include <utility>
 #include <vector>
 
-#include <vyre/egraph/close.hpp>
-#include <vyre/egraph/extract.hpp>
-#include <vyre/egraph/saturate.hpp>
 #include <vyre/io/read_rewrites.hpp>
+#include <vyre/runtime.hpp>
 
 #include "egraph/closures.hpp"
 #include "egraph/hash_cons.hpp"
 #include "harness.hpp"
 
 namespace vyre::bench::egraphs {
+namespace {
 
-inline constexpr std::uint64_t full_bytes = std::uint64_t{1} << 30U;
+constexpr std::uint64_t full_bytes = std::uint64_t{1} << 30U;
 
-inline std::uint32_t shrunk(std::uint64_t size) {
+std::uint32_t shrunk(std::uint64_t size) {
   return static_cast<std::uint32_t>(
       std::max<std::uint64_t>(size * std::min(input_bytes(), full_bytes) / full_bytes, 2));
 }
 
-inline void require_result(bool holds, const std::string& what) {
+void require_result(bool holds, const std::string& what) {
   if (!holds) throw std::runtime_error{"wrong result: " + what};
 }
 
-inline std::string size_label(const egraph::image_view& graph) {
+std::string size_label(const egraph::image_view& graph) {
   return std::to_string(graph.class_count()) + " classes, " + std::to_string(graph.rows()) +
          " nodes";
 }
 
-template <class Backend>
-trial close_trial(const closure_work& work) {
-  const Backend backend;
+/// A new one for each case, with its own pool and peak.
+any_backend fresh_backend(backend_choice choice) {
+  return open_backend({.choice = choice, .budget = unlimited});
+}
+
+trial close_trial(backend_choice choice, const closure_work& work) {
+  const any_backend backend = fresh_backend(choice);
   const auto graph = std::make_shared<egraph::image>(io::load_egraph(backend, work.graph).graph);
   const auto unions = std::make_shared<buffer<egraph::class_pair>>(to_device(backend, work.unions));
   const auto close = [=] {
@@ -57,7 +58,7 @@ trial close_trial(const closure_work& work) {
 }
 
 /// The check is that the second copy ends up in the classes of the first.
-inline trial hash_cons_trial(closure_work twins) {
+trial hash_cons_trial(closure_work twins) {
   const auto work = std::make_shared<closure_work>(std::move(twins));
   const auto ids = std::make_shared<std::vector<class_id>>(hash_cons(*work));
   const auto middle = ids->begin() + work->graph.nodes() / 2;
@@ -73,7 +74,7 @@ struct saturation_work {
   std::uint64_t nodes;
 };
 
-inline saturation_work sum_of(unsigned variables) {
+saturation_work sum_of(unsigned variables) {
   std::string term = "x1";
   std::uint64_t threes = 3;
   for (unsigned next = 2; next <= variables; ++next, threes *= 3)
@@ -84,16 +85,16 @@ inline saturation_work sum_of(unsigned variables) {
 }
 
 /// Each further variable makes about four times the matches.
-inline unsigned shrunk_variables(unsigned variables) {
+unsigned shrunk_variables(unsigned variables) {
   for (std::uint64_t bytes = input_bytes(); bytes < full_bytes && variables > 2; bytes *= 4)
     --variables;
   return variables;
 }
 
-template <class Backend>
 struct saturation_case {
-  explicit saturation_case(saturation_work given)
-      : work{std::move(given)},
+  saturation_case(backend_choice choice, saturation_work given)
+      : backend{fresh_backend(choice)},
+        work{std::move(given)},
         rewrites{io::parse_rewrites(work.rewrites, "rewrites", operators)},
         terms{io::parse_terms(work.terms, "terms", operators)},
         graph{io::load_egraph(backend, terms).graph} {}
@@ -112,7 +113,7 @@ struct saturation_case {
     return result;
   }
 
-  Backend backend;
+  any_backend backend;
   saturation_work work;
   io::name_table operators;
   std::vector<egraph::rewrite> rewrites;
@@ -120,17 +121,15 @@ struct saturation_case {
   egraph::image graph;
 };
 
-template <class Backend>
-trial saturate_trial(saturation_work work) {
-  const auto made = std::make_shared<saturation_case<Backend>>(std::move(work));
+trial saturate_trial(backend_choice choice, saturation_work work) {
+  const auto made = std::make_shared<saturation_case>(choice, std::move(work));
   const std::string sizes = size_label(made->run().graph.view());
   return {0, [made] { static_cast<void>(made->run()); },
           sizes + ", peak " + std::to_string(made->backend.peak_bytes()) + " bytes"};
 }
 
 /// The root's cheapest term has `nodes` nodes, each in a class of its own.
-template <class Backend>
-trial extract_trial(const Backend& backend, egraph::image given, class_id root,
+trial extract_trial(const any_backend& backend, egraph::image given, class_id root,
                     std::uint32_t nodes) {
   const auto graph = std::make_shared<egraph::image>(std::move(given));
   const auto roots = std::make_shared<buffer<class_id>>(to_device(backend, span{&root, 1}));
@@ -141,41 +140,37 @@ trial extract_trial(const Backend& backend, egraph::image given, class_id root,
   return {0, extract, size_label(graph->view())};
 }
 
-template <class Backend>
-trial extract_sum_trial(unsigned variables) {
-  const saturation_case<Backend> made{sum_of(variables)};
+trial extract_sum_trial(backend_choice choice, unsigned variables) {
+  const saturation_case made{choice, sum_of(variables)};
   egraph::saturation_result result = made.run();
   const class_id root = to_host(made.backend, result.class_map)[made.terms.roots[0]];
   return extract_trial(made.backend, std::move(result.graph), root, 2 * variables - 1);
 }
 
 /// Class n is f(n - 1), or at a higher cost g(n - 2, 0, 0).
-template <class Backend>
-trial extract_deep_trial(std::uint32_t depth) {
+trial extract_deep_trial(backend_choice choice, std::uint32_t depth) {
   io::host_egraph chain;
   add_node(chain, 0, 0);
   for (class_id id = 1; id < depth; ++id) {
     add_node(chain, id, 1, {id - 1});
     if (id > 1) add_node(chain, id, 2, {id - 2, 0, 0});
   }
-  const Backend backend;
+  const any_backend backend = fresh_backend(choice);
   return extract_trial(backend, io::load_egraph(backend, chain).graph, depth - 1, depth);
 }
 
 /// One class has `width` leaves, and the other as many uses of it.
-template <class Backend>
-trial extract_wide_trial(std::uint32_t width) {
+trial extract_wide_trial(backend_choice choice, std::uint32_t width) {
   io::host_egraph wide;
   for (egraph::operator_id op = 0; op < width; ++op) {
     add_node(wide, 0, op);
     add_node(wide, 1, op, {0});
   }
-  const Backend backend;
+  const any_backend backend = fresh_backend(choice);
   return extract_trial(backend, io::load_egraph(backend, wide).graph, 1, 2);
 }
 
-template <class Backend>
-void add_cases(const std::string& backend_name) {
+void add_cases(backend_choice choice, const std::string& backend_name) {
   const auto add = [&](const std::string& name, const std::function<trial()>& prepare) {
     add_benchmark("egraph/" + name + "/" + backend_name, prepare);
   };
@@ -186,28 +181,37 @@ void add_cases(const std::string& backend_name) {
   };
   if (root != nullptr && is_full) {
     add("saturate-sum11", [=] {
-      return saturate_trial<Backend>(
-          {file("sum.rewrites"), file("sum11.terms"), unlimited, 2047, 173063});
+      return saturate_trial(choice,
+                            {file("sum.rewrites"), file("sum11.terms"), unlimited, 2047, 173063});
     });
   } else {
-    add("saturate-generated", [] { return saturate_trial<Backend>(sum_of(shrunk_variables(11))); });
+    add("saturate-generated", [=] { return saturate_trial(choice, sum_of(shrunk_variables(11))); });
   }
   if (root != nullptr) {
     add("saturate-math", [=] {
-      return saturate_trial<Backend>({file("math.rewrites"), file("math.terms"), is_full ? 11U : 8U,
-                                      is_full ? 443832U : 3576U, is_full ? 1047896U : 8113U});
+      return saturate_trial(choice, {file("math.rewrites"), file("math.terms"), is_full ? 11U : 8U,
+                                     is_full ? 443832U : 3576U, is_full ? 1047896U : 8113U});
     });
   }
-  add("saturate-sum14", [] { return saturate_trial<Backend>(sum_of(shrunk_variables(14))); });
+  add("saturate-sum14", [=] { return saturate_trial(choice, sum_of(shrunk_variables(14))); });
 
   const auto dags = [] { return twin_dags(32, shrunk(1U << 18U)); };
-  add("close-16m", [=] { return close_trial<Backend>(dags()); });
+  add("close-16m", [=] { return close_trial(choice, dags()); });
   add_benchmark("egraph/close-16m/hash_consing", [=] { return hash_cons_trial(dags()); });
-  add("close-identical1m", [] { return close_trial<Backend>(identical_rows(shrunk(1000000))); });
-  add("close-chains100k", [] { return close_trial<Backend>(twin_dags(shrunk(100000), 1)); });
-  add("extract-sum13", [] { return extract_sum_trial<Backend>(shrunk_variables(13)); });
-  add("extract-deep100k", [] { return extract_deep_trial<Backend>(shrunk(100000)); });
-  add("extract-wide1m", [] { return extract_wide_trial<Backend>(shrunk(1000000)); });
+  add("close-identical1m", [=] { return close_trial(choice, identical_rows(shrunk(1000000))); });
+  add("close-chains100k", [=] { return close_trial(choice, twin_dags(shrunk(100000), 1)); });
+  add("extract-sum13", [=] { return extract_sum_trial(choice, shrunk_variables(13)); });
+  add("extract-deep100k", [=] { return extract_deep_trial(choice, shrunk(100000)); });
+  add("extract-wide1m", [=] { return extract_wide_trial(choice, shrunk(1000000)); });
 }
 
+}  // namespace
 }  // namespace vyre::bench::egraphs
+
+void vyre::bench::add_cpu_egraph_benchmarks() {
+  egraphs::add_cases(backend_choice::cpu, "cpu");
+}
+
+void vyre::bench::add_cuda_egraph_benchmarks() {
+  egraphs::add_cases(backend_choice::cuda, "cuda");
+}

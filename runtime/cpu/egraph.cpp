@@ -1,0 +1,9 @@
+// E-graphs on the CPU backend.
+#include "cpu/prebuilt_cpu.hpp"
+#include "egraph_calls.hpp"
+
+namespace vyre::detail {
+
+template std::unique_ptr<egraph_calls> calls_if_cpu(const any_backend&);
+
+}  // namespace vyre::detail

@@ -1,0 +1,9 @@
+// Graphs on the CPU backend.
+#include "cpu/prebuilt_cpu.hpp"
+#include "graph_calls.hpp"
+
+namespace vyre::detail {
+
+template std::unique_ptr<graph_calls> calls_if_cpu(const any_backend&);
+
+}  // namespace vyre::detail

@@ -1,0 +1,9 @@
+// Graphs on the CUDA backend.
+#include "cuda/prebuilt_cuda.cuh"
+#include "graph_calls.hpp"
+
+namespace vyre::detail {
+
+template std::unique_ptr<graph_calls> calls_if_gpu(const any_backend&);
+
+}  // namespace vyre::detail
