@@ -7,13 +7,12 @@ from __future__ import annotations
 
 import csv
 import math
-import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
 from egraph_harness import EgraphTest
-from harness import ALL_SKIPPED, main
+from harness import data_folder, main
 
 
 class Expected(EgraphTest):
@@ -64,10 +63,7 @@ def check_row(row: dict[str, str]) -> Callable[[Expected], None]:
 
 
 if __name__ == "__main__":
-    if not (data := os.environ.get("VYRE_DATA_DIR")):
-        print("Skipped: VYRE_DATA_DIR is not set")
-        sys.exit(ALL_SKIPPED)
-    Expected.data = Path(data).resolve() / "egraph"
+    Expected.data = data_folder("egraph")
     with (Expected.data / "expected.tsv").open(encoding="utf-8") as table:
         rows = list(csv.DictReader(table, delimiter="\t"))
     if not rows:

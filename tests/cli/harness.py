@@ -26,6 +26,17 @@ def zstd_frame(data: bytes) -> bytes:
     return b"\x28\xb5\x2f\xfd\x00\x38" + struct.pack("<I", len(data) << 3 | 1)[:3] + data
 
 
+def data_folder(part: str) -> Path:
+    """$VYRE_DATA_DIR/part. Without it the program is skipped, or fails under VYRE_REQUIRE_DATA=1."""
+    root = os.environ.get("VYRE_DATA_DIR")
+    if root and (folder := Path(root).resolve() / part).is_dir():
+        return folder
+    if os.environ.get("VYRE_REQUIRE_DATA") == "1":
+        sys.exit(f"VYRE_DATA_DIR does not hold {part}/, and VYRE_REQUIRE_DATA is 1")
+    print(f"Skipped: VYRE_DATA_DIR does not hold {part}/")
+    sys.exit(ALL_SKIPPED)
+
+
 class CommandTest(unittest.TestCase):
     binary: ClassVar[str]
     backend: ClassVar[str]

@@ -6,13 +6,12 @@ VYRE_DATA_DIR names the folder that holds rules/. `-k umls` runs only the tests 
 from __future__ import annotations
 
 import csv
-import os
 import shutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from harness import ALL_SKIPPED, main
+from harness import data_folder, main
 from induce_harness import InductionTest, measures_in, mined_by_sets
 
 
@@ -59,10 +58,7 @@ def check_task(task: str, rows: list[dict[str, str]]) -> Callable[[Expected], No
 
 
 if __name__ == "__main__":
-    if not (data := os.environ.get("VYRE_DATA_DIR")):
-        print("Skipped: VYRE_DATA_DIR is not set")
-        sys.exit(ALL_SKIPPED)
-    Expected.data = Path(data).resolve() / "rules"
+    Expected.data = data_folder("rules")
     tasks: dict[str, list[dict[str, str]]] = {}
     with (Expected.data / "expected.tsv").open(encoding="utf-8") as table:
         for each in csv.DictReader(table, delimiter="\t"):

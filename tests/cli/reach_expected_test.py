@@ -6,12 +6,11 @@ VYRE_DATA_DIR names the folder that holds graph/. `-k pizza` runs only the rows 
 from __future__ import annotations
 
 import csv
-import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from harness import ALL_SKIPPED, CommandTest, main
+from harness import CommandTest, data_folder, main
 
 COLUMNS = {"pizza.txt": "from,kind,to"}
 
@@ -36,10 +35,7 @@ def check_row(folder: Path, row: dict[str, str]) -> Callable[[Expected], None]:
 
 
 if __name__ == "__main__":
-    if not (data := os.environ.get("VYRE_DATA_DIR")):
-        print("Skipped: VYRE_DATA_DIR is not set")
-        sys.exit(ALL_SKIPPED)
-    graphs = Path(data).resolve() / "graph"
+    graphs = data_folder("graph")
     with (graphs / "expected.tsv").open(encoding="utf-8") as table:
         rows = list(csv.DictReader(table, delimiter="\t"))
     if not rows:

@@ -7,13 +7,12 @@ from __future__ import annotations
 
 import csv
 import hashlib
-import os
 import sys
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-from harness import ALL_SKIPPED, CommandTest, main
+from harness import CommandTest, data_folder, main
 
 
 class Expected(CommandTest):
@@ -49,8 +48,5 @@ def add_rows(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    if not (data := os.environ.get("VYRE_DATA_DIR")):
-        print("Skipped: VYRE_DATA_DIR is not set")
-        sys.exit(ALL_SKIPPED)
-    add_rows(Path(data).resolve() / "scan")
+    add_rows(data_folder("scan"))
     main()

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdlib>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -10,14 +9,13 @@
 
 #include <vyre/scan/program.hpp>
 
+#include "support/data.hpp"
+
 namespace vyre::test {
 
 /// `$VYRE_DATA_DIR/scan`, if there is one.
 inline std::optional<std::filesystem::path> scan_data_directory() {
-  const char* root = std::getenv("VYRE_DATA_DIR");
-  if (root == nullptr) return std::nullopt;
-  const std::filesystem::path directory = std::filesystem::path{root} / "scan";
-  return std::filesystem::is_directory(directory) ? std::optional{directory} : std::nullopt;
+  return data_directory("scan");
 }
 
 struct conformance_case {
