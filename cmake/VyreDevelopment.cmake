@@ -51,8 +51,8 @@ function(vyre_compile_as_library target)
     target_link_libraries(${target} PRIVATE "$<BUILD_INTERFACE:vyre_development>")
   endif()
   if(VYRE_HIP)
-    # hipcc reads every file as HIP.
-    target_link_libraries(${target} PRIVATE "$<BUILD_INTERFACE:vyre::hip>")
+    # hipcc would read these files as HIP, and once more for each device.
+    target_compile_options(${target} PRIVATE -xc++ -Wno-unused-command-line-argument)
   endif()
 endfunction()
 

@@ -38,3 +38,32 @@ expect_architectures("NVIDIA-SMI has failed (no driver).\n" "80-real;90")
 expect_architectures("9.0\n9.0\n" "90")
 expect_architectures("7.0\n7.5\n8.6\n" "75;86")
 expect_architectures("12.0\n" "80-real;90") # Newer than the toolkit.
+
+# Calls NAME with a variable for its result and the other arguments, in which a comma makes a list.
+function(expect_result expected name first second)
+  string(REPLACE "," ";" first "${first}")
+  string(REPLACE "," ";" second "${second}")
+  cmake_language(CALL ${name} result "${first}" "${second}")
+  if(NOT result STREQUAL expected)
+    message(SEND_ERROR "${name}('${first}', '${second}') gave '${result}', not '${expected}'")
+  endif()
+endfunction()
+
+expect_result("80-real;90" vyre_usable_architectures 52,80-real 90,90)
+expect_result(native vyre_usable_architectures 75 native)
+expect_result(75 vyre_usable_architectures 52 OFF)
+
+expect_result(ON vyre_code_serves 80-real,90 80,86,90)
+expect_result(ON vyre_code_serves 80-real 89-real)
+expect_result(OFF vyre_code_serves 80-real 80) # Nothing for later GPUs.
+expect_result(OFF vyre_code_serves 80-real,120 80)
+expect_result(OFF vyre_code_serves 86 80)
+expect_result(OFF vyre_code_serves 80-real,90 75)
+expect_result(OFF vyre_code_serves 90 100)
+expect_result(OFF vyre_code_serves 90 native)
+expect_result(OFF vyre_code_serves "" 90)
+
+expect_result(ON vyre_toolkit_links 12.10.1 12.4.131)
+expect_result(OFF vyre_toolkit_links 12.4.131 12.6.20)
+expect_result(OFF vyre_toolkit_links 13.0.88 12.6.20)
+expect_result(OFF vyre_toolkit_links 13.0.88 "")
