@@ -14,7 +14,7 @@ if(TARGET vyre::cuda AND TARGET vyre::cpu_lanes)
     set(mpi "")
     set(flags ${vyre_mpi_flags})
   endif()
-  foreach(folder IN ITEMS . backends/cpu_reference backends/gpu backends/cuda)
+  foreach(folder IN ITEMS . backends/cpu_reference backends/gpu backends/cuda runtime)
     list(APPEND flags "-I${PROJECT_SOURCE_DIR}/${folder}/include")
   endforeach()
   # A block declares results that it leaves to the reader.

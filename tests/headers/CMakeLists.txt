@@ -1,5 +1,6 @@
 # The target `headers` reads each public header alone, with each compiler that can read it, and fails
-# on a warning. Only the front ends run: with nothing called, there is no code to generate.
+# on a warning. Only the front ends run: with nothing called, there is no code to generate. nvcc, which
+# is slow and preprocesses with g++, reads in one file all those that g++ has read alone.
 
 find_program(VYRE_GCC g++)
 find_program(VYRE_CLANG NAMES clang++-22 clang++)
@@ -10,9 +11,9 @@ if(NOT (VYRE_GCC AND VYRE_CLANG AND VYRE_HIPCC AND TARGET vyre::cuda))
 endif()
 
 set(root "${PROJECT_SOURCE_DIR}")
-file(GLOB backend_folders "${root}/backends/*/include")
+file(GLOB backend_folders "${root}/backends/*/include" "${root}/runtime/include")
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${root}/include/*.hpp" "${root}/backends/*.hpp"
-     "${root}/backends/*.cuh")
+     "${root}/backends/*.cuh" "${root}/runtime/include/*.hpp")
 list(TRANSFORM backend_folders PREPEND -I)
 set(common -std=c++20 "-I${root}/include" ${backend_folders})
 
@@ -29,7 +30,26 @@ endforeach()
 set(read_hipcc "${VYRE_HIPCC}" ${strict} --offload-arch=gfx90a --cuda-device-only
                -Wno-unused-command-line-argument -isystem "${root}/backends/hip/clang15" -x hip)
 
+# Adds to `stamps` a reading of TEXT, with the other arguments as flags.
+function(vyre_add_reading name reader text)
+  set(stem "${CMAKE_CURRENT_BINARY_DIR}/${name}.${reader}")
+  file(CONFIGURE OUTPUT "${stem}.cpp" CONTENT "${text}")
+  set(output "")
+  if(reader STREQUAL "nvcc")
+    set(output -o "${stem}.ptx")
+  endif()
+  add_custom_command(
+    OUTPUT "${stem}.passed"
+    COMMAND ${read_${reader}} ${ARGN} "${stem}.cpp" ${output}
+    COMMAND "${CMAKE_COMMAND}" -E touch "${stem}.passed"
+    DEPENDS ${headers}
+    COMMENT "Reading ${name} with ${reader}"
+    COMMAND_EXPAND_LISTS VERBATIM)
+  set(stamps ${stamps} "${stem}.passed" PARENT_SCOPE)
+endfunction()
+
 set(stamps "")
+set(portable "")
 foreach(header IN LISTS headers)
   file(RELATIVE_PATH path "${root}" "${header}")
   # A header is internal if it opens namespaces, and all of them are in `detail`.
@@ -40,7 +60,7 @@ foreach(header IN LISTS headers)
     continue()
   endif()
 
-  set(readers gcc clang nvcc)
+  set(readers gcc clang)
   set(flags ${common})
   if(path MATCHES "^backends/cuda/")
     set(readers clang_cuda nvcc)
@@ -55,25 +75,17 @@ foreach(header IN LISTS headers)
     list(APPEND flags ${vyre_mpi_flags})
   endif()
 
+  set(text "#include \"${header}\"\n")
+  if("gcc" IN_LIST readers)
+    string(APPEND portable "${text}")
+  endif()
   foreach(reader IN LISTS readers)
-    set(stem "${CMAKE_CURRENT_BINARY_DIR}/${path}.${reader}")
     set(runtime "")
     if(reader STREQUAL "hipcc" AND path MATCHES "^backends/gpu/")
       set(runtime "#include <hip/hip_runtime.h>\n") # A CUDA compiler includes its own unasked.
     endif()
-    file(CONFIGURE OUTPUT "${stem}.cpp" CONTENT "${runtime}#include \"${header}\"\n")
-    set(output "")
-    if(reader STREQUAL "nvcc")
-      set(output -o "${stem}.ptx")
-    endif()
-    add_custom_command(
-      OUTPUT "${stem}.passed"
-      COMMAND ${read_${reader}} ${flags} "${stem}.cpp" ${output}
-      COMMAND "${CMAKE_COMMAND}" -E touch "${stem}.passed"
-      DEPENDS ${headers}
-      COMMENT "Reading ${path} alone with ${reader}"
-      COMMAND_EXPAND_LISTS VERBATIM)
-    list(APPEND stamps "${stem}.passed")
+    vyre_add_reading("${path}" ${reader} "${runtime}${text}" ${flags})
   endforeach()
 endforeach()
+vyre_add_reading(portable nvcc "${portable}" ${common} ${vyre_mpi_flags})
 add_custom_target(headers DEPENDS ${stamps})
