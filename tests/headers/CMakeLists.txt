@@ -1,3 +1,8 @@
+find_package(Python3 3.9 COMPONENTS Interpreter)
+if(Python3_FOUND)
+  add_test(NAME layers COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/check_layers.py")
+endif()
+
 # The target `headers` reads each public header alone, with each compiler that can read it, and fails
 # on a warning. Only the front ends run: with nothing called, there is no code to generate. nvcc, which
 # is slow and preprocesses with g++, reads in one file all those that g++ has read alone.
