@@ -2,6 +2,7 @@
 // are slow to compile, so each backend supplies them in a header of its own, such as cpu_bulk.hpp.
 #pragma once
 
+#include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -19,6 +20,11 @@ namespace detail {
 /// The unchecked primitives. If it is incomplete, the backend's bulk header was not included.
 template <class Backend>
 class bulk_library;
+
+/// The `key_bits` of a sort whose keys are at most `most`.
+constexpr unsigned key_bits_for(std::uint64_t most) {
+  return static_cast<unsigned>(std::bit_width(most | 1U));
+}
 
 struct wrapping_sum {
   template <class T>

@@ -2,7 +2,6 @@
 // file that does it also includes its backend's bulk header.
 #pragma once
 
-#include <bit>
 #include <cmath>
 #include <concepts>
 #include <cstdint>
@@ -57,8 +56,7 @@ extraction extract_priced(const Backend& backend, const image_view& graph,
 
   buffer<std::uint64_t> sorted_keys{backend, classes};
   buffer<class_id> sorted{backend, classes};
-  primitives.sort_by_key(keys, ids, sorted_keys.view(), sorted.view(),
-                         static_cast<unsigned>(std::bit_width(classes)));
+  primitives.sort_by_key(keys, ids, sorted_keys.view(), sorted.view(), key_bits_for(classes));
   result.dag = {backend, found.sum};
   backend.copy_on_device(sorted.view().first(found.sum), result.dag.view());
 

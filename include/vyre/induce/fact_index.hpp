@@ -2,7 +2,6 @@
 // sorts, so the file that does it also includes its backend's bulk header.
 #pragma once
 
-#include <bit>
 #include <concepts>
 #include <cstdint>
 #include <iterator>
@@ -146,8 +145,8 @@ class fact_index {
   template <class Backend>
   void build(const Backend& backend, const buffer<std::uint32_t>& atoms) {
     using detail::for_each_index;
-    const auto entity_bits = static_cast<unsigned>(std::bit_width(edges_ | 1U));
-    const auto atom_bits = static_cast<unsigned>(std::bit_width(2 * relations_));
+    const unsigned entity_bits = detail::key_bits_for(edges_);
+    const unsigned atom_bits = detail::key_bits_for(2 * relations_);
     slots_ = {backend, detail::hash_index::size_for(edges_)};
     arrays_ = {backend, array_count * (edges_ + 1)};
     totals_ = {backend, 1};

@@ -2,7 +2,6 @@
 // to it. New rows are numbered by the first match that makes each, whichever thread got there.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <utility>
 
@@ -192,8 +191,7 @@ class growth {
     buffer<std::uint32_t> indices{backend_, count};
     for_each_index(backend_, count, prepare_keys{keys_.data(), end_key, indices.data()});
     primitives_.sort_by_key(keys_.view().first(count), indices, sorted.keys.view(),
-                            sorted.indices.view(),
-                            static_cast<unsigned>(std::bit_width(end_key | 1U)));
+                            sorted.indices.view(), key_bits_for(end_key));
     return sorted;
   }
 

@@ -2,7 +2,6 @@
 // size. Whatever that size, the last level's candidates come in one order.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <vector>
 
@@ -155,7 +154,7 @@ class join {
         backend, graph.rows(),
         write_join_keys{graph, tables_.order, keys_.data(), operators.data(), rows.data()});
     primitives.sort_by_key(operators, rows, sorted.view(), by_operator_.view(),
-                           static_cast<unsigned>(std::bit_width(graph.operator_count | 1U)));
+                           key_bits_for(graph.operator_count));
   }
 
   [[nodiscard]] const join_tables& tables() const { return tables_; }

@@ -64,7 +64,7 @@ template <class Backend>
 numbered_edges sort_by_kind(const Backend& backend, bulk<Backend>& primitives,
                             const numbered_edges& edges, unsigned kind_bits) {
   numbered_edges sorted{backend, edges.nodes, edges.kinds.size(), true};
-  const unsigned bits = bits_for(kind_bits);
+  const unsigned bits = key_bits_for(kind_bits - 1);
   primitives.sort_by_key(edges.kinds, edges.sources, sorted.kinds.view(), sorted.sources.view(),
                          bits);
   primitives.sort_by_key(edges.kinds, edges.targets, sorted.kinds.view(), sorted.targets.view(),

@@ -2,7 +2,6 @@
 // separate columns, so nothing is packed or gathered, and the default layout instantiates one sort.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <utility>
 
@@ -49,16 +48,11 @@ struct edge_columns {
   [[nodiscard]] edge_list<Layout> view() const { return {nodes, sources, targets, kinds}; }
 };
 
-/// The bits that hold every number below `count`; at least one.
-inline unsigned bits_for(std::uint64_t count) {
-  return count <= 2 ? 1 : static_cast<unsigned>(std::bit_width(count - 1));
-}
-
 /// Turns each edge round, and sorts the edges by their new source. Ties keep their order.
 template <class Backend, class Layout>
 edge_columns<Layout> transpose(const Backend& backend, bulk<Backend>& primitives,
                                const edge_list<Layout>& edges) {
-  const unsigned bits = bits_for(edges.nodes);
+  const unsigned bits = key_bits_for(max<std::uint64_t>(edges.nodes, 1) - 1);
   edge_columns<Layout> turned{backend, edges.nodes, edges.targets.size(), !edges.kinds.empty()};
   primitives.sort_by_key(edges.targets, edges.sources, turned.sources.view(), turned.targets.view(),
                          bits);

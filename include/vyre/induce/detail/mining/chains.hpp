@@ -4,7 +4,6 @@
 // of a run, if it is a hub's, is counted whole, and the other steps' ends are looked up in it.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -293,9 +292,8 @@ class chain_counter {
       const work_wave wave =
           next_wave({counted_.index.group_edges, std::uint64_t{totals.groups} + 1},
                     first_steps.data(), group, bytes / bytes_for_step);
-      count_wave(
-          {counted_, group, wave.end, static_cast<unsigned>(std::bit_width(counted_.code.atoms))},
-          wave, first_steps.data(), bytes / bytes_for_end);
+      count_wave({counted_, group, wave.end, key_bits_for(counted_.code.atoms)}, wave,
+                 first_steps.data(), bytes / bytes_for_end);
       group = wave.end;
     }
   }
@@ -324,8 +322,7 @@ class chain_counter {
     for_each_index(backend_, steps,
                    write_steps{list, wave, first_steps, first_ends.data(), runs_before.data()});
     primitives_.sort_by_key(first_ends.view().first(steps), runs_before.view().first(steps),
-                            keys.view(), second_groups.view(),
-                            static_cast<unsigned>(std::bit_width(list.unwanted())));
+                            keys.view(), second_groups.view(), key_bits_for(list.unwanted()));
     for_each_index(backend_, steps + 1, flag_runs{keys, nullptr, runs_before.data()});
     primitives_.exclusive_scan(runs_before, runs_before.view());
 

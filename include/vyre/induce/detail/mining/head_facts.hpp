@@ -2,7 +2,6 @@
 // facts less those that lead from an entity to itself.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -41,7 +40,7 @@ struct head_facts {
     buffer<std::uint32_t> unsorted{backend, edge_count};
     for_each_index(backend, edge_count, write_atom_keys{index, atoms.data(), unsorted.data()});
     primitives.sort_by_key(atoms, unsorted, sorted.view(), edges.view(),
-                           static_cast<unsigned>(std::bit_width(2 * index.relations)));
+                           key_bits_for(2 * index.relations));
     write_ranks(backend, ranks<std::uint64_t>{sorted, offsets.size(), 0}, offsets.data());
   }
 };

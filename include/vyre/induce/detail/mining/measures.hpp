@@ -2,7 +2,6 @@
 // that those give.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 
 #include <vyre/core/bulk.hpp>
@@ -87,7 +86,7 @@ struct request_table {
                    write_requests{index, counted.code, keys.data(), subjects.data(),
                                   requests.data(), bodies.data(), unsorted.data()});
     primitives.sort_by_key(bodies, unsorted, sorted.view(), rules.view(),
-                           static_cast<unsigned>(std::bit_width(counted.code.count())));
+                           key_bits_for(counted.code.count()));
     if (counted.code.count() > bodies_per_item * (totals.edges + keys.size())) return;
     rule_offsets = {backend, std::uint64_t{counted.code.count()} + 1};
     counted.rule_offsets = rule_offsets.data();

@@ -2,7 +2,6 @@
 // of every rule. Heads go in waves, and only the rules with enough support are kept.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <vector>
 
@@ -81,7 +80,7 @@ class support_counter {
     candidate_list sorted{{backend_, size_}, {backend_, size_}};
     primitives_.sort_by_key(listed_.keys.view().first(size_), listed_.supports.view().first(size_),
                             sorted.keys.view(), sorted.supports.view(),
-                            bits_of(std::uint64_t{index_.relations} * code_.count()));
+                            key_bits_for(std::uint64_t{index_.relations} * code_.count()));
     return sorted;
   }
 
@@ -89,10 +88,6 @@ class support_counter {
   using witness_coverage = coverage<Policy, witness_list>;
 
   static constexpr std::uint64_t bytes_for_witness = 40;
-
-  static unsigned bits_of(std::uint64_t most) {
-    return static_cast<unsigned>(std::bit_width(most));
-  }
 
   [[nodiscard]] std::uint64_t facts_of(std::uint32_t first, std::uint32_t end) const {
     return offsets_[end] - offsets_[first];
@@ -150,7 +145,7 @@ class support_counter {
 
   void count_in_list(witness_coverage& scratch, std::uint32_t first, std::uint32_t end,
                      std::uint64_t size) {
-    const unsigned fact_bits = bits_of(offsets_[end]);
+    const unsigned fact_bits = key_bits_for(offsets_[end]);
     buffer<std::uint64_t> unsorted{backend_, size};
     buffer<std::uint64_t> witnesses{backend_, size};
     buffer<std::uint32_t> heads{backend_, size};
@@ -159,7 +154,7 @@ class support_counter {
     cover(scratch, first, end,
           witness_list{found_.data(), unsorted.data(), before.data(), fact_bits});
     primitives_.sort_by_key(unsorted, before.view().first(size), witnesses.view(), heads.view(),
-                            fact_bits + bits_of(code_.count()));
+                            fact_bits + key_bits_for(code_.count()));
     for_each_index(backend_, size + 1, flag_runs{witnesses, nullptr, before.data()});
     primitives_.exclusive_scan(before, before.view());
     keep_supported(
