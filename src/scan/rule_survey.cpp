@@ -89,7 +89,7 @@ rule_survey::rule_survey(std::span<const rule> rules) {
       }
     }
     std::ranges::sort(needs.sets);
-    needs.sets.erase(std::ranges::unique(needs.sets).begin(), needs.sets.end());
+    needs.sets.erase(std::unique(needs.sets.begin(), needs.sets.end()), needs.sets.end());
   }
 }
 

@@ -129,7 +129,7 @@ void rule_list::keep_names_apart() {
   std::vector<std::pair<std::uint32_t, bool>> keys;
   std::ranges::transform(notes_, std::back_inserter(keys), key_of);
   std::ranges::sort(keys);
-  keys.erase(std::ranges::unique(keys).begin(), keys.end());
+  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
   for (std::size_t index = 0; index < rules_.size(); ++index) {
     const note& own = notes_[index];
     rules_[index].id =
