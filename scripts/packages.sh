@@ -58,3 +58,12 @@ install_required_packages() {
     return 1
   fi
 }
+
+# What the tests use where they find it.
+install_optional_packages() {
+  local hyperscan=libhyperscan-dev
+  [[ $(uname -m) == x86_64 ]] || hyperscan=libvectorscan-dev
+  install_packages ccache=ccache '<boost/context/fiber.hpp>=libboost-context-dev' \
+    "<hs/hs.h>=$hyperscan" rg=ripgrep '<mpi/mpi.h>=libopenmpi-dev' mpiexec=openmpi-bin ||
+    echo "Going on without them, and without the tests that need them." >&2
+}

@@ -52,6 +52,7 @@ if(vyre_mpi_environment)
   foreach(test IN ITEMS cli_mpi cli_mpi_cuda)
     if(TEST ${test})
       set_property(TEST ${test} PROPERTY ENVIRONMENT ${vyre_mpi_environment} "VYRE_MPIEXEC=${MPIEXEC_EXECUTABLE}")
+      set_property(TEST ${test} PROPERTY COST 100) # Long, so it starts first.
     endif()
   endforeach()
 elseif(NOT TARGET vyre::mpi)

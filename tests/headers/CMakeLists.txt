@@ -5,7 +5,7 @@ endif()
 
 # The target `headers` reads each public header alone, with each compiler that can read it, and fails
 # on a warning. Only the front ends run: with nothing called, there is no code to generate. nvcc, which
-# is slow and preprocesses with g++, reads in one file all those that g++ has read alone.
+# is by far the slowest, reads them all in one file: the others have shown that each stands alone.
 
 find_program(VYRE_GCC g++)
 find_program(VYRE_CLANG NAMES clang++-22 clang++)
@@ -54,7 +54,7 @@ function(vyre_add_reading name reader text)
 endfunction()
 
 set(stamps "")
-set(portable "")
+set(for_nvcc "")
 foreach(header IN LISTS headers)
   file(RELATIVE_PATH path "${root}" "${header}")
   # A header is internal if it opens namespaces, and all of them are in `detail`.
@@ -68,9 +68,9 @@ foreach(header IN LISTS headers)
   set(readers gcc clang)
   set(flags ${common})
   if(path MATCHES "^backends/cuda/")
-    set(readers clang_cuda nvcc)
+    set(readers clang_cuda)
   elseif(path MATCHES "^backends/gpu/")
-    set(readers clang_cuda nvcc hipcc)
+    set(readers clang_cuda hipcc)
   elseif(path MATCHES "^backends/hip/")
     set(readers hipcc)
   elseif(path MATCHES "^include/vyre/mpi")
@@ -81,8 +81,8 @@ foreach(header IN LISTS headers)
   endif()
 
   set(text "#include \"${header}\"\n")
-  if("gcc" IN_LIST readers)
-    string(APPEND portable "${text}")
+  if(NOT readers STREQUAL "hipcc")
+    string(APPEND for_nvcc "${text}")
   endif()
   foreach(reader IN LISTS readers)
     set(runtime "")
@@ -92,5 +92,5 @@ foreach(header IN LISTS headers)
     vyre_add_reading("${path}" ${reader} "${runtime}${text}" ${flags})
   endforeach()
 endforeach()
-vyre_add_reading(portable nvcc "${portable}" ${common} ${vyre_mpi_flags})
+vyre_add_reading(all nvcc "${for_nvcc}" ${common} ${vyre_mpi_flags})
 add_custom_target(headers DEPENDS ${stamps})
