@@ -18,7 +18,6 @@ endfunction()
 
 file(GLOB scan CONFIGURE_DEPENDS cpu/scan*.cpp)
 vyre_add_scan_library(cpu_scan vyre_cpu_reference ${scan})
-target_compile_definitions(vyre_cpu_scan PUBLIC VYRE_PRECOMPILED_CPU)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp cpu/*.cpp)
 list(REMOVE_ITEM sources ${scan} "${CMAKE_CURRENT_SOURCE_DIR}/no_gpu.cpp")

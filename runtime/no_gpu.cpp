@@ -6,6 +6,7 @@
 #include "graph_calls.hpp"
 #include "induce_calls.hpp"
 #include "prebuilt.hpp"
+#include "scan_calls.hpp"
 
 namespace vyre {
 
@@ -29,6 +30,7 @@ std::unique_ptr<Calls> calls_if_gpu(const any_backend& /*backend*/) {
 template std::unique_ptr<egraph_calls> calls_if_gpu(const any_backend&);
 template std::unique_ptr<graph_calls> calls_if_gpu(const any_backend&);
 template std::unique_ptr<induce_calls> calls_if_gpu(const any_backend&);
+template std::unique_ptr<scan_calls> calls_if_gpu(const any_backend&);
 
 }  // namespace detail
 }  // namespace vyre

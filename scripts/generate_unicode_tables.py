@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Write include/vyre/regex/unicode_tables.hpp from the Unicode Character Database.
+"""Write src/regex/unicode_tables.hpp from the Unicode Character Database.
 
 Debian's `unicode-data` package puts the database in /usr/share/unicode, the default here.
 """
@@ -12,7 +12,7 @@ from pathlib import Path
 
 CODE_POINTS = 0x110000
 VALUE_BITS = 8
-HEADER = Path(__file__).resolve().parents[1] / "include/vyre/regex/unicode_tables.hpp"
+HEADER = Path(__file__).resolve().parents[1] / "src/regex/unicode_tables.hpp"
 
 TEMPLATE = """\
 // General categories, scripts, binary properties and simple case folding of Unicode {version}.
@@ -26,7 +26,7 @@ TEMPLATE = """\
 #include <cstdint>
 #include <string_view>
 
-namespace vyre::regex::detail::unicode_tables {{
+namespace vyre::regex::unicode_tables {{
 
 // A property is a list of runs from U+0000 up. Each is `length << value_bits | value`, where the
 // value is an index into the property's names. For the binary properties it is an index into
@@ -53,7 +53,7 @@ inline constexpr unsigned longest_case_cycle = {longest_case_cycle};
 {tables}
 // clang-format on
 
-}}  // namespace vyre::regex::detail::unicode_tables
+}}  // namespace vyre::regex::unicode_tables
 """
 
 

@@ -23,6 +23,10 @@ if(TARGET vyre::cuda)
   target_compile_definitions(test_cuda_bulk INTERFACE VYRE_TEST_LINKS_CUDA_BULK)
 endif()
 
+# For the tests of what is in src/.
+add_library(vyre_internals INTERFACE)
+target_include_directories(vyre_internals INTERFACE "${PROJECT_SOURCE_DIR}/src")
+
 foreach(part IN ITEMS core testing parallel regex scan spans graph egraph induce io runtime fuzz mpi cli
                       examples embedding hip package headers docs)
   add_subdirectory(${part})

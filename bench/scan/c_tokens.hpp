@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include <vyre/scan/match_span.hpp>
+#include <vyre/scan/match.hpp>
 
 namespace vyre::bench {
 

@@ -7,7 +7,6 @@
 
 #include <vyre/core/macros.hpp>
 #include <vyre/scan/match.hpp>
-#include <vyre/scan/match_span.hpp>
 
 namespace vyre::bench {
 

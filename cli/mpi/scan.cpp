@@ -92,7 +92,7 @@ class ranked_scan {
     if (request_->selection.most != unlimited || format == scan_format::tokens) return false;
     if (job_.compiled().by_line()) return true;
     // A range may begin inside a character, and a rank sees only some matches of its first line.
-    return !job_.compiled().groups.front().codes && !request_->selection.invert &&
+    return !job_.compiled().groups.front().encoding && !request_->selection.invert &&
            format != scan_format::spans && format != scan_format::rules;
   }
 

@@ -22,12 +22,8 @@ struct path_masks {
   /// Names share a bit if they are only ever excluded, and always together.
   explicit path_masks(const std::string& path) : names{graph::kinds_in_path(path)} {
     std::map<std::string, std::set<std::size_t>> sets_of;
-    const auto note = [&](const std::string& name, graph::detail::name_use use) {
-      sets_of[name].insert(use.negated_set);
-      return std::uint64_t{0};
-    };
-    graph::detail::path_parser parser{path, note};
-    parser.parse();
+    const auto [uses, negates] = graph::detail::names_in_path(path);
+    for (const auto& use : uses) sets_of[use.name].insert(use.negated_set);
     std::map<std::set<std::size_t>, std::size_t> shared_bits;
     std::size_t bits = 0;
     for (const std::string& name : names) {
@@ -37,7 +33,7 @@ struct path_masks {
       bits = std::max(bits, bit + 1);
       kinds.push_back({name, std::uint64_t{1} << (bit % 64)});
     }
-    if (parser.negates()) unnamed = std::uint64_t{1} << (bits++ % 64);
+    if (negates) unnamed = std::uint64_t{1} << (bits++ % 64);
     if (bits <= 64) return;
     throw error{errc::limit_exceeded, "--path",
                 fmt::format("it tells apart {} kinds, and a mask has 64 bits", bits),

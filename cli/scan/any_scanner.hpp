@@ -12,7 +12,6 @@
 #include <vyre/io/source.hpp>
 #include <vyre/scan/group_summary.hpp>
 #include <vyre/scan/match.hpp>
-#include <vyre/scan/match_span.hpp>
 #include <vyre/scan/tune.hpp>
 
 #include "backends/backend_report.hpp"

@@ -13,7 +13,7 @@
 #include <vyre/core/span.hpp>
 #include <vyre/io/host_scanner.hpp>
 #include <vyre/scan.hpp>
-#include <vyre/scan/alphabet/stream_transcoder.hpp>
+#include <vyre/scan/detail/alphabet/stream_transcoder.hpp>
 
 #include "scan/any_scanner.hpp"
 #include "scan/input_stream.hpp"
@@ -31,7 +31,9 @@ class backend_scanner : public any_scanner {
         counts_newlines_{request.numbers_lines() || request.selection.invert},
         scanner_{backend, compiled.rules, request.choices} {
     const scan::program& rules = compiled.rules;
-    if (compiled.codes) codes_.emplace(backend, *compiled.codes);
+    if (scan::detail::alphabet_of(rules) != nullptr) {
+      codes_ = scan::detail::make_executor<scan::detail::transcoder>(backend, rules);
+    }
     if (request.format == scan_format::spans) starts_.emplace(backend, rules, request.choices);
     if (request.format == scan_format::tokens) lexer_.emplace(backend, rules, request.choices);
   }
@@ -47,7 +49,7 @@ class backend_scanner : public any_scanner {
   void tokenize(std::string_view text, const span_sink& take) override {
     const placed_text placed = place(text);
     buffer<scan::match_span> tokens = lexer_->tokenize(placed.text.codes);
-    if (codes_) codes_->restore(placed.text, tokens.view());
+    if (!placed.text.index.starts.empty()) codes_->restore({placed.text.index}, tokens.view());
     download(backend_, std::as_const(tokens).view(), take);
   }
 
@@ -56,7 +58,7 @@ class backend_scanner : public any_scanner {
     const auto& [bytes, offsets, index] = placed.text;
     buffer<scan::record_match> found = records().find_all({bytes, offsets});
     buffer<scan::match_span> spans;
-    if (starts_) spans = starts_->find({bytes, offsets, found.view()});
+    if (starts_) spans = starts_->executor().find_in_records({bytes, offsets, found.view()});
     if (codes_) codes_->restore(placed.text, found.view(), spans.view());
     const std::vector<scan::match_span> starts = to_host(backend_, spans);
     batch_matches all;
@@ -90,7 +92,7 @@ class backend_scanner : public any_scanner {
   struct placed_text {
     buffer<char> room;
     buffer<std::uint64_t> offsets;
-    typename scan::detail::transcoder<Backend>::rewritten text;
+    scan::detail::coded_text text;
   };
 
   template <class T>
@@ -114,7 +116,7 @@ class backend_scanner : public any_scanner {
 
   scan_tools<Backend> tools() {
     if (!host_) host_.emplace(scanner_, io::host_options{.threads = threads_});
-    return {&scanner_, &*host_, or_null(codes_), or_null(starts_), by_line_, counts_newlines_};
+    return {&scanner_, &*host_, codes_.get(), or_null(starts_), by_line_, counts_newlines_};
   }
 
   scan::record_scanner<Backend>& records() {
@@ -129,7 +131,7 @@ class backend_scanner : public any_scanner {
   // The first two are made when first needed, which is after tuning.
   std::optional<io::host_scanner<Backend>> host_;
   std::optional<scan::record_scanner<Backend>> records_;
-  std::optional<scan::detail::transcoder<Backend>> codes_;
+  std::unique_ptr<scan::detail::transcoder> codes_;
   std::optional<scan::start_finder<Backend>> starts_;
   std::optional<scan::lexer<Backend>> lexer_;
 };

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <vyre/core/error.hpp>
-#include <vyre/scan/alphabet/alphabet.hpp>
+#include <vyre/scan/detail/tables/alphabet.hpp>
 #include <vyre/scan/program.hpp>
 
 namespace vyre::cli {
@@ -31,8 +31,7 @@ struct compiled_rules {
   }
 };
 
-/// Calls `step(group)` for each. The rules that any step refuses make one error, whose items count
-/// in the whole list.
+/// Calls `step(group)` for each. The rules that any step refuses make one error.
 template <class Groups, class Step>
 void for_each_group(Groups& groups, const Step& step) {
   std::vector<error> refusals;
@@ -40,12 +39,8 @@ void for_each_group(Groups& groups, const Step& step) {
     try {
       step(group);
     } catch (const error& failure) {
-      const auto in_list = [&](const error& each) {
-        return each.at_item(group.indices[*each.item()]);
-      };
-      if (!failure.item()) throw;
-      if (failure.refusals().empty()) throw in_list(failure);
-      for (const error& each : failure.refusals()) refusals.push_back(in_list(each));
+      if (failure.refusals().empty()) throw;
+      refusals.insert(refusals.end(), failure.refusals().begin(), failure.refusals().end());
     }
   }
   std::ranges::sort(refusals, {}, &error::item);

@@ -14,7 +14,7 @@
 #include <vyre/core/span.hpp>
 #include <vyre/io/host_scanner.hpp>
 #include <vyre/parallel/for_each_index.hpp>
-#include <vyre/scan/alphabet/stream_transcoder.hpp>
+#include <vyre/scan/detail/alphabet/stream_transcoder.hpp>
 #include <vyre/scan/start_finder.hpp>
 
 #include "memory_errors.hpp"
@@ -47,8 +47,8 @@ template <class Backend>
 struct scan_tools {
   scan::scanner<Backend>* scanner;
   io::host_scanner<Backend>* host;
-  scan::detail::transcoder<Backend>* codes;  ///< Null if the text is scanned as it is.
-  scan::start_finder<Backend>* starts;       ///< Null unless spans are wanted.
+  scan::detail::transcoder* codes;      ///< Null if the text is scanned as it is.
+  scan::start_finder<Backend>* starts;  ///< Null unless spans are wanted.
   bool by_line;
   bool counts_newlines;
 };
@@ -170,7 +170,7 @@ class list_stream final : public text_feed {
     }
     const span<const std::byte> codes = piece.codes.bytes;
     add_starts(piece, piece.map.entry.codes, codes, found.matches.view());
-    codes_.commit(piece, [&] { return tools_.starts->open_starts(); });
+    codes_.commit(piece, [&] { return tools_.starts->executor().open_starts(); });
   }
 
   template <class Item>

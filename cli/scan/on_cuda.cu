@@ -1,7 +1,7 @@
 // The scanner's instantiation for the CUDA backend, and nothing else.
 #include <memory>
 
-#include <vyre/precompiled/cuda.cuh>
+#include <vyre/backends/cuda.cuh>
 
 #include "scan/make_scanner.hpp"
 

@@ -74,7 +74,8 @@ std::vector<std::string> describe_plan(const prepared_scan& scan) {
                                  fmt::format("plan: rules {}, ids {}, groups {}", rules,
                                              scan.compiled.ids.size(), groups.size())};
   for (const compiled_group& group : scan.compiled.groups) {
-    if (!group.codes || group.codes->codes.empty()) continue;
+    const scan::detail::alphabet* table = scan::detail::alphabet_of(group.rules);
+    if (table == nullptr || table->codes.empty()) continue;
     lines.push_back("alphabet: one code for each character; ids " +
                     describe_ids(group.rules.ids(), scan.labels));
   }

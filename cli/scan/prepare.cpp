@@ -72,12 +72,9 @@ class rule_set {
         rules_, request_->format == scan_format::tokens ? 1 : most_passes);
     compiled_rules compiled{{}, {}, first_in_line_};
     for_each_group(groups, [&](const scan::detail::rule_group& group) {
-      std::vector<scan::rule> own;
-      own.reserve(group.indices.size());
-      for (const std::size_t index : group.indices) own.push_back(rules_[index]);
-      const scan::program program =
-          scan::detail::compile_with(own, {group.encoding, request_->tells_lines()});
-      compiled.groups.push_back({group, program, std::ranges::all_of(own, &scan::rule::by_line)});
+      const scan::program program = scan::detail::compile_group(group, request_->tells_lines());
+      const auto is_by_line = [&](std::size_t index) { return rules_[index].by_line; };
+      compiled.groups.push_back({group, program, std::ranges::all_of(group.indices, is_by_line)});
       compiled.ids.insert(compiled.ids.end(), program.ids().begin(), program.ids().end());
     });
     std::ranges::sort(compiled.ids);

@@ -6,7 +6,6 @@
 #include <string_view>
 
 #include <vyre/scan/match.hpp>
-#include <vyre/scan/match_span.hpp>
 
 #include "scan/newline_index.hpp"
 

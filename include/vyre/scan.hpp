@@ -7,10 +7,3 @@
 #include <vyre/scan/scanner.hpp>
 #include <vyre/scan/start_finder.hpp>
 #include <vyre/scan/stream.hpp>
-
-#ifdef VYRE_PRECOMPILED_HOST
-#include <vyre/precompiled/host.hpp>
-#endif
-#ifdef VYRE_PRECOMPILED_CPU
-#include <vyre/precompiled/cpu.hpp>
-#endif

@@ -1,8 +1,10 @@
 // The scan on the CPU backend, with the default policy.
-#include <vyre/scan.hpp>
+#include <vyre/backends/cpu_reference.hpp>
+#include <vyre/runtime/detail/scan_executors.hpp>
 
-template class vyre::scan::lexer<vyre::cpu_backend>;
-template class vyre::scan::record_scanner<vyre::cpu_backend>;
-template class vyre::scan::scanner<vyre::cpu_backend>;
-template class vyre::scan::start_finder<vyre::cpu_backend>;
-template class vyre::scan::stream<vyre::cpu_backend>;
+namespace vyre::scan::detail {
+
+template std::unique_ptr<executor_base> make_prebuilt(executor_kind, const cpu_backend&,
+                                                      const program&, const options&);
+
+}  // namespace vyre::scan::detail

@@ -1,8 +1,10 @@
 // The scan on the CUDA backend, with the default policy.
-#include <vyre/precompiled/cuda.cuh>
+#include <vyre/backends/cuda.cuh>
+#include <vyre/runtime/detail/scan_executors.hpp>
 
-template class vyre::scan::lexer<vyre::cuda_backend>;
-template class vyre::scan::record_scanner<vyre::cuda_backend>;
-template class vyre::scan::scanner<vyre::cuda_backend>;
-template class vyre::scan::start_finder<vyre::cuda_backend>;
-template class vyre::scan::stream<vyre::cuda_backend>;
+namespace vyre::scan::detail {
+
+template std::unique_ptr<executor_base> make_prebuilt(executor_kind, const cuda_backend&,
+                                                      const program&, const options&);
+
+}  // namespace vyre::scan::detail

@@ -11,7 +11,7 @@
 #include <vyre/io/host_scanner.hpp>
 #include <vyre/scan.hpp>
 #ifdef __CUDACC__
-#include <vyre/precompiled/cuda.cuh>
+#include <vyre/backends/cuda.cuh>
 #endif
 
 #include "embedding/jobs.hpp"

@@ -18,7 +18,7 @@
 #include "support/effort.hpp"
 #include "support/errors.hpp"
 #ifdef __CUDACC__
-#include <vyre/precompiled/cuda.cuh>
+#include <vyre/backends/cuda.cuh>
 #endif
 
 namespace vyre::test {

@@ -7,8 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include <vyre/regex/compile.hpp>
-#include <vyre/scan/alphabet/alphabet.hpp>
+#include <vyre/scan/detail/tables/alphabet.hpp>
 #include <vyre/scan/program.hpp>
 
 #include "harness.hpp"
@@ -17,32 +16,32 @@
 namespace vyre::fuzz {
 namespace {
 
-using regex::detail::automaton;
-using regex::detail::expression;
+using automata::expression;
+using automata::nfa;
 
 /// Larger patterns are only parsed and sized, which is all that comes before a refusal.
 constexpr std::size_t most_built = 1500;
 constexpr std::size_t longest_text = 48;
 
-void check_shape(const automaton& rule) {
+void check_shape(const nfa& rule) {
   require(rule.follow_offsets.size() == rule.size() + std::size_t{1});
   require(rule.follow_offsets.back() == rule.follow_ranges.size());
   for (std::uint32_t index = 0; index < rule.size(); ++index) {
-    const regex::detail::position& position = rule.positions[index];
+    const automata::position& position = rule.positions[index];
     require(position.symbols.any() && (position.starts || !position.looks_behind));
     require(position.accepts || !rule.follow(index).empty());
     std::uint32_t least = 0;
-    for (const regex::detail::position_range range : rule.follow(index)) {
+    for (const automata::interval range : rule.follow(index)) {
       require(least <= range.first && range.first <= range.last && range.last < rule.size());
       least = range.last + 2;
     }
   }
 }
 
-void check_ends(const expression& pattern, const automaton& reduced, std::string_view text) {
-  const automaton plain = regex::detail::build_automaton(pattern);
-  const automaton delayed = regex::detail::build_automaton(pattern, true);
-  for (const automaton* each : {&reduced, &plain, &delayed}) check_shape(*each);
+void check_ends(const expression& pattern, const nfa& reduced, std::string_view text) {
+  const nfa plain = resolve_assertions(build_nfa(pattern));
+  const nfa delayed = resolve_assertions(build_nfa(pattern), true);
+  for (const nfa* each : {&reduced, &plain, &delayed}) check_shape(*each);
   const test::end_list ends = test::simulate(plain, text);
   require(ends.empty() || ends.back() <= text.size());
   require(test::simulate(reduced, text) == ends);
@@ -65,20 +64,19 @@ bool test_input(std::string_view input) {
   const scan::rule rule = take_rule(input);
   std::optional<expression> pattern;
   try {
-    regex::detail::utf8_encoding encodings;
-    pattern = scan::detail::parse_rule(rule, encodings);
-    if (regex::detail::count_follow_ranges(*pattern) > 4 * most_built) return false;
-    if (pattern->tree[pattern->root].positions > most_built) return false;
-  } catch (const regex::detail::pattern_error& refusal) {
+    pattern = test::lowered(rule);
+    if (automata::count_follow_ranges(*pattern) > 4 * most_built) return false;
+    if (pattern->top().positions > most_built) return false;
+  } catch (const automata::pattern_error& refusal) {
     check_message_in_column(refusal.within("rule 7").what(), "rule 7", rule.pattern);
     return !pattern;
   }
   const scan::program program = scan::compile({rule});
   const std::string_view text = input.empty() ? rule.pattern : input;
-  check_ends(*pattern, scan::detail::units_of(program)[0].automaton, text.substr(0, longest_text));
+  check_ends(*pattern, program.contents().by_rank[0].ends, text.substr(0, longest_text));
   const auto groups = scan::detail::group_by_alphabet({&rule, 1}, 2);
   require(groups.size() == 1);
-  static_cast<void>(scan::detail::compile_with({&rule, 1}, {groups[0].encoding, true}));
+  static_cast<void>(scan::detail::compile_group(groups[0], true));
   return true;
 }
 

@@ -8,8 +8,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
-# Only a program that links the default instantiations defines such a macro, to see them declared.
-HOOK = re.compile(r"#ifdef VYRE_PRECOMPILED_\w+\n#include .*")
 
 PARTS = {"scan", "graph", "datalog", "egraph", "induce"}
 TOOLKIT = {"regex", "automata"}
@@ -29,8 +27,6 @@ ALLOWED = {
     "mpi": BASE | PARTS | {"io"},
     "runtime": BASE | PARTS | {"io", "mpi", "backends"},
 }
-# Components whose own folders may include each other.
-MAY_HAVE_CYCLES = {"scan"}
 
 
 def includes() -> Iterator[tuple[Path, Path]]:
@@ -40,7 +36,7 @@ def includes() -> Iterator[tuple[Path, Path]]:
     for file in sorted(file for top in tops for file in top.rglob("*")):
         if file.suffix not in (".hpp", ".cpp", ".cuh", ".cu"):
             continue
-        for name in INCLUDE.findall(HOOK.sub("", file.read_text(encoding="utf-8"))):
+        for name in INCLUDE.findall(file.read_text(encoding="utf-8")):
             places = (folder / name for folder in (file.parent, *search))
             if found := next(filter(Path.is_file, places), None):
                 yield file.relative_to(ROOT), found.resolve().relative_to(ROOT)
@@ -71,8 +67,6 @@ def faults() -> Iterator[str]:
             yield f"{file} includes {included}, but {user} may not use {used}"
         if file.parts[0] == "include" and included.parts[0] != "include":
             yield f"{file} includes {included}, which is not installed with it"
-        if user == used and user in MAY_HAVE_CYCLES:
-            continue
         if folder(file) != folder(included):
             public.setdefault(folder(file), set()).add(folder(included))
         elif file.parent != included.parent and "detail" in set(file.parts) & set(included.parts):

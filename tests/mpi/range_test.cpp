@@ -12,7 +12,7 @@
 #include <vector>
 
 #ifdef __NVCC__
-#include <vyre/precompiled/cuda.cuh>
+#include <vyre/backends/cuda.cuh>
 #endif
 #include <vyre/mpi/file_range.hpp>
 #include <vyre/mpi/range_scanner.hpp>

@@ -5,22 +5,20 @@
 #include <cstdint>
 #include <string>
 
-#include <vyre/regex/automaton.hpp>
-#include <vyre/regex/compile.hpp>
 #include <vyre/scan/program.hpp>
 
 #include "simulate.hpp"
 
-namespace vyre::regex::detail {
+namespace vyre::automata {
 namespace {
 
-automaton compiled(const std::string& pattern, const std::string& flags = "") {
-  return scan::detail::units_of(scan::compile({{1, pattern, flags}}))[0].automaton;
+nfa compiled(const std::string& pattern, const std::string& flags = "") {
+  return scan::compile({{1, pattern, flags}}).contents().by_rank[0].ends;
 }
 
 /// For each position: `>` if it starts, its character or `#` for a class, its follow ranges, and
 /// `!` if it accepts.
-std::string shape(const automaton& rule) {
+std::string shape(const nfa& rule) {
   std::string text;
   for (std::uint32_t index = 0; index < rule.size(); ++index) {
     const position& each = rule.positions[index];
@@ -29,7 +27,7 @@ std::string shape(const automaton& rule) {
       if (each.symbols[static_cast<std::size_t>(letter)]) label = letter;
     }
     text.append(index == 0 ? "" : " ").append(each.starts ? ">" : "").push_back(label);
-    for (const position_range range : rule.follow(index)) {
+    for (const interval range : rule.follow(index)) {
       text.append(":").append(std::to_string(range.first));
       if (range.last != range.first) text.append("-").append(std::to_string(range.last));
     }
@@ -68,7 +66,7 @@ TEST(RegexShape, RangesStayLinear) {
   for (const char* pattern : {"a.{0,32767}b", R"(a.{0,32767}\b)", R"(\b.{0,32767}b)",
                               "a(x?y?){9000}b", "a(xy|z|){9000}b", R"(a(x?y?){9000}\b)"}) {
     for (const char* flags : {"", "8"}) {
-      const automaton rule = compiled(pattern, flags);
+      const nfa rule = compiled(pattern, flags);
       EXPECT_LE(rule.follow_ranges.size(), 4U * rule.size()) << pattern << '/' << flags;
     }
   }
@@ -113,8 +111,7 @@ TEST(RegexShape, LeadingRepeatsShrink) {
 }
 
 TEST(RegexShape, TheUnreducedAutomatonKeepsLeadingRepeats) {
-  utf8_encoding encodings;
-  EXPECT_EQ(shape(build_automaton(parse("x*a+b", {}, encodings))), ">x:0-1 >a:1-2 b!");
+  EXPECT_EQ(shape(resolve_assertions(build_nfa(test::lowered({1, "x*a+b"})))), ">x:0-1 >a:1-2 b!");
 }
 
 TEST(RegexShape, UselessPositionsAreTrimmed) {
@@ -126,7 +123,7 @@ TEST(RegexShape, UselessPositionsAreTrimmed) {
 
 TEST(RegexShape, ALongChainOfLoopsStaysCorrect) {
   // Each `a` can be entered only by the edge that closes its loop.
-  const automaton rule = compiled(R"(x(\b(a|-)+\bz){100})");
+  const nfa rule = compiled(R"(x(\b(a|-)+\bz){100})");
   std::string text = "x";
   for (int count = 0; count < 100; ++count) text += "-a-z";
   EXPECT_EQ(test::simulate(rule, text), test::end_list{text.size()});
@@ -139,4 +136,4 @@ TEST(RegexShape, Utf8ClassesShareSuffixes) {
 }
 
 }  // namespace
-}  // namespace vyre::regex::detail
+}  // namespace vyre::automata

@@ -58,8 +58,8 @@ TEST_F(RegexConformance, EveryRuleSetCompiles) {
     io::rule_list list;
     list.add_file(io::read_file(file), file.string());
     const scan::program program = scan::compile(list.rules());
-    for (const scan::detail::unit& unit : scan::detail::units_of(program)) {
-      EXPECT_NE(unit.automaton.size(), 0U) << file << ", rule " << unit.id;
+    for (const scan::detail::id_rules& unit : program.contents().by_rank) {
+      EXPECT_NE(unit.ends.size(), 0U) << file << ", rule " << unit.indices[0];
     }
     ++sets;
   }

@@ -46,7 +46,7 @@ std::string group_of_words(std::size_t count) {
 }
 
 std::size_t positions(const std::string& pattern, const std::string& flags = "") {
-  return scan::detail::units_of(scan::compile({{1, pattern, flags}}))[0].automaton.size();
+  return scan::compile({{1, pattern, flags}}).contents().by_rank[0].ends.size();
 }
 
 TEST(Program, HasOneUnitForEachId) {
@@ -54,20 +54,20 @@ TEST(Program, HasOneUnitForEachId) {
   EXPECT_EQ(program.rule_count(), 4U);
   EXPECT_EQ(std::vector(program.ids().begin(), program.ids().end()),
             (std::vector<std::uint32_t>{2, 7, 0xFFFFFFFF}));
-  const auto units = scan::detail::units_of(program);
+  const auto& units = program.contents().by_rank;
   ASSERT_EQ(units.size(), 3U);
-  EXPECT_EQ(units[0].first_rule, 3U);
-  EXPECT_EQ(units[1].first_rule, 0U);
+  EXPECT_EQ(units[0].indices[0], 3U);
+  EXPECT_EQ(units[1].indices[0], 0U);
   EXPECT_FALSE(units[1].single_match);
   EXPECT_TRUE(units[2].single_match);
 }
 
 TEST(Program, CopiesShareTheirContents) {
   std::optional original = scan::compile({{1, "a"}});
-  const auto units = scan::detail::units_of(*original);
+  const auto units = std::span{original->contents().by_rank};
   const scan::program copy = *original;
   original.reset();
-  EXPECT_EQ(scan::detail::units_of(copy).data(), units.data());
+  EXPECT_EQ(copy.contents().by_rank.data(), units.data());
   EXPECT_EQ(simulate(copy, "a"), (match_list{{1, 1}}));
 }
 
@@ -281,7 +281,7 @@ TEST(Limits, ALargeDictionaryFitsUnderOneId) {
   std::vector<scan::rule> words(430'000);
   std::uint64_t number = 100'000'000'000;
   for (scan::rule& word : words) word = {1, std::to_string(number++)};
-  EXPECT_EQ(scan::detail::units_of(scan::compile(words))[0].automaton.size(), 430'000U * 12);
+  EXPECT_EQ(scan::compile(words).contents().by_rank[0].ends.size(), 430'000U * 12);
 }
 
 }  // namespace

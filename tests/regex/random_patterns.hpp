@@ -317,4 +317,14 @@ class pattern_generator {
   bool utf8_ = false;  // Of the rule being made.
 };
 
+/// Short texts try the anchors, and longer ones the repeats.
+inline std::vector<std::string> texts_for(pattern_generator& random,
+                                          const std::vector<random_rule>& rules, bool well_formed) {
+  std::vector<std::string> texts;
+  for (const std::size_t bound : {3U, 8U, 8U, 40U, 160U}) {
+    texts.push_back(random.text(rules, random.below(bound), well_formed));
+  }
+  return texts;
+}
+
 }  // namespace vyre::test

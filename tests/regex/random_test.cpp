@@ -6,8 +6,6 @@
 #include <string>
 #include <vector>
 
-#include <vyre/regex/automaton.hpp>
-#include <vyre/regex/compile.hpp>
 #include <vyre/scan/program.hpp>
 
 #include "naive_oracle.hpp"
@@ -21,26 +19,16 @@
 namespace vyre::test {
 namespace {
 
-using regex::detail::automaton;
+using automata::nfa;
 
-/// Short texts try the anchors, and longer ones the repeats.
-std::vector<std::string> texts_for(pattern_generator& random, const std::vector<random_rule>& rules,
-                                   bool well_formed) {
-  std::vector<std::string> texts;
-  for (const std::size_t bound : {3U, 8U, 8U, 40U, 160U}) {
-    texts.push_back(random.text(rules, random.below(bound), well_formed));
-  }
-  return texts;
-}
-
-void expect_invariants(const automaton& rule) {
+void expect_invariants(const nfa& rule) {
   ASSERT_EQ(rule.follow_offsets.size(), rule.size() + 1);
   for (std::uint32_t index = 0; index < rule.size(); ++index) {
-    const regex::detail::position& each = rule.positions[index];
+    const automata::position& each = rule.positions[index];
     EXPECT_TRUE(each.symbols.any());
     EXPECT_TRUE(each.accepts || !rule.follow(index).empty());
-    EXPECT_TRUE(!each.symbols[regex::detail::text_end] || (rule.looks_ahead && each.accepts));
-    EXPECT_TRUE(!each.symbols[regex::detail::text_begin] || each.starts);
+    EXPECT_TRUE(!each.symbols[automata::text_end] || (rule.looks_ahead && each.accepts));
+    EXPECT_TRUE(!each.symbols[automata::text_begin] || each.starts);
     std::uint32_t least = 0;
     for (const auto [first, last] : rule.follow(index)) {
       ASSERT_TRUE(least <= first && first <= last && last < rule.size());
@@ -58,7 +46,7 @@ TEST(RegexRandom, AgreesWithTheNaiveOracle) {
     const std::vector<random_rule> rules = random.rules(1 + (seed % 4));
     SCOPED_TRACE("seed " + std::to_string(seed) + '\n' + describe(rules));
     const scan::program program = scan::compile(plain_rules(rules));
-    for (const auto& unit : scan::detail::units_of(program)) expect_invariants(unit.automaton);
+    for (const auto& unit : program.contents().by_rank) expect_invariants(unit.ends);
     for (const std::string& text : texts_for(random, rules, seed % 2 == 0)) {
       const match_list expected = naive_matches(rules, text);
       ASSERT_EQ(simulate(program, text), expected) << ::testing::PrintToString(text);
@@ -70,16 +58,11 @@ TEST(RegexRandom, AgreesWithTheNaiveOracle) {
 }
 
 TEST(RegexRandom, ReductionsKeepEveryEnd) {
-  regex::detail::utf8_encoding encodings;
   for (std::uint64_t seed = 0; seed < 2000; ++seed) {
     pattern_generator random{seed};
     const std::vector<random_rule> rules = random.rules(1);
-    const std::string& pattern = rules[0].rule.pattern;
-    const auto flags = regex::detail::parse_flags(rules[0].rule.flags);
-    const automaton whole = build_automaton(parse(pattern, flags, encodings));
-    regex::detail::expression shrunk = parse(pattern, flags, encodings);
-    shrink_leading_repeats(shrunk);
-    const automaton reduced = build_for_ends(shrunk);
+    const nfa whole = resolve_assertions(build_nfa(lowered(rules[0].rule)));
+    const nfa reduced = scan::compile({rules[0].rule}).contents().by_rank[0].ends;
     for (const std::string& text : texts_for(random, rules, false)) {
       ASSERT_EQ(simulate(reduced, text), simulate(whole, text)) << "seed " << seed << '\n'
                                                                 << describe(rules);

@@ -4,7 +4,7 @@
 
 namespace vyre::test {
 
-end_list simulate(const regex::detail::automaton& rule, std::string_view text) {
+end_list simulate(const automata::nfa& rule, std::string_view text) {
   end_list ends;
   // How many more ranges of successors begin at each position than ended before it.
   std::vector<int> opened(rule.size() + 1);
@@ -14,11 +14,11 @@ end_list simulate(const regex::detail::automaton& rule, std::string_view text) {
     bool accepted = false;
     int open_ranges = 0;
     for (std::uint32_t index = 0; index < rule.size(); ++index) {
-      const regex::detail::position& position = rule.positions[index];
+      const automata::position& position = rule.positions[index];
       open_ranges += opened[index];
       if ((open_ranges == 0 && !position.starts) || !position.symbols[symbol]) continue;
       accepted = accepted || position.accepts;
-      for (const regex::detail::position_range range : rule.follow(index)) {
+      for (const automata::interval range : rule.follow(index)) {
         ++opened_next[range.first];
         --opened_next[range.last + 1];
       }
@@ -32,9 +32,10 @@ end_list simulate(const regex::detail::automaton& rule, std::string_view text) {
 
 match_list simulate(const scan::program& program, std::string_view text) {
   match_list matches;
-  for (const scan::detail::unit& unit : scan::detail::units_of(program)) {
-    for (const std::uint64_t end : simulate(unit.automaton, text)) {
-      matches.emplace_back(end, unit.id);
+  for (std::size_t rank = 0; rank < program.ids().size(); ++rank) {
+    const scan::detail::id_rules& unit = program.contents().by_rank[rank];
+    for (const std::uint64_t end : simulate(unit.ends, text)) {
+      matches.emplace_back(end, program.ids()[rank]);
       if (unit.single_match) break;
     }
   }

@@ -17,7 +17,7 @@ namespace {
 using namespace std::string_literals;
 
 end_list ends(const std::string& pattern, const std::string& flags, std::string_view text) {
-  return simulate(scan::detail::units_of(scan::compile({{1, pattern, flags}}))[0].automaton, text);
+  return simulate(scan::compile({{1, pattern, flags}}).contents().by_rank[0].ends, text);
 }
 
 /// The bytes that match, in order.
@@ -158,7 +158,7 @@ TEST(RegexUnicode, FlagWWidensTheNamedClasses) {
 TEST(RegexUnicode, OnlyARulesFileKeepsTypedCharactersWhole) {
   scan::rule rule{1, "[\u00E9\u00E8]"};
   const auto ends_in = [&](std::string_view text) {
-    return simulate(scan::detail::units_of(scan::compile({rule}))[0].automaton, text);
+    return simulate(scan::compile({rule}).contents().by_rank[0].ends, text);
   };
   EXPECT_EQ(ends_in("\u00A9\u00E8"), (end_list{2, 3, 4}));
   rule.dialect = scan::dialect::rules_file;

@@ -1,22 +1,37 @@
-vyre_add_host_test(scan_plan SOURCES factors_test.cpp plan_test.cpp)
+vyre_add_host_test(scan_plan SOURCES factors_test.cpp plan_test.cpp LIBRARIES vyre_internals vyre::cpu_reference)
 vyre_add_host_test(scan_tuning UNOPTIMISED SOURCES promotion_test.cpp tune_test.cpp
                    LIBRARIES vyre::cpu_reference)
 
-add_library(scan_cpu_scanners STATIC EXCLUDE_FROM_ALL cpu_scanners.cpp)
-target_link_libraries(scan_cpu_scanners PUBLIC vyre_test_support vyre::cpu_reference)
+# A library for each backend, so that they compile side by side.
+add_library(scan_executors_host INTERFACE)
+foreach(backend IN ITEMS cpu cpu32 cpu64 cuda)
+  list(GET vyre_backend_${backend} 0 target)
+  list(GET vyre_backend_${backend} 1 type)
+  if(NOT TARGET ${target} OR NOT (backend STREQUAL "cpu" OR backend IN_LIST VYRE_TEST_BACKENDS))
+    continue()
+  endif()
+  set(sources executors.cpp)
+  if(backend STREQUAL "cuda")
+    vyre_compile_as_cuda(scan_executors sources)
+  else()
+    target_link_libraries(scan_executors_host INTERFACE scan_executors_${backend})
+  endif()
+  add_library(scan_executors_${backend} STATIC EXCLUDE_FROM_ALL ${sources})
+  target_link_libraries(scan_executors_${backend} PUBLIC vyre_test_support vyre::cpu_reference ${target})
+  vyre_name_test_backends(scan_executors_${backend} ${target} "${type}")
+endforeach()
 
 vyre_add_backend_test(
   scan_engines UNOPTIMISED
   SOURCES alphabet_test.cpp conformance_test.cpp extremes_test.cpp random_test.cpp scanner_test.cpp
           filter_test.cpp record_test.cpp stream_test.cpp
-  CUDA_SOURCES any_scanner.cpp cuda_test.cu
+  CUDA_SOURCES cuda_test.cu
   BACKENDS cpu cpu32 cpu64 cuda
-  LIBRARIES scan_cpu_scanners scan_oracles
+  LIBRARIES scan_executors_host scan_oracles
+  CUDA_LIBRARIES scan_executors_cuda
   LABELS differential)
 
 if(TEST scan_engines)
-  vyre_add_test_kernels(scan_engines any_scanner.cpp)
-
   # The longest test runs as two halves, side by side.
   add_test(NAME scan_engines_second_half COMMAND scan_engines)
   set_tests_properties(scan_engines PROPERTIES ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=0")

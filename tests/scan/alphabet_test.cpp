@@ -1,14 +1,14 @@
 // A program compiled for codes must find what one compiled for UTF-8 finds, in streams and records.
 #include <gtest/gtest.h>
-
 #include <cstddef>
 #include <cstdint>
 #include <random>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <vyre/scan/alphabet/stream_transcoder.hpp>
+#include <vyre/scan/detail/alphabet/stream_transcoder.hpp>
 
 #include "any_scanner.hpp"
 #include "regex/random_patterns.hpp"
@@ -19,14 +19,13 @@
 namespace vyre::test {
 namespace {
 
-struct coded_program {
-  scan::program rules;
-  scan::detail::alphabet codes;
-};
+scan::program compile_for_codes(const std::vector<scan::rule>& rules) {
+  return scan::detail::compile_group(scan::detail::group_by_alphabet(rules, 1).at(0));
+}
 
-coded_program compile_for_codes(const std::vector<scan::rule>& rules) {
-  const scan::detail::rule_group group = scan::detail::group_by_alphabet(rules, 1).at(0);
-  return {scan::detail::compile_with(rules, {group.encoding}), group.codes.value()};
+auto make_transcoder(const any_scanner& owner) {
+  if (scan::detail::alphabet_of(owner.rules()) == nullptr) throw std::logic_error{"no codes"};
+  return scan::detail::make_executor<scan::detail::transcoder>(owner.backend(), owner.rules());
 }
 
 VYRE_BACKEND_SUITE(Alphabet);
@@ -85,7 +84,7 @@ std::string random_unicode_text(std::mt19937_64& random, std::size_t units) {
 
 TEST(AlphabetChoice, CodesAreUsedOnlyWhereTheyAreExactAndGain) {
   const auto uses_codes = [](const std::vector<scan::rule>& rules) {
-    return scan::detail::group_by_alphabet(rules, 1).at(0).codes.has_value();
+    return scan::detail::group_by_alphabet(rules, 1).at(0).encoding != nullptr;
   };
   const scan::rule letters{1, R"(\pL{9000})", "8"};
   EXPECT_TRUE(uses_codes({letters, {2, R"(\bcat\w)"}}));
@@ -136,10 +135,10 @@ TYPED_TEST(Alphabet, StreamsCutAnywhereGiveTheEndsInBytes) {
     const std::string text = random_unicode_text(random, seed % 2 == 0 ? 12 : 300);
     const match_list expected = simulate(scan::compile(rules), text);
     const auto coded = compile_for_codes(rules);
-    const auto scanner = make_scanner(backend, coded.rules);
-    const auto stream = scanner->open_stream();
-    scan::detail::transcoder table{backend, coded.codes};
-    scan::detail::stream_transcoder codes{backend, &table};
+    const auto scanner = make_scanner(backend, coded);
+    const auto stream = open_stream(*scanner);
+    const auto table = make_transcoder(*scanner);
+    scan::detail::stream_transcoder codes{backend, table.get()};
 
     match_list found;
     const auto take = [&](const auto& piece, buffer<scan::match> list) {
@@ -181,15 +180,15 @@ TYPED_TEST(Alphabet, NoCharacterRunsFromOneRecordIntoTheNext) {
       offsets.push_back(offsets.back() + bytes.size());
     }
     const auto coded = compile_for_codes(rules);
-    const auto scanner = make_scanner(backend, coded.rules);
-    const auto records = scanner->open_records();
+    const auto scanner = make_scanner(backend, coded);
+    const auto records = open_records(*scanner);
     if (records == nullptr) GTEST_SKIP() << "this program has no records for the backend";
-    scan::detail::transcoder table{backend, coded.codes};
+    const auto table = make_transcoder(*scanner);
     const auto bytes = to_device(backend, text);
     const auto bounds = to_device(backend, offsets);
-    const auto column = table.rewrite(bytes.view(), bounds.view());
+    const auto column = table->rewrite(bytes.view(), bounds.view());
     buffer<scan::record_match> found = records->find_all({column.codes, column.record_offsets});
-    table.restore(column, found.view(), {});
+    table->restore(column, found.view(), {});
     ASSERT_TRUE(to_host(backend, found) == expected) << "seed " << seed;
   }
 }

@@ -1,9 +1,7 @@
-// A scanner of any backend and policy behind one interface. Instantiating a scanner is slow, so a
-// test program does it in one file.
+// Scanners whose backend and policy are chosen at run time, and what their tests share.
 #pragma once
 
 #include <algorithm>
-#include <any>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -17,15 +15,9 @@
 #include <vyre/scan.hpp>
 
 #include "regex/match_list.hpp"
-#include "support/effort.hpp"
+#include "scan/tuned_backend.hpp"
 
 namespace vyre::test {
-
-enum class tuning : std::uint8_t {
-  standard,
-  /// Rows of 16 bytes, small blocks and the other lane word, so that small inputs reach every path.
-  tiny,
-};
 
 struct plan_choice {
   scan::engine engine;
@@ -46,56 +38,31 @@ inline std::string describe(plan_choice choice) {
          (choice.filter == scan::filter::on ? ", filtered" : "");
 }
 
-class any_stream {
- public:
-  virtual ~any_stream() = default;
+using any_scanner = scan::scanner<tuned_backend>;
+using any_stream = scan::stream<tuned_backend>;
+using any_record_scanner = scan::record_scanner<tuned_backend>;
 
-  virtual buffer<scan::match> feed(scan::text_span piece) = 0;
-  virtual buffer<scan::match> feed(scan::detail::piece_with_headroom piece) = 0;
-  virtual buffer<scan::match> finish() = 0;
-  virtual std::uint64_t feed_count(scan::text_span piece, span<std::uint64_t> by_id) = 0;
-  virtual std::uint64_t feed_count(scan::detail::piece_with_headroom piece,
-                                   span<std::uint64_t> by_id) = 0;
-  virtual std::uint64_t finish_count(span<std::uint64_t> by_id) = 0;
-  virtual void reset() = 0;
-  [[nodiscard]] virtual std::uint64_t bytes_fed() const = 0;
-};
+inline std::unique_ptr<any_stream> open_stream(any_scanner& owner) {
+  return std::make_unique<any_stream>(owner);
+}
 
-class any_record_scanner {
- public:
-  virtual ~any_record_scanner() = default;
+/// Null for some backends and policies, to keep the build short.
+inline std::unique_ptr<any_record_scanner> open_records(any_scanner& owner) {
+  return owner.backend().scans_records ? std::make_unique<any_record_scanner>(owner) : nullptr;
+}
 
-  virtual buffer<scan::record_match> find_all(const scan::column& records) = 0;
-  virtual buffer<std::uint64_t> count_by_id(const scan::column& records) = 0;
-  virtual buffer<std::int64_t> first_rules(const scan::column& records) = 0;
-};
-
-class any_scanner {
- public:
-  virtual ~any_scanner() = default;
-
-  virtual buffer<scan::match> find_all(scan::text_span text) = 0;
-  virtual std::uint64_t count(scan::text_span text) = 0;
-  virtual buffer<std::uint64_t> count_by_id(scan::text_span text) = 0;
-  virtual void reserve(std::uint64_t text_bytes) = 0;
-  virtual void find_all_async(scan::text_span text, span<scan::match> list,
-                              scan::scan_status* status) = 0;
-  [[nodiscard]] virtual std::span<const scan::group_summary> plan() const = 0;
-  [[nodiscard]] virtual std::uint64_t scratch_bytes() const = 0;
-  virtual std::unique_ptr<any_stream> open_stream() = 0;
-  /// Null for some backends and policies, to keep the build short.
-  virtual std::unique_ptr<any_record_scanner> open_records() = 0;
-};
-
-/// `backend` holds one of the program's backends, or the one-lane CPU backend.
-std::unique_ptr<any_scanner> make_scanner(const std::any& backend, const scan::program& rules,
+template <class Backend>
+std::unique_ptr<any_scanner> make_scanner(const Backend& backend, const scan::program& rules,
                                           scan::options choices = {},
-                                          tuning policy = tuning::standard);
+                                          tuning policy = tuning::standard) {
+  return std::make_unique<any_scanner>(tuned_backend{backend, policy}, rules, choices);
+}
 
 /// The same, or null if a rule is too large for the forced engine.
-inline std::unique_ptr<any_scanner> make_scanner_if_it_fits(const std::any& backend,
-                                                            const scan::program& rules,
-                                                            scan::options choices, tuning policy) {
+template <class Backend>
+std::unique_ptr<any_scanner> make_scanner_if_it_fits(const Backend& backend,
+                                                     const scan::program& rules,
+                                                     scan::options choices, tuning policy) {
   try {
     return make_scanner(backend, rules, choices, policy);
   } catch (const error& refusal) {

@@ -34,7 +34,7 @@ std::size_t check_engine(const Backend& backend, const std::vector<conformance_p
     if (!scanner) continue;
     ++taken;
     SCOPED_TRACE(describe(plan) + ": /" + pattern.rule.pattern + '/' + pattern.rule.flags);
-    const auto stream = scanner->open_stream();
+    const auto stream = open_stream(*scanner);
     std::mt19937_64 random{index};
     pieces records;
     std::vector<match_list> by_record;
@@ -50,7 +50,7 @@ std::size_t check_engine(const Backend& backend, const std::vector<conformance_p
       const pieces cut = cut_at_random(each.input, 1, random());
       EXPECT_EQ(matches_in(backend, *stream, cut), expected) << ::testing::PrintToString(cut);
     }
-    if (const auto columns = scanner->open_records()) {
+    if (const auto columns = open_records(*scanner)) {
       expect_records(backend, *columns, program, records, by_record, index);
     }
   }

@@ -26,7 +26,7 @@ TEST_F(ScanCuda, AsyncReplaysInAGraphWhoseNodesMatchTheTelemetry) {
     const auto scanner =
         make_scanner(gpu, scan::compile({{1, "a.*b", "s"}, {2, "c", "H"}, {3, "d"}}),
                      {plan.engine, 0, plan.filter});
-    scanner->reserve(size);
+    scanner->reserve({size});
     buffer<char> text{gpu, size};
     buffer<scan::match> list{gpu, size};
     buffer<scan::scan_status> status{gpu, 1};
@@ -67,14 +67,14 @@ TEST_F(ScanCuda, OffsetsAndCountsPassFourGibibytes) {
         << scan::name(engine);
     EXPECT_LT(scanner->scratch_bytes(), size / 4 + (64U << 20));
 
-    const auto stream = scanner->open_stream();
+    const auto stream = open_stream(*scanner);
     EXPECT_EQ(stream->feed_count(text.view().first(edge), {}), 0U);
     EXPECT_EQ(pairs_of(backend(), stream->feed(text.view().subspan(edge)).view()),
               (match_list{{edge + 3, 2}, {edge + 3, 3}}));
     EXPECT_EQ(pairs_of(backend(), stream->finish().view()), (match_list{{size, 1}}));
 
     const auto offsets = to_device(backend(), std::vector<std::uint64_t>{0, 1, edge + 9, size});
-    EXPECT_EQ(triples_of(backend(), scanner->open_records()->find_all({text, offsets})),
+    EXPECT_EQ(triples_of(backend(), open_records(*scanner)->find_all({text, offsets})),
               (record_match_list{{1, edge + 2, 2}, {1, edge + 2, 4}}));
   }
   EXPECT_EQ(make_scanner(backend(), scan::compile({{1, "."}}))->count(text), size);

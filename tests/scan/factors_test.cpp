@@ -6,16 +6,15 @@
 #include <string>
 #include <vector>
 
-#include <vyre/scan/filter/confirm_image.hpp>
-#include <vyre/scan/plan/planner.hpp>
+#include "scan/large_device.hpp"
+#include "scan/plan/planner.hpp"
 
 namespace vyre::scan::detail {
 namespace {
 
 struct filter_planned {
   explicit filter_planned(const std::vector<rule>& list, filter use = filter::on)
-      : rules{compile(list)},
-        chosen{units_of(rules), {32, thread_shapes<32, 32>, 128, 256, 80'000}, {.filter = use}} {}
+      : rules{compile(list)}, chosen{rules.contents(), large_device, {.filter = use}} {}
 
   program rules;
   plan chosen;
@@ -27,8 +26,8 @@ using literals = std::set<std::string>;
 literals factors_of(const std::vector<rule>& rules) {
   const filter_planned made{rules};
   literals found;
-  if (made.chosen.filter() == nullptr) return found;
-  const factor_set& set = made.chosen.filter()->factors;
+  if (made.chosen.filter == std::nullopt) return found;
+  const factor_set& set = made.chosen.filter->factors;
   for (const factor& each : set.factors) {
     std::string text;
     for (const letter one : set.letters_of(each)) text += static_cast<char>(one.byte);
@@ -58,14 +57,14 @@ TEST(Factors, AvoidWhatManyRulesHold) {
 
 TEST(Factors, OnlyRareOnesAreWorthTheFilter) {
   std::vector<rule> rules{{0, "e[a-z]{3}"}};
-  EXPECT_EQ(filter_planned(rules, filter::automatic).chosen.filter(), nullptr);
+  EXPECT_EQ(filter_planned(rules, filter::automatic).chosen.filter, std::nullopt);
   for (std::uint32_t id = 1; id < 50; ++id) {
     rules.push_back({id, "token" + std::to_string(id) + "=.{0,40}[0-9a-f]{32}"});
   }
   const filter_planned many{rules, filter::automatic};
-  ASSERT_NE(many.chosen.filter(), nullptr);
-  EXPECT_EQ(many.chosen.filter()->rules().size(), 49U);
-  EXPECT_EQ(filter_planned(rules, filter::off).chosen.filter(), nullptr);
+  ASSERT_NE(many.chosen.filter, std::nullopt);
+  EXPECT_EQ(many.chosen.filter->rules().size(), 49U);
+  EXPECT_EQ(filter_planned(rules, filter::off).chosen.filter, std::nullopt);
 }
 
 TEST(Factors, ShortWordsDoNotCostLongPhrasesTheFilter) {
@@ -75,15 +74,19 @@ TEST(Factors, ShortWordsDoNotCostLongPhrasesTheFilter) {
         {id, (id % 2 == 0 ? "\\b" : "") + std::to_string(id * 7'654'321U) + "-quizzes"});
   }
   const filter_planned made{rules, filter::automatic};
-  ASSERT_NE(made.chosen.filter(), nullptr);
-  EXPECT_GE(made.chosen.filter()->phrases().size(), 498U);
-  EXPECT_TRUE(made.chosen.filter()->standby.empty());
+  ASSERT_NE(made.chosen.filter, std::nullopt);
+  EXPECT_GE(made.chosen.filter->phrases().size(), 498U);
+  EXPECT_TRUE(made.chosen.filter->fallback.empty());
 }
 
 TEST(Factors, CountedGapsAddNoStates) {
+  // The second rule's rows begin where the first's end.
   const auto entries_for = [](const std::string& gap) {
-    const filter_planned made{{{0, "Quizzical" + gap + "b" + gap + "c"}}};
-    return confirm_image{made.chosen.filter()->factors, std::vector{0U}}.entries.size();
+    const program rules = compile({{0, "Quizzical" + gap + "b" + gap + "c"}, {1, "Zigzag.+d"}});
+    return tables_for(rules, {.filter = filter::on})
+        .filter.value()
+        .data.factors[1]
+        .ahead.first_entry;
   };
   EXPECT_EQ(entries_for(".{1,900}"), entries_for(".{1,9}"));
 }

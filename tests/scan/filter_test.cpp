@@ -90,8 +90,8 @@ match_list expect_every_form(const Backend& backend, pattern_generator& random,
 
   const std::uint64_t seed = random.below(1000);
   const pieces cut = cut_at_random(text, random.below(is_simulated<Backend> ? 3 : 12), seed);
-  EXPECT_EQ(matches_in(backend, *scanner->open_stream(), cut), expected);
-  if (const auto columns = scanner->open_records()) {
+  EXPECT_EQ(matches_in(backend, *open_stream(*scanner), cut), expected);
+  if (const auto columns = open_records(*scanner)) {
     std::vector<match_list> by_record;
     for (const std::string_view record : cut) by_record.push_back(simulate(program, record));
     expect_records(backend, *columns, program, cut, by_record, seed);
@@ -170,7 +170,7 @@ TYPED_TEST(ScanFilter, NearMissesFallBackForThatTextOnly) {
   EXPECT_EQ(rounds_to_count(backend, *scanner, zeros, 4), 2U);
   EXPECT_EQ(rounds_to_count(backend, *scanner, "cat 0000!" + std::string(size, '.'), 2), 1U);
 
-  scanner->reserve(zeros.size());
+  scanner->reserve({zeros.size()});
   buffer<scan::match> list{backend, 4};
   buffer<scan::scan_status> status{backend, 1};
   for (const std::string& text : {zeros, std::string{"00000! cat cat dog2"}}) {

@@ -7,25 +7,22 @@
 #include <string>
 #include <vector>
 
-#include <vyre/scan/plan/planner.hpp>
-#include <vyre/scan/plan/word_image.hpp>
-#include <vyre/scan/run/scratch_layout.hpp>
-
+#include "scan/engines/edge_split.hpp"
+#include "scan/large_device.hpp"
+#include "scan/plan/planner.hpp"
 #include "support/errors.hpp"
 
 namespace vyre::scan::detail {
 namespace {
 
-constexpr plan_limits large_device{32, thread_shapes<32, 32>, 128, 256, 80'000};
-
 struct planned {
   explicit planned(const std::vector<rule>& list, engine wanted = engine::automatic)
       : rules{compile(list)},
-        chosen{units_of(rules), large_device, {.engine = wanted, .filter = filter::off}} {}
+        chosen{rules.contents(), large_device, {.engine = wanted, .filter = filter::off}} {}
 
   [[nodiscard]] const planned_group& only_group() const {
-    EXPECT_EQ(chosen.groups().size(), 1U);
-    return chosen.groups()[0];
+    EXPECT_EQ(chosen.groups.size(), 1U);
+    return chosen.groups[0];
   }
 
   program rules;
@@ -64,9 +61,9 @@ TEST(Planner, OneExplodingRuleDoesNotCostTheWordsTheirTable) {
   std::vector<rule> rules = random_words(3000);
   rules.insert(rules.begin() + 1500, {5000, "[a-m].{25}x"});
   const planned mixed{rules};
-  ASSERT_EQ(mixed.chosen.groups().size(), 2U);
-  EXPECT_EQ(mixed.chosen.groups()[0].rules.size(), 3000U);
-  EXPECT_EQ(mixed.chosen.groups()[1].chosen(), engine::thread_word);
+  ASSERT_EQ(mixed.chosen.groups.size(), 2U);
+  EXPECT_EQ(mixed.chosen.groups[0].rules.size(), 3000U);
+  EXPECT_EQ(mixed.chosen.groups[1].chosen(), engine::thread_word);
 }
 
 TEST(Planner, ATableWhoseStatesNeverMergeIsPassedOver) {
@@ -90,16 +87,19 @@ TEST(Planner, RefusesAQuadraticTableOfJumps) {
       test::throws(errc::limit_exceeded, "rule 7: ", [&] { planned{{{7, pattern + ")*y"}}}; }));
 }
 
-TEST(Planner, ForcedTablesListTheRulesThatFitNone) {
-  const planned forced{{{0, "a.{9}b"}, {1, "a.{40}b"}, {2, "c.{9}d"}}, engine::table};
-  ASSERT_EQ(forced.chosen.unfit().size(), 1U);
-  EXPECT_EQ(forced.chosen.unfit()[0]->found.rank(), 1U);
-  EXPECT_EQ(forced.chosen.groups().size(), 2U);
+TEST(Planner, ForcedTablesRefuseOnlyTheRulesThatFitNone) {
+  try {
+    const planned forced{{{0, "a.{9}b"}, {1, "a.{40}b"}, {2, "c.{9}d"}}, engine::table};
+    FAIL();
+  } catch (const error& failure) {
+    ASSERT_EQ(failure.refusals().size(), 1U);
+    EXPECT_EQ(failure.refusals()[0].item(), 1U);
+  }
 }
 
 TEST(Planner, EachRuleGetsTheCheapestStepThatHasItsEdges) {
   const auto step_for = [](const char* pattern) {
-    return edge_split{units_of(compile({{0, pattern}})).front().automaton}.step();
+    return edge_split{compile({{0, pattern}}).contents().by_rank[0].ends}.step();
   };
   EXPECT_EQ(step_for("a[bc].{5}d|efg"), step_kind::shift);
   EXPECT_EQ(step_for("a.{0,9}b+c.{2,5}d"), step_kind::skip);
@@ -108,28 +108,28 @@ TEST(Planner, EachRuleGetsTheCheapestStepThatHasItsEdges) {
 }
 
 TEST(Planner, HistorySplitsARuleAtItsLoops) {
-  const history past = history::of(units_of(compile({{0, "abc.*de[^x]+fg{3}"}})).front().automaton);
+  const history past = history_of(compile({{0, "abc.*de[^x]+fg{3}"}}).contents().by_rank[0].ends);
   EXPECT_EQ(past.head_length, 3U);
   EXPECT_EQ(past.carriers, 4U);
   EXPECT_EQ(past.tail_length, 4U);
 }
 
-TEST(Planner, PositionsThatNeverMeetShareAProbe) {
-  const auto probes_for = [](const std::vector<rule>& rules) {
-    const planned forced{rules, engine::warp_word};
-    const planned_group& group = forced.only_group();
-    return carrier_image<std::uint32_t>{group, word_image<std::uint32_t>{group}.state_words}
-        .largest_class;
+TEST(Planner, PositionsThatNeverMeetShareAPath) {
+  const auto paths_for = [](const std::vector<rule>& rules) {
+    return tables_for(compile(rules), {engine::warp_word, 0, filter::off})
+               .groups.at(0)
+               .needs.path_count -
+           1;
   };
-  EXPECT_EQ(probes_for(random_words(100, ".*y")), 1U);
-  EXPECT_EQ(probes_for({{0, "^(a{251})*b"}}), 1U);
-  EXPECT_EQ(probes_for({{0, "^(a{4}|b{6})*c"}}), 5U);
-  EXPECT_EQ(probes_for({{0, "a.*bc.*d"}}), 4U);
+  EXPECT_EQ(paths_for(random_words(100, ".*y")), 1U);
+  EXPECT_EQ(paths_for({{0, "^(a{251})*b"}}), 1U);
+  EXPECT_EQ(paths_for({{0, "^(a{4}|b{6})*c"}}), 5U);
+  EXPECT_EQ(paths_for({{0, "a.*bc.*d"}}), 4U);
 }
 
-TEST(ScratchLayout, ManyProbesStillLeaveManySpans) {
+TEST(ScratchLayout, ManyPathsStillLeaveManySegments) {
   const scan_needs needs{{{{10, 8, 20}, 8, 500, 16, 0}}, 128, 16, 0};
-  EXPECT_GE((scratch_layout{needs, 1U << 30, 1U << 30}.groups[0].cut.span_count), 16U);
+  EXPECT_GE((scratch_layout{needs, 1U << 30, 1U << 30}.groups[0].cut.segment_count), 16U);
 }
 
 TEST(ScratchLayout, StaysUnderAQuarterOfTheTextPlus64Mebibytes) {
@@ -144,9 +144,9 @@ TEST(ScratchLayout, StaysUnderAQuarterOfTheTextPlus64Mebibytes) {
       const history past{static_cast<std::uint32_t>(up_to_bits(12)),
                          static_cast<std::uint32_t>(up_to_bits(12)),
                          static_cast<std::uint32_t>(random() % 3)};
-      const std::uint64_t probes = past.has_loops() ? 1 + up_to_bits(14) : 1;
+      const std::uint64_t paths = past.has_loops() ? 1 + up_to_bits(14) : 1;
       needs.groups.push_back(
-          {past, 4 * up_to_bits(12), static_cast<std::uint32_t>(probes), up_to_bits(18), 8U << 20});
+          {past, 4 * up_to_bits(12), static_cast<std::uint32_t>(paths), up_to_bits(18), 8U << 20});
     }
     const std::uint64_t size = up_to_bits(38);
     const scratch_layout layout{needs, size, size};

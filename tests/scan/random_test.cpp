@@ -74,14 +74,14 @@ match_list scan_with_every_engine(const Backend& backend, pattern_generator& ran
     }
     // Each piece and each column costs a whole pipeline, so only some of the engines get them.
     if (seed >= (is_simulated<Backend> ? 250 : 500)) continue;
-    const auto stream = scanner->open_stream();
+    const auto stream = open_stream(*scanner);
     const pieces cut = cut_at_random(text, seed % (is_simulated<Backend> ? 3 : 7), seed);
     EXPECT_EQ(matches_in(backend, *stream, cut), expected);
     if (counts_too) {
       EXPECT_EQ(counts_in(backend, *stream, cut, program.ids().size()),
                 counts_by_id(program, expected));
     }
-    if (const auto columns = scanner->open_records()) {
+    if (const auto columns = open_records(*scanner)) {
       expect_records(backend, *columns, program, records, by_record, seed);
     }
   }

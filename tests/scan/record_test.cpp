@@ -29,8 +29,7 @@ class ScanRecords : public backend_test<Backend> {
   void SetUp() override {
     backend_test<Backend>::SetUp();
     if (this->IsSkipped() || this->HasFailure()) return;
-    if (!make_scanner(this->backend(), scan::compile({{1, "^a"}}), {}, usual_policy)
-             ->open_records()) {
+    if (!tuned_backend{this->backend(), usual_policy}.scans_records) {
       GTEST_SKIP() << "this program has no record kernels for that backend";
     }
   }
@@ -38,7 +37,7 @@ class ScanRecords : public backend_test<Backend> {
   any_record_scanner& open(const Backend& backend, const scan::program& program) {
     records_.reset();
     scanner_ = make_scanner(backend, program, {}, usual_policy);
-    records_ = scanner_->open_records();
+    records_ = open_records(*scanner_);
     return *records_;
   }
 
@@ -53,7 +52,7 @@ class ScanRecords : public backend_test<Backend> {
       for (const tuning policy : {tuning::standard, tuning::tiny}) {
         const auto scanner = make_scanner(this->backend(), program,
                                           {engine, policy == tuning::tiny ? 16U : 0U}, policy);
-        if (const auto columns = scanner->open_records()) {
+        if (const auto columns = open_records(*scanner)) {
           expect_records(this->backend(), *columns, program, records, by_record, variant += 10);
         }
       }

@@ -53,7 +53,7 @@ TYPED_TEST(Scanner, AsyncWritesTheWholeListOrNothing) {
   EXPECT_TRUE(throws(errc::invalid_argument, "reserve()",
                      [&] { scanner->find_all_async(text, list.view(), status.data()); }));
 
-  scanner->reserve(1000);
+  scanner->reserve({1000});
   const telemetry before = backend.telemetry();
   scanner->find_all_async(text, list.view().first(3), status.data());
   const telemetry used = backend.telemetry() - before;
@@ -74,7 +74,7 @@ TYPED_TEST(Scanner, AReservationServesEveryShorterText) {
   const auto& backend = this->backend();
   const std::size_t longest = is_simulated<TypeParam> ? 5'000 : 600'000;
   const auto scanner = make_scanner(backend, scan::compile({{1, "^(aa)*"}}));
-  scanner->reserve(longest);
+  scanner->reserve({longest});
   const device_text text{backend, std::string(longest, 'a'), 77};
   buffer<scan::match> list{backend, longest / 2 + 1};
   buffer<scan::scan_status> status{backend, 1};
@@ -138,7 +138,7 @@ TYPED_TEST(Scanner, ANullTextIsRefusedUnlessItIsEmpty) {
   EXPECT_EQ(scanner->count({nullptr, 0}), 1U);
   EXPECT_TRUE(
       throws(errc::unreachable_memory, "the text", [&] { return scanner->count({nullptr, 5}); }));
-  EXPECT_TRUE(throws(errc::overflow, "text size", [&] { scanner->reserve(unlimited); }));
+  EXPECT_TRUE(throws(errc::overflow, "text size", [&] { scanner->reserve({unlimited}); }));
 }
 
 TYPED_TEST(Scanner, ReadsNothingOutsideTheText) {

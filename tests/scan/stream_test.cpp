@@ -29,7 +29,7 @@ TYPED_TEST(ScanStream, MatchesThatDependOnWhatFollowsWait) {
   const auto& backend = this->backend();
   const auto scanner =
       make_scanner(backend, scan::compile({{1, "a$"}, {2, "a\\b"}, {3, "^b", "H"}}));
-  const auto stream = scanner->open_stream();
+  const auto stream = open_stream(*scanner);
   for (int text = 0; text < 2; ++text) {
     EXPECT_EQ(feed_text(backend, *stream, "ba\n"), (match_list{{1, 3}}));
     EXPECT_EQ(feed_text(backend, *stream, ""), match_list{});
@@ -43,8 +43,8 @@ TYPED_TEST(ScanStream, MatchesThatDependOnWhatFollowsWait) {
 TYPED_TEST(ScanStream, StreamsAndBlocksShareAScanner) {
   const auto& backend = this->backend();
   const auto scanner = make_scanner(backend, scan::compile({{1, "a.*b"}, {2, "c", "H"}}));
-  const auto first = scanner->open_stream();
-  const auto second = scanner->open_stream();
+  const auto first = open_stream(*scanner);
+  const auto second = open_stream(*scanner);
   const std::string filler(400, 'x');
   EXPECT_EQ(feed_text(backend, *first, "ac" + filler), (match_list{{2, 2}}));
   EXPECT_EQ(feed_text(backend, *second, filler), match_list{});
@@ -74,7 +74,7 @@ TYPED_TEST(ScanStream, LongStatesCrossPiecesOfEverySize) {
       for (const tuning policy : {tuning::standard, tuning::tiny}) {
         const auto scanner =
             make_scanner(backend, program, {engine, policy == tuning::tiny ? 16U : 0U}, policy);
-        const auto stream = scanner->open_stream();
+        const auto stream = open_stream(*scanner);
         for (const std::size_t cuts : {2U, is_simulated<TypeParam> ? 5U : 150U}) {
           EXPECT_EQ(matches_in(backend, *stream, cut_at_random(text, cuts, ++seed)), expected)
               << "seed " << seed;
@@ -87,7 +87,7 @@ TYPED_TEST(ScanStream, LongStatesCrossPiecesOfEverySize) {
 TYPED_TEST(ScanStream, APieceWithHeadroomCostsOneSynchronisationAndNoMoreMemory) {
   const auto& backend = this->backend();
   const auto scanner = make_scanner(backend, scan::compile({{1, "a.*b"}}));
-  const auto stream = scanner->open_stream();
+  const auto stream = open_stream(*scanner);
   device_text piece{backend, std::string(5'000, 'a'), scan::detail::headroom_bytes};
   for (int fed = 0; fed < 2; ++fed) EXPECT_TRUE(stream->feed(behind_headroom(piece)).empty());
   const telemetry before = backend.telemetry();
@@ -109,7 +109,7 @@ TYPED_TEST(ScanStream, AFailedFeedLeavesTheStreamAsItWas) {
   // The scratch memory, the seam's list and the whole list.
   for (std::uint64_t allocations = 0; allocations < 3; ++allocations) {
     const auto scanner = make_scanner(backend, program, {}, tuning::tiny);
-    const auto stream = scanner->open_stream();
+    const auto stream = open_stream(*scanner);
     EXPECT_EQ(feed_text(backend, *stream, "aaaa"), match_list{});
     resource->fail_after(allocations);
     EXPECT_TRUE(throws(errc::out_of_memory, "", [&] { return stream->feed(piece); }));
@@ -123,7 +123,7 @@ TYPED_TEST(ScanStream, AFailedFeedLeavesTheStreamAsItWas) {
 TYPED_TEST(ScanStream, RefusesANullPieceAndCountsOfTheWrongSize) {
   const auto& backend = this->backend();
   const auto scanner = make_scanner(backend, scan::compile({{1, "ab"}, {2, "^$"}}));
-  const auto stream = scanner->open_stream();
+  const auto stream = open_stream(*scanner);
   EXPECT_TRUE(stream->feed(scan::text_span{nullptr, 0}).empty());
   EXPECT_EQ(stream->finish_count({}), 1U);
   EXPECT_EQ(feed_text(backend, *stream, "a"), match_list{});

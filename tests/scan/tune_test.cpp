@@ -16,50 +16,54 @@ namespace vyre::scan {
 namespace {
 
 using namespace std::chrono_literals;
-using policy = default_policy<cpu_backend>;
-
-struct scripted_clock {
-  static inline std::chrono::steady_clock::time_point time;
-  static auto now() { return time; }
-};
 
 /// Each family takes the time and gives the ends that the script says. Others do not fit.
-class scripted_scanner {
+class scripted_bench final : public detail::tuning_bench {
  public:
   struct role {
     std::chrono::milliseconds time;
     std::vector<match> matches{{1, 0}};
     std::chrono::milliseconds time_for_each_byte{0};
   };
-  static inline std::map<engine, role> script;
 
-  scripted_scanner(const cpu_backend& backend, const program& /*rules*/, const options& choices)
-      : backend_{backend} {
-    if (!script.contains(choices.engine)) throw error{errc::limit_exceeded, "rule 0", "big", "cut"};
-    group_.engine = choices.engine;
-    group_.positions = 96;
+  scripted_bench(const cpu_backend& backend, std::map<engine, role> script)
+      : tuning_bench{compile({{0, "a"}}), backend.traits()},
+        backend_{backend},
+        script_{std::move(script)} {}
+
+  const detail::plan_facts& load(const options& choices) override {
+    if (!script_.contains(choices.engine))
+      throw error{errc::limit_exceeded, "rule 0", "big", "cut"};
+    playing_ = &script_[choices.engine];
+    return facts_ = {.groups = {{choices.engine, false, {}, 96, ""}}, .lanes = 1, .word_bits = 64};
   }
 
-  [[nodiscard]] std::span<const group_summary> plan() const { return {&group_, 1}; }
-  std::uint64_t count(text_span /*text*/) { return script[group_.engine].matches.size(); }
+  std::uint64_t count(text_span /*text*/) override { return playing_->matches.size(); }
 
-  buffer<match> find_all(text_span text) {
-    const role& own = script[group_.engine];
-    scripted_clock::time += own.time + (own.time_for_each_byte * text.size());
-    return to_device(backend_, own.matches);
+  double time(text_span text, detail::stable_hash* digest) override {
+    for (const match& each : playing_->matches) {
+      if (digest != nullptr) digest->add({each.end, each.id});
+    }
+    return std::chrono::duration<double>{playing_->time +
+                                         (playing_->time_for_each_byte * text.size())}
+        .count();
+  }
+
+  buffer<char> repeat(text_span /*text*/, std::uint64_t bytes) override {
+    return {backend_, bytes};
   }
 
  private:
   cpu_backend backend_;
-  group_summary group_{};
+  std::map<engine, role> script_;
+  const role* playing_ = nullptr;
+  detail::plan_facts facts_;
 };
 
-tuning_report tune_by(std::map<engine, scripted_scanner::role> script,
+tuning_report tune_by(std::map<engine, scripted_bench::role> script,
                       std::size_t sample_bytes = 24'000) {
-  scripted_scanner::script = std::move(script);
-  return detail::tune<scripted_scanner, policy, scripted_clock>(
-      cpu_backend{{.threads = 2}}, compile({{0, "a"}}), {.chunk_bytes = 64},
-      std::string(sample_bytes, 'a'));
+  return detail::tune(scripted_bench{cpu_backend{{.threads = 2}}, std::move(script)},
+                      {.chunk_bytes = 64}, std::string(sample_bytes, 'a'));
 }
 
 const tuning_candidate& candidate_with(const tuning_report& report, engine family) {
@@ -123,7 +127,7 @@ TEST(Tune, ChangesNothingWithoutMatchesOrWhenTheBaselineIsInDoubt) {
 }
 
 tuning_report tune_on(std::initializer_list<rule> rules, std::string_view sample) {
-  return detail::tune<scanner<cpu_backend>, policy>(cpu_backend{}, compile(rules), {}, sample);
+  return scanner{cpu_backend{}, compile(rules)}.tune(sample);
 }
 
 TEST(Tune, RealEnginesAgreeWithTheBaselineWhetherOrNotTablesFit) {

@@ -4,15 +4,13 @@
 #include <map>
 #include <utility>
 
-#include <vyre/regex/compile.hpp>
-
 #include "regex/naive_oracle.hpp"
 #include "regex/simulate.hpp"
 
 namespace vyre::test {
 namespace {
 
-std::vector<std::size_t> simulate_from(const regex::detail::automaton& built,
+std::vector<std::size_t> simulate_from(const automata::nfa& built,
                                        const std::vector<std::uint32_t>& firsts,
                                        std::string_view text, std::size_t start) {
   std::vector<std::size_t> ends;
@@ -23,7 +21,7 @@ std::vector<std::size_t> simulate_from(const regex::detail::automaton& built,
       if (built.positions[index].symbols[symbol]) entered.push_back(index);
     };
     for (const std::uint32_t index : std::exchange(entered, {})) {
-      for (const regex::detail::position_range to : built.follow(index)) {
+      for (const automata::interval to : built.follow(index)) {
         for (std::uint32_t next = to.first; next <= to.last; ++next) enter(next);
       }
     }
@@ -54,10 +52,8 @@ span_oracle::span_oracle(const std::vector<random_rule>& rules, std::string_view
 
 span_oracle::span_oracle(std::span<const scan::rule> rules, std::string_view text)
     : size_{text.size()} {
-  using namespace regex::detail;
-  utf8_encoding encodings;
   for (const scan::rule& each : rules) {
-    automaton built = build_automaton(parse(each.pattern, parse_flags(each.flags), encodings));
+    automata::nfa built = resolve_assertions(build_nfa(lowered(each)));
     std::vector<std::uint32_t> firsts;
     for (std::uint32_t index = 0; index < built.size(); ++index) {
       if (built.positions[index].starts) firsts.push_back(index);

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include <vyre/scan/match_span.hpp>
+#include <vyre/scan/match.hpp>
 #include <vyre/scan/program.hpp>
 
 #include "regex/random_patterns.hpp"

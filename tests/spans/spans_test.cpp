@@ -14,11 +14,6 @@
 #include <vyre/io/read_file.hpp>
 #include <vyre/io/rule_list.hpp>
 #include <vyre/scan.hpp>
-#ifdef __CUDACC__
-#include <vyre/precompiled/cuda.cuh>
-#elif defined(VYRE_TEST_LANE_INSTANCES)
-#include "spans/lane_instances.hpp"
-#endif
 
 #include "regex/conformance.hpp"
 #include "scan/any_scanner.hpp"
@@ -56,7 +51,7 @@ buffer<scan::match> matches_of(const Backend& backend, std::span<const scan::mat
 }
 
 template <class Backend>
-::testing::AssertionResult finds(const Backend& backend, scan::start_finder<Backend>& finder,
+::testing::AssertionResult finds(const Backend& backend, scan::start_finder<tuned_backend>& finder,
                                  std::string_view text, const span_list& expected,
                                  std::size_t skew = 0) {
   const device_text input{backend, text, skew};
@@ -65,9 +60,9 @@ template <class Backend>
 
 /// Gives each piece the matches that a `scan::stream` would: those up to two bytes before its end.
 template <class Backend, class PieceBytes>
-::testing::AssertionResult streams(const Backend& backend, scan::start_finder<Backend>& finder,
-                                   std::string_view text, const span_list& expected,
-                                   PieceBytes piece_bytes) {
+::testing::AssertionResult streams(const Backend& backend,
+                                   scan::start_finder<tuned_backend>& finder, std::string_view text,
+                                   const span_list& expected, PieceBytes piece_bytes) {
   span_list found;
   const auto keep = [&](const buffer<scan::match_span>& list) {
     for (const scan::match_span& each : to_host(backend, list)) found.push_back(each);
@@ -86,7 +81,7 @@ template <class Backend, class PieceBytes>
 }
 
 template <class Backend>
-::testing::AssertionResult lexes(const Backend& backend, scan::lexer<Backend>& lexer,
+::testing::AssertionResult lexes(const Backend& backend, scan::lexer<tuned_backend>& lexer,
                                  std::string_view text, const span_list& expected,
                                  std::size_t skew = 0) {
   const device_text input{backend, text, skew};
@@ -98,7 +93,8 @@ void expect_starts(const Backend& backend, const std::vector<scan::rule>& rules,
                    std::string_view text, const span_list& expected) {
   SCOPED_TRACE(rules[0].pattern.substr(0, 40));
   for (const scan::engine engine : both_walkers) {
-    scan::start_finder finder{backend, scan::compile(rules), choose(engine)};
+    scan::start_finder finder{tuned_backend{backend, tuning::standard}, scan::compile(rules),
+                              choose(engine)};
     EXPECT_TRUE(finds(backend, finder, text, expected, 3));
     EXPECT_TRUE(streams(backend, finder, text, expected, [&] { return text.size() / 2 + 1; }));
   }
@@ -109,7 +105,8 @@ void expect_tokens(const Backend& backend, const std::vector<scan::rule>& rules,
                    std::string_view text, const span_list& expected) {
   SCOPED_TRACE(rules[0].pattern.substr(0, 40));
   for (const scan::engine engine : both_walkers) {
-    scan::lexer lexer{backend, scan::compile(rules), choose(engine)};
+    scan::lexer lexer{tuned_backend{backend, tuning::standard}, scan::compile(rules),
+                      choose(engine)};
     EXPECT_TRUE(lexes(backend, lexer, text, expected, 3));
   }
 }
@@ -174,8 +171,8 @@ TYPED_TEST(Spans, RandomRulesAgreeWithTheOracle) {
     for (const scan::engine engine : both_walkers) {
       constexpr std::array<std::uint64_t, 4> chunk_sizes{0, 1, 16, 50};
       const scan::options choices = choose(engine, chunk_sizes[random.below(chunk_sizes.size())]);
-      scan::start_finder finder{backend, program, choices};
-      scan::lexer lexer{backend, program, choices};
+      scan::start_finder finder{tuned_backend{backend, tuning::standard}, program, choices};
+      scan::lexer lexer{tuned_backend{backend, tuning::standard}, program, choices};
       EXPECT_TRUE(streams(backend, finder, text, spans,
                           [&] { return random.below(random.below(2) == 0 ? 6 : 300); }));
       EXPECT_TRUE(finds(backend, finder, text, spans, random.below(16)));
@@ -202,8 +199,10 @@ TYPED_TEST(Spans, LongWalksAgreeWithTheOracle) {
     const span_oracle oracle{rules, text};
     const span_list spans = oracle.spans();
     for (const scan::engine engine : both_walkers) {
-      scan::start_finder finder{backend, scan::compile(rules), choose(engine, 16)};
-      scan::lexer lexer{backend, scan::compile(rules), choose(engine, 16)};
+      scan::start_finder finder{tuned_backend{backend, tuning::standard}, scan::compile(rules),
+                                choose(engine, 16)};
+      scan::lexer lexer{tuned_backend{backend, tuning::standard}, scan::compile(rules),
+                        choose(engine, 16)};
       EXPECT_TRUE(finds(backend, finder, text, spans, seed));
       EXPECT_TRUE(streams(backend, finder, text, spans, [&] { return random.below(3000); }));
       EXPECT_TRUE(lexes(backend, lexer, text, oracle.tokens(), seed));
@@ -222,8 +221,9 @@ TYPED_TEST(Spans, ConformancePatternsAgreeWithTheOracle) {
     const std::span<const scan::rule> rules{&patterns[index].rule, 1};
     SCOPED_TRACE("pattern " + std::to_string(rules[0].id));
     const scan::options choices = choose(both_walkers[index / step % 2], 16);
-    scan::start_finder finder{backend, scan::compile(rules), choices};
-    scan::lexer lexer{backend, scan::compile(rules), choices};
+    scan::start_finder finder{tuned_backend{backend, tuning::standard}, scan::compile(rules),
+                              choices};
+    scan::lexer lexer{tuned_backend{backend, tuning::standard}, scan::compile(rules), choices};
     for (const conformance_case& each : patterns[index].cases) {
       if (each.input.size() > 100) continue;  // The oracle is cubic.
       const span_oracle oracle{rules, each.input};
@@ -291,7 +291,8 @@ TYPED_TEST(Spans, ManyStates) {
   }
   expect_starts(backend, words, text, span_oracle{words, text}.spans());
   // A table by age does for the first text, only a second for the next, and none for the last.
-  scan::lexer lexer{backend, scan::compile(words), choose(scan::engine::automatic, 512)};
+  scan::lexer lexer{tuned_backend{backend, tuning::standard}, scan::compile(words),
+                    choose(scan::engine::automatic, 512)};
   std::uint64_t tables = 0;
   for (const std::size_t gap : {0U, 100U, 400U}) {
     const std::string tagged = (text + text).substr(0, 2048 - gap / 2) + '<' + text.substr(0, gap) +
@@ -318,8 +319,8 @@ TYPED_TEST(Spans, ManyStates) {
 TYPED_TEST(Spans, OrdinaryTextSynchronisesOnce) {
   const auto& backend = this->backend();
   const scan::program program = scan::compile({{1, "a+b"}});
-  scan::start_finder finder{backend, program};
-  scan::lexer lexer{backend, program};
+  scan::start_finder finder{tuned_backend{backend, tuning::standard}, program};
+  scan::lexer lexer{tuned_backend{backend, tuning::standard}, program};
   const device_text text{backend, repeated("aab ", 500)};
   const buffer<scan::match> matches = matches_of(backend, every(4, 3, 500, 1));
   const telemetry before = backend.telemetry();
@@ -330,7 +331,8 @@ TYPED_TEST(Spans, OrdinaryTextSynchronisesOnce) {
 
 TYPED_TEST(Spans, RefusesWhatIsNoMatch) {
   const auto& backend = this->backend();
-  scan::start_finder finder{backend, scan::compile({{1, "a+b"}, {3, "aab"}})};
+  scan::start_finder finder{tuned_backend{backend, tuning::standard},
+                            scan::compile({{1, "a+b"}, {3, "aab"}})};
   const device_text text{backend, "aab"};
   const scan::match_span good{0, 3, 1};
   for (const scan::match_span bad : span_list{{0, 3, 2}, {0, 4, 1}, {0, 2, 1}, {0, 2, 3}}) {
@@ -352,7 +354,7 @@ TYPED_TEST(Spans, RefusesWhatIsNoMatch) {
 
 TYPED_TEST(Spans, AListOverTheBudgetIsAnError) {
   const TypeParam backend{{.budget = 1U << 20}};
-  scan::lexer lexer{backend, scan::compile({{1, "a"}})};
+  scan::lexer lexer{tuned_backend{backend, tuning::standard}, scan::compile({{1, "a"}})};
   EXPECT_TRUE(throws(errc::out_of_budget, "50000 spans", [&] {
     return lexer.tokenize(device_text{backend, std::string(50'000, 'a')});
   }));

@@ -34,6 +34,10 @@ struct loop_archetype {
 
 }  // namespace detail
 
+/// Whether runtime/ has the kernels of the default policies for this backend.
+template <class Backend>
+inline constexpr bool is_prebuilt = false;
+
 /// A cheap handle to a device, a stream and a memory resource. Copies share all three, and the
 /// budget and the telemetry. This is the part of a backend that launches nothing, and so needs no
 /// device compiler.

@@ -9,16 +9,19 @@
 #include <string_view>
 #include <vector>
 
-#include <vyre/core/detail/interner.hpp>
-#include <vyre/core/detail/spelling.hpp>
 #include <vyre/core/error.hpp>
 #include <vyre/core/span.hpp>
-#include <vyre/graph/path_automaton.hpp>
-#include <vyre/graph/path_parser.hpp>
-#include <vyre/graph/path_positions.hpp>
-#include <vyre/regex/pattern_error.hpp>
+#include <vyre/graph/detail/path_automaton.hpp>
 
 namespace vyre::graph {
+
+/// The sizes past which a path expression is refused.
+namespace path_limits {
+inline constexpr std::size_t bytes = std::size_t{1} << 16;
+inline constexpr std::size_t nesting = 100;
+/// Names in the expression. Alternatives that are single steps in one direction count as one.
+inline constexpr std::size_t steps = 1024;
+}  // namespace path_limits
 
 /// A name for the edges whose kinds meet `mask`, which may have any number of bits.
 struct named_kind {
@@ -35,24 +38,7 @@ struct named_kind {
 class path_query {
  public:
   /// Keeps neither argument. Errors give the column, in bytes from 1.
-  path_query(std::string_view expression, span<const named_kind> kinds) {
-    const auto mask_of = [&](std::string_view name, detail::name_use use) {
-      for (const named_kind& kind : kinds) {
-        if (kind.name == name) return kind.mask;
-      }
-      vyre::detail::close_spellings close{name};
-      for (const named_kind& kind : kinds) close.consider(kind.name);
-      throw regex::detail::pattern_error{errc::invalid_argument, use.column,
-                                         "no kind is named " + vyre::detail::in_quotes(name),
-                                         close.remedy()};
-    };
-    try {
-      automaton_ =
-          detail::path_positions{detail::path_parser{expression, mask_of}.parse()}.automaton();
-    } catch (const regex::detail::pattern_error& refusal) {
-      throw refusal.within("path");
-    }
-  }
+  path_query(std::string_view expression, span<const named_kind> kinds);
 
   path_query(std::string_view expression, std::initializer_list<named_kind> kinds)
       : path_query{expression, span<const named_kind>{kinds.begin(), kinds.size()}} {}
@@ -65,38 +51,28 @@ class path_query {
 };
 
 /// The names in `expression`, each once, in order of appearance: the kinds that need a mask.
-[[nodiscard]] inline std::vector<std::string> kinds_in_path(std::string_view expression) {
-  std::vector<std::string> names;
-  vyre::detail::basic_interner<char> seen;
-  const auto note = [&](const std::string& name, detail::name_use /*use*/) {
-    if (seen.intern(name) == names.size()) names.push_back(name);
-    return std::uint64_t{0};
-  };
-  try {
-    detail::path_parser{expression, note}.parse();
-  } catch (const regex::detail::pattern_error& refusal) {
-    throw refusal.within("path");
-  }
-  return names;
-}
+[[nodiscard]] std::vector<std::string> kinds_in_path(std::string_view expression);
 
 /// `name` as an expression must have it: as `<name>` if it is empty, starts with `<` or `!`, or
 /// holds a space or any of `/^&|()*+?`. There, a `\` goes before a `>` or `\` that would be
 /// misread.
-[[nodiscard]] inline std::string path_name(std::string_view name) {
-  bool bare = !name.empty() && name[0] != '<' && name[0] != '!';
-  for (const char each : name) bare = bare && !detail::ends_path_name(each);
-  if (bare) return std::string{name};
+[[nodiscard]] std::string path_name(std::string_view name);
 
-  std::string written{"<"};
-  for (std::size_t index = 0; index < name.size(); ++index) {
-    const char next = index + 1 < name.size() ? name[index + 1] : '>';
-    const bool closes = name[index] == '>' && detail::ends_path_name(next);
-    const bool escapes = name[index] == '\\' && (next == '>' || next == '\\');
-    if (closes || escapes) written += '\\';
-    written += name[index];
-  }
-  return written + '>';
-}
+namespace detail {
 
+struct name_use {
+  std::string name;
+  std::size_t column;
+  /// 0 for a step. Names that are excluded together, in one direction, share another number.
+  std::size_t negated_set = 0;
+};
+
+struct path_names {
+  std::vector<name_use> uses;  ///< In order of appearance.
+  bool negates;                ///< Whether there is a negated set, even an empty one.
+};
+
+[[nodiscard]] path_names names_in_path(std::string_view expression);
+
+}  // namespace detail
 }  // namespace vyre::graph

@@ -76,7 +76,7 @@ class host_scanner {
  public:
   explicit host_scanner(scan::scanner<Backend, Policy>& scanner, const host_options& choices = {})
       : scanner_{&scanner},
-        backend_{scan::detail::scanner_access::pipeline_of(scanner).backend()},
+        backend_{scanner.backend()},
         shape_{choices.piece_bytes, scan::detail::headroom_bytes, choices.threads},
         pinned_piece_bytes_{choices.piece_bytes} {
     if (shape_.piece_bytes == 0) {

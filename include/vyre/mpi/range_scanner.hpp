@@ -45,7 +45,7 @@ class range_scanner {
   /// in a stream, those in the last two bytes of a range are in a later rank's part.
   template <class Range>
   [[nodiscard]] std::vector<scan::match> find_all(Range&& range) {
-    const trace_range traced = pipeline().backend().trace("vyre::mpi::range_scanner::find_all");
+    const trace_range traced = scanner_->backend().trace("vyre::mpi::range_scanner::find_all");
     return ranks_.guard([&] {
       auto legs = settle<detail::match_list>(detail::range_text{range});
       std::size_t total = 0;
@@ -64,27 +64,24 @@ class range_scanner {
   /// The matches of the whole text for each of the program's `ids()`, on every rank.
   template <class Range>
   [[nodiscard]] std::vector<std::uint64_t> count_by_id(Range&& range) {
-    const trace_range traced = pipeline().backend().trace("vyre::mpi::range_scanner::count_by_id");
+    const trace_range traced = scanner_->backend().trace("vyre::mpi::range_scanner::count_by_id");
     return ranks_.guard([&] {
-      detail::id_counts counts(units().size());
+      const std::span<const std::uint32_t> ids = scanner_->rules().ids();
+      detail::id_counts counts(ids.size());
       for (const auto& leg : settle<detail::id_counts>(detail::range_text{range})) {
         for (std::size_t index = 0; index < counts.size(); ++index)
           counts[index] += leg.found[index];
       }
       ranks_.combine(counts, MPI_SUM);
-      for (std::size_t index = 0; index < counts.size(); ++index) {
-        if (units()[index].single_match && counts[index] != 0) counts[index] = 1;
+      for (const std::uint32_t id : scanner_->rules().single_match_ids()) {
+        std::uint64_t& count = counts[std::ranges::lower_bound(ids, id) - ids.begin()];
+        count = std::min<std::uint64_t>(count, 1);
       }
       return counts;
     });
   }
 
  private:
-  [[nodiscard]] auto& pipeline() const {
-    return scan::detail::scanner_access::pipeline_of(*scanner_);
-  }
-  [[nodiscard]] auto units() const { return scan::detail::units_of(pipeline().rules()); }
-
   template <class Findings>
   std::vector<detail::leg<Findings>> settle(const detail::range_text& text) {
     // A snapshot means the same only under the same plan.
@@ -105,8 +102,9 @@ class range_scanner {
   }
 
   [[nodiscard]] std::uint64_t plan_fingerprint() const {
-    detail::fingerprint plan = detail::fingerprint_of(pipeline().rules());
-    plan.add(Backend::lanes, sizeof(typename Policy::word), pipeline().stream_bytes());
+    detail::fingerprint plan = detail::fingerprint_of(scanner_->rules());
+    const scan::detail::plan_facts& facts = scanner_->executor().facts;
+    plan.add(facts.lanes, facts.word_bits, facts.stream_state_bytes);
     for (const scan::group_summary& group : scanner_->plan()) {
       plan.add_text(group.description);
       for (const std::uint32_t id : group.ids) plan.add(id);
@@ -116,10 +114,7 @@ class range_scanner {
 
   /// Leaves each rule with flag H only its first match, on the lowest rank that has one.
   void keep_first_matches(detail::match_list& list) const {
-    std::vector<std::uint32_t> ids;
-    for (const scan::detail::unit& rule : units()) {
-      if (rule.single_match) ids.push_back(rule.id);
-    }
+    const std::span<const std::uint32_t> ids = scanner_->rules().single_match_ids();
     if (ids.empty()) return;
     constexpr std::uint32_t nobody = UINT32_MAX;
     const auto own = static_cast<std::uint32_t>(ranks_.rank());

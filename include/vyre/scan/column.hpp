@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include <vyre/core/span.hpp>
-#include <vyre/scan/run/column_view.hpp>
+#include <vyre/scan/detail/text/column_view.hpp>
 #include <vyre/scan/text_span.hpp>
 
 namespace vyre::scan {

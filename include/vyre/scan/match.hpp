@@ -22,6 +22,14 @@ struct alignas(16) record_match {
   friend bool operator==(const record_match&, const record_match&) = default;
 };
 
+/// Rule `id` matched the bytes from offset `start` up to, but not including, offset `end`.
+struct match_span {
+  std::uint64_t start;
+  std::uint64_t end;
+  std::uint32_t id;
+  friend bool operator==(const match_span&, const match_span&) = default;
+};
+
 /// What `find_all_async` leaves in device memory.
 struct scan_status {
   std::uint64_t needed;   ///< The matches in the text.

@@ -60,7 +60,8 @@ struct limits {
 template <class Backend>
 struct default_policy {
   /// The lane word of the bit-parallel engines: std::uint32_t or std::uint64_t.
-  using word = std::conditional_t<Backend::lanes == 1, std::uint64_t, std::uint32_t>;
+  using word =
+      std::conditional_t<requires { requires Backend::lanes == 1; }, std::uint64_t, std::uint32_t>;
   /// The positions in each lane of a warp word: 64 or 128, or 32 with 32-bit words.
   static constexpr unsigned lane_positions = 128;
   /// The warps of a multi-warp word. Larger automata keep their positions in memory.

@@ -4,18 +4,18 @@
 #include <cstddef>
 
 #include <vyre/io/detail/typed_text.hpp>
-#include <vyre/regex/condition.hpp>
-#include <vyre/regex/syntax_modes.hpp>
+#include "automata/condition.hpp"
+#include "regex/syntax_modes.hpp"
 
 namespace vyre::io::detail {
 namespace {
 
-using regex::detail::flag_letters;
+using regex::flag_letters;
 
 constexpr std::string_view digits = "0123456789";
 
 bool is_word_byte(char byte) {
-  return regex::detail::kind_of(static_cast<unsigned char>(byte)) == regex::detail::kinds::word;
+  return automata::kind_of(static_cast<unsigned char>(byte)) == automata::kinds::word;
 }
 
 /// The number or the name that `line` starts with. One letter is no name, but a drive.

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include <vyre/core/detail/spelling.hpp>
-#include <vyre/regex/syntax_modes.hpp>
+#include "regex/syntax_modes.hpp"
 
 namespace vyre::io::detail {
 
@@ -97,7 +97,7 @@ std::vector<std::string> rules_file::warnings() const {
     if (rule->is_numbered() || (rule->is_named() && rule->has_flags())) return true;
     // JavaScript's flags and PCRE's are near misses, and no path ends in them alone.
     const std::string_view flags = rule->flags.value_or("");
-    const std::string letters = std::string{regex::detail::flag_letters} + "guyUADJ";
+    const std::string letters = std::string{regex::flag_letters} + "guyUADJ";
     return !flags.empty() && flags.find_first_not_of(letters) == std::string_view::npos &&
            !rule->has_bare_slash();
   };

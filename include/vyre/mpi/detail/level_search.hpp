@@ -11,7 +11,7 @@
 
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/graph/path_automaton.hpp>
+#include <vyre/graph/detail/path_automaton.hpp>
 #include <vyre/graph/stepper.hpp>
 #include <vyre/mpi/detail/graph_share.hpp>
 #include <vyre/parallel/arrays.hpp>

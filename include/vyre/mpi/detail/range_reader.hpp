@@ -56,8 +56,8 @@ class range_reader {
  public:
   range_reader(scan::scanner<Backend, Policy>& scanner, io::host_scanner<Backend, Policy>& host,
                const range_text& text, std::uint64_t offset, bool ends_text)
-      : backend_{scan::detail::scanner_access::pipeline_of(scanner).backend()},
-        ids_{scan::detail::scanner_access::program_of(scanner).ids().size()},
+      : backend_{scanner.backend()},
+        ids_{scanner.rules().ids().size()},
         host_{&host},
         stream_{scanner},
         text_{text},
@@ -75,7 +75,7 @@ class range_reader {
       backend_.copy_to_host(list, span<scan::match>{found}.subspan(found.size() - list.size()));
     };
     found.clear();
-    feeder().resume(offset_ + first, entry);
+    stream_.state().resume(offset_ + first, entry);
     text_.scan_stretch(first, size, [&](auto&& input) {
       return access::list(*host_, stream_, input,
                           [&](const io::piece& piece) { keep(piece.matches); });
@@ -96,18 +96,16 @@ class range_reader {
   }
 
  private:
-  auto& feeder() { return scan::detail::stream_access::feeder_of(stream_); }
-
   void tally(const snapshot& entry, std::uint64_t first, std::uint64_t size,
              span<std::uint64_t> by_id) {
-    feeder().resume(offset_ + first, entry);
+    stream_.state().resume(offset_ + first, entry);
     text_.scan_stretch(first, size,
                        [&](auto&& input) { return access::tally(*host_, stream_, input, by_id); });
   }
 
   snapshot exit() {
-    snapshot bytes(feeder().snapshot_bytes());
-    feeder().take_snapshot(bytes);
+    snapshot bytes(stream_.state().snapshot_bytes());
+    stream_.state().take_snapshot(bytes);
     return bytes;
   }
 

@@ -8,7 +8,7 @@ namespace vyre::mpi::detail {
 
 inline fingerprint fingerprint_of(const scan::program& program) {
   fingerprint rules;
-  for (const scan::rule& rule : scan::detail::rules_of(program)) {
+  for (const scan::rule& rule : program.source()) {
     rules.add(rule.id, rule.dialect, rule.extent, rule.by_line);
     rules.add_text(rule.pattern);
     rules.add_text(rule.flags);

@@ -154,4 +154,7 @@ class any_backend {
 
 static_assert(backend_handle<any_backend>);
 
+template <>
+inline constexpr bool is_prebuilt<any_backend> = true;
+
 }  // namespace vyre

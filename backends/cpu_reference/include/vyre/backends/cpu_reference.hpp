@@ -13,11 +13,11 @@ namespace vyre {
 class cpu_backend
     : public detail::basic_backend<detail::cpu::device<detail::cpu::single_lane_block>> {
  public:
-  /// Its target links the default instantiations, so a user's file need not compile them.
-  static constexpr bool is_prebuilt = true;
-
   cpu_backend() : cpu_backend{cpu_options{}} {}
   explicit cpu_backend(const cpu_options& settings) : basic_backend{settings} {}
 };
+
+template <>
+inline constexpr bool is_prebuilt<cpu_backend> = true;
 
 }  // namespace vyre

@@ -19,10 +19,10 @@ using cuda_options = gpu_options<cudaStream_t>;
 /// Built from nothing, from a `cudaStream_t`, or from `cuda_options`.
 class cuda_backend : public detail::gpu::backend<detail::cuda::runtime> {
  public:
-  /// Its target links the default instantiations, so a user's file need not compile them.
-  static constexpr bool is_prebuilt = true;
-
   using backend::backend;
 };
+
+template <>
+inline constexpr bool is_prebuilt<cuda_backend> = true;
 
 }  // namespace vyre

@@ -7,9 +7,9 @@
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/detail/checked.hpp>
 #include <vyre/core/error.hpp>
+#include <vyre/graph/detail/path_automaton.hpp>
 #include <vyre/graph/detail/traverse/plan_cache.hpp>
 #include <vyre/graph/detail/traverse/spaces.hpp>
-#include <vyre/graph/path_automaton.hpp>
 #include <vyre/parallel/for_each_index.hpp>
 #include <vyre/parallel/relaxed.hpp>
 

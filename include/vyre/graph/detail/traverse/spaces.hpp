@@ -6,8 +6,8 @@
 #include <type_traits>
 
 #include <vyre/core/macros.hpp>
+#include <vyre/graph/detail/path_automaton.hpp>
 #include <vyre/graph/options.hpp>
-#include <vyre/graph/path_automaton.hpp>
 #include <vyre/graph/view.hpp>
 #include <vyre/parallel/expand.hpp>
 

@@ -6,9 +6,9 @@
 #include <cstddef>
 #include <cstring>
 #include <mutex>
+#include <vector>
 
 #include <vyre/backends/cpu/memory.hpp>
-#include <vyre/core/lean_vector.hpp>
 
 namespace vyre::detail::cpu {
 
@@ -46,7 +46,7 @@ class copy_queue {
 
   bool lands_late_;
   std::mutex mutex_;
-  lean_vector<transfer> pending_;
+  std::vector<transfer> pending_;
 };
 
 }  // namespace vyre::detail::cpu

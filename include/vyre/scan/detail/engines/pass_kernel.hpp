@@ -1,0 +1,260 @@
+// The one kernel of an engine. Its passes over the text differ only in which chunks they read, and
+// in where states come from and go to.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <vyre/core/backend.hpp>
+#include <vyre/core/macros.hpp>
+#include <vyre/parallel/relaxed.hpp>
+#include <vyre/parallel/team.hpp>
+#include <vyre/scan/detail/engines/chunk_reader.hpp>
+#include <vyre/scan/detail/engines/chunk_states.hpp>
+#include <vyre/scan/detail/matches/match_sink.hpp>
+#include <vyre/scan/detail/tables/engine_tables.hpp>
+#include <vyre/scan/detail/text/text_view.hpp>
+
+namespace vyre::scan::detail {
+
+// A run-time choice, because the inner loops are most of what a user's compiler spends its time on.
+enum class pass {
+  speculate,  ///< Each chunk, from the state that its warm-up gives.
+  validate,   ///< The chunks whose entry is not the exit before them, from that exit.
+  converge,   ///< The head of each segment, for each path.
+  enumerate,  ///< Each segment, for the paths that converged on distinct states.
+  rescan,     ///< Each segment, from the state that the transfers give.
+  spill,      ///< The chunks with a tile that ran out of slots.
+};
+
+/// All that a pass needs, whatever its engine.
+template <class Word>
+struct pass_job {
+  pass kind;
+  std::uint32_t group;      ///< Counts from 1.
+  std::uint32_t batch_bit;  ///< For a fallback group: it runs only if the filter gave this up.
+  text_view text;
+  piece_edges<Word> edges;
+  chunking cut;
+  chunk_states<Word> states;
+  match_sink sink;
+  boundary_map boundaries{};  ///< The group fills this in.
+
+  /// For `enumerate`, an upper bound.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t task_count() const {
+    if (kind == pass::converge || kind == pass::enumerate) {
+      return cut.transfer_count() * states.path_count;
+    }
+    return kind == pass::rescan ? cut.segment_count : cut.chunk_count;
+  }
+};
+
+/// One team's share of a pass.
+template <class Engine, unsigned RowBytes, bool InColumn, class Context>
+class pass_runner {
+ public:
+  using job_type = pass_job<typename Engine::word>;
+
+  using reader_type = chunk_reader<Engine, RowBytes, InColumn, Context>;
+  using team_type = typename reader_type::team_type;
+  using machine_type = typename reader_type::machine_type;
+
+  VYRE_HOST_DEVICE pass_runner(Context& ctx, const job_type& job, team_type& team,
+                               machine_type& machine, reader_type& reader)
+      : ctx_{ctx}, job_{job}, team_{team}, machine_{machine}, reader_{reader} {}
+
+  VYRE_HOST_DEVICE void run(std::uint32_t task_count, std::uint32_t task_chunks) {
+    const auto stride = vyre::detail::task_stride::of<Engine::team_width>(ctx_);
+    VYRE_ROLLED
+    for (std::uint64_t first = stride.first; first < task_count; first += stride.step) {
+      const bool has_task = first + stride.member < task_count;
+      const std::uint32_t task =
+          has_task ? task_at(static_cast<std::uint32_t>(first + stride.member)) : 0;
+      std::uint32_t chunk = has_task ? begin_task(task) : job_.cut.chunk_count;
+      VYRE_ROLLED
+      for (std::uint32_t done = 0; done < task_chunks; ++done, ++chunk) {
+        const bool reads = chunk < job_.cut.chunk_count && enter(chunk);
+        if (cohort_any(reads)) read(chunk, reads);
+        if (reads) leave(chunk);
+      }
+      if (has_task && is_enumerating())
+        machine_.store(states().outcome(segment_of(task), path_of(task)));
+    }
+  }
+
+ private:
+  [[nodiscard]] VYRE_HOST_DEVICE const auto& states() const { return job_.states; }
+  [[nodiscard]] VYRE_HOST_DEVICE auto* entry(std::uint32_t chunk) const {
+    return states().entries + states().at(chunk);
+  }
+  [[nodiscard]] VYRE_HOST_DEVICE auto* exit(std::uint32_t chunk) const {
+    return states().exits + states().at(chunk);
+  }
+  [[nodiscard]] VYRE_HOST_DEVICE bool keeps_states() const { return states().entries != nullptr; }
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_enumerating() const {
+    return job_.kind == pass::converge || job_.kind == pass::enumerate;
+  }
+  [[nodiscard]] VYRE_HOST_DEVICE bool warms_up() const {
+    return job_.kind == pass::speculate || !keeps_states();
+  }
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t task_at(std::uint32_t index) const {
+    return job_.kind == pass::enumerate ? states().queue[index] : index;
+  }
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t segment_of(std::uint32_t task) const {
+    return task % job_.cut.transfer_count();
+  }
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t path_of(std::uint32_t task) const {
+    return task / job_.cut.transfer_count();
+  }
+
+  VYRE_HOST_DEVICE bool cohort_any(bool predicate) {
+    return Engine::team_width == team_kind::thread ? ctx_.any(predicate) : predicate;
+  }
+
+  // Sets the machine's state, and returns the task's first chunk.
+  VYRE_HOST_DEVICE std::uint32_t begin_task(std::uint32_t task) {
+    if (warms_up()) {
+      machine_.clear();
+      return task;
+    }
+    std::uint32_t chunk = task;
+    const typename Engine::word* addition = nullptr;
+    if (is_enumerating()) {
+      chunk = segment_of(task) * job_.cut.segment_chunks;
+      if (path_of(task) > 0) addition = states().seeds + states().at(path_of(task) - 1);
+    } else if (job_.kind == pass::rescan) {
+      chunk = task * job_.cut.segment_chunks;
+      if (task > 0) addition = states().segment_entries + states().at(task);
+    }
+    machine_.load(job_.kind == pass::validate && chunk > 0 ? exit(chunk - 1) : entry(chunk));
+    if (addition != nullptr) machine_.add(addition);
+    return chunk;
+  }
+
+  // Whether the chunk has to be read. If it has been read from this state before, its exit will do.
+  VYRE_HOST_DEVICE bool enter(std::uint32_t chunk) {
+    if (job_.kind == pass::speculate || job_.kind == pass::converge) return true;
+    if (job_.kind == pass::spill) return awaits_spill(chunk);
+    if (machine_.equals(entry(chunk))) {
+      if (job_.kind != pass::validate) machine_.load(exit(chunk));
+      return false;
+    }
+    if (job_.kind == pass::rescan) machine_.store(entry(chunk));
+    return true;
+  }
+
+  VYRE_HOST_DEVICE void leave(std::uint32_t chunk) {
+    if (is_enumerating() || job_.kind == pass::spill) return;
+    // The last pass to record a chunk reads it from its true state.
+    const bool last = chunk + 1 == job_.cut.chunk_count;
+    if (last && job_.edges.exit != nullptr) machine_.store(job_.edges.exit);
+    if (job_.kind == pass::validate) {
+      // The next chunk's team may be reading this exit, so a different one is left to `rescan`.
+      if (last || machine_.equals(exit(chunk))) {
+        machine_.load(exit(chunk - 1));
+        machine_.store(entry(chunk));
+      } else if (team_.rank() == 0) {
+        vyre::detail::relaxed::store(ctx_, &states().flags->mispredicted, 1U);
+      }
+    } else if (keeps_states()) {
+      machine_.store(exit(chunk));
+    }
+  }
+
+  VYRE_HOST_DEVICE bool awaits_spill(std::uint32_t chunk) {
+    const std::uint64_t first = std::uint64_t{chunk} * job_.cut.chunk_tiles;
+    const std::uint64_t end = min(first + job_.cut.chunk_tiles, job_.sink.tile_count);
+    bool awaits = false;
+    VYRE_ROLLED
+    for (std::uint64_t tile = first + team_.rank(); tile < end; tile += team_.size()) {
+      awaits = awaits || job_.sink.awaits_spill(tile, job_.group);
+    }
+    return team_.any(awaits);
+  }
+
+  // Leg 0 is read without recording, and leg i is tile i - 1. One loop serves both so that the
+  // reader is inlined once.
+  VYRE_HOST_DEVICE void read(std::uint32_t chunk, bool active) {
+    const chunking& cut = job_.cut;
+    const std::uint32_t last_leg = is_enumerating() ? 0 : cut.chunk_tiles;
+    const recording mode = job_.kind == pass::speculate ? recording::first
+                           : job_.kind == pass::spill   ? recording::spill
+                                                        : recording::again;
+    std::uint32_t bytes = job_.kind == pass::converge ? cut.converge_bytes : cut.chunk_bytes;
+    std::uint64_t offset = 0;
+    if (!is_enumerating()) {
+      bytes = warms_up() ? cut.warm_up_bytes : 0;
+      offset -= bytes;
+    }
+    VYRE_ROLLED
+    for (std::uint32_t leg = 0; leg <= last_leg; ++leg) {
+      if (leg == 1 && active && job_.kind == pass::speculate && keeps_states()) {
+        machine_.store(entry(chunk));
+      }
+      reader_.read({chunk, cut.chunk_bytes, offset, active}, bytes,
+                   std::uint64_t{chunk} * cut.chunk_tiles + leg - 1,
+                   leg == 0 ? recording::off : mode);
+      offset += bytes;
+      bytes = job_.sink.tile_bytes;
+    }
+  }
+
+  Context& ctx_;
+  const job_type& job_;
+  team_type& team_;
+  machine_type& machine_;
+  reader_type& reader_;
+};
+
+template <class Word>
+struct pass_arguments {
+  engine_data<Word> data;
+  pass_job<Word> job;
+  std::uint32_t staging_at;  ///< The engine's own shared memory comes first.
+};
+
+template <class Engine, unsigned RowBytes, bool InColumn>
+struct pass_kernel {
+  static constexpr unsigned max_block_threads = Engine::max_block_threads;
+  /// Without this the compiler spills registers, to make room for blocks that would not fit anyway.
+  static constexpr unsigned min_resident_blocks = 1;
+
+  pass_arguments<typename Engine::word> arguments;
+
+  template <class Context>
+  VYRE_HOST_DEVICE void operator()(Context& ctx) const {
+    const auto& [data, job, staging_at] = arguments;
+    chunk_flags* flags = job.states.flags;
+    std::uint32_t tasks = job.task_count();
+    std::uint32_t task_chunks = 1;
+    if (job.kind == pass::speculate && flags != nullptr && ctx.global_thread() == 0) *flags = {};
+    if (job.batch_bit != 0 && (job.sink.totals->fallbacks & job.batch_bit) == 0) return;
+    if (job.kind == pass::spill) {
+      if (!job.sink.awaits_spill()) return;
+    } else if (job.kind != pass::speculate && job.kind != pass::validate) {
+      if (flags->mispredicted == 0) return;
+      if (job.kind != pass::converge) task_chunks = job.cut.segment_chunks;
+      if (job.kind == pass::enumerate) tasks = flags->distinct_paths;
+      if (!flags->uses_transfers(job.cut)) {
+        if (job.kind == pass::enumerate) return;
+        tasks = 1;
+        task_chunks = job.cut.chunk_count;
+      }
+    }
+    // Separate objects: one that pointed into itself could not live in registers.
+    using pass_runner_type = pass_runner<Engine, RowBytes, InColumn, Context>;
+    typename pass_runner_type::team_type team{ctx};
+    typename pass_runner_type::machine_type machine{ctx, team, data};
+    typename pass_runner_type::reader_type reader{ctx,
+                                                  team,
+                                                  machine,
+                                                  ctx.shared() + staging_at,
+                                                  job.text,
+                                                  job.edges.entry,
+                                                  job.boundaries,
+                                                  {job.sink, job.group}};
+    pass_runner_type{ctx, job, team, machine, reader}.run(tasks, task_chunks);
+  }
+};
+
+}  // namespace vyre::scan::detail

@@ -1,0 +1,71 @@
+// The one way through a scan. A block, a piece of a stream and a column of records are all a
+// `scan_input`, and `execute` is told what is wanted of its matches.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <vyre/core/launch.hpp>
+#include <vyre/core/span.hpp>
+#include <vyre/scan/detail/execute/make_executor.hpp>
+#include <vyre/scan/detail/matches/match_list.hpp>
+#include <vyre/scan/detail/text/column_view.hpp>
+#include <vyre/scan/group_summary.hpp>
+#include <vyre/scan/match.hpp>
+
+namespace vyre::scan::detail {
+
+struct scan_input {
+  text_view text;
+  std::uint64_t first_offset = 0;  ///< What the list calls the byte at `text.begin`.
+  piece_edges<std::byte> edges{};  ///< For a piece: two copies of its stream's state.
+  column_view column{};            ///< For records that lie end to end in `text`.
+};
+
+/// At most one of these, in device memory. With none, the matches are only counted.
+struct scan_output {
+  list_owner* list = nullptr;
+  std::uint64_t* counts = nullptr;      ///< By rank. They are added to.
+  std::uint64_t* lowest_ids = nullptr;  ///< By record. They are lowered.
+  /// The list goes to `room` if it fits, and nothing waits for the device.
+  scan_status* status = nullptr;
+  span<match> room{};
+};
+
+/// What callers need to know of a plan and its kernels.
+struct plan_facts {
+  std::vector<group_summary> groups;
+  unsigned lanes = 0;
+  unsigned word_bits = 0;
+  unsigned row_bytes = 0;  ///< For `text_view::of`.
+  /// A stream's state holds the groups that outlive its history, and then the H rules reported.
+  std::uint64_t group_state_bytes = 0;
+  std::uint64_t stream_state_bytes = 0;
+};
+
+template <class Backend, class Policy>
+class device_executor;
+
+/// A program's plan on one backend, with its scratch memory.
+class executor : public executor_base {
+ public:
+  static constexpr executor_kind kind = executor_kind::ends;
+  template <class Backend, class Policy>
+  using on = device_executor<Backend, Policy>;
+
+  plan_facts facts;
+
+  /// Returns the number of matches, for which it synchronises once, and once more if the filter
+  /// gives up on some rules. With `wanted.status` it returns 0, and needs `is_reserved`.
+  virtual std::uint64_t execute(const scan_input& input, const scan_output& wanted) = 0;
+
+  /// With `for_async`, it also builds the tables that are otherwise left until a text needs them.
+  virtual void reserve(std::uint64_t text_bytes, bool for_async) = 0;
+  [[nodiscard]] virtual bool is_reserved(std::uint64_t text_bytes) const = 0;
+  [[nodiscard]] virtual std::uint64_t scratch_bytes() const = 0;
+
+  virtual void report_launches_to(vyre::detail::kernel_footprint* footprint) = 0;
+};
+
+}  // namespace vyre::scan::detail

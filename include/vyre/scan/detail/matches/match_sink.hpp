@@ -1,0 +1,212 @@
+// Where matches wait between the engines and the sorted list. Each tile of text has a count and a
+// few slots; the matches past its slots are found again later, straight into the list.
+#pragma once
+
+#include <cstdint>
+
+#include <vyre/core/backend.hpp>
+#include <vyre/core/macros.hpp>
+#include <vyre/parallel/relaxed.hpp>
+#include <vyre/parallel/team.hpp>
+#include <vyre/scan/detail/tables/report.hpp>
+#include <vyre/scan/detail/text/column_view.hpp>
+#include <vyre/scan/match.hpp>
+
+namespace vyre::scan::detail {
+
+using vyre::detail::team_kind;
+
+/// Groups run one after another and a tile has one team at a time, so none of this is atomic.
+struct alignas(16) tile_record {
+  std::uint32_t count;         ///< The matches that end in the tile, with a slot or without.
+  std::uint32_t count_before;  ///< `count` before the current group, which may read the tile again.
+  std::uint32_t spill_group;   ///< The first group to run out of slots, counting from 1; or 0.
+  std::uint32_t spill_cursor;  ///< Where that group's matches begin; later, the next group's.
+};
+
+struct scan_totals {
+  std::uint64_t matches;
+  std::uint32_t spilled;  ///< Whether any tile ran out of slots.
+  /// A bit for each batch of rules that the filter gave up, and left to its fallback groups.
+  std::uint32_t fallbacks;
+};
+
+/// An atomic minimum for a value that many threads offer and few improve.
+template <class Context>
+VYRE_HOST_DEVICE void lower_to(Context& ctx, std::uint64_t* least, std::uint64_t value) {
+  if (value < vyre::detail::relaxed::load(ctx, least)) {
+    vyre::detail::relaxed::lower(ctx, least, value);
+  }
+}
+
+struct match_sink {
+  std::uint64_t tile_count;
+  std::uint32_t tile_bytes;
+  std::uint32_t tile_slots;
+  tile_record* tiles;
+  std::uint32_t* slots;
+  std::uint64_t* tile_offsets;  ///< Where each tile's matches begin in the list.
+  scan_totals* totals;
+  /// By rank: the earliest end so far of a single-match rule. Null in a column, where such a rule
+  /// is recorded like any other.
+  std::uint64_t* first_ends;
+  const std::uint32_t* ids;  ///< By rank.
+  /// If it exists, a match belongs to the record that holds the byte before its end.
+  column_view column;
+  /// Spilled matches go to the list, unless they are folded into one of the two arrays after it.
+  match* list;
+  std::uint64_t list_capacity;
+  std::uint64_t* counts;      ///< By rank.
+  std::uint64_t* lowest_ids;  ///< By record.
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool folds() const {
+    return counts != nullptr || lowest_ids != nullptr;
+  }
+
+  /// Whether the match goes to `first_ends` instead of its tile.
+  [[nodiscard]] VYRE_HOST_DEVICE bool keeps_earliest(report found) const {
+    return found.single_match() && first_ends != nullptr;
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool list_fits() const { return totals->matches <= list_capacity; }
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool awaits_spill() const {
+    return totals->spilled != 0 && (folds() || list_fits());
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool awaits_spill(std::uint64_t tile, std::uint32_t group) const {
+    const std::uint32_t first = tiles[tile].spill_group;
+    return first != 0 && first <= group;
+  }
+
+  /// A kernel that never reads a column says so, and is spared the search for a record.
+  template <bool MayBeInColumn = true, class Context>
+  VYRE_HOST_DEVICE void spill(Context& ctx, std::uint64_t tile, std::uint32_t index,
+                              std::uint32_t key) const {
+    if (!folds()) {
+      // The key waits in its own match until the tile is sorted.
+      list[tile_offsets[tile] + index].id = key;
+    } else if (index >= tile_slots) {
+      fold<MayBeInColumn>(ctx, tile, key);
+    }
+  }
+
+  template <bool MayBeInColumn = true, class Context>
+  VYRE_HOST_DEVICE void fold(Context& ctx, std::uint64_t tile, std::uint32_t key) const {
+    if (MayBeInColumn && lowest_ids != nullptr) {
+      const std::uint32_t record = column.record_of(tile * tile_bytes + (key >> rank_bits) - 1);
+      lower_to(ctx, lowest_ids + record, ids[key & rank_mask]);
+    } else {
+      vyre::detail::relaxed::add(ctx, counts + (key & rank_mask), std::uint64_t{1});
+    }
+  }
+};
+
+enum class recording { off, first, again, spill };
+
+/// Which of a state's reports count: of the matches that end after the symbol just read, and of
+/// those that looked ahead at it.
+struct wanted_ends {
+  bool after_symbol = true;
+  bool before_symbol = true;
+};
+
+/// Records one team's matches in one tile. Within a group and a tile, the order of the matches
+/// depends only on the text, so a spill gives each match the index that it had before.
+class tile_recorder {
+ public:
+  VYRE_HOST_DEVICE tile_recorder(const match_sink& sink, std::uint32_t group)
+      : sink_{sink}, group_{group} {}
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_open() const { return mode_ != recording::off; }
+
+  VYRE_HOST_DEVICE void open(std::uint64_t tile, recording mode) {
+    if (mode == recording::off || tile >= sink_.tile_count) return;
+    if (mode == recording::spill && !sink_.awaits_spill(tile, group_)) return;
+    const tile_record record = sink_.tiles[tile];
+    tile_ = tile;
+    mode_ = mode;
+    count_before_ = mode == recording::first   ? record.count
+                    : mode == recording::again ? record.count_before
+                                               : record.spill_cursor;
+    count_ = count_before_;
+  }
+
+  template <class Team>
+  VYRE_HOST_DEVICE void close(Team& team) {
+    if (!is_open()) return;
+    team.sync();
+    if (team.rank() == 0) write_back();
+    mode_ = recording::off;
+  }
+
+  /// A team collective: takes what `machine` reports after `offset` symbols of the tile.
+  template <bool MayBeInColumn = true, class Context, class Team, class Machine>
+  VYRE_HOST_DEVICE void take(Context& ctx, Team& team, Machine& machine, std::uint32_t offset,
+                             wanted_ends wanted = {}) {
+    if (team.any(machine.accepts()))
+      take_reports<MayBeInColumn>(ctx, team, machine, offset, wanted);
+  }
+
+ private:
+  template <bool MayBeInColumn, class Context, class Team, class Machine>
+  VYRE_HOST_DEVICE_RARE void take_reports(Context& ctx, Team& team, Machine& machine,
+                                          std::uint32_t offset, wanted_ends wanted) {
+    // The symbols at a tile's edges also find ends that belong to its neighbours.
+    const auto is_ours = [&](report found) {
+      return offset - found.delay() < sink_.tile_bytes &&
+             (found.delay() == 0 ? wanted.after_symbol : wanted.before_symbol);
+    };
+    std::uint32_t index = count_;
+    if constexpr (Machine::team_width != team_kind::thread) {
+      std::uint32_t own = 0;
+      machine.for_each_report(
+          [&](report found) { own += is_ours(found) && !sink_.keeps_earliest(found) ? 1U : 0U; });
+      const auto places = team.scan(own, vyre::detail::plus{});
+      index += places.before;
+      count_ += places.total;
+    }
+    machine.for_each_report([&](report found) {
+      if (!is_ours(found)) return;
+      const std::uint32_t end = offset - found.delay();
+      if (sink_.keeps_earliest(found)) {
+        lower_to(ctx, sink_.first_ends + found.rank(), tile_ * sink_.tile_bytes + end);
+      } else {
+        put<MayBeInColumn>(ctx, index++, make_key(end, found.rank()));
+      }
+    });
+    if constexpr (Machine::team_width == team_kind::thread) count_ = index;
+  }
+
+  template <bool MayBeInColumn, class Context>
+  VYRE_HOST_DEVICE void put(Context& ctx, std::uint32_t index, std::uint32_t key) const {
+    if (mode_ == recording::spill) {
+      sink_.spill<MayBeInColumn>(ctx, tile_, index, key);
+    } else if (index < sink_.tile_slots) {
+      sink_.slots[tile_ * sink_.tile_slots + index] = key;
+    }
+  }
+
+  VYRE_HOST_DEVICE void write_back() const {
+    tile_record& record = sink_.tiles[tile_];
+    if (mode_ == recording::spill) {
+      record.spill_cursor = count_;
+      return;
+    }
+    record.count = count_;
+    record.count_before = count_before_;
+    if (count_before_ <= sink_.tile_slots && count_ > sink_.tile_slots) {
+      record.spill_group = group_;
+      record.spill_cursor = count_before_;
+    }
+  }
+
+  const match_sink& sink_;
+  std::uint32_t group_;
+  recording mode_ = recording::off;
+  std::uint64_t tile_ = 0;
+  std::uint32_t count_before_ = 0;
+  std::uint32_t count_ = 0;
+};
+
+}  // namespace vyre::scan::detail

@@ -1,0 +1,99 @@
+// Cuts a text into tiles, chunks and segments, and finds each array its place in the scratch
+// memory. Every array has an allowance, and together they stay under a quarter of the text plus 64
+// MiB.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <vyre/scan/detail/tables/filter_tables.hpp>
+
+namespace vyre::scan::detail {
+
+/// A chunk is a whole number of tiles, and a segment a whole number of chunks.
+struct chunking {
+  std::uint32_t chunk_count;
+  std::uint32_t chunk_tiles;
+  std::uint32_t chunk_bytes;
+  std::uint32_t warm_up_bytes;  ///< Read before a chunk, from the empty state, to guess its entry.
+  std::uint32_t segment_count;
+  std::uint32_t segment_chunks;
+  std::uint32_t converge_bytes;  ///< Paths that agree after this much of a segment are run once.
+  std::uint32_t most_paths;      ///< More distinct ones take longer than one team takes alone.
+
+  /// The last segment hands nothing on, so it needs no transfer.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t transfer_count() const { return segment_count - 1; }
+};
+
+/// How far back in the text the cause of an active position can lie, for a rule or a group.
+struct history {
+  std::uint32_t head_length = 0;  ///< The longest path that meets no loop.
+  std::uint32_t tail_length = 0;  ///< The longest after the last loop.
+  std::uint32_t carriers = 0;     ///< The positions on or between loops; the most in any one rule.
+
+  [[nodiscard]] bool has_loops() const { return carriers > 0; }
+};
+
+struct group_needs {
+  detail::history history;
+  std::uint64_t state_bytes = 0;
+  std::uint32_t path_count = 1;  ///< 1 if the group has no transfers.
+  std::uint64_t resident_teams = 1;
+  std::uint64_t workspace_bytes = 0;
+  std::uint32_t batch_bit =
+      0;  ///< Of the filter's rules for which this is a fallback group, if it is.
+
+  [[nodiscard]] std::uint64_t handed_bytes() const { return history.has_loops() ? state_bytes : 0; }
+
+  /// Whether a stream stores the state between its pieces. Otherwise the history gives it. The
+  /// filter has a place in it for each rule that is not a phrase.
+  [[nodiscard]] bool keeps_stream_state() const {
+    return history.has_loops() || history.head_length > history_bytes / 2 ||
+           batch_bit % (1U << phrase_batch) != 0;
+  }
+};
+
+struct scan_needs {
+  std::vector<group_needs> groups;
+  std::uint32_t row_bytes = 0;
+  std::uint64_t device_threads = 1;
+  std::uint64_t forced_chunk_bytes = 0;
+  std::uint64_t queued_candidates = 0;  ///< As many as the filter can use.
+};
+
+/// Byte offsets into the scratch memory, and the sizes behind them.
+struct scratch_layout {
+  struct group_layout {
+    chunking cut;
+    std::uint64_t entries;  ///< Kept for the spill. The groups take turns at the rest.
+    std::uint64_t exits;
+    std::uint64_t transfers;
+    std::uint64_t leaders;
+    std::uint64_t queue;
+    std::uint64_t segment_entries;
+    std::uint64_t workspace;
+  };
+
+  std::uint64_t tile_count = 0;
+  std::uint32_t tile_bytes = 0;
+  std::uint32_t tile_slots = 0;
+  std::vector<group_layout> groups;
+  std::uint64_t tiles = 0;
+  std::uint64_t tile_offsets = 0;
+  std::uint64_t slots = 0;
+  std::uint64_t candidates = 0;  ///< The filter has its turn at this memory first.
+  std::uint64_t candidate_count = 0;
+  std::uint64_t bytes = 0;
+
+  /// For a text that ends at place `end`, with the sizes that suit one that ends at `shaped_for`.
+  /// With the same `shaped_for`, a smaller `end` never takes more bytes.
+  scratch_layout(const scan_needs& needs, std::uint64_t end, std::uint64_t shaped_for);
+};
+
+template <class T>
+T* array_at(std::byte* scratch, std::uint64_t offset) {
+  return reinterpret_cast<T*>(scratch + offset);
+}
+
+}  // namespace vyre::scan::detail

@@ -1,0 +1,46 @@
+// An NFA in words of 32 positions, for one thread to step at the cost of the words that are in use.
+#pragma once
+
+#include <cstdint>
+
+#include <vyre/scan/detail/text/text_view.hpp>
+
+namespace vyre::scan::detail {
+
+/// Edges that a shift does not follow. Without `targets`, they lead to all of the words from `word`
+/// up to `sources`.
+struct alignas(16) sparse_jump {
+  std::uint32_t sources;  ///< All the positions of the word that have the same jumps.
+  std::uint32_t word;
+  std::uint32_t targets;
+  std::uint32_t next;  ///< In `further_jumps`; 0 ends the list.
+};
+
+struct alignas(16) sparse_roles {
+  std::uint32_t advances;
+  std::uint32_t loops;
+  std::uint32_t jumps;
+  std::uint32_t accepts;
+};
+
+/// 32 positions of a rule, as read in one direction.
+struct sparse_word {
+  static constexpr unsigned bits = 32;
+  /// A symbol that every position takes.
+  static constexpr unsigned any_symbol = symbol_count;
+
+  sparse_roles roles;
+  std::uint32_t starts;
+  std::uint32_t undominated;  ///< These go wherever any position can.
+  std::uint32_t before_cut;   ///< This and the next are the filter's.
+  std::uint32_t on_cut;
+  std::uint32_t masks[any_symbol + 1];
+  sparse_jump jumps[bits];
+};
+
+struct sparse_tables {
+  const sparse_word* words;
+  const sparse_jump* further_jumps;
+};
+
+}  // namespace vyre::scan::detail

@@ -1,0 +1,37 @@
+// The scanner's classes take an `any_backend` as they take any other. These are their executors.
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include <vyre/scan/detail/execute/make_executor.hpp>
+
+#include "prebuilt.hpp"
+
+namespace vyre::detail {
+
+class scan_calls {
+ public:
+  virtual ~scan_calls() = default;
+
+  [[nodiscard]] virtual std::unique_ptr<scan::detail::executor_base> make(
+      scan::detail::executor_kind kind, const scan::program& rules,
+      const scan::options& choices) const = 0;
+};
+
+template <class Backend>
+class calls_on<scan_calls, Backend> final : public scan_calls {
+ public:
+  explicit calls_on(Backend backend) : backend_{std::move(backend)} {}
+
+  [[nodiscard]] std::unique_ptr<scan::detail::executor_base> make(
+      scan::detail::executor_kind kind, const scan::program& rules,
+      const scan::options& choices) const override {
+    return scan::detail::make_prebuilt(kind, backend_, rules, choices);
+  }
+
+ private:
+  Backend backend_;
+};
+
+}  // namespace vyre::detail

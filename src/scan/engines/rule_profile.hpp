@@ -1,0 +1,46 @@
+// What the planner knows of each id's NFA.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <vyre/scan/detail/tables/engine_tables.hpp>
+
+#include "scan/engines/lifetimes.hpp"
+#include "scan/rules/compiled_rules.hpp"
+
+namespace vyre::scan::detail {
+
+struct rule_profile {
+  const nfa* positions;
+  report found;
+  detail::history history;
+  step_kind step;
+  /// Roughly the bits of text that a match fixes. Few of them mean many matches.
+  std::uint32_t rarity;
+  /// Whether it is a fixed string, case aside. Any number of those make a DFA of linear size.
+  bool literal;
+
+  [[nodiscard]] std::uint32_t size() const { return positions->size(); }
+};
+
+using rule_list = std::vector<const rule_profile*>;
+
+/// Moves the rules that satisfy `wanted` to a list of their own. Both lists keep their order.
+template <class Wanted>
+rule_list extract(rule_list& rules, Wanted wanted) {
+  rule_list taken;
+  rule_list left;
+  for (const rule_profile* rule : rules) (wanted(*rule) ? taken : left).push_back(rule);
+  rules.swap(left);
+  return taken;
+}
+
+/// For an id that can match at all.
+[[nodiscard]] rule_profile profile_of(const compiled_rules& rules, std::uint32_t rank);
+
+[[nodiscard]] history history_of(const rule_list& rules);
+[[nodiscard]] std::uint64_t positions_in(std::span<const rule_profile* const> rules);
+
+}  // namespace vyre::scan::detail

@@ -1,0 +1,155 @@
+#include <vyre/scan/detail/tables/scratch_layout.hpp>
+
+#include <vyre/scan/detail/matches/match_sink.hpp>
+
+namespace vyre::scan::detail {
+namespace {
+
+constexpr std::uint64_t mebibyte = 1U << 20;
+constexpr std::uint64_t min_tile_bytes = 256;
+constexpr std::uint64_t max_chunk_bytes = 1U << 30;
+constexpr std::uint64_t max_tasks = 1U << 31;
+// Enough to even out a last, partial round.
+constexpr std::uint64_t chunks_per_team = 8;
+
+/// Lays arrays end to end, each aligned like an allocation.
+struct arena {
+  std::uint64_t bytes = 0;
+
+  /// Returns the array's offset.
+  std::uint64_t carve(std::uint64_t count, std::uint64_t size) {
+    const std::uint64_t offset = bytes;
+    const std::uint64_t wanted = vyre::detail::checked_mul(count, size, "scratch memory");
+    bytes =
+        vyre::detail::checked_add(bytes, round_up(wanted, allocation_alignment), "scratch memory");
+    return offset;
+  }
+};
+
+/// Makes tiles, chunks and segments larger until their arrays fit their allowances.
+class size_chooser {
+ public:
+  size_chooser(scratch_layout& out, std::uint64_t places) : out_{out}, places_{places} {}
+
+  // A share of the text, plus a fixed amount of which a small text gets only part.
+  [[nodiscard]] std::uint64_t allowance(std::uint64_t one_in, std::uint64_t fixed) const {
+    return places_ / one_in + min(fixed, 2 * min(places_, fixed) + fixed / 64);
+  }
+
+  void choose_tiles(const scan_needs& needs) {
+    // A thread takes as long over a tile on an idle device as on a full one, so rounds are kept
+    // full.
+    const std::uint64_t rounds = ceil_div(places_, needs.device_threads * max_tile_bytes);
+    std::uint64_t size = max(ceil_div(places_, needs.device_threads * rounds), min_tile_bytes);
+    if (needs.forced_chunk_bytes != 0) size = needs.forced_chunk_bytes;
+    const std::uint64_t most_tiles =
+        allowance(128, 8 * mebibyte) / (sizeof(tile_record) + sizeof(std::uint64_t));
+    size = min(max(size, ceil_div(places_, most_tiles)), std::uint64_t{max_tile_bytes});
+    out_.tile_bytes = round_up(static_cast<std::uint32_t>(size), needs.row_bytes);
+    const std::uint64_t affordable =
+        allowance(8, 16 * mebibyte) / sizeof(std::uint32_t) / shaped_tiles();
+    // Whole 32-byte sectors.
+    out_.tile_slots =
+        static_cast<std::uint32_t>(min(affordable, std::uint64_t{out_.tile_bytes} / 2) / 8 * 8);
+  }
+
+  [[nodiscard]] std::uint64_t shaped_tiles() const {
+    return ceil_div(places_, std::uint64_t{out_.tile_bytes});
+  }
+
+  [[nodiscard]] chunking choose_cut(const scan_needs& needs, const group_needs& group,
+                                    std::uint64_t looping_groups) const {
+    const history& past = group.history;
+    const bool forced = needs.forced_chunk_bytes != 0;
+    const std::uint32_t warm_up = round_up(max(past.head_length, 1U), needs.row_bytes);
+    const std::uint64_t wanted =
+        forced ? needs.forced_chunk_bytes
+               : max(places_ / (group.resident_teams * chunks_per_team), std::uint64_t{warm_up});
+    // What the transfers leave out, the tails, must not outlive a chunk.
+    std::uint64_t chunk_tiles =
+        ceil_div(max(wanted, std::uint64_t{past.tail_length}), std::uint64_t{out_.tile_bytes});
+    std::uint64_t most_chunks = max_tasks;
+    if (past.has_loops()) {
+      most_chunks = allowance(32, 8 * mebibyte) / ((looping_groups + 1) * group.state_bytes);
+    }
+    chunk_tiles = max(chunk_tiles,
+                      ceil_div(shaped_tiles(), min(max(most_chunks, std::uint64_t{1}), max_tasks)));
+    chunk_tiles = min(chunk_tiles, min(shaped_tiles(), max_chunk_bytes / out_.tile_bytes));
+
+    chunking cut{};
+    cut.chunk_count = static_cast<std::uint32_t>(ceil_div(out_.tile_count, chunk_tiles));
+    cut.chunk_tiles = static_cast<std::uint32_t>(chunk_tiles);
+    cut.chunk_bytes = cut.chunk_tiles * out_.tile_bytes;
+    cut.warm_up_bytes = warm_up;
+    // Time for a path to run off the end of any path without a loop.
+    cut.converge_bytes =
+        round_up(past.head_length + past.carriers + past.tail_length + 1, needs.row_bytes);
+    cut.segment_chunks = static_cast<std::uint32_t>(choose_segment(group, cut, forced));
+    cut.segment_count = ceil_div(cut.chunk_count, cut.segment_chunks);
+    cut.most_paths = static_cast<std::uint32_t>(
+        forced ? max_tasks : min(group.resident_teams * cut.transfer_count(), max_tasks));
+    return cut;
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t choose_segment(const group_needs& group, const chunking& cut,
+                                             bool forced) const {
+    const std::uint64_t chunks = ceil_div(shaped_tiles(), std::uint64_t{cut.chunk_tiles});
+    const std::uint64_t paths = group.path_count;
+    if (paths == 1) return chunks;
+    const std::uint64_t segment_bytes =
+        paths * 2 * (group.state_bytes + sizeof(std::uint32_t)) + group.state_bytes;
+    const std::uint64_t most_segments =
+        min(allowance(16, 16 * mebibyte) / segment_bytes, max_tasks / paths);
+    // Converging every path should cost no more than two passes over the text.
+    const std::uint64_t least_bytes = cut.converge_bytes * (forced ? 1 : paths / 2);
+    return min(chunks, max(ceil_div(chunks, max(most_segments, std::uint64_t{1})),
+                           ceil_div(least_bytes, std::uint64_t{cut.chunk_bytes})));
+  }
+
+  scratch_layout& out_;
+  std::uint64_t places_;
+};
+
+}  // namespace
+
+scratch_layout::scratch_layout(const scan_needs& needs, std::uint64_t end,
+                               std::uint64_t shaped_for) {
+  size_chooser sizes{*this, shaped_for + 1};
+  sizes.choose_tiles(needs);
+  tile_count = end / tile_bytes + 1;
+  arena kept;
+  tiles = kept.carve(tile_count, sizeof(tile_record));
+  tile_offsets = kept.carve(tile_count, sizeof(std::uint64_t));
+  slots = kept.carve(tile_count * tile_slots, sizeof(std::uint32_t));
+
+  std::uint64_t looping_groups = 0;
+  for (const group_needs& group : needs.groups)
+    looping_groups += group.history.has_loops() ? 1U : 0U;
+  groups.resize(needs.groups.size());
+  for (std::size_t index = 0; index < groups.size(); ++index) {
+    groups[index].cut = sizes.choose_cut(needs, needs.groups[index], looping_groups);
+    groups[index].entries =
+        kept.carve(groups[index].cut.chunk_count, needs.groups[index].handed_bytes());
+  }
+  arena filter_turn = kept;
+  candidate_count =
+      min(needs.queued_candidates, sizes.allowance(16, 16 * mebibyte) / sizeof(candidate));
+  candidates = filter_turn.carve(candidate_count, sizeof(candidate));
+  bytes = filter_turn.bytes;
+  for (std::size_t index = 0; index < groups.size(); ++index) {
+    const group_needs& group = needs.groups[index];
+    group_layout& places = groups[index];
+    const std::uint64_t paths = std::uint64_t{places.cut.transfer_count()} * group.path_count;
+    arena turn = kept;
+    places.exits = turn.carve(places.cut.chunk_count, group.handed_bytes());
+    places.transfers = turn.carve(2 * paths, group.handed_bytes());
+    places.leaders = turn.carve(paths, sizeof(std::uint32_t));
+    places.queue = turn.carve(paths, sizeof(std::uint32_t));
+    places.segment_entries = turn.carve(places.cut.segment_count, group.handed_bytes());
+    places.workspace = turn.carve(group.workspace_bytes, 1);
+    bytes = max(bytes, turn.bytes);
+  }
+}
+
+}  // namespace vyre::scan::detail

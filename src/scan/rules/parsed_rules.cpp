@@ -1,0 +1,65 @@
+#include "scan/rules/parsed_rules.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <string>
+
+namespace vyre::scan::detail {
+namespace {
+
+std::vector<rule> checked_copy(std::span<const rule> list) {
+  if (list.empty())
+    throw error{errc::invalid_argument, "", "there are no rules", "give at least one rule"};
+  if (list.size() > regex::limits::rules) {
+    throw error{errc::limit_exceeded, "",
+                "there are more than " + std::to_string(regex::limits::rules) + " rules",
+                "compile them as several programs"};
+  }
+  return {list.begin(), list.end()};
+}
+
+regex::rule_flags flags_of(const rule& source) {
+  regex::rule_flags flags = regex::parse_flags(source.flags);
+  regex::syntax_modes& modes = flags.modes;
+  modes.ripgrep = modes.class_operators = modes.crlf = source.dialect == dialect::ripgrep;
+  modes.whole_characters = source.dialect != dialect::hyperscan;
+  modes.by_line = source.by_line;
+  modes.whole_word = source.extent == extent::word;
+  modes.whole_line = source.extent == extent::line;
+  return flags;
+}
+
+}  // namespace
+
+parsed_rules::parsed_rules(std::span<const rule> list)
+    : rules{checked_copy(list)}, trees_(list.size()) {}
+
+const regex::syntax_tree& parsed_rules::tree(std::size_t index) {
+  std::optional<regex::syntax_tree>& known = trees_[index];
+  return known ? *known
+               : known.emplace(regex::parse(rules[index].pattern, flags_of(rules[index]), sets_));
+}
+
+index_list parsed_rules::all() const {
+  index_list indices(rules.size());
+  std::iota(indices.begin(), indices.end(), std::size_t{0});
+  return indices;
+}
+
+std::vector<index_list> parsed_rules::by_id(index_list indices) const {
+  std::ranges::stable_sort(indices, {}, [&](std::size_t index) { return rules[index].id; });
+  std::vector<index_list> lists;
+  for (const std::size_t index : indices) {
+    if (lists.empty() || rules[lists.back()[0]].id != rules[index].id) lists.emplace_back();
+    lists.back().push_back(index);
+  }
+  return lists;
+}
+
+error parsed_rules::at_rule(const pattern_error& fault, std::size_t index) const {
+  const rule& culprit = rules[index];
+  return fault.within("rule " + (culprit.name.empty() ? std::to_string(culprit.id) : culprit.name))
+      .at_item(index);
+}
+
+}  // namespace vyre::scan::detail
