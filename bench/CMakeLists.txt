@@ -3,7 +3,7 @@ vyre_optimise_cuda(-O3)
 
 add_executable(vyre_bench main.cpp egraph/cases.cpp graph/on_cpu.cpp induce/on_cpu.cpp
                           induce/task.cpp scan/c_tokens.cpp scan/cases.cpp
-                          scan/on_cpu.cpp scan/workloads.cpp)
+                          scan/on_vyre.cpp scan/workloads.cpp)
 target_include_directories(vyre_bench PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}"
                                               "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(vyre_bench PRIVATE vyre::io vyre::runtime vyre_development
@@ -16,7 +16,7 @@ if(Hyperscan_FOUND)
 endif()
 if(TARGET vyre::cuda)
   target_sources(vyre_bench PRIVATE ceilings.cu graph/on_cuda.cu
-                                    induce/on_cuda.cu scan/on_cuda.cu)
+                                    induce/on_cuda.cu)
   target_link_libraries(vyre_bench PRIVATE vyre::cuda)
   target_compile_definitions(vyre_bench PRIVATE VYRE_BENCH_CUDA)
 endif()

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "backends/backend_report.hpp"
+#include "backend_report.hpp"
 #include "console.hpp"
 
 namespace vyre::cli {

@@ -1,11 +1,18 @@
 #include "scan_calls.hpp"
 
-namespace vyre::scan::detail {
+namespace vyre {
 
 template <>
-std::unique_ptr<executor_base> make_prebuilt(executor_kind kind, const any_backend& backend,
-                                             const program& rules, const options& choices) {
+std::unique_ptr<scan::detail::executor_base> scan::detail::make_prebuilt(executor_kind kind,
+                                                                         const any_backend& backend,
+                                                                         const program& rules,
+                                                                         const options& choices) {
   return vyre::detail::calls_for<vyre::detail::scan_calls>(backend)->make(kind, rules, choices);
 }
 
-}  // namespace vyre::scan::detail
+void detail::count_newlines(const any_backend& backend, const char* text,
+                            span<std::uint32_t> counts) {
+  calls_for<scan_calls>(backend)->count_newlines(text, counts);
+}
+
+}  // namespace vyre

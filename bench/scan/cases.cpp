@@ -18,12 +18,12 @@
 namespace vyre::bench {
 namespace {
 
-struct backend_choice {
+struct named_backend {
   std::string name;
   contender_ptr (*make)(const task&);
 };
 
-backend_choice best_backend() {
+named_backend best_backend() {
 #ifdef VYRE_BENCH_CUDA
   if (has_gpu()) return {"cuda", on_cuda};
 #endif

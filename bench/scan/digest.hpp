@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <vyre/core/macros.hpp>
 #include <vyre/scan/match.hpp>
 
 namespace vyre::bench {
@@ -15,7 +14,7 @@ struct digest {
   std::uint64_t count = 0;
   std::uint64_t sum = 0;
 
-  VYRE_HOST_DEVICE void add(scan::match_span found) {
+  void add(scan::match_span found) {
     std::uint64_t mixed = (found.end * 0x9E3779B97F4A7C15U) ^ (found.start * 0xD6E8FEB86659FD93U) ^
                           (std::uint64_t{found.id} * 0xC2B2AE3D27D4EB4FU + 1);
     mixed = (mixed ^ (mixed >> 31U)) * 0xBF58476D1CE4E5B9U;
@@ -26,18 +25,18 @@ struct digest {
   friend bool operator==(const digest&, const digest&) = default;
 };
 
-VYRE_HOST_DEVICE scan::match_span as_span(scan::match found) {
+inline scan::match_span as_span(scan::match found) {
   return {0, found.end, found.id};
 }
-VYRE_HOST_DEVICE scan::match_span as_span(scan::match_span found) {
+inline scan::match_span as_span(scan::match_span found) {
   return found;
 }
-VYRE_HOST_DEVICE scan::match_span as_span(scan::record_match found) {
+inline scan::match_span as_span(scan::record_match found) {
   return {found.record, found.end, found.id};
 }
 
 template <class Match>
-VYRE_HOST_DEVICE bool comes_before(const Match& left, const Match& right) {
+bool comes_before(const Match& left, const Match& right) {
   if constexpr (std::is_same_v<Match, scan::record_match>) {
     if (left.record != right.record) return left.record < right.record;
   }

@@ -14,12 +14,13 @@
 #include <vyre/io/detail/source_slice.hpp>
 #include <vyre/mpi/detail/rules_fingerprint.hpp>
 #include <vyre/mpi/file_range.hpp>
+#include <vyre/mpi/range_scanner.hpp>
 
-#include "mpi/any_range_scanner.hpp"
 #include "mpi/ordered_output.hpp"
 #include "mpi/roles.hpp"
 #include "mpi/split_lines.hpp"
 #include "scan/command.hpp"
+#include "scan/group_scanner.hpp"
 #include "scan/job.hpp"
 
 namespace vyre::cli {
@@ -31,6 +32,7 @@ class ranked_scan {
               output& out, console& messages)
       : ranks_{&ranks},
         request_{&request},
+        threads_{options.threads},
         out_{ranks, out},
         job_{request, options, out_.own(), messages} {
     mpi::detail::fingerprint rules;
@@ -203,14 +205,17 @@ class ranked_scan {
   }
 
   std::uint64_t scan_as_one_block(const std::string& path, mpi::file_range& range) {
-    auto& scanner = dynamic_cast<any_range_scanner&>(job_.scanner());
+    if (!ranges_) {
+      ranges_.emplace(MPI_COMM_WORLD, dynamic_cast<group_scanner&>(job_.scanner()).scanner(),
+                      mpi::range_options{{.threads = threads_}});
+    }
     scan_tally& tally = job_.tally();
     if (request_->format == scan_format::count) {
-      const std::vector<std::uint64_t> counts = scanner.count_in_ranges(range);
+      const std::vector<std::uint64_t> counts = ranges_->count_by_id(range);
       if (leads()) std::ranges::transform(counts, tally.by_id, tally.by_id.begin(), std::plus{});
       return 0;
     }
-    std::vector<scan::match> matches = scanner.find_in_ranges(range);
+    std::vector<scan::match> matches = ranges_->find_all(range);
     tally.matches += matches.size();
     if (ranks_->greatest(matches.size()) == 0) return 0;
     if (request_->format != scan_format::lines) {
@@ -236,8 +241,10 @@ class ranked_scan {
 
   const peers* ranks_;
   const scan_request* request_;
+  unsigned threads_;
   ordered_output out_;
   scan_job job_;
+  std::optional<mpi::range_scanner<any_backend>> ranges_;
   std::vector<way> ways_;  // By input.
 };
 

@@ -13,20 +13,20 @@
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/span.hpp>
 #include <vyre/io/host_scanner.hpp>
-#include <vyre/parallel/for_each_index.hpp>
+#include <vyre/runtime/any_backend.hpp>
 #include <vyre/scan/detail/alphabet/stream_transcoder.hpp>
 #include <vyre/scan/start_finder.hpp>
 
 #include "memory_errors.hpp"
-#include "scan/any_scanner.hpp"
 #include "scan/part_cutter.hpp"
+#include "scan/rule_scanner.hpp"
 
 namespace vyre::cli {
 
 /// Calls `take(part)` for the parts of a list in device memory. A part is small enough to be still
 /// in the host's cache when it is formatted.
-template <class Backend, class T, class Take>
-void download(const Backend& backend, span<const T> list, const Take& take) {
+template <class T, class Take>
+void download(const any_backend& backend, span<const T> list, const Take& take) {
   constexpr std::size_t part_items = std::size_t{1} << 16U;
   for (std::vector<T> part; !list.empty(); list = list.subspan(part.size())) {
     part.resize(std::min(list.size(), part_items));
@@ -36,28 +36,24 @@ void download(const Backend& backend, span<const T> list, const Take& take) {
 }
 
 /// Adds counts in device memory to `by_id`.
-template <class Backend>
-void add_up(const Backend& backend, const buffer<std::uint64_t>& counts,
-            std::span<std::uint64_t> by_id) {
+inline void add_up(const any_backend& backend, const buffer<std::uint64_t>& counts,
+                   std::span<std::uint64_t> by_id) {
   std::ranges::transform(to_host(backend, counts), by_id, by_id.begin(), std::plus{});
 }
 
 /// What an input is scanned with. All of it must outlive the stream.
-template <class Backend>
 struct scan_tools {
-  scan::scanner<Backend>* scanner;
-  io::host_scanner<Backend>* host;
-  scan::detail::transcoder* codes;      ///< Null if the text is scanned as it is.
-  scan::start_finder<Backend>* starts;  ///< Null unless spans are wanted.
+  scan::scanner<any_backend>* scanner;
+  io::host_scanner<any_backend>* host;
+  scan::detail::transcoder* codes;          ///< Null if the text is scanned as it is.
+  scan::start_finder<any_backend>* starts;  ///< Null unless spans are wanted.
   bool by_line;
   bool counts_newlines;
 };
 
-template <class Backend>
 class count_stream final : public text_feed {
  public:
-  count_stream(const Backend& backend, const scan_tools<Backend>& tools,
-               std::span<std::uint64_t> by_id)
+  count_stream(const any_backend& backend, const scan_tools& tools, std::span<std::uint64_t> by_id)
       : backend_{backend},
         host_{tools.host},
         stream_{*tools.scanner},
@@ -83,24 +79,23 @@ class count_stream final : public text_feed {
   }
 
  private:
-  std::uint64_t count(const typename scan::detail::stream_transcoder<Backend>::staged& piece) {
+  std::uint64_t count(const scan::detail::stream_transcoder<any_backend>::staged& piece) {
     const std::uint64_t matches = stream_.feed_count(piece.codes, counts_.view());
     codes_.commit(piece);
     return matches;
   }
 
-  Backend backend_;
-  io::host_scanner<Backend>* host_;
-  scan::stream<Backend> stream_;
-  scan::detail::stream_transcoder<Backend> codes_;
+  any_backend backend_;
+  io::host_scanner<any_backend>* host_;
+  scan::stream<any_backend> stream_;
+  scan::detail::stream_transcoder<any_backend> codes_;
   buffer<std::uint64_t> counts_;
   std::span<std::uint64_t> by_id_;
 };
 
-template <class Backend>
 class list_stream final : public text_feed {
  public:
-  list_stream(const Backend& backend, const scan_tools<Backend>& tools, part_sink take)
+  list_stream(const any_backend& backend, const scan_tools& tools, part_sink take)
       : backend_{backend},
         tools_{tools},
         stream_{*tools.scanner},
@@ -140,7 +135,7 @@ class list_stream final : public text_feed {
   }
 
  private:
-  using staged = typename scan::detail::stream_transcoder<Backend>::staged;
+  using staged = scan::detail::stream_transcoder<any_backend>::staged;
 
   struct scanned {
     staged piece;
@@ -185,8 +180,7 @@ class list_stream final : public text_feed {
     const std::size_t tiles = text.size() / newline_index::tile_bytes;
     if (!tools_.counts_newlines || tiles < least_tiles) return {};
     const span<std::uint32_t> counts = vyre::detail::grow(backend_, tile_counts_, tiles);
-    backend_.launch(vyre::detail::striding_grid(backend_, tiles * Backend::lanes),
-                    count_newlines_by_tile{text.data(), counts});
+    vyre::detail::count_newlines(backend_, text.data(), counts);
     newlines_ = to_host(backend_, counts);
     return newlines_;
   }
@@ -211,10 +205,10 @@ class list_stream final : public text_feed {
     hand_on(piece, std::move(spans));
   }
 
-  Backend backend_;
-  scan_tools<Backend> tools_;
-  scan::stream<Backend> stream_;
-  scan::detail::stream_transcoder<Backend> codes_;
+  any_backend backend_;
+  scan_tools tools_;
+  scan::stream<any_backend> stream_;
+  scan::detail::stream_transcoder<any_backend> codes_;
   part_cutter parts_;
   std::uint64_t size_ = 0;
   std::uint64_t origin_ = 0;  // Of the stream's text in the input.

@@ -70,7 +70,7 @@ class scan_job {
 
   [[nodiscard]] io::decoding decoding() const;
   [[nodiscard]] const compiled_rules& compiled() const { return scan_.compiled; }
-  [[nodiscard]] any_scanner& scanner() { return *scan_.scanner; }
+  [[nodiscard]] rule_scanner& scanner() { return *scan_.scanner; }
   [[nodiscard]] std::vector<input>& inputs() { return inputs_; }
   [[nodiscard]] scan_tally& tally() { return tally_; }
 

@@ -10,10 +10,12 @@
 
 #include <vyre/io/detail/memory_source.hpp>
 
+#include "scan/group_scanner.hpp"
+
 namespace vyre::cli {
 namespace {
 
-using scanner_list = std::vector<std::unique_ptr<any_scanner>>;
+using scanner_list = std::vector<std::unique_ptr<rule_scanner>>;
 
 /// Adds a sorted list to another, in which `key(item)` ascends.
 template <class Item, class Key>
@@ -152,7 +154,7 @@ class merged_count final : public shared_feed {
   std::span<std::uint64_t> by_id_;
 };
 
-class merged_scanner final : public any_scanner {
+class merged_scanner final : public rule_scanner {
  public:
   merged_scanner(scanner_list scanners, const compiled_rules& compiled)
       : scanners_{std::move(scanners)} {
@@ -218,7 +220,13 @@ class merged_scanner final : public any_scanner {
 
 }  // namespace
 
-std::unique_ptr<any_scanner> merge_scanners(scanner_list scanners, const compiled_rules& compiled) {
+std::unique_ptr<rule_scanner> make_scanner(const any_backend& backend,
+                                           const compiled_rules& compiled,
+                                           const scan_request& request, unsigned threads) {
+  scanner_list scanners;
+  for_each_group(compiled.groups, [&](const compiled_group& group) {
+    scanners.push_back(std::make_unique<group_scanner>(backend, group, request, threads));
+  });
   if (scanners.size() == 1) return std::move(scanners.front());
   return std::make_unique<merged_scanner>(std::move(scanners), compiled);
 }

@@ -3,14 +3,18 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 
-#include "scan/any_scanner.hpp"
+#include <vyre/runtime/any_backend.hpp>
+
+#include "scan/compiled_rules.hpp"
+#include "scan/request.hpp"
+#include "scan/rule_scanner.hpp"
 
 namespace vyre::cli {
 
-/// There is one of `scanners` for each of the groups of `compiled`. It cannot tokenize.
-std::unique_ptr<any_scanner> merge_scanners(std::vector<std::unique_ptr<any_scanner>> scanners,
-                                            const compiled_rules& compiled);
+/// With several groups it cannot tokenize.
+std::unique_ptr<rule_scanner> make_scanner(const any_backend& backend,
+                                           const compiled_rules& compiled,
+                                           const scan_request& request, unsigned threads);
 
 }  // namespace vyre::cli

@@ -14,10 +14,10 @@
 #include <vyre/io/read_file.hpp>
 #include <vyre/io/rule_list.hpp>
 
-#include "backends/choose.hpp"
 #include "file_errors.hpp"
 #include "host_memory.hpp"
 #include "memory_errors.hpp"
+#include "scan/merged_scanner.hpp"
 
 namespace vyre::cli {
 namespace {
@@ -152,7 +152,7 @@ prepared_scan prepare_scan(const scan_request& request, const common_options& op
       const compiled_rules compiled = rules.compile();
       clock.enter("plan");
       messages.set_activity("planning the scan");
-      auto scanner = make_on_chosen_backend<any_scanner>(options, compiled, request);
+      auto scanner = make_scanner(options.open(), compiled, request, options.threads);
       rules.warn_of_ascii_words(compiled, messages);
       return {compiled, rule_labels{list.rules()}, std::move(scanner)};
     } catch (const error& failure) {

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "console.hpp"
-#include "scan/any_scanner.hpp"
 #include "scan/compiled_rules.hpp"
 #include "scan/request.hpp"
 #include "scan/rule_labels.hpp"
+#include "scan/rule_scanner.hpp"
 #include "stats.hpp"
 
 namespace vyre::cli {
@@ -16,7 +16,7 @@ namespace vyre::cli {
 struct prepared_scan {
   compiled_rules compiled;
   rule_labels labels;
-  std::unique_ptr<any_scanner> scanner;
+  std::unique_ptr<rule_scanner> scanner;
   std::vector<scan::tuning_report> tuning{};
 };
 

@@ -1,9 +1,7 @@
 // In a file of its own, so that trying the GPU loads one empty kernel and no other.
 #include <vyre/backends/cuda.cuh>
 
-#include "cuda/prebuilt_cuda.cuh"
 #include "gpu.hpp"
-#include "scan_calls.hpp"
 #include "try_gpu.hpp"
 
 namespace vyre {
@@ -17,7 +15,5 @@ std::optional<any_backend> detail::open_gpu(const backend_options& options) {
   if (!gpu) return std::nullopt;
   return any_backend{*gpu};
 }
-
-template std::unique_ptr<detail::scan_calls> detail::calls_if_gpu(const any_backend&);
 
 }  // namespace vyre

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <limits>
-#include <ranges>
 #include <unordered_map>
 #include <utility>
 
@@ -23,6 +22,15 @@ using edges = std::span<const edge>;
 
 /// Stands for the final until an edge is stored, so that it shares a range with no position.
 constexpr std::uint32_t pattern_end = std::numeric_limits<std::uint32_t>::max() - 1;
+
+// Clang 15, which hipcc may be, cannot compile the standard library's views.
+template <class T>
+struct backwards {
+  std::span<const T> list;
+
+  [[nodiscard]] auto begin() const { return list.rbegin(); }
+  [[nodiscard]] auto end() const { return list.rend(); }
+};
 
 class glushkov_builder {
  public:
@@ -160,7 +168,7 @@ class glushkov_builder {
       }
     } else if (item.kind == node_kind::sequence) {
       base += item.positions;
-      for (const node_id id : tree_.children(item) | std::views::reverse) {
+      for (const node_id id : backwards<node_id>{tree_.children(item)}) {
         enter(tree_[id], base -= tree_[id].positions, std::exchange(ways, {}), ways);
       }
     } else if (item.kind == node_kind::repeat) {
@@ -202,7 +210,7 @@ class glushkov_builder {
     edge_list before;
     const std::uint32_t first = base;
     base += item.positions;
-    for (const node_id id : tree_.children(item) | std::views::reverse) {
+    for (const node_id id : backwards<node_id>{tree_.children(item)}) {
       link(tree_[id], base -= tree_[id].positions, next);
       if (item.kind == node_kind::alternation || base == first) continue;
       before.clear();
@@ -270,7 +278,7 @@ class glushkov_builder {
   void store(std::uint32_t index, const symbol_set& symbols, edges next) {
     out_->positions[index].symbols = symbols;
     const std::uint32_t final = out_->size() - 1;
-    for (const edge& each : next | std::views::reverse) {
+    for (const edge& each : backwards<edge>{next}) {
       out_->follow_ranges.push_back({std::min(each.first, final), std::min(each.last, final)});
       out_->labels.push_back(each.label);
     }

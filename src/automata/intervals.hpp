@@ -16,7 +16,7 @@ void append(std::vector<T>& list, const Range& more) {
 
 inline void sort_unique(std::vector<std::uint32_t>& values) {
   std::ranges::sort(values);
-  values.erase(std::ranges::unique(values).begin(), values.end());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
 }
 
 /// From `first` to `last`, both included.

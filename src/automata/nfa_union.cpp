@@ -1,6 +1,5 @@
 #include "automata/nfa_union.hpp"
 
-#include <algorithm>
 #include <limits>
 #include <unordered_map>
 

@@ -1,5 +1,5 @@
-// From a path's expression to its automaton. A search costs nodes times positions, so of those in
-// Glushkov's automaton the useless ones are dropped, and those that act alike are merged.
+// From a path's expression to its automaton. A search costs nodes times positions, so those
+// that act alike are merged.
 #pragma once
 
 #include <bitset>
@@ -19,29 +19,31 @@ class path_positions {
   /// Throws `pattern_error`.
   explicit path_positions(const automata::expression& path) : positions_(first_step) {
     check_steps(path.top().positions);
-    const automata::nfa leaves = automata::build_nfa(path);
+    // A kind with an empty mask cuts the paths through it, and this leaves out their positions.
+    const automata::nfa leaves = resolve_assertions(build_nfa(path));
 
-    // A leaf with steps in both directions becomes two positions.
-    std::vector<automata::interval> own{{start, start}};
-    for (std::uint32_t leaf = 1; leaf + 1 < leaves.size(); ++leaf) {
-      const auto first = static_cast<std::uint32_t>(positions_.size());
+    // A leaf with steps in both directions becomes two positions, and the empty path none.
+    std::vector<std::size_t> first_of{first_step};
+    for (const automata::position& leaf : leaves.positions) {
       for (const bool inverse : {false, true}) {
-        const std::uint64_t kinds = step_kinds(leaves.positions[leaf].symbols, inverse);
+        const std::uint64_t kinds = leaf.looks_behind ? 0 : step_kinds(leaf.symbols, inverse);
         if (kinds != 0) positions_.push_back({.kinds = kinds, .inverse = inverse});
       }
-      own.push_back({first, static_cast<std::uint32_t>(positions_.size() - 1)});
+      first_of.push_back(positions_.size());
     }
-    own.push_back({matched, matched});
     check_steps(positions_.size() - first_step);
 
+    if (path.top().empty != automata::never) link(start, matched);
     for (std::uint32_t leaf = 0; leaf < leaves.size(); ++leaf) {
-      leaves.for_each_successor(leaf, [&](std::uint32_t next) {
-        for (std::size_t from = own[leaf].first; from <= own[leaf].last; ++from) {
-          for (std::size_t to = own[next].first; to <= own[next].last; ++to) link(from, to);
+      for (std::size_t from = first_of[leaf]; from < first_of[leaf + 1]; ++from) {
+        if (leaves.positions[leaf].starts) link(start, from);
+        if (leaves.positions[leaf].accepts) link(from, matched);
+        for (const automata::interval range : leaves.follow(leaf)) {
+          for (std::size_t to = first_of[range.first]; to < first_of[range.last + 1]; ++to)
+            link(from, to);
         }
-      });
+      }
     }
-    drop_useless();
     merge_alike();
   }
 
@@ -101,28 +103,6 @@ class path_positions {
       link(other, index, false);
     }
     positions_[index].kinds = 0;
-  }
-
-  [[nodiscard]] position_set closure(std::size_t seed, position_set position::* neighbours) const {
-    position_set found;
-    found[seed] = true;
-    for (position_set visited; visited != found;) {
-      for (std::size_t index = 0; index < positions_.size(); ++index) {
-        if (!found[index] || visited[index]) continue;
-        visited[index] = true;
-        found |= positions_[index].*neighbours;
-      }
-    }
-    return found;
-  }
-
-  /// A kind with an empty mask cuts the paths through it.
-  void drop_useless() {
-    const position_set useful =
-        closure(start, &position::after) & closure(matched, &position::before);
-    for (std::size_t index = first_step; index < positions_.size(); ++index) {
-      if (!useful[index]) drop(index);
-    }
   }
 
   /// If two positions agree in two of their three parts, one can have the union of the third.

@@ -2,7 +2,6 @@
 // with a remedy.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <string_view>
 

@@ -1,5 +1,5 @@
-// The filter's own paths: counted gaps, rival hits, unbuilt states, every probe, full queues, and
-// the fall back to the standby groups.
+// The filter's own paths: counted gaps, hits with one end, unbuilt states, every hasher, full
+// queues, and the fallback groups.
 #include <gtest/gtest.h>
 
 #include <array>

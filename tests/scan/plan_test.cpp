@@ -114,20 +114,20 @@ TEST(Planner, HistorySplitsARuleAtItsLoops) {
   EXPECT_EQ(past.tail_length, 4U);
 }
 
-TEST(Planner, PositionsThatNeverMeetShareAPath) {
-  const auto paths_for = [](const std::vector<rule>& rules) {
+TEST(Planner, PositionsThatNeverMeetShareAGuess) {
+  const auto guesses_for = [](const std::vector<rule>& rules) {
     return tables_for(compile(rules), {engine::warp_word, 0, filter::off})
                .groups.at(0)
-               .needs.path_count -
+               .needs.guess_count -
            1;
   };
-  EXPECT_EQ(paths_for(random_words(100, ".*y")), 1U);
-  EXPECT_EQ(paths_for({{0, "^(a{251})*b"}}), 1U);
-  EXPECT_EQ(paths_for({{0, "^(a{4}|b{6})*c"}}), 5U);
-  EXPECT_EQ(paths_for({{0, "a.*bc.*d"}}), 4U);
+  EXPECT_EQ(guesses_for(random_words(100, ".*y")), 1U);
+  EXPECT_EQ(guesses_for({{0, "^(a{251})*b"}}), 1U);
+  EXPECT_EQ(guesses_for({{0, "^(a{4}|b{6})*c"}}), 5U);
+  EXPECT_EQ(guesses_for({{0, "a.*bc.*d"}}), 4U);
 }
 
-TEST(ScratchLayout, ManyPathsStillLeaveManySegments) {
+TEST(ScratchLayout, ManyGuessesStillLeaveManySegments) {
   const scan_needs needs{{{{10, 8, 20}, 8, 500, 16, 0}}, 128, 16, 0};
   EXPECT_GE((scratch_layout{needs, 1U << 30, 1U << 30}.groups[0].cut.segment_count), 16U);
 }
@@ -144,9 +144,9 @@ TEST(ScratchLayout, StaysUnderAQuarterOfTheTextPlus64Mebibytes) {
       const history past{static_cast<std::uint32_t>(up_to_bits(12)),
                          static_cast<std::uint32_t>(up_to_bits(12)),
                          static_cast<std::uint32_t>(random() % 3)};
-      const std::uint64_t paths = past.has_loops() ? 1 + up_to_bits(14) : 1;
-      needs.groups.push_back(
-          {past, 4 * up_to_bits(12), static_cast<std::uint32_t>(paths), up_to_bits(18), 8U << 20});
+      const std::uint64_t guesses = past.has_loops() ? 1 + up_to_bits(14) : 1;
+      needs.groups.push_back({past, 4 * up_to_bits(12), static_cast<std::uint32_t>(guesses),
+                              up_to_bits(18), 8U << 20});
     }
     const std::uint64_t size = up_to_bits(38);
     const scratch_layout layout{needs, size, size};

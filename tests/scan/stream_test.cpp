@@ -106,7 +106,7 @@ TYPED_TEST(ScanStream, AFailedFeedLeavesTheStreamAsItWas) {
   const scan::program program = scan::compile({{1, "^(...)*b"}, {2, "c", "H"}, {3, "ab"}});
   const std::string rest = "bbbc" + std::string(900, 'a') + "bbbc";
   const device_text piece{backend, rest};
-  // The scratch memory, the seam's list and the whole list.
+  // The scratch memory, the head's list and the whole list.
   for (std::uint64_t allocations = 0; allocations < 3; ++allocations) {
     const auto scanner = make_scanner(backend, program, {}, tuning::tiny);
     const auto stream = open_stream(*scanner);

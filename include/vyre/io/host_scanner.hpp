@@ -1,5 +1,5 @@
 // Scans what is on the host, of any size and in bounded memory: memory, files and pipes. Reading,
-// copying and scanning overlap. docs/host-input.md is the manual.
+// copying and scanning overlap.
 #pragma once
 
 #include <algorithm>
@@ -71,7 +71,7 @@ struct host_scanner_access {
 /// Keeps buffers for a scanner, which must outlive it and stay where it is. The two serve one
 /// thread at a time. An `Input` is a `source`, or host memory as anything that makes a
 /// `scan::text_span`.
-template <vyre::backend Backend, class Policy = scan::default_policy<Backend>>
+template <backend_handle Backend, class Policy = scan::default_policy<Backend>>
 class host_scanner {
  public:
   explicit host_scanner(scan::scanner<Backend, Policy>& scanner, const host_options& choices = {})
@@ -156,7 +156,7 @@ class host_scanner {
     const std::string_view text{static_cast<const char*>(memory.data()), memory.size()};
     if (text.empty()) return;
     backend_.require_on_host(text.data(), text.size(), "the text");
-    if constexpr (Backend::is_host) {
+    if (backend_.is_host) {
       const auto in_place = [&](const piece& part) {
         return scan_bytes(scan::text_span{part.device_text}, part.text);
       };

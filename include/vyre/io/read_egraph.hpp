@@ -1,4 +1,4 @@
-// Reads the JSON of egraph-serialize. docs/egraph-files.md gives the format.
+// Reads the JSON of egraph-serialize. The manual gives the format.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// Reads a graph from an edge list, N-Triples or a Matrix Market file. docs/graph-files.md gives the
+// Reads a graph from an edge list, N-Triples or a Matrix Market file. The manual gives the
 // formats.
 #pragma once
 

@@ -1,4 +1,4 @@
-// Rewrites and terms in egg's syntax, one a line. docs/egraph-files.md gives the format. Those that
+// Rewrites and terms in egg's syntax, one a line. The manual gives the format. Those that
 // are used together are read with one table of operators.
 #pragma once
 

@@ -1,5 +1,5 @@
 // Reads the facts of a knowledge graph, and pairs of its entities as examples. Both are edge lists
-// whose rows have a fixed number of fields. docs/graph-files.md gives the format.
+// whose rows have a fixed number of fields. The manual gives the format.
 #pragma once
 
 #include <cstdint>

@@ -31,7 +31,7 @@ struct range_options {
 /// Both scans are collective. The text is the ranks' ranges in their order, and any may be empty. A
 /// `Range` is an `io::source` that has a size, or host memory. The scanner must have the same rules
 /// and plan on every rank, outlive this object, and stay where it is.
-template <vyre::backend Backend, class Policy = scan::default_policy<Backend>>
+template <backend_handle Backend, class Policy = scan::default_policy<Backend>>
 class range_scanner {
  public:
   range_scanner(MPI_Comm communicator, scan::scanner<Backend, Policy>& scanner,

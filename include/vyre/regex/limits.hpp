@@ -1,5 +1,5 @@
 // The sizes past which the regex compiler refuses its input. They are checked on syntax trees,
-// before any automaton is built. docs/regex.md says how positions and ranges are counted.
+// before any automaton is built. The manual says how positions and ranges are counted.
 #pragma once
 
 #include <cstddef>

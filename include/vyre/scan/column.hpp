@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <vyre/core/span.hpp>
 #include <vyre/scan/detail/text/column_view.hpp>
 #include <vyre/scan/text_span.hpp>
 

@@ -2,6 +2,7 @@
 // changes the matches.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <type_traits>
@@ -18,21 +19,10 @@ enum class engine {
 };
 
 constexpr std::string_view name(engine value) {
-  switch (value) {
-    case engine::automatic:
-      return "automatic";
-    case engine::table:
-      return "table";
-    case engine::bit_parallel:
-      return "bit-parallel";
-    case engine::thread_word:
-      return "thread word";
-    case engine::warp_word:
-      return "warp word";
-    case engine::multi_warp_word:
-      return "multi-warp word";
-  }
-  return "unknown";
+  constexpr std::string_view names[]{"automatic",   "table",     "bit-parallel",
+                                     "thread word", "warp word", "multi-warp word"};
+  const auto index = static_cast<std::size_t>(value);
+  return index < std::size(names) ? names[index] : "unknown";
 }
 
 /// The filter looks for the literals that rules require, and runs a rule only where it finds one.

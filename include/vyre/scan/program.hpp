@@ -9,7 +9,6 @@
 #include <span>
 #include <utility>
 
-#include <vyre/core/error.hpp>
 #include <vyre/regex/limits.hpp>
 #include <vyre/scan/rule.hpp>
 

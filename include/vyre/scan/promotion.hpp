@@ -1,7 +1,8 @@
 // Promotion by evidence, as pure arithmetic: how a state set lies in warp words, and whether what
-// was measured lets an engine replace the baseline. docs/tuning.md gives the formulas.
+// was measured lets an engine replace the baseline. The manual gives the formulas.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
@@ -31,31 +32,19 @@ enum class refusal : std::uint8_t {
 };
 
 constexpr std::string_view name(refusal value) {
-  switch (value) {
-    case refusal::no_states:
-      return "there are no states";
-    case refusal::no_patterns:
-      return "there are no patterns";
-    case refusal::empty_chunk:
-      return "the chunk is empty";
-    case refusal::bad_warp_size:
-      return "a warp has 1 to 64 lanes";
-    case refusal::bad_word_size:
-      return "a word has 32 or 64 bits";
-    case refusal::overflow:
-      return "a figure does not fit in 64 bits";
-    case refusal::registers_over_budget:
-      return "the registers are over budget";
-    case refusal::shared_memory_over_budget:
-      return "the shared memory is over budget";
-    case refusal::missing_throughput:
-      return "a throughput is missing";
-    case refusal::missing_digest:
-      return "a match digest is missing";
-    case refusal::digests_differ:
-      return "the match digests differ";
-  }
-  return "unknown";
+  constexpr std::string_view names[]{"there are no states",
+                                     "there are no patterns",
+                                     "the chunk is empty",
+                                     "a warp has 1 to 64 lanes",
+                                     "a word has 32 or 64 bits",
+                                     "a figure does not fit in 64 bits",
+                                     "the registers are over budget",
+                                     "the shared memory is over budget",
+                                     "a throughput is missing",
+                                     "a match digest is missing",
+                                     "the match digests differ"};
+  const auto index = static_cast<std::size_t>(value) - 1;
+  return index < std::size(names) ? names[index] : "unknown";
 }
 
 /// An automaton, and the kernel that would run it.

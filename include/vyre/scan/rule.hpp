@@ -1,4 +1,4 @@
-// What is compiled into a program. docs/regex.md gives the syntax and the limits.
+// What is compiled into a program. The manual gives the syntax and the limits.
 #pragma once
 
 #include <cstdint>

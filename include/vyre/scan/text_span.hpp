@@ -1,7 +1,6 @@
 // The scanner's input: bytes that the backend can read, whatever the caller calls a byte.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 
 namespace vyre::scan {

@@ -6,3 +6,4 @@
 #include <vyre/runtime/graph.hpp>
 #include <vyre/runtime/induce.hpp>
 #include <vyre/runtime/open_backend.hpp>
+#include <vyre/scan.hpp>

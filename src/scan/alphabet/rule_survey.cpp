@@ -1,6 +1,5 @@
 #include "scan/alphabet/rule_survey.hpp"
 
-#include <algorithm>
 #include <string>
 
 #include "regex/character_encoding.hpp"

@@ -1,7 +1,6 @@
 // The automata for starts and for tokens. A program's own NFAs keep only the ends, so these are
 // built from its syntax trees.
 #include <algorithm>
-#include <utility>
 
 #include "automata/build.hpp"
 #include "scan/anchored/table_writer.hpp"

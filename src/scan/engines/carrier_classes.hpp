@@ -1,4 +1,4 @@
-// Sorts the carriers of a group into classes that never meet, so that one path can follow a member
+// Sorts the carriers of a group into classes that never meet, so that one guess can follow a member
 // of every class at once. Different rules never meet; nor do the phases of `(a{251})*`.
 #pragma once
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <string>
 #include <utility>
 
 #include "scan/engines/edge_split.hpp"
@@ -49,7 +48,7 @@ group_list group_rules(rule_list& rules, engine wanted, const plan_limits& limit
     append(rules, pack_words(std::move(frequent), family, limits, groups));
   }
   // Once a tile runs out of slots, the groups from there on read it twice.
-  std::ranges::stable_partition(groups, [](const planned_group& group) {
+  std::stable_partition(groups.begin(), groups.end(), [](const planned_group& group) {
     return std::ranges::none_of(group.rules,
                                 [](const rule_profile* rule) { return is_frequent(*rule); });
   });

@@ -158,7 +158,7 @@ void upload_words(const planned_group& group, group_tables<Word>& out, uploader 
   // Without seeds, one team joins the segments.
   if (loops.largest_class * out.needs.state_bytes > max_workspace_bytes) return;
   out.seeds = keep(loops.seeds());
-  out.needs.path_count += static_cast<std::uint32_t>(loops.largest_class);
+  out.needs.guess_count += static_cast<std::uint32_t>(loops.largest_class);
 }
 
 template void upload_words(const planned_group&, group_tables<std::uint32_t>&, uploader);

@@ -37,7 +37,7 @@ group_tables<Word> upload(const planned_group& group, std::uint32_t batch_bit, u
     std::vector<Word> states(group.table.automaton.states());
     std::iota(states.begin(), states.end(), Word{0});
     out.seeds = out.memory.keep(device, states);
-    out.needs.path_count += group.table.automaton.states();
+    out.needs.guess_count += group.table.automaton.states();
   }
   return out;
 }

@@ -81,12 +81,12 @@ class size_chooser {
     cut.chunk_tiles = static_cast<std::uint32_t>(chunk_tiles);
     cut.chunk_bytes = cut.chunk_tiles * out_.tile_bytes;
     cut.warm_up_bytes = warm_up;
-    // Time for a path to run off the end of any path without a loop.
+    // Time for a guess to run off the end of any path without a loop.
     cut.converge_bytes =
         round_up(past.head_length + past.carriers + past.tail_length + 1, needs.row_bytes);
     cut.segment_chunks = static_cast<std::uint32_t>(choose_segment(group, cut, forced));
     cut.segment_count = ceil_div(cut.chunk_count, cut.segment_chunks);
-    cut.most_paths = static_cast<std::uint32_t>(
+    cut.most_guesses = static_cast<std::uint32_t>(
         forced ? max_tasks : min(group.resident_teams * cut.transfer_count(), max_tasks));
     return cut;
   }
@@ -95,14 +95,14 @@ class size_chooser {
   [[nodiscard]] std::uint64_t choose_segment(const group_needs& group, const chunking& cut,
                                              bool forced) const {
     const std::uint64_t chunks = ceil_div(shaped_tiles(), std::uint64_t{cut.chunk_tiles});
-    const std::uint64_t paths = group.path_count;
-    if (paths == 1) return chunks;
+    const std::uint64_t guesses = group.guess_count;
+    if (guesses == 1) return chunks;
     const std::uint64_t segment_bytes =
-        paths * 2 * (group.state_bytes + sizeof(std::uint32_t)) + group.state_bytes;
+        guesses * 2 * (group.state_bytes + sizeof(std::uint32_t)) + group.state_bytes;
     const std::uint64_t most_segments =
-        min(allowance(16, 16 * mebibyte) / segment_bytes, max_tasks / paths);
-    // Converging every path should cost no more than two passes over the text.
-    const std::uint64_t least_bytes = cut.converge_bytes * (forced ? 1 : paths / 2);
+        min(allowance(16, 16 * mebibyte) / segment_bytes, max_tasks / guesses);
+    // Converging every guess should cost no more than two passes over the text.
+    const std::uint64_t least_bytes = cut.converge_bytes * (forced ? 1 : guesses / 2);
     return min(chunks, max(ceil_div(chunks, max(most_segments, std::uint64_t{1})),
                            ceil_div(least_bytes, std::uint64_t{cut.chunk_bytes})));
   }
@@ -140,12 +140,12 @@ scratch_layout::scratch_layout(const scan_needs& needs, std::uint64_t end,
   for (std::size_t index = 0; index < groups.size(); ++index) {
     const group_needs& group = needs.groups[index];
     group_layout& places = groups[index];
-    const std::uint64_t paths = std::uint64_t{places.cut.transfer_count()} * group.path_count;
+    const std::uint64_t guesses = std::uint64_t{places.cut.transfer_count()} * group.guess_count;
     arena turn = kept;
     places.exits = turn.carve(places.cut.chunk_count, group.handed_bytes());
-    places.transfers = turn.carve(2 * paths, group.handed_bytes());
-    places.leaders = turn.carve(paths, sizeof(std::uint32_t));
-    places.queue = turn.carve(paths, sizeof(std::uint32_t));
+    places.transfers = turn.carve(2 * guesses, group.handed_bytes());
+    places.leaders = turn.carve(guesses, sizeof(std::uint32_t));
+    places.queue = turn.carve(guesses, sizeof(std::uint32_t));
     places.segment_entries = turn.carve(places.cut.segment_count, group.handed_bytes());
     places.workspace = turn.carve(group.workspace_bytes, 1);
     bytes = max(bytes, turn.bytes);

@@ -92,7 +92,7 @@ class piece_ring final : ring_device {
   char* prepare(std::size_t slot, std::uint64_t piece_bytes) override {
     ring_slot<Backend>& own = slots_[slot];
     vyre::detail::grow(backend_, own.device, shape_.headroom_bytes + piece_bytes);
-    if (Backend::is_host) return on_device(slot);
+    if (backend_.is_host) return on_device(slot);
     if (!own.queue) own.queue.emplace(backend_);
     if (in_place_ == nullptr && own.pinned.size() < piece_bytes) {
       own.pinned = {};
@@ -104,13 +104,13 @@ class piece_ring final : ring_device {
   void synchronize() override { backend_.synchronize(); }
 
   void copy_async(std::size_t slot, std::uint64_t offset, std::string_view bytes) override {
-    if (Backend::is_host) return;
+    if (backend_.is_host) return;
     slots_[slot].queue->copy_to_device_async({bytes.data(), bytes.size()},
                                              span<char>{on_device(slot) + offset, bytes.size()});
   }
 
   void wait_for_copies(std::size_t slot) override {
-    if (!Backend::is_host) slots_[slot].queue->wait();
+    if (!backend_.is_host) slots_[slot].queue->wait();
   }
 
   void deliver(std::size_t slot, std::string_view piece, bool paused) override {

@@ -43,9 +43,10 @@ class any_backend {
     std::unique_ptr<detail::erased_queue> queue_;
   };
 
-  // The first test keeps a copy from asking whether this class is a backend, which asks for a copy.
+  // The first test keeps the copy of this class, or of one that is made from it, from asking
+  // whether that is a backend, which asks for a copy.
   template <class Backend>
-    requires(!std::is_same_v<Backend, any_backend> && backend<Backend>)
+    requires(requires { Backend::lanes; } && backend<Backend>)
   any_backend(const Backend& backend)
       : name{Backend::name},
         is_host{Backend::is_host},

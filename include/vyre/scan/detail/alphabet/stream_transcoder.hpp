@@ -95,7 +95,7 @@ class stream_transcoder {
     for (std::size_t count = 1; syntax_.utf8 && count < longest_unit && count <= tail.size();
          ++count) {
       const auto byte = static_cast<std::uint8_t>(tail[tail.size() - count]);
-      if ((byte & 0xC0U) != 0x80) return announced_bytes(byte) > count ? count : 0;
+      if ((byte & 0xC0U) != 0x80) return vyre::detail::announced_bytes(byte) > count ? count : 0;
     }
     return 0;
   }

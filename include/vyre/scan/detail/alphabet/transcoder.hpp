@@ -2,7 +2,6 @@
 // as ASCII is.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <utility>
 #include <variant>
@@ -29,11 +28,8 @@ template <class Backend, class Policy>
 class device_transcoder;
 
 /// For a program that has an alphabet. What it hands out lasts until it rewrites another text.
-class transcoder : public executor_base {
+class transcoder : public abstract_executor<executor_kind::codes, device_transcoder> {
  public:
-  static constexpr executor_kind kind = executor_kind::codes;
-  template <class Backend, class Policy>
-  using on = device_transcoder<Backend, Policy>;
   using offset_list = std::variant<span<match>, span<match_span>, span<offset_pair>>;
 
   unit_syntax syntax;

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include <vyre/core/detail/characters.hpp>
 #include <vyre/core/detail/checked.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/core/span.hpp>
@@ -15,35 +16,10 @@
 
 namespace vyre::scan::detail {
 
+using vyre::detail::decoded;
+
 /// The bytes that one thread takes, and one word of bits describes.
 inline constexpr unsigned unit_word_bytes = 64;
-
-struct unit_read {
-  std::uint32_t code_point;  ///< Or `stray`.
-  std::uint32_t bytes;
-
-  static constexpr std::uint32_t stray = ~std::uint32_t{0};
-};
-
-/// The length that a character's first byte announces, or 1 for any other byte.
-VYRE_HOST_DEVICE std::uint32_t announced_bytes(std::uint32_t byte) {
-  return byte < 0xC2 || byte > 0xF4 ? 1 : byte < 0xE0 ? 2 : byte < 0xF0 ? 3 : 4;
-}
-
-/// The character or the stray byte at the start of `room` bytes.
-VYRE_HOST_DEVICE unit_read read_character(const std::uint8_t* bytes, std::uint64_t room) {
-  const std::uint32_t length = announced_bytes(bytes[0]);
-  if (bytes[0] < 0x80) return {bytes[0], 1};
-  if (length == 1 || length > room) return {unit_read::stray, 1};
-  std::uint32_t code = bytes[0] & (0x7FU >> length);
-  for (std::uint32_t index = 1; index < length; ++index) {
-    if ((bytes[index] & 0xC0U) != 0x80) return {unit_read::stray, 1};
-    code = code << 6U | (bytes[index] & 0x3FU);
-  }
-  const bool is_shortest = length == 2 || code >= (length == 3 ? 0x800 : 0x10000);
-  const bool is_character = is_shortest && code <= 0x10FFFF && code >> 11U != 0xD800 >> 11U;
-  return is_character ? unit_read{code, length} : unit_read{unit_read::stray, 1};
-}
 
 /// Which units have several bytes.
 struct unit_syntax {
@@ -51,14 +27,13 @@ struct unit_syntax {
   bool crlf = false;
 
   /// The unit at the start of `room` bytes. A CRLF is read as its LF.
-  [[nodiscard]] VYRE_HOST_DEVICE unit_read read(const std::uint8_t* bytes,
-                                                std::uint64_t room) const {
+  [[nodiscard]] VYRE_HOST_DEVICE decoded read(const std::uint8_t* bytes, std::uint64_t room) const {
     if (crlf && bytes[0] == '\r' && room > 1 && bytes[1] == '\n') return {'\n', 2};
-    return utf8 ? read_character(bytes, room) : unit_read{bytes[0], 1};
+    return utf8 ? vyre::detail::read_character(bytes, room) : decoded{bytes[0], 1};
   }
 
   /// Whether it is in the alphabet's table.
-  [[nodiscard]] VYRE_HOST_DEVICE bool is_coded(unit_read unit) const {
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_coded(decoded unit) const {
     return utf8 && unit.code_point >= 0x80;
   }
 };
@@ -92,7 +67,7 @@ struct unit_text {
     std::uint64_t offset = first < 3 ? 0 : first - 3;
     for (std::uint64_t limit = 0; offset < end;) {
       if (offset >= limit) limit = record_end(offset);
-      const unit_read unit = syntax.read(bytes.data() + offset, limit - offset);
+      const decoded unit = syntax.read(bytes.data() + offset, limit - offset);
       if (offset >= first) visit(offset, unit);
       offset += unit.bytes;
     }
@@ -121,7 +96,7 @@ struct mark_units {
     if (!text.is_plain_word(first)) {
       bits = 0;
       bool is_plain = true;
-      text.for_each_unit(first, [&](std::uint64_t offset, unit_read unit) {
+      text.for_each_unit(first, [&](std::uint64_t offset, decoded unit) {
         bits |= std::uint64_t{1} << (offset - first);
         is_plain = is_plain && unit.bytes == 1 && !text.syntax.is_coded(unit);
       });
@@ -157,15 +132,15 @@ struct write_codes {
       return;
     }
     text.for_each_unit(first,
-                       [&](std::uint64_t /*offset*/, unit_read unit) { *out++ = code_of(unit); });
+                       [&](std::uint64_t /*offset*/, decoded unit) { *out++ = code_of(unit); });
   }
 
  private:
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint8_t code_of(unit_read unit) const {
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint8_t code_of(decoded unit) const {
     const std::uint32_t code_point = unit.code_point;
     constexpr std::uint32_t size = alphabet::block_size;
     if (!text.syntax.is_coded(unit)) return static_cast<std::uint8_t>(code_point);
-    if (code_point == unit_read::stray) return alphabet::stray_byte;
+    if (code_point == vyre::detail::not_utf8) return alphabet::stray_byte;
     return table[(block_of[code_point / size] * size) + (code_point % size)];
   }
 };

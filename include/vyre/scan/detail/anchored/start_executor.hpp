@@ -27,12 +27,8 @@ template <class Backend, class Policy>
 class device_start_executor;
 
 /// The calls of a `start_finder`.
-class start_executor : public executor_base {
+class start_executor : public abstract_executor<executor_kind::starts, device_start_executor> {
  public:
-  static constexpr executor_kind kind = executor_kind::starts;
-  template <class Backend, class Policy>
-  using on = device_start_executor<Backend, Policy>;
-
   virtual buffer<match_span> find(text_span text, span<const match> matches) = 0;
   virtual buffer<match_span> feed(text_span piece, span<const match> matches) = 0;
   virtual buffer<match_span> finish(span<const match> matches) = 0;

@@ -13,12 +13,8 @@ namespace vyre::scan::detail::anchored {
 template <class Backend, class Policy>
 class device_token_executor;
 
-class token_executor : public executor_base {
+class token_executor : public abstract_executor<executor_kind::tokens, device_token_executor> {
  public:
-  static constexpr executor_kind kind = executor_kind::tokens;
-  template <class Backend, class Policy>
-  using on = device_token_executor<Backend, Policy>;
-
   virtual buffer<match_span> tokenize(text_span text) = 0;
 };
 

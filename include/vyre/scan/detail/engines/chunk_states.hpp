@@ -1,5 +1,5 @@
-// The states that the chunks of one group hand to one another. A *path* is a run through a segment
-// from one of the states in which it might be entered.
+// The states that the chunks of one group hand to one another. A segment is run from each state in
+// which it might be entered, and each of those runs is a *guess*.
 #pragma once
 
 #include <cstdint>
@@ -12,11 +12,11 @@ namespace vyre::scan::detail {
 
 struct chunk_flags {
   std::uint32_t mispredicted;  ///< Whether a state outlived a chunk that had not expected it.
-  std::uint32_t distinct_paths;
+  std::uint32_t distinct_guesses;
 
   /// Otherwise, if it is mispredicted, one team rescans all the segments in turn.
   [[nodiscard]] VYRE_HOST_DEVICE bool uses_transfers(const chunking& cut) const {
-    return mispredicted != 0 && distinct_paths <= cut.most_paths;
+    return mispredicted != 0 && distinct_guesses <= cut.most_guesses;
   }
 };
 
@@ -24,30 +24,31 @@ struct chunk_flags {
 template <class Word>
 struct chunk_states {
   std::uint32_t state_words;
-  /// Path 0 adds nothing to a segment's entry state, and the others add a seed.
-  std::uint32_t path_count;
+  /// Guess 0 adds nothing to a segment's entry state, and the others add a seed.
+  std::uint32_t guess_count;
   const Word* seeds;
   /// By chunk. Each exit follows from its entry, and both are part of the true state.
   Word* entries;
   Word* exits;
   chunk_flags* flags;
-  /// A transfer is the exit state of each path. Those of single segments come first, then of pairs.
+  /// A transfer is the exit state of each guess. Those of single segments come first, then of
+  /// pairs.
   Word* transfers;
-  /// By segment and path: the lowest path that converged on the same state.
+  /// By segment and guess: the lowest guess that converged on the same state.
   std::uint32_t* leaders;
-  std::uint32_t* queue;  ///< The leaders, each as path * transfer count + segment.
+  std::uint32_t* queue;  ///< The leaders, each as guess * transfer count + segment.
   Word* segment_entries;
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t at(std::uint64_t state) const {
     return state * state_words;
   }
 
-  [[nodiscard]] VYRE_HOST_DEVICE Word* outcome(std::uint64_t transfer, std::uint32_t path) const {
-    return transfers + at(transfer * path_count + path);
+  [[nodiscard]] VYRE_HOST_DEVICE Word* outcome(std::uint64_t transfer, std::uint32_t guess) const {
+    return transfers + at(transfer * guess_count + guess);
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE vyre::detail::append_queue<std::uint32_t> leader_queue() const {
-    return {queue, &flags->distinct_paths};
+    return {queue, &flags->distinct_guesses};
   }
 };
 

@@ -2,7 +2,6 @@
 // in where states come from and go to.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 
 #include <vyre/core/backend.hpp>
@@ -21,8 +20,8 @@ namespace vyre::scan::detail {
 enum class pass {
   speculate,  ///< Each chunk, from the state that its warm-up gives.
   validate,   ///< The chunks whose entry is not the exit before them, from that exit.
-  converge,   ///< The head of each segment, for each path.
-  enumerate,  ///< Each segment, for the paths that converged on distinct states.
+  converge,   ///< The head of each segment, for each guess.
+  enumerate,  ///< Each segment, for the guesses that converged on distinct states.
   rescan,     ///< Each segment, from the state that the transfers give.
   spill,      ///< The chunks with a tile that ran out of slots.
 };
@@ -43,7 +42,7 @@ struct pass_job {
   /// For `enumerate`, an upper bound.
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t task_count() const {
     if (kind == pass::converge || kind == pass::enumerate) {
-      return cut.transfer_count() * states.path_count;
+      return cut.transfer_count() * states.guess_count;
     }
     return kind == pass::rescan ? cut.segment_count : cut.chunk_count;
   }
@@ -78,7 +77,7 @@ class pass_runner {
         if (reads) leave(chunk);
       }
       if (has_task && is_enumerating())
-        machine_.store(states().outcome(segment_of(task), path_of(task)));
+        machine_.store(states().outcome(segment_of(task), guess_of(task)));
     }
   }
 
@@ -103,7 +102,7 @@ class pass_runner {
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t segment_of(std::uint32_t task) const {
     return task % job_.cut.transfer_count();
   }
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t path_of(std::uint32_t task) const {
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t guess_of(std::uint32_t task) const {
     return task / job_.cut.transfer_count();
   }
 
@@ -121,7 +120,7 @@ class pass_runner {
     const typename Engine::word* addition = nullptr;
     if (is_enumerating()) {
       chunk = segment_of(task) * job_.cut.segment_chunks;
-      if (path_of(task) > 0) addition = states().seeds + states().at(path_of(task) - 1);
+      if (guess_of(task) > 0) addition = states().seeds + states().at(guess_of(task) - 1);
     } else if (job_.kind == pass::rescan) {
       chunk = task * job_.cut.segment_chunks;
       if (task > 0) addition = states().segment_entries + states().at(task);
@@ -234,7 +233,7 @@ struct pass_kernel {
     } else if (job.kind != pass::speculate && job.kind != pass::validate) {
       if (flags->mispredicted == 0) return;
       if (job.kind != pass::converge) task_chunks = job.cut.segment_chunks;
-      if (job.kind == pass::enumerate) tasks = flags->distinct_paths;
+      if (job.kind == pass::enumerate) tasks = flags->distinct_guesses;
       if (!flags->uses_transfers(job.cut)) {
         if (job.kind == pass::enumerate) return;
         tasks = 1;

@@ -63,11 +63,11 @@ class resident_group {
     if (cut.segment_count == 1) return launch(backend, input, pass::rescan);
 
     const chunk_states<word> states = states_in(input);
-    const std::uint64_t paths = std::uint64_t{cut.transfer_count()} * states.path_count;
+    const std::uint64_t guesses = std::uint64_t{cut.transfer_count()} * states.guess_count;
     launch(backend, input, pass::converge);
-    backend.loop(loop_over<Policy>(backend, paths), elect_leaders<word>{cut, states});
+    backend.loop(loop_over<Policy>(backend, guesses), elect_leaders<word>{cut, states});
     launch(backend, input, pass::enumerate);
-    const loop_config config = loop_over<Policy>(backend, states.at(paths));
+    const loop_config config = loop_over<Policy>(backend, states.at(guesses));
     if (tables_.choice.has_table) {
       backend.loop(config, compose_transfers<state_map<word>>{{}, cut, states});
       return launch(backend, input, pass::rescan);
@@ -86,7 +86,7 @@ class resident_group {
   [[nodiscard]] chunk_states<word> states_in(const group_input& input) const {
     if (!needs().history.has_loops()) return {};
     return {static_cast<std::uint32_t>(needs().state_bytes / sizeof(word)),
-            needs().path_count,
+            needs().guess_count,
             tables_.seeds,
             array_at<word>(input.scratch, input.places.entries),
             array_at<word>(input.scratch, input.places.exits),

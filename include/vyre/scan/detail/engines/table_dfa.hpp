@@ -1,7 +1,6 @@
 // The table-driven DFA: one thread a chunk, one dependent lookup a byte.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <type_traits>
 

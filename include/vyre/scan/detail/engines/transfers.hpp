@@ -11,7 +11,7 @@
 
 namespace vyre::scan::detail {
 
-/// A DFA has a path for each state, so its transfer is a state-to-state map.
+/// A DFA has a guess for each state, so its transfer is a state-to-state map.
 template <class Word>
 struct state_map {
   using word = Word;
@@ -25,7 +25,7 @@ struct state_map {
 };
 
 /// A position automaton's step distributes over union, so the exit is the union of the outcomes of
-/// the entry's positions. Path j + 1 seeds member j of every class.
+/// the entry's positions. Guess j + 1 seeds member j of every class.
 template <class Word>
 struct position_map : carrier_tables<Word> {
   using word = Word;
@@ -42,11 +42,11 @@ struct position_map : carrier_tables<Word> {
                               std::uint64_t bytes, const Word* entry, std::uint32_t index) const {
     if (carriers[index] == 0) return 0;
     Word exit = states.outcome(transfer, 0)[index] & carriers[index];
-    for (std::uint32_t path = 1; path < states.path_count; ++path) {
-      Word reached = states.outcome(transfer, path)[index] & carriers[index] & ~exit;
+    for (std::uint32_t guess = 1; guess < states.guess_count; ++guess) {
+      Word reached = states.outcome(transfer, guess)[index] & carriers[index] & ~exit;
       for (; reached != 0; reached &= reached - 1) {
         const auto bit = static_cast<std::uint32_t>(Context::countr_zero(reached));
-        if (has_origin(entry, phases[index * word_bits + bit], bytes, path - 1)) {
+        if (has_origin(entry, phases[index * word_bits + bit], bytes, guess - 1)) {
           exit |= Word{1} << bit;
         }
       }
@@ -66,7 +66,7 @@ struct position_map : carrier_tables<Word> {
   }
 };
 
-/// Most paths die or merge within a few bytes. This device-side loop queues the lowest path for
+/// Most guesses die or merge within a few bytes. This device-side loop queues the lowest guess for
 /// each distinct converged state, which it finds through a hash table for each segment.
 template <class Word>
 struct elect_leaders {
@@ -78,16 +78,16 @@ struct elect_leaders {
   template <class Context>
   VYRE_HOST_DEVICE bool operator()(Context& ctx, std::uint64_t step) const {
     if (states.flags->mispredicted == 0) return false;
-    const std::uint32_t tasks = cut.transfer_count() * states.path_count;
+    const std::uint32_t tasks = cut.transfer_count() * states.guess_count;
     for (std::uint64_t first = ctx.global_thread() - ctx.lane(); first < tasks;
          first += ctx.grid_threads()) {
       const auto task = static_cast<std::uint32_t>(first + ctx.lane());
       const std::uint32_t segment = task % cut.transfer_count();
-      const std::uint32_t path = task / cut.transfer_count();
+      const std::uint32_t guess = task / cut.transfer_count();
       if (step == 2) {
-        states.leader_queue().push_if(ctx, task < tasks && elect(segment, path), task);
+        states.leader_queue().push_if(ctx, task < tasks && elect(segment, guess), task);
       } else if (task < tasks && step == 1) {
-        vyre::detail::relaxed::lower(ctx, bucket_of(segment, path), Word{path});
+        vyre::detail::relaxed::lower(ctx, bucket_of(segment, guess), Word{guess});
       } else if (task < tasks) {
         buckets()[task] = ~Word{0};
       }
@@ -102,20 +102,20 @@ struct elect_leaders {
   }
 
   // A DFA's states are their own hashes, and never collide.
-  [[nodiscard]] VYRE_HOST_DEVICE Word* bucket_of(std::uint32_t segment, std::uint32_t path) const {
-    const Word* state = states.outcome(segment, path);
+  [[nodiscard]] VYRE_HOST_DEVICE Word* bucket_of(std::uint32_t segment, std::uint32_t guess) const {
+    const Word* state = states.outcome(segment, guess);
     std::uint64_t hash = 0;
     for (std::uint32_t index = 0; index < states.state_words; ++index)
       hash = hash * 0x9E3779B97F4A7C15U + state[index];
-    return buckets() + segment * states.path_count + hash % states.path_count;
+    return buckets() + segment * states.guess_count + hash % states.guess_count;
   }
 
-  // Returns whether the path is its own leader.
-  [[nodiscard]] VYRE_HOST_DEVICE bool elect(std::uint32_t segment, std::uint32_t path) const {
-    auto leader = static_cast<std::uint32_t>(*bucket_of(segment, path));
-    while (!same(states.outcome(segment, leader), states.outcome(segment, path))) ++leader;
-    states.leaders[segment * states.path_count + path] = leader;
-    return leader == path;
+  // Returns whether the guess is its own leader.
+  [[nodiscard]] VYRE_HOST_DEVICE bool elect(std::uint32_t segment, std::uint32_t guess) const {
+    auto leader = static_cast<std::uint32_t>(*bucket_of(segment, guess));
+    while (!same(states.outcome(segment, leader), states.outcome(segment, guess))) ++leader;
+    states.leaders[segment * states.guess_count + guess] = leader;
+    return leader == guess;
   }
 
   VYRE_HOST_DEVICE bool same(const Word* left, const Word* right) const {
@@ -165,37 +165,40 @@ struct compose_transfers {
     return std::uint64_t{cut.chunk_bytes} * cut.segment_chunks << level;
   }
 
-  // Calls `visit(node, path, word)` over the grid.
+  // Calls `visit(node, guess, word)` over the grid.
   template <class Context, class Visit>
-  VYRE_HOST_DEVICE void for_each_word(Context& ctx, std::uint32_t nodes, std::uint32_t paths,
+  VYRE_HOST_DEVICE void for_each_word(Context& ctx, std::uint32_t nodes, std::uint32_t guesses,
                                       Visit visit) const {
-    for (std::uint64_t item = ctx.global_thread(); item < states.at(std::uint64_t{nodes} * paths);
+    for (std::uint64_t item = ctx.global_thread(); item < states.at(std::uint64_t{nodes} * guesses);
          item += ctx.grid_threads()) {
       const auto state = static_cast<std::uint32_t>(item / states.state_words);
-      visit(state / paths, state % paths, static_cast<std::uint32_t>(item % states.state_words));
+      visit(state / guesses, state % guesses,
+            static_cast<std::uint32_t>(item % states.state_words));
     }
   }
 
   template <class Context>
   VYRE_HOST_DEVICE void copy_from_leaders(Context& ctx) const {
-    for_each_word(ctx, nodes_in(0), states.path_count,
-                  [&](std::uint32_t segment, std::uint32_t path, std::uint32_t index) {
-                    const std::uint32_t leader = states.leaders[segment * states.path_count + path];
-                    if (leader != path)
-                      states.outcome(segment, path)[index] = states.outcome(segment, leader)[index];
-                    if (segment == 0 && path == 0) states.segment_entries[index] = 0;
-                  });
+    for_each_word(
+        ctx, nodes_in(0), states.guess_count,
+        [&](std::uint32_t segment, std::uint32_t guess, std::uint32_t index) {
+          const std::uint32_t leader = states.leaders[segment * states.guess_count + guess];
+          if (leader != guess)
+            states.outcome(segment, guess)[index] = states.outcome(segment, leader)[index];
+          if (segment == 0 && guess == 0) states.segment_entries[index] = 0;
+        });
   }
 
   template <class Context>
   VYRE_HOST_DEVICE void compose(Context& ctx, std::uint32_t level) const {
     const std::uint64_t children = first_node(level - 1);
     const std::uint64_t parents = children + nodes_in(level - 1);
-    for_each_word(ctx, nodes_in(level), states.path_count,
-                  [&](std::uint32_t node, std::uint32_t path, std::uint32_t index) {
+    for_each_word(ctx, nodes_in(level), states.guess_count,
+                  [&](std::uint32_t node, std::uint32_t guess, std::uint32_t index) {
                     const std::uint64_t left = children + 2 * std::uint64_t{node};
-                    states.outcome(parents + node, path)[index] = map.template apply<Context>(
-                        states, left + 1, node_bytes(level - 1), states.outcome(left, path), index);
+                    states.outcome(parents + node, guess)[index] =
+                        map.template apply<Context>(states, left + 1, node_bytes(level - 1),
+                                                    states.outcome(left, guess), index);
                   });
   }
 
@@ -204,7 +207,7 @@ struct compose_transfers {
   VYRE_HOST_DEVICE void descend(Context& ctx, std::uint32_t level) const {
     const std::uint64_t nodes = first_node(level);
     for_each_word(ctx, (nodes_in(level) + 1) / 2, 1,
-                  [&](std::uint32_t pair, std::uint32_t /*path*/, std::uint32_t index) {
+                  [&](std::uint32_t pair, std::uint32_t /*guess*/, std::uint32_t index) {
                     const std::uint64_t node = 2 * std::uint64_t{pair};
                     states.segment_entries[states.at((node + 1) << level) + index] =
                         map.template apply<Context>(

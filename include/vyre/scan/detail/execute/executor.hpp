@@ -48,12 +48,8 @@ template <class Backend, class Policy>
 class device_executor;
 
 /// A program's plan on one backend, with its scratch memory.
-class executor : public executor_base {
+class executor : public abstract_executor<executor_kind::ends, device_executor> {
  public:
-  static constexpr executor_kind kind = executor_kind::ends;
-  template <class Backend, class Policy>
-  using on = device_executor<Backend, Policy>;
-
   plan_facts facts;
 
   /// Returns the number of matches, for which it synchronises once, and once more if the filter

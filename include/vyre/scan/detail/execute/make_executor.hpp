@@ -14,13 +14,20 @@ namespace vyre::scan::detail {
 
 enum class executor_kind : std::uint8_t { ends, records, starts, tokens, codes };
 
-/// Each abstract executor has its `kind`, and names its implementation as `on<Backend, Policy>`.
 class executor_base {
  public:
   executor_base() = default;
   executor_base(const executor_base&) = delete;
   executor_base& operator=(const executor_base&) = delete;
   virtual ~executor_base() = default;
+};
+
+/// The base of an abstract executor, which `Device<Backend, Policy>` implements.
+template <executor_kind Kind, template <class, class> class Device>
+struct abstract_executor : executor_base {
+  static constexpr executor_kind kind = Kind;
+  template <class Backend, class Policy>
+  using on = Device<Backend, Policy>;
 };
 
 /// The calling file compiles its kernels.

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 #include <vyre/core/buffer.hpp>
 #include <vyre/scan/detail/execute/executor.hpp>

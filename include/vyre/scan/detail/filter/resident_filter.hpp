@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <utility>
-#include <vector>
 
 #include <vyre/scan/detail/filter/filter_kernel.hpp>
 #include <vyre/scan/detail/filter/piece_boundaries.hpp>

@@ -47,12 +47,8 @@ struct column_output {
 template <class Backend, class Policy>
 class device_column_executor;
 
-class column_executor : public executor_base {
+class column_executor : public abstract_executor<executor_kind::records, device_column_executor> {
  public:
-  static constexpr executor_kind kind = executor_kind::records;
-  template <class Backend, class Policy>
-  using on = device_column_executor<Backend, Policy>;
-
   /// `ends` was made for the same program, backend and policy.
   virtual void execute(executor& ends, const column& records, const column_output& wanted) = 0;
 };

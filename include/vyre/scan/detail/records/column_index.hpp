@@ -6,7 +6,6 @@
 #include <string>
 
 #include <vyre/core/buffer.hpp>
-#include <vyre/core/detail/checked.hpp>
 #include <vyre/core/error.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/parallel/partition_point.hpp>

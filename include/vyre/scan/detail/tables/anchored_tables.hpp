@@ -38,8 +38,8 @@ struct matcher_image {
   std::uint32_t states;   ///< By class, then column: a state, or `no_state`.
   std::uint32_t ranks;    ///< By cell or position.
 
-  std::uint32_t
-      first_rows;       ///< By class: the row of a search that begins after it, then a dead one.
+  /// By class: the row of a search that begins after it, then a dead one.
+  std::uint32_t first_rows;
   std::uint32_t cells;  ///< A row has one for each class, and then its column.
 
   std::uint32_t column_of;  ///< By position.

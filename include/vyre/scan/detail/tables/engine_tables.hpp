@@ -97,7 +97,7 @@ struct engine_data {
 };
 
 /// The phase of a position that can outlive a segment. Each symbol moves a live position to the
-/// next of `period` phases, so positions of different phases never meet, and may share a path.
+/// next of `period` phases, so positions of different phases never meet, and may share a guess.
 struct carrier_phase {
   std::uint32_t first_class;  ///< The class of phase 0 of its loops.
   std::uint32_t period;

@@ -19,8 +19,8 @@ struct chunking {
   std::uint32_t warm_up_bytes;  ///< Read before a chunk, from the empty state, to guess its entry.
   std::uint32_t segment_count;
   std::uint32_t segment_chunks;
-  std::uint32_t converge_bytes;  ///< Paths that agree after this much of a segment are run once.
-  std::uint32_t most_paths;      ///< More distinct ones take longer than one team takes alone.
+  std::uint32_t converge_bytes;  ///< Guesses that agree after this much of a segment are run once.
+  std::uint32_t most_guesses;    ///< More distinct ones take longer than one team takes alone.
 
   /// The last segment hands nothing on, so it needs no transfer.
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t transfer_count() const { return segment_count - 1; }
@@ -38,11 +38,10 @@ struct history {
 struct group_needs {
   detail::history history;
   std::uint64_t state_bytes = 0;
-  std::uint32_t path_count = 1;  ///< 1 if the group has no transfers.
+  std::uint32_t guess_count = 1;  ///< 1 if the group has no transfers.
   std::uint64_t resident_teams = 1;
   std::uint64_t workspace_bytes = 0;
-  std::uint32_t batch_bit =
-      0;  ///< Of the filter's rules for which this is a fallback group, if it is.
+  std::uint32_t batch_bit = 0;  ///< For a fallback group: the batch that it stands in for.
 
   [[nodiscard]] std::uint64_t handed_bytes() const { return history.has_loops() ? state_bytes : 0; }
 

@@ -1,4 +1,4 @@
-// `any_scanner` over one backend: it brings the text to the device and the matches back.
+// One group of rules on a backend: it brings the text to the device and the matches back.
 #pragma once
 
 #include <cstdint>
@@ -15,16 +15,17 @@
 #include <vyre/scan.hpp>
 #include <vyre/scan/detail/alphabet/stream_transcoder.hpp>
 
-#include "scan/any_scanner.hpp"
+#include "scan/compiled_rules.hpp"
 #include "scan/input_stream.hpp"
+#include "scan/request.hpp"
+#include "scan/rule_scanner.hpp"
 
 namespace vyre::cli {
 
-template <class Backend>
-class backend_scanner : public any_scanner {
+class group_scanner final : public rule_scanner {
  public:
-  backend_scanner(const Backend& backend, const compiled_group& compiled,
-                  const scan_request& request, unsigned threads)
+  group_scanner(const any_backend& backend, const compiled_group& compiled,
+                const scan_request& request, unsigned threads)
       : backend_{backend},
         threads_{threads},
         by_line_{compiled.by_line},
@@ -39,11 +40,11 @@ class backend_scanner : public any_scanner {
   }
 
   std::unique_ptr<text_feed> open_list(part_sink take) override {
-    return std::make_unique<list_stream<Backend>>(backend_, tools(), std::move(take));
+    return std::make_unique<list_stream>(backend_, tools(), std::move(take));
   }
 
   std::unique_ptr<text_feed> open_count(std::span<std::uint64_t> by_id) override {
-    return std::make_unique<count_stream<Backend>>(backend_, tools(), by_id);
+    return std::make_unique<count_stream>(backend_, tools(), by_id);
   }
 
   void tokenize(std::string_view text, const span_sink& take) override {
@@ -84,8 +85,7 @@ class backend_scanner : public any_scanner {
 
   [[nodiscard]] backend_report report() const override { return report_on(backend_); }
 
- protected:
-  [[nodiscard]] scan::scanner<Backend>& scanner() { return scanner_; }
+  [[nodiscard]] scan::scanner<any_backend>& scanner() { return scanner_; }
 
  private:
   /// A text or a column on the device, as the program reads it.
@@ -105,7 +105,7 @@ class backend_scanner : public any_scanner {
   [[nodiscard]] placed_text place(std::string_view text,
                                   std::span<const std::uint64_t> offsets = {}) {
     placed_text placed{{backend_, text.size()}, to_device(backend_, offsets), {text}};
-    if (!Backend::is_host) {
+    if (!backend_.is_host) {
       backend_.copy_to_device(text, placed.room.view());
       placed.text.codes = placed.room.view();
     }
@@ -114,26 +114,26 @@ class backend_scanner : public any_scanner {
     return placed;
   }
 
-  scan_tools<Backend> tools() {
+  scan_tools tools() {
     if (!host_) host_.emplace(scanner_, io::host_options{.threads = threads_});
     return {&scanner_, &*host_, codes_.get(), or_null(starts_), by_line_, counts_newlines_};
   }
 
-  scan::record_scanner<Backend>& records() {
+  scan::record_scanner<any_backend>& records() {
     return records_ ? *records_ : records_.emplace(scanner_);
   }
 
-  Backend backend_;
+  any_backend backend_;
   unsigned threads_;
   bool by_line_;
   bool counts_newlines_;
-  scan::scanner<Backend> scanner_;
+  scan::scanner<any_backend> scanner_;
   // The first two are made when first needed, which is after tuning.
-  std::optional<io::host_scanner<Backend>> host_;
-  std::optional<scan::record_scanner<Backend>> records_;
+  std::optional<io::host_scanner<any_backend>> host_;
+  std::optional<scan::record_scanner<any_backend>> records_;
   std::unique_ptr<scan::detail::transcoder> codes_;
-  std::optional<scan::start_finder<Backend>> starts_;
-  std::optional<scan::lexer<Backend>> lexer_;
+  std::optional<scan::start_finder<any_backend>> starts_;
+  std::optional<scan::lexer<any_backend>> lexer_;
 };
 
 }  // namespace vyre::cli

@@ -1,11 +1,11 @@
 // vyre as a contender: the public call, from the text to a sorted list on the device.
-#pragma once
-
 #include <unistd.h>
 #include <algorithm>
 #include <cstdint>
 #include <cstdio>
+#include <iterator>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <stdexcept>
@@ -15,36 +15,18 @@
 
 #include <vyre/io/host_scanner.hpp>
 #include <vyre/io/read_file.hpp>
+#include <vyre/runtime/open_backend.hpp>
 #include <vyre/scan.hpp>
 
+#include "harness.hpp"
 #include "scan/contenders.hpp"
 
 namespace vyre::bench {
+namespace {
 
-struct list_summary {
-  digest all;
-  std::uint64_t out_of_order;
-};
-
-/// On the device, since a list can hold gigabytes.
-template <class Match>
-struct summarise_list {
-  span<const Match> list;
-  list_summary* total;
-
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& ctx) const {
-    list_summary own{};
-    for (auto index = ctx.global_thread(); index < list.size(); index += ctx.grid_threads()) {
-      own.all.add(as_span(list[index]));
-      if (index != 0 && !comes_before(list[index - 1], list[index])) ++own.out_of_order;
-    }
-    ctx.atomic_add(&total->all.count, own.all.count, memory_order::relaxed, memory_scope::device);
-    ctx.atomic_add(&total->all.sum, own.all.sum, memory_order::relaxed, memory_scope::device);
-    ctx.atomic_add(&total->out_of_order, own.out_of_order, memory_order::relaxed,
-                   memory_scope::device);
-  }
-};
+any_backend open(backend_choice choice) {
+  return open_backend({.choice = choice, .budget = unlimited});
+}
 
 /// A temporary file, which has just been written and so is in the page cache.
 class cached_file {
@@ -64,10 +46,9 @@ class cached_file {
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{std::tmpfile(), std::fclose};
 };
 
-template <class Backend>
 class on_backend final : public contender {
  public:
-  explicit on_backend(const task& job) : input_{job.input} {
+  on_backend(backend_choice choice, const task& job) : backend_{open(choice)}, input_{job.input} {
     const scan::program rules = scan::compile(job.rules);
     if (job.result == result_kind::tokens) {
       lexer_.emplace(backend_, rules, job.choices);
@@ -86,7 +67,7 @@ class on_backend final : public contender {
       copy_ = buffer<char>{backend_, text.size(), pinned_host};
       text.copy(copy_.data(), text.size());
       text_ = copy_.view();
-    } else if (input_ == input_kind::device && !Backend::is_host) {
+    } else if (input_ == input_kind::device && !backend_.is_host) {
       copy_ = to_device(backend_, text);
       text_ = copy_.view();
     }
@@ -100,15 +81,21 @@ class on_backend final : public contender {
   }
 
   digest summarise() override {
-    buffer<list_summary> total{backend_, 1};
-    backend_.fill_bytes(total.view(), 0);
+    digest all;
     run([&]<class Match>(span<const Match> list) {
-      backend_.launch({.blocks = 4 * backend_.traits().multiprocessors},
-                      summarise_list<Match>{list, total.data()});
+      // In parts, since a list can hold gigabytes. They overlap by one match, to check the order.
+      constexpr std::size_t part_matches = std::size_t{1} << 20U;
+      for (std::size_t first = 0; first < list.size(); first += part_matches) {
+        const std::vector<Match> part =
+            to_host(backend_, list.subspan(first, std::min(part_matches + 1, list.size() - first)));
+        for (std::size_t index = 0; index < std::min(part_matches, part.size()); ++index) {
+          all.add(as_span(part[index]));
+          if (index + 1 < part.size() && !comes_before(part[index], part[index + 1]))
+            throw std::runtime_error{"the list is not sorted"};
+        }
+      }
     });
-    const list_summary result = to_host(backend_, total).front();
-    if (result.out_of_order != 0) throw std::runtime_error{"the list is not sorted"};
-    return result.all;
+    return all;
   }
 
   std::vector<scan::match_span> list() override {
@@ -146,17 +133,48 @@ class on_backend final : public contender {
     }
   }
 
-  Backend backend_;
+  any_backend backend_;
   input_kind input_;
-  std::optional<scan::scanner<Backend>> scanner_;
-  std::optional<scan::start_finder<Backend>> starts_;
-  std::optional<scan::lexer<Backend>> lexer_;
-  std::optional<scan::record_scanner<Backend>> records_;
-  std::optional<io::host_scanner<Backend>> host_;
+  std::optional<scan::scanner<any_backend>> scanner_;
+  std::optional<scan::start_finder<any_backend>> starts_;
+  std::optional<scan::lexer<any_backend>> lexer_;
+  std::optional<scan::record_scanner<any_backend>> records_;
+  std::optional<io::host_scanner<any_backend>> host_;
   span<const char> text_;
   buffer<char> copy_;
   buffer<std::uint32_t> offsets_;
   std::optional<cached_file> file_;
 };
+
+}  // namespace
+
+contender_ptr on_cpu(const task& job) {
+  return std::make_shared<on_backend>(backend_choice::cpu, job);
+}
+contender_ptr on_cuda(const task& job) {
+  return std::make_shared<on_backend>(backend_choice::cuda, job);
+}
+
+// Each id is planned alone, so that all the cores can share the work.
+std::vector<std::uint32_t> ids_without_a_table(std::span<const scan::rule> rules) {
+  const scan::program program = scan::compile(rules);
+  const any_backend backend = open(backend_choice::cuda);
+  std::mutex mutex;
+  std::vector<std::uint32_t> ids;
+  on_all_cores(program.ids().size(), [&](std::size_t rank) {
+    std::vector<scan::rule> own;
+    std::ranges::copy_if(rules, std::back_inserter(own),
+                         [&](const scan::rule& each) { return each.id == program.ids()[rank]; });
+    try {
+      const scan::scanner alone{backend, scan::compile(own), {.engine = scan::engine::table}};
+    } catch (const error& refusal) {
+      if (refusal.code() != errc::limit_exceeded) throw;
+      const std::lock_guard lock{mutex};
+      ids.push_back(program.ids()[rank]);
+    }
+  });
+  std::sort(ids.begin(), ids.end());
+  return ids;
+}
 
 }  // namespace vyre::bench

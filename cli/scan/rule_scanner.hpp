@@ -1,5 +1,5 @@
-// A scanner on whichever backend was chosen at run time, with host memory on both sides. It keeps
-// the costly instantiations, one file a backend, apart from the rest of the command.
+// The command's rules on a backend, with host memory on both sides: one group of them, or several
+// whose lists are merged.
 #pragma once
 
 #include <cstdint>
@@ -14,12 +14,9 @@
 #include <vyre/scan/match.hpp>
 #include <vyre/scan/tune.hpp>
 
-#include "backends/backend_report.hpp"
-#include "common_options.hpp"
-#include "scan/compiled_rules.hpp"
+#include "backend_report.hpp"
 #include "scan/file_batch.hpp"
 #include "scan/part_cutter.hpp"
-#include "scan/request.hpp"
 
 namespace vyre::cli {
 
@@ -48,22 +45,14 @@ class text_feed {
   virtual void finish() = 0;
 };
 
-class any_scanner {
+class rule_scanner {
  public:
   using span_sink = std::function<void(std::span<const scan::match_span>)>;
 
-  // For `make_on_chosen_backend`.
-  static std::unique_ptr<any_scanner> on_cpu(const common_options& options,
-                                             const compiled_rules& rules,
-                                             const scan_request& request);
-  static std::unique_ptr<any_scanner> on_cuda(const common_options& options,
-                                              const compiled_rules& rules,
-                                              const scan_request& request);
-
-  any_scanner() = default;
-  any_scanner(const any_scanner&) = delete;
-  any_scanner& operator=(const any_scanner&) = delete;
-  virtual ~any_scanner() = default;
+  rule_scanner() = default;
+  rule_scanner(const rule_scanner&) = delete;
+  rule_scanner& operator=(const rule_scanner&) = delete;
+  virtual ~rule_scanner() = default;
 
   [[nodiscard]] virtual std::unique_ptr<text_feed> open_list(part_sink take) = 0;
   /// `finish` adds to `by_id`, which is in the order of the ids.
