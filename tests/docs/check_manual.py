@@ -1,4 +1,4 @@
-"""Checks README.md and docs/*.md: that their links lead somewhere, or that their C++ compiles.
+"""Checks the manual's pages: that their links lead somewhere, or that their C++ compiles.
 
 The ```cpp blocks of a page become one function, in which each sees the names of those before it.
 Their #include lines, types, functions and namespace aliases move out of it. The names that a page
@@ -106,7 +106,8 @@ def main() -> int:
     pages = [page for page in pages if page.name not in arguments.without]
     if arguments.check == "code":
         return compile_blocks(pages, [word for word in arguments.compiler if word])
-    faults = list(broken_links(pages))
+    others = ["CHANGELOG.md", "bench/README.md", "examples/README.md"]
+    faults = list(broken_links([*pages, *(ROOT / name for name in others)]))
     print(*faults, sep="\n")
     return 1 if faults else 0
 

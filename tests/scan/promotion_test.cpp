@@ -111,7 +111,7 @@ TEST(Promotion, NeedsMoreSpeedAndAMatch) {
 }
 
 TEST(Promotion, TheDigestIsFixedAndFollowsEveryInput) {
-  // From the recipe in docs/tuning.md, by another program. A new value needs a new schema version.
+  // From the recipe in docs/scan.md, by another program. A new value needs a new schema version.
   EXPECT_EQ(figures{}.weigh().schema_version, 1U);
   EXPECT_EQ(figures{}.weigh().digest(), 0xE22D9389162482D8U);
   const change changes[]{[](figures&) {},

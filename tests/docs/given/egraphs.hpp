@@ -1,4 +1,2 @@
-extern const vyre::egraph::node_list nodes;
-extern const vyre::buffer<vyre::egraph::class_pair> unions;
-extern const std::vector<vyre::egraph::rewrite> rewrites;
-extern const vyre::buffer<bool> zeros;
+extern const vyre::egraph::operator_id times, zero;
+extern const vyre::buffer<double> costs;

@@ -1,5 +1,4 @@
 extern vyre::buffer<std::uint64_t> total;
-extern vyre::buffer<std::uint32_t> keys, sorted, counts, offsets;
 
 std::vector<int> random_input(std::uint64_t seed);
 

@@ -1,1 +1,0 @@
-extern const std::string text_in_a_string;

@@ -1,1 +1,0 @@
-extern vyre::scan::stream<vyre::cuda_backend> stream;

@@ -1,1 +1,0 @@
-extern const vyre::buffer<char> sample;
