@@ -15,7 +15,9 @@ namespace vyre::io {
 [[nodiscard]] serialized_egraph parse_egraph(std::string contents, std::string_view name);
 
 /// `path` and `max_bytes` are as for `read_file`.
-[[nodiscard]] serialized_egraph read_egraph(const std::string& path,
-                                            std::uint64_t max_bytes = unlimited);
+[[nodiscard]] inline serialized_egraph read_egraph(const std::string& path,
+                                                   std::uint64_t max_bytes = unlimited) {
+  return parse_egraph(read_file(path, max_bytes), path);
+}
 
 }  // namespace vyre::io

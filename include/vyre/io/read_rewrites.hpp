@@ -26,11 +26,14 @@ namespace vyre::io {
                                       name_table& operators);
 
 /// `path` and `max_bytes` are as for `read_file`.
-[[nodiscard]] std::vector<egraph::rewrite> read_rewrites(const std::string& path,
-                                                         name_table& operators,
-                                                         std::uint64_t max_bytes = unlimited);
+[[nodiscard]] inline std::vector<egraph::rewrite> read_rewrites(
+    const std::string& path, name_table& operators, std::uint64_t max_bytes = unlimited) {
+  return parse_rewrites(read_file(path, max_bytes), path, operators);
+}
 
-[[nodiscard]] host_egraph read_terms(const std::string& path, name_table& operators,
-                                     std::uint64_t max_bytes = unlimited);
+[[nodiscard]] inline host_egraph read_terms(const std::string& path, name_table& operators,
+                                            std::uint64_t max_bytes = unlimited) {
+  return parse_terms(read_file(path, max_bytes), path, operators);
+}
 
 }  // namespace vyre::io

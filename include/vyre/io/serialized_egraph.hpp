@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include <vyre/io/detail/text_position.hpp>
+#include <vyre/io/detail/typed_text.hpp>
 #include <vyre/io/host_egraph.hpp>
 #include <vyre/io/name_table.hpp>
 

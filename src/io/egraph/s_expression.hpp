@@ -2,28 +2,56 @@
 // which would then never close, so there `#` and `;` are parts of names.
 #pragma once
 
-#include <charconv>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <vyre/core/detail/spelling.hpp>
+#include <vyre/core/detail/characters.hpp>
 #include <vyre/core/error.hpp>
-#include <vyre/io/detail/text_position.hpp>
 #include <vyre/io/detail/typed_text.hpp>
-#include "io/egraph/atoms.hpp"
 
 namespace vyre::io::detail {
 
-constexpr std::string_view skip_spaces(std::string_view text) {
+/// The code point that `text` starts with. It is not empty.
+inline std::uint32_t first_code_point(std::string_view text) {
+  return vyre::detail::take_code_point(text);
+}
+
+/// With the spaces of Unicode, which come along when a rule is copied from a page or a paper.
+inline bool starts_blank(std::string_view text) {
+  if (is_ascii(text.front())) return is_blank(text.front());
+  const std::uint32_t code = first_code_point(text);
+  return code == 0xA0 || (code >= 0x2000 && code <= 0x200A) || code == 0x202F || code == 0x205F ||
+         code == 0x3000;
+}
+
+/// Whether the first character shows as nothing, so that two names could differ unseen.
+inline bool starts_invisibly(std::string_view text) {
+  if (is_ascii(text.front())) return is_control(text.front());
+  const std::uint32_t code = first_code_point(text);
+  return code < 0xA0 || code == 0xAD || code == 0x200B || code == 0x200E || code == 0x200F ||
+         code == 0x2028 || code == 0x2029 || code == 0x2060 || code == 0xFEFF;
+}
+
+inline bool ends_atom(std::string_view rest) {
+  return rest.empty() || rest.front() == '(' || rest.front() == ')' || starts_blank(rest);
+}
+
+/// Rust source has whole patterns in quotes. Pasted here, each would be a single atom.
+constexpr bool looks_like_pattern(std::string_view name) {
+  return name.starts_with('?') || (name.starts_with('(') && name.ends_with(')'));
+}
+
+inline std::string_view skip_spaces(std::string_view text) {
   while (!text.empty() && starts_blank(text)) vyre::detail::take_code_point(text);
   return text;
 }
 
 /// Whether `text` holds no more than a comment.
-constexpr bool is_blank_or_comment(std::string_view text) {
+inline bool is_blank_or_comment(std::string_view text) {
   text = skip_spaces(text);
   return text.empty() || text.front() == '#' || text.front() == ';';
 }
@@ -97,7 +125,7 @@ class s_expression_line {
   void require_end(const std::string& what, std::string_view remedy) {
     refuse_stray_parenthesis();
     if (is_blank_or_comment(rest())) return;
-    refuse(vyre::detail::in_quotes(rest()) + " follows the " + what, remedy);
+    refuse(in_quotes(rest()) + " follows the " + what, remedy);
   }
 
   void refuse_stray_parenthesis() {
@@ -121,8 +149,7 @@ class s_expression_line {
     }
     s_atom head = take_atom(/*in_list=*/true);
     if (head.is_variable) {
-      refuse_at(head.offset,
-                "the variable " + vyre::detail::in_quotes(head.name) + " stands for an operator",
+      refuse_at(head.offset, "the variable " + in_quotes(head.name) + " stands for an operator",
                 "name the operator, or make it a child, as in (apply ?f ?x)");
     }
     return head;
@@ -162,11 +189,10 @@ class s_expression_line {
     const std::string_view next = text_.substr(at_, 3);
     if (next.starts_with('"') || next.starts_with('\\')) return text_[at_++];
     if (next.size() < 3 || next[0] != 'x') return '\\';
-    unsigned code = 0;
-    const char* const end = next.data() + next.size();
-    if (std::from_chars(&next[1], end, code, 16).ptr != end || code >= 0x80) return '\\';
+    const std::optional<unsigned> code = number_in<unsigned>(next.substr(1), 16);
+    if (!code || *code >= 0x80) return '\\';
     at_ += next.size();
-    return static_cast<char>(code);
+    return static_cast<char>(*code);
   }
 
   std::string_view text_;

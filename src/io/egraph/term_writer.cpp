@@ -5,7 +5,7 @@
 #include <vyre/core/error.hpp>
 #include <vyre/io/fetch_terms.hpp>
 
-#include "io/egraph/atoms.hpp"
+#include "io/egraph/s_expression.hpp"
 
 namespace vyre::io {
 namespace {

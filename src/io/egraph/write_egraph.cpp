@@ -25,25 +25,18 @@ std::string id_in(const name_table& ids, std::uint32_t number) {
 }
 
 /// Both formats point at a class through one of its nodes.
-class first_nodes {
- public:
-  explicit first_nodes(const host_egraph& graph) : first_(graph.class_count, egraph::none) {
-    for (std::uint32_t node = graph.nodes(); node-- != 0;) first_[graph.classes[node]] = node;
-    for (const egraph::class_id id : graph.children) require_node(id);
-    for (const egraph::class_id id : graph.roots) require_node(id);
-  }
-
-  std::uint32_t operator[](egraph::class_id id) const { return first_[id]; }
-
- private:
-  void require_node(egraph::class_id id) const {
-    if (id < first_.size() && first_[id] != egraph::none) return;
+std::vector<std::uint32_t> first_nodes(const host_egraph& graph) {
+  std::vector<std::uint32_t> first(graph.class_count, egraph::none);
+  for (std::uint32_t node = graph.nodes(); node-- != 0;) first[graph.classes[node]] = node;
+  const auto require_node = [&](egraph::class_id id) {
+    if (id < first.size() && first[id] != egraph::none) return;
     throw error{errc::invalid_argument, "class " + std::to_string(id),
                 "it is a child or a root, but has no node", "give it a node"};
-  }
-
-  std::vector<std::uint32_t> first_;
-};
+  };
+  for (const egraph::class_id id : graph.children) require_node(id);
+  for (const egraph::class_id id : graph.roots) require_node(id);
+  return first;
+}
 
 /// In quotes, Graphviz still gives meanings to `\N` and `&lt;`, and limits a string's length.
 std::string graphviz_string(std::string_view name) {
@@ -76,7 +69,8 @@ std::string json_cost(const serialized_egraph& file, std::uint32_t node) {
               "its cost is minus infinity or not a number", "give it a number, or infinity"};
 }
 
-std::string json_node(const serialized_egraph& file, const first_nodes& first, std::uint32_t node) {
+std::string json_node(const serialized_egraph& file, std::span<const std::uint32_t> first,
+                      std::uint32_t node) {
   const host_egraph& graph = file.graph;
   std::string text = json_string(id_in(file.node_ids, node));
   text.append(": {\"op\": ").append(json_string(file.operators[graph.operators[node]]));
@@ -95,7 +89,7 @@ std::string json_node(const serialized_egraph& file, const first_nodes& first, s
 }  // namespace
 
 void write_json(const serialized_egraph& file, const text_sink& write) {
-  const first_nodes first{file.graph};
+  const std::vector<std::uint32_t> first = first_nodes(file.graph);
   const char* separator = "";
   const auto begin = [&](const char* opening) {
     write(opening);
@@ -130,7 +124,7 @@ void write_json(const serialized_egraph& file, const text_sink& write) {
 void write_graphviz(const serialized_egraph& file, const text_sink& write) {
   using std::to_string;
   const host_egraph& graph = file.graph;
-  const first_nodes first{graph};
+  const std::vector<std::uint32_t> first = first_nodes(graph);
   std::vector<bool> is_root(graph.class_count);
   for (const egraph::class_id root : graph.roots) is_root[root] = true;
 

@@ -35,53 +35,45 @@ auto advance(Stream& stream, std::string_view& input, std::span<char>& output, b
   return status;
 }
 
-class gzip_codec : public codec {
- protected:
-  static constexpr int window_bits = MAX_WBITS + 16;  // The 16 asks for gzip's header and checksum.
+template <bool Encodes>
+class gzip_codec final : public codec {
+ public:
+  gzip_codec() {
+    constexpr int window_bits = MAX_WBITS + 16;  // The 16 asks for gzip's header and checksum.
+    constexpr int memory_level = 8;
+    check(Encodes ? deflateInit2(&stream_, Z_DEFAULT_COMPRESSION, Z_DEFLATED, window_bits,
+                                 memory_level, Z_DEFAULT_STRATEGY)
+                  : inflateInit2(&stream_, window_bits));
+  }
+  ~gzip_codec() override { Encodes ? deflateEnd(&stream_) : inflateEnd(&stream_); }
 
+  bool step(std::string_view& input, std::span<char>& output, bool last) override {
+    const bool ended = check(advance(stream_, input, output, last, [&](bool end) {
+      return Encodes ? deflate(&stream_, end ? Z_FINISH : Z_NO_FLUSH)
+                     : inflate(&stream_, Z_NO_FLUSH);
+    }));
+    if (ended && !Encodes) check(inflateReset(&stream_));
+    return ended;
+  }
+
+ private:
   /// Returns whether the stream has ended.
   bool check(int status) const {
     if (status == Z_MEM_ERROR) throw std::bad_alloc{};
-    if (status == Z_OK || status == Z_BUF_ERROR || status == Z_STREAM_END) {
-      return status == Z_STREAM_END;
-    }
-    throw codec_error{stream.msg != nullptr ? stream.msg : zError(status)};
+    if (status == Z_STREAM_END) return true;
+    if (status == Z_OK || status == Z_BUF_ERROR) return false;
+    throw codec_error{stream_.msg != nullptr ? stream_.msg : zError(status)};
   }
 
-  z_stream stream{};
+  z_stream stream_{};
 };
 
-struct gzip_decoder final : gzip_codec {
-  gzip_decoder() { check(inflateInit2(&stream, window_bits)); }
-  ~gzip_decoder() override { inflateEnd(&stream); }
-
-  bool step(std::string_view& input, std::span<char>& output, bool last) override {
-    const auto call = [&](bool) { return inflate(&stream, Z_NO_FLUSH); };
-    const bool ended = check(advance(stream, input, output, last, call));
-    if (ended) check(inflateReset(&stream));
-    return ended;
-  }
-};
-
-struct gzip_encoder final : gzip_codec {
-  gzip_encoder() {
-    constexpr int memory_level = 8;
-    check(deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, window_bits, memory_level,
-                       Z_DEFAULT_STRATEGY));
-  }
-  ~gzip_encoder() override { deflateEnd(&stream); }
-
-  bool step(std::string_view& input, std::span<char>& output, bool last) override {
-    const auto call = [&](bool finish) { return deflate(&stream, finish ? Z_FINISH : Z_NO_FLUSH); };
-    return check(advance(stream, input, output, last, call));
-  }
-};
-
+template <bool Encodes>
 class xz_codec final : public codec {
  public:
-  template <class Start>
-  explicit xz_codec(Start start) {
-    check(start(&stream_));
+  xz_codec() {
+    check(Encodes ? lzma_easy_encoder(&stream_, LZMA_PRESET_DEFAULT, LZMA_CHECK_CRC64)
+                  : lzma_stream_decoder(&stream_, UINT64_MAX, LZMA_CONCATENATED));
   }
   ~xz_codec() override { lzma_end(&stream_); }
 
@@ -93,128 +85,91 @@ class xz_codec final : public codec {
  private:
   static bool check(lzma_ret status) {
     if (status == LZMA_MEM_ERROR) throw std::bad_alloc{};
-    if (status == LZMA_OK || status == LZMA_BUF_ERROR || status == LZMA_STREAM_END) {
-      return status == LZMA_STREAM_END;
-    }
+    if (status == LZMA_STREAM_END) return true;
+    if (status == LZMA_OK || status == LZMA_BUF_ERROR) return false;
     throw codec_error{status == LZMA_OPTIONS_ERROR ? "unknown options" : "data error"};
   }
 
   lzma_stream stream_{};
 };
 
-class bzip2_codec : public codec {
- protected:
+template <bool Encodes>
+class bzip2_codec final : public codec {
+ public:
+  ~bzip2_codec() override { Encodes ? BZ2_bzCompressEnd(&stream_) : BZ2_bzDecompressEnd(&stream_); }
+
+  bool step(std::string_view& input, std::span<char>& output, bool last) override {
+    if (Encodes && input.empty() && !last) return false;  // The library takes that for a mistake.
+    // It has no reset, so each stream starts it afresh.
+    if (stream_.state == nullptr) {
+      check(Encodes ? BZ2_bzCompressInit(&stream_, 9, 0, 0) : BZ2_bzDecompressInit(&stream_, 0, 0));
+    }
+    const bool ended = check(advance(stream_, input, output, last, [&](bool end) {
+      return Encodes ? BZ2_bzCompress(&stream_, end ? BZ_FINISH : BZ_RUN)
+                     : BZ2_bzDecompress(&stream_);
+    }));
+    if (ended && !Encodes) BZ2_bzDecompressEnd(&stream_);
+    return ended;
+  }
+
+ private:
   static bool check(int status) {
     if (status == BZ_MEM_ERROR) throw std::bad_alloc{};
     if (status >= BZ_OK) return status == BZ_STREAM_END;
     throw codec_error{status == BZ_DATA_ERROR_MAGIC ? "bad magic number" : "data error"};
   }
 
-  bz_stream stream{};
+  bz_stream stream_{};
 };
 
-struct bzip2_decoder final : bzip2_codec {
-  ~bzip2_decoder() override { BZ2_bzDecompressEnd(&stream); }
+template <bool Encodes>
+class zstd_codec final : public codec {
+ public:
+  zstd_codec() {
+    if (!encoder_ && !decoder_) throw std::bad_alloc{};
+    // A decoder's default turns away what `zstd --long=28` and up have written.
+    const int widest = ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound;
+    check(Encodes ? ZSTD_CCtx_setParameter(encoder_.get(), ZSTD_c_checksumFlag, 1)
+                  : ZSTD_DCtx_setParameter(decoder_.get(), ZSTD_d_windowLogMax, widest));
+  }
 
   bool step(std::string_view& input, std::span<char>& output, bool last) override {
-    // The library has no reset, so each stream starts it afresh.
-    if (stream.state == nullptr) check(BZ2_bzDecompressInit(&stream, 0, 0));
-    const auto call = [&](bool) { return BZ2_bzDecompress(&stream); };
-    const bool ended = check(advance(stream, input, output, last, call));
-    if (ended) BZ2_bzDecompressEnd(&stream);
-    return ended;
-  }
-};
-
-struct bzip2_encoder final : bzip2_codec {
-  bzip2_encoder() { check(BZ2_bzCompressInit(&stream, 9, 0, 0)); }
-  ~bzip2_encoder() override { BZ2_bzCompressEnd(&stream); }
-
-  bool step(std::string_view& input, std::span<char>& output, bool last) override {
-    if (input.empty() && !last) return false;  // The library takes that for a mistake.
-    const auto call = [&](bool end) { return BZ2_bzCompress(&stream, end ? BZ_FINISH : BZ_RUN); };
-    return check(advance(stream, input, output, last, call));
-  }
-};
-
-template <class Context, std::size_t (*Free)(Context*)>
-class zstd_codec : public codec {
- protected:
-  explicit zstd_codec(Context* made) : context{made, Free} {
-    if (made == nullptr) throw std::bad_alloc{};
+    ZSTD_inBuffer in{input.data(), input.size(), 0};
+    ZSTD_outBuffer out{output.data(), output.size(), 0};
+    const ZSTD_EndDirective end = last ? ZSTD_e_end : ZSTD_e_continue;
+    const std::size_t left = check(Encodes ? ZSTD_compressStream2(encoder_.get(), &out, &in, end)
+                                           : ZSTD_decompressStream(decoder_.get(), &out, &in));
+    input.remove_prefix(in.pos);
+    output = output.subspan(out.pos);
+    return left == 0 && (last || !Encodes);
   }
 
+ private:
   static std::size_t check(std::size_t result) {
     if (ZSTD_isError(result) == 0) return result;
     if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation) throw std::bad_alloc{};
     throw codec_error{ZSTD_getErrorName(result)};
   }
 
-  /// Returns whether `call(out, in)` has left nothing to do.
-  template <class Call>
-  static bool drains(std::string_view& input, std::span<char>& output, Call call) {
-    ZSTD_inBuffer in{input.data(), input.size(), 0};
-    ZSTD_outBuffer out{output.data(), output.size(), 0};
-    const std::size_t left = check(call(&out, &in));
-    input.remove_prefix(in.pos);
-    output = output.subspan(out.pos);
-    return left == 0;
-  }
-
-  std::unique_ptr<Context, decltype(Free)> context;
+  template <class Context>
+  using owner = std::unique_ptr<Context, std::size_t (*)(Context*)>;
+  owner<ZSTD_CCtx> encoder_{Encodes ? ZSTD_createCCtx() : nullptr, ZSTD_freeCCtx};
+  owner<ZSTD_DCtx> decoder_{Encodes ? nullptr : ZSTD_createDCtx(), ZSTD_freeDCtx};
 };
 
-struct zstd_decoder final : zstd_codec<ZSTD_DCtx, ZSTD_freeDCtx> {
-  zstd_decoder() : zstd_codec{ZSTD_createDCtx()} {
-    // The default turns away what `zstd --long=28` and up have written.
-    check(ZSTD_DCtx_setParameter(context.get(), ZSTD_d_windowLogMax,
-                                 ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound));
-  }
-
-  bool step(std::string_view& input, std::span<char>& output, bool /*last*/) override {
-    return drains(input, output, [&](ZSTD_outBuffer* out, ZSTD_inBuffer* in) {
-      return ZSTD_decompressStream(context.get(), out, in);
-    });
-  }
-};
-
-struct zstd_encoder final : zstd_codec<ZSTD_CCtx, ZSTD_freeCCtx> {
-  zstd_encoder() : zstd_codec{ZSTD_createCCtx()} {
-    check(ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1));
-  }
-
-  bool step(std::string_view& input, std::span<char>& output, bool last) override {
-    const auto call = [&](ZSTD_outBuffer* out, ZSTD_inBuffer* in) {
-      return ZSTD_compressStream2(context.get(), out, in, last ? ZSTD_e_end : ZSTD_e_continue);
-    };
-    return drains(input, output, call) && last;
-  }
-};
-
-template <class Codec>
+template <template <bool> class Codec, bool Encodes>
 std::unique_ptr<codec> make() {
-  return std::make_unique<Codec>();
+  return std::make_unique<Codec<Encodes>>();
 }
 
-std::unique_ptr<codec> make_xz_decoder() {
-  return std::make_unique<xz_codec>([](lzma_stream* stream) {
-    return lzma_stream_decoder(stream, UINT64_MAX, LZMA_CONCATENATED);
-  });
-}
-
-std::unique_ptr<codec> make_xz_encoder() {
-  return std::make_unique<xz_codec>([](lzma_stream* stream) {
-    return lzma_easy_encoder(stream, LZMA_PRESET_DEFAULT, LZMA_CHECK_CRC64);
-  });
-}
-
-constexpr compression gzip{"gzip", compression_extensions[0], true, make<gzip_decoder>,
-                           make<gzip_encoder>};
-constexpr compression xz{"xz", compression_extensions[1], false, make_xz_decoder, make_xz_encoder};
-constexpr compression bzip2{"bzip2", compression_extensions[2], true, make<bzip2_decoder>,
-                            make<bzip2_encoder>};
-constexpr compression zstd{"Zstandard", compression_extensions[3], false, make<zstd_decoder>,
-                           make<zstd_encoder>};
+constexpr compression gzip{"gzip", compression_extensions[0], true, make<gzip_codec, false>,
+                           make<gzip_codec, true>};
+constexpr compression xz{"xz", compression_extensions[1], false, make<xz_codec, false>,
+                         make<xz_codec, true>};
+constexpr compression bzip2{"bzip2", compression_extensions[2], true, make<bzip2_codec, false>,
+                            make<bzip2_codec, true>};
+constexpr compression zstd{"Zstandard", compression_extensions[3], false, make<zstd_codec, false>,
+                           make<zstd_codec, true>};
 
 /// Each byte lies between those of `least` and `most`.
 struct magic_number {

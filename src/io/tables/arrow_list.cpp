@@ -1,5 +1,4 @@
-#include "io/tables/arrow_list.hpp"
-
+// Reads edges as people write them by hand: `a -> b`, `a -> b -> c : kind`, `a -- b`.
 #include <algorithm>
 #include <array>
 #include <cstddef>
@@ -8,9 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include <vyre/core/detail/spelling.hpp>
-
 #include "io/tables/edge_builder.hpp"
+#include "io/tables/formats.hpp"
 
 namespace vyre::io::detail {
 namespace {
@@ -20,6 +18,7 @@ struct arrow {
   bool forward;
   bool backward;
   bool may_touch;  ///< Whether a name may follow or precede it with no blank between.
+  std::size_t at = 0;
 };
 
 /// The arrow that `text` starts with: one of Unicode's, or a shaft of `-` or `=` with its heads.
@@ -51,11 +50,6 @@ bool is_arrow(std::string_view text) {
   return found && found->size == text.size();
 }
 
-struct found_arrow {
-  std::size_t at;
-  arrow kind;
-};
-
 /// The first place outside quotes at which `is_wanted(at)`, or `absent`.
 template <class IsWanted>
 std::size_t find_unquoted(std::string_view text, IsWanted is_wanted) {
@@ -69,17 +63,17 @@ std::size_t find_unquoted(std::string_view text, IsWanted is_wanted) {
 
 /// The first arrow with text on both sides. In a line of several words it needs a blank beside it,
 /// since `p->next` may be a name.
-std::optional<found_arrow> find_arrow(std::string_view text, bool is_one_word) {
-  std::optional<found_arrow> found;
-  find_unquoted(text, [&](std::size_t at) {
+std::optional<arrow> find_arrow(std::string_view text, bool is_one_word) {
+  std::optional<arrow> found;
+  const std::size_t place = find_unquoted(text, [&](std::size_t at) {
     if (at == 0 || text[at] == text[at - 1]) return false;
-    const std::optional<arrow> kind = leading_arrow(text.substr(at));
-    if (!kind || at + kind->size == text.size()) return false;
-    const int blanks = int{is_blank(text[at - 1])} + int{is_blank(text[at + kind->size])};
-    if (blanks == 2 || (kind->may_touch && (blanks == 1 || is_one_word))) found = {at, *kind};
-    return found.has_value();
+    found = leading_arrow(text.substr(at));
+    if (!found || at + found->size == text.size()) return false;
+    found->at = at;
+    const int blanks = int{is_blank(text[at - 1])} + int{is_blank(text[at + found->size])};
+    return blanks == 2 || (found->may_touch && (blanks == 1 || is_one_word));
   });
-  return found;
+  return place != absent ? found : std::nullopt;
 }
 
 bool is_one_word(std::string_view text) {
@@ -114,10 +108,10 @@ struct arrow_line {
     names.clear();
     links.clear();
     const bool may_touch = is_one_word(rest) || !find_arrow(rest, false);
-    while (const std::optional<found_arrow> found = find_arrow(rest, may_touch)) {
+    while (const std::optional<arrow> found = find_arrow(rest, may_touch)) {
       names.push_back(trim_blanks(rest.substr(0, found->at)));
-      links.push_back(found->kind);
-      rest = skip_blanks(rest.substr(found->at + found->kind.size));
+      links.push_back(*found);
+      rest = skip_blanks(rest.substr(found->at + found->size));
     }
     const std::size_t end = find_unquoted(rest, [&](std::size_t at) {
       return rest[at] == '\t' || rest.substr(at).starts_with(": ");
@@ -189,8 +183,7 @@ class arrow_reader {
     if (both_words.empty() || !std::ranges::all_of(starts, is_one_word)) return false;
     if (all_have_two && std::ranges::find_first_of(starts, first_words) != starts.end())
       return true;
-    file_.refuse(doubtful_line,
-                 vyre::detail::in_quotes(both_words[0]) + " could be a name, or a name and a kind",
+    file_.refuse(doubtful_line, in_quotes(both_words[0]) + " could be a name, or a name and a kind",
                  "put a name in double quotes, or a colon and a space before a kind");
   }
 
@@ -219,7 +212,7 @@ class arrow_reader {
     const bool is_list = written.starts_with('{') || (written.find_first_of(",;") != absent &&
                                                       written.find_first_of("(<") == absent);
     if (is_list && !written.starts_with('"')) {
-      file_.refuse(line_, vyre::detail::in_quotes(written) + " could be one name or several",
+      file_.refuse(line_, in_quotes(written) + " could be one name or several",
                    "put a name in double quotes, or give each edge a line");
     }
     const std::string_view name = unquoted(written);
@@ -232,7 +225,7 @@ class arrow_reader {
     std::string_view rest = written;
     const std::optional<std::string_view> name = quotes_.take_quoted(rest);
     if (name && rest.empty()) return *name;
-    file_.refuse(line_, "the quotes do not enclose all of " + vyre::detail::in_quotes(written),
+    file_.refuse(line_, "the quotes do not enclose all of " + in_quotes(written),
                  R"(put the whole name in double quotes, and write a quote inside it as "")");
   }
 

@@ -1,9 +1,9 @@
-#include "io/tables/edge_columns.hpp"
+// The columns of a table as a caller lists them, or as a header names them.
+#include "io/tables/table_file.hpp"
 
 #include <array>
 #include <string>
 
-#include <vyre/core/detail/spelling.hpp>
 #include <vyre/core/error.hpp>
 
 namespace vyre::io::detail {
@@ -73,14 +73,14 @@ edge_columns columns_listed(const table_file& file) {
     start = end + 1;
     if (name == "_" || name == "-") continue;
     const edge_columns named = columns_named({&name, 1}, form);
-    if (named.unknown != 0) refuse(vyre::detail::in_quotes(name) + " is no column's name");
+    if (named.unknown != 0) refuse(in_quotes(name) + " is no column's name");
     for (const auto role : {&edge_columns::from, &edge_columns::to, &edge_columns::kind}) {
       if (named.*role == absent) continue;
-      if (columns.*role != absent) refuse(vyre::detail::in_quotes(name) + " repeats a column");
+      if (columns.*role != absent) refuse(in_quotes(name) + " repeats a column");
       columns.*role = columns.count;
     }
   }
-  if (!columns.has_ends()) refuse(vyre::detail::in_quotes(list) + " lacks from or to");
+  if (!columns.has_ends()) refuse(in_quotes(list) + " lacks from or to");
   if (form.needs_kind && columns.kind == absent) {
     throw error{errc::invalid_argument, form.option, "it lists no relation",
                 "list the file's columns in order, as in " + form.passing_over};

@@ -1,5 +1,4 @@
-#include "io/tables/edge_table.hpp"
-
+// Reads a table with an edge, or a triple, on each row, in whichever layout its first lines show.
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -7,16 +6,13 @@
 #include <string_view>
 #include <vector>
 
-#include <vyre/core/detail/spelling.hpp>
-
 #include "io/tables/edge_builder.hpp"
 #include "io/tables/field_values.hpp"
+#include "io/tables/formats.hpp"
 #include "io/tables/table_layout.hpp"
 
 namespace vyre::io::detail {
 namespace {
-
-using vyre::detail::in_quotes;
 
 class edge_table_reader {
  public:
@@ -33,11 +29,10 @@ class edge_table_reader {
     const typed_line header = layout_.header.value_or(typed_line{});
     std::size_t kept_comment = 0;
     while (const std::optional<typed_line> line = lines_.next()) {
-      if (line->text == header.text &&
-          (layout_.header_may_repeat || line->number == header.number)) {
+      if (line->text == header.text && (layout_.may_repeat || line->number == header.number)) {
         continue;
       }
-      if (line->is_comment() ? skips_marked(*line) : line->number < layout_.first_line) continue;
+      if (line->is_comment() ? skips_marked(*line) : line->number < layout_.first_line()) continue;
       line_ = line->number;
       if (row_.split(line->text) != field_splitter::outcome::whole) split_over_lines(line->text);
       if (row_.filled() != 0) add_row();
@@ -153,7 +148,7 @@ class edge_table_reader {
       if (file_.options.header || names[0].empty() || !edges.node_names.find(names[column])) {
         continue;
       }
-      file_.warn(edges.warnings, layout_.first_line,
+      file_.warn(edges.warnings, layout_.first_line(),
                  "this line is taken as a header, though " + in_quotes(names[column]) +
                      " is also " + file_.form.end_noun,
                  "give --header or --no-header");
@@ -161,7 +156,7 @@ class edge_table_reader {
     }
     // One --header stands for several files, of which this may have none.
     if (!names[0].empty() && known.find(names[columns_.from]) && known.find(names[columns_.to])) {
-      file_.warn(edges.warnings, layout_.first_line,
+      file_.warn(edges.warnings, layout_.first_line(),
                  "this line is taken as a header, though it could be " + file_.form.noun,
                  "if it is, put a header above it");
     }
@@ -173,7 +168,7 @@ class edge_table_reader {
   }
 
   [[nodiscard]] std::string first_line() const {
-    return "line " + std::to_string(layout_.first_line);
+    return "line " + std::to_string(layout_.first_line());
   }
 
   [[nodiscard]] std::string fields_found(std::size_t count) const {
@@ -188,7 +183,7 @@ class edge_table_reader {
   [[noreturn]] void refuse_short_row() const {
     refuse(fields_found(row_.fields().size()) + ", and " + file_.form.noun + " needs " +
                std::to_string(layout_.least_fields),
-           line_ == layout_.first_line
+           line_ == layout_.first_line()
                ? "start a title with #, or give --separator or " + file_.form.option
                : "complete it; or if " + first_line() +
                      " set the wrong separator, give --separator, or start a title with #");

@@ -1,5 +1,5 @@
-#include "io/tables/matrix_market.hpp"
-
+// Reads a Matrix Market file in coordinate format as a graph. An entry `i j` is the edge from i to
+// j whatever its value, and in a file that stores one triangle also the edge from j to i.
 #include <algorithm>
 #include <charconv>
 #include <cstddef>
@@ -11,9 +11,10 @@
 #include <system_error>
 #include <utility>
 
-#include <vyre/core/detail/spelling.hpp>
 #include <vyre/core/error.hpp>
+
 #include "core/huge_pages.hpp"
+#include "io/tables/formats.hpp"
 
 namespace vyre::io::detail {
 
@@ -34,18 +35,21 @@ namespace {
 
 class matrix_market_reader {
  public:
-  matrix_market_reader(line_cursor lines, std::string_view file) : lines_{lines}, file_{file} {}
+  matrix_market_reader(const table_file& file, line_cursor lines) : file_{file}, lines_{lines} {}
 
-  edge_list read(bool undirected) && {
+  edge_list read() && {
     read_banner();
     read_sizes();
-    mirrored_ = mirrored_ || undirected;
+    mirrored_ = mirrored_ || file_.options.undirected == true;
     const std::size_t size_line = line_;
     const std::uint64_t most = std::min<std::uint64_t>(entries_, lines_.most_left());
     vyre::detail::reserve_huge(edges_.sources, most * (mirrored_ ? 2 : 1));
     vyre::detail::reserve_huge(edges_.targets, most * (mirrored_ ? 2 : 1));
     if (const std::uint64_t found = read_entries(); found < entries_) {
-      refuse_overstated(size_line, found);
+      file_.refuse(size_line,
+                   "this line declares " + std::to_string(entries_) +
+                       " entries, but the file has only " + std::to_string(found),
+                   "copy the file again if it was cut short, or correct the number");
     }
     if (next_line()) {
       refuse("there are more than the " + std::to_string(entries_) + " entries that line " +
@@ -84,7 +88,7 @@ class matrix_market_reader {
       close.consider(choice);
     }
     refuse(word.empty() ? "the banner ends before the " + part
-                        : "the banner's " + part + " cannot be " + vyre::detail::in_quotes(word),
+                        : "the banner's " + part + " cannot be " + in_quotes(word),
            close.remedy());
   }
 
@@ -153,8 +157,7 @@ class matrix_market_reader {
     if (!digits.empty() && is_digit(digits[0]) && std::ranges::all_of(digits, is_numeric)) return;
     const std::string name = lower_case(digits);
     if (name == "inf" || name == "infinity" || name == "nan") return;
-    refuse("the value " + vyre::detail::in_quotes(word) + " is not a number",
-           "write it like -1.5e3");
+    refuse("the value " + in_quotes(word) + " is not a number", "write it like -1.5e3");
   }
 
   /// Moves to the next line that is no comment.
@@ -174,36 +177,28 @@ class matrix_market_reader {
 
   [[noreturn]] void refuse(std::string_view cause, std::string_view remedy,
                            errc code = errc::syntax) const {
-    throw error{code, line_place(file_, line_), cause, remedy};
+    file_.refuse(line_, cause, remedy, code);
   }
 
   [[noreturn]] void refuse_number(std::string_view what, std::uint64_t least, std::uint64_t most) {
     const std::string_view word = take_word(rest_);
     refuse("the " + std::string{what} +
-               (word.empty() ? " is missing" : " cannot be " + vyre::detail::in_quotes(word)),
+               (word.empty() ? " is missing" : " cannot be " + in_quotes(word)),
            least > most ? "correct the size line, which leaves room for none"
                         : "write a whole number from " + std::to_string(least) + " to " +
                               std::to_string(most));
   }
 
   [[noreturn]] void refuse_values(std::string_view how_many) const {
-    refuse("the entry has " + std::string{how_many} + " values for the field " +
-               vyre::detail::in_quotes(field_),
+    refuse("the entry has " + std::string{how_many} + " values for the field " + in_quotes(field_),
            "write " + std::to_string(values_) + " after the row and column, or correct the banner");
-  }
-
-  [[noreturn]] void refuse_overstated(std::size_t size_line, std::uint64_t found) {
-    line_ = size_line;
-    refuse("this line declares " + std::to_string(entries_) + " entries, but the file has only " +
-               std::to_string(found),
-           "copy the file again if it was cut short, or correct the number");
   }
 
   /// One id is kept to stand for no node.
   static constexpr std::uint64_t most_nodes = UINT32_MAX - 1;
 
+  const table_file& file_;
   line_cursor lines_;
-  std::string_view file_;
   std::size_t line_ = 0;
   std::string_view rest_;  // Of that line.
   std::string_view field_;
@@ -217,8 +212,12 @@ class matrix_market_reader {
 
 }  // namespace
 
-edge_list read_matrix_market(line_cursor lines, std::string_view file, bool undirected) {
-  return matrix_market_reader{lines, file}.read(undirected);
+edge_list read_matrix_market(const table_file& file, line_cursor lines) {
+  if (const edge_columns columns = columns_listed(file); columns.from != 0 || columns.to != 1) {
+    throw error{errc::invalid_argument, "--columns",
+                "a Matrix Market file always starts a line with from and to", "leave it out"};
+  }
+  return matrix_market_reader{file, lines}.read();
 }
 
 }  // namespace vyre::io::detail

@@ -10,12 +10,8 @@
 #include <vyre/io/read_graph.hpp>
 #include <vyre/io/read_triples.hpp>
 
-#include "io/tables/arrow_list.hpp"
 #include "io/tables/edge_builder.hpp"
-#include "io/tables/edge_table.hpp"
-#include "io/tables/matrix_market.hpp"
-#include "io/tables/ntriples.hpp"
-#include "io/tables/row_syntax.hpp"
+#include "io/tables/formats.hpp"
 
 namespace vyre::io {
 namespace detail {
@@ -34,29 +30,23 @@ typed_text text_of(std::string contents, std::string_view name) {
   return {std::move(contents), name};
 }
 
-struct named_edges {
-  edge_list edges;
-  bool says_undirected = false;
-
-  edge_list with_reverses(const table_options& options) && {
-    if (options.undirected.value_or(says_undirected)) add_reverses(edges);
-    return std::move(edges);
-  }
-};
-
-named_edges read_named_edges(const table_file& file, const name_table& known = {}) {
+/// Examples, which are the rows that may have labels, are never reversed.
+edge_list read_named_edges(const table_file& file, const name_table& known = {}) {
+  const auto with_reverses = [&](edge_list edges, bool says_undirected) {
+    if (!file.form.kind_is_label && file.options.undirected.value_or(says_undirected))
+      add_reverses(edges);
+    return edges;
+  };
   const bool is_table = file.options.separator && !file.options.columns.empty();
   if (!is_table && (has_extension(file.name, ".nt") || starts_as_ntriples(file.text.lines()))) {
-    return {read_ntriples(file)};
+    return with_reverses(read_ntriples(file), false);
   }
   const table_top top{file};
-  if (!top.rows.empty() && !top.separator && file.options.columns.empty()) {
-    refuse_other_formats(file, top);
-    if (!file.form.needs_kind && is_arrow_list(file, top)) {
-      return {read_arrow_list(file, top), top.says_undirected};
-    }
-  }
-  return {read_edge_table(file, top, known), top.says_undirected};
+  const bool is_guessed = !top.rows.empty() && !top.separator && file.options.columns.empty();
+  if (is_guessed) refuse_other_formats(file, top);
+  const bool has_arrows = is_guessed && !file.form.needs_kind && is_arrow_list(file, top);
+  return with_reverses(has_arrows ? read_arrow_list(file, top) : read_edge_table(file, top, known),
+                       top.says_undirected);
 }
 
 }  // namespace
@@ -71,11 +61,7 @@ edge_list parse_graph(std::string contents, std::string_view name, const table_o
   const detail::typed_text text = detail::text_of(std::move(contents), name);
   const detail::table_file file{text, name, options, form};
   if (detail::line_cursor lines = file.text.lines(); detail::find_matrix_banner(lines)) {
-    if (const auto columns = detail::columns_listed(file); columns.from != 0 || columns.to != 1) {
-      throw error{errc::invalid_argument, "--columns",
-                  "a Matrix Market file always starts a line with from and to", "leave it out"};
-    }
-    return detail::read_matrix_market(lines, name, options.undirected == true);
+    return detail::read_matrix_market(file, lines);
   }
   // As an edge list, its size line would pass for an edge, and its symmetry be lost.
   if (detail::has_extension(name, ".mtx")) {
@@ -83,7 +69,7 @@ edge_list parse_graph(std::string contents, std::string_view name, const table_o
                 "start with a line like '%%MatrixMarket matrix coordinate pattern general', or "
                 "rename the file if it is an edge list");
   }
-  return detail::read_named_edges(file).with_reverses(options);
+  return detail::read_named_edges(file);
 }
 
 edge_list parse_triples(std::string contents, std::string_view name, const table_options& options) {
@@ -92,7 +78,7 @@ edge_list parse_triples(std::string contents, std::string_view name, const table
                               .passing_over = "head,relation,tail,_",
                               .needs_kind = true};
   const detail::typed_text text = detail::text_of(std::move(contents), name);
-  return detail::read_named_edges({text, name, options, form}).with_reverses(options);
+  return detail::read_named_edges({text, name, options, form});
 }
 
 pair_list parse_pairs(std::string contents, std::string_view name, const name_table& entities,
@@ -103,7 +89,7 @@ pair_list parse_pairs(std::string contents, std::string_view name, const name_ta
                               .passing_over = "head,_,tail or head,tail,label",
                               .kind_is_label = true};
   const detail::typed_text text = detail::text_of(std::move(contents), name);
-  edge_list rows = detail::read_named_edges({text, name, options, form}, entities).edges;
+  edge_list rows = detail::read_named_edges({text, name, options, form}, entities);
   std::vector<std::uint32_t> entity_of(rows.nodes);
   for (std::uint32_t node = 0; node < rows.nodes; ++node) {
     entity_of[node] = entities.find(rows.node_names[node]).value_or(pair_list::unknown);

@@ -1,14 +1,14 @@
-#include "io/tables/row_syntax.hpp"
-
+// Tells from a table's first rows what separates their fields, and refuses where the rows have two
+// likely readings or are in a format that is no table.
 #include <algorithm>
 #include <cstddef>
 #include <initializer_list>
 #include <string>
 #include <vector>
 
-#include "io/tables/edge_columns.hpp"
 #include "io/tables/field_values.hpp"
-#include "io/tables/table_top.hpp"
+#include "io/tables/formats.hpp"
+#include "io/tables/table_layout.hpp"
 
 namespace vyre::io::detail {
 namespace {

@@ -1,8 +1,10 @@
 // What every reader of edges is handed: a file's lines, the caller's options, and what its rows
-// stand for.
+// and columns stand for.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,5 +43,39 @@ struct table_file {
     warnings.push_back(warning(line_place(name, line), cause, remedy));
   }
 };
+
+inline constexpr std::size_t absent = std::string_view::npos;
+
+/// Which columns hold an edge's two ends and its kind. Triples are the same in another order.
+struct edge_columns {
+  std::size_t from = absent;
+  std::size_t to = absent;
+  std::size_t kind = absent;
+  std::size_t count = 0;    ///< Of all the columns, those passed over too.
+  std::size_t unknown = 0;  ///< Of those with a name that is not usual.
+
+  [[nodiscard]] bool has_ends() const { return from != absent && to != absent; }
+  [[nodiscard]] std::size_t last_end() const { return std::max(from, to); }
+  [[nodiscard]] bool uses(std::size_t column) const {
+    return column == from || column == to || column == kind;
+  }
+  /// Whether the names are unlikely to be those of nodes.
+  [[nodiscard]] bool is_clear_header() const {
+    return has_ends() && (unknown == 0 || kind != absent);
+  }
+
+  /// Makes room for a first column that is passed over.
+  void shift() {
+    ++from;
+    ++to;
+    ++count;
+    if (kind != absent) ++kind;
+  }
+};
+
+edge_columns columns_named(std::span<const std::string_view> header, const row_form& form);
+
+/// Those of the options, or else the form's usual ones. Throws errc::invalid_argument.
+edge_columns columns_listed(const table_file& file);
 
 }  // namespace vyre::io::detail

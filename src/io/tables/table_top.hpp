@@ -8,7 +8,6 @@
 #include <string_view>
 #include <vector>
 
-#include "io/tables/edge_columns.hpp"
 #include "io/tables/field_splitter.hpp"
 #include "io/tables/table_file.hpp"
 

@@ -3,16 +3,20 @@
 #pragma once
 
 #include <algorithm>
+#include <charconv>
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include <vyre/core/detail/characters.hpp>
+#include <vyre/core/detail/spelling.hpp>
 #include <vyre/core/error.hpp>
 #include <vyre/io/detail/encoding.hpp>
 
 namespace vyre::io::detail {
+
+using vyre::detail::in_quotes;
 
 inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 inline constexpr std::string_view blanks = " \t\f\v\r";
@@ -47,8 +51,40 @@ inline std::string lower_case(std::string_view text) {
   return lower;
 }
 
+/// The number that all of `text` spells, if it does and if it fits.
+template <class Number, class... Base>
+std::optional<Number> number_in(std::string_view text, Base... base) {
+  Number number{};
+  const char* const end = std::to_address(text.end());
+  const auto [stop, fault] = std::from_chars(std::to_address(text.begin()), end, number, base...);
+  return fault == std::errc{} && stop == end ? std::optional{number} : std::nullopt;
+}
+
 inline std::string line_place(std::string_view file, std::size_t line) {
   return std::string{file}.append(":").append(std::to_string(line));
+}
+
+/// For formats in which a line can be long. Both count from 1.
+struct text_position {
+  std::size_t line = 1;
+  std::size_t column = 1;
+
+  /// As the place of an error.
+  [[nodiscard]] std::string in(std::string_view file) const {
+    return line_place(file, line) + ": column " + std::to_string(column);
+  }
+};
+
+/// In characters, for the start of a line in UTF-8.
+inline std::size_t column_after(std::string_view before) {
+  return static_cast<std::size_t>(std::ranges::count_if(before, starts_character)) + 1;
+}
+
+/// Where reading `text` from `start` ends.
+inline text_position position_after(std::string_view text, text_position start = {}) {
+  const auto lines = static_cast<std::size_t>(std::ranges::count(text, '\n'));
+  if (lines == 0) return {start.line, start.column + column_after(text) - 1};
+  return {start.line + lines, column_after(text.substr(text.rfind('\n') + 1))};
 }
 
 /// Worded as errors are.
