@@ -10,5 +10,4 @@
 #include <vyre/egraph/image.hpp>
 #include <vyre/egraph/rewrite.hpp>
 #include <vyre/egraph/saturate.hpp>
-#include <vyre/egraph/signature.hpp>
 #include <vyre/egraph/view.hpp>

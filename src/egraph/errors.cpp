@@ -3,10 +3,10 @@
 #include <string>
 
 #include <vyre/core/error.hpp>
+#include <vyre/egraph/buckets.hpp>
 #include <vyre/egraph/detail/extraction/passes.hpp>
 #include <vyre/egraph/detail/view_checks.hpp>
 #include <vyre/egraph/image.hpp>
-#include <vyre/egraph/pair_ordinals.hpp>
 
 namespace vyre::egraph {
 

@@ -9,7 +9,6 @@
 #include <vyre/core/error.hpp>
 #include <vyre/egraph/buckets.hpp>
 #include <vyre/egraph/image.hpp>
-#include <vyre/egraph/pair_ordinals.hpp>
 #include <vyre/parallel/inspect.hpp>
 
 namespace vyre::egraph {
@@ -71,8 +70,7 @@ struct write_pairs {
   const std::uint32_t* places;
   row_pair* pairs;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t run) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t run) const {
     row_pair* next = pairs + places[run];
     wave.for_each_equal(run, [&](row_pair rows) { *next++ = rows; });
   }

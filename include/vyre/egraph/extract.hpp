@@ -10,7 +10,6 @@
 #include <vyre/core/bulk.hpp>
 #include <vyre/core/error.hpp>
 #include <vyre/egraph/detail/extraction/choose_terms.hpp>
-#include <vyre/egraph/detail/extraction/ordered_sum.hpp>
 #include <vyre/egraph/detail/extraction/passes.hpp>
 #include <vyre/egraph/image.hpp>
 #include <vyre/parallel/inspect.hpp>

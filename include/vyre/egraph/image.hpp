@@ -10,7 +10,6 @@
 #include <vyre/core/detail/arguments.hpp>
 #include <vyre/egraph/detail/arrange.hpp>
 #include <vyre/egraph/policy.hpp>
-#include <vyre/egraph/signature.hpp>
 #include <vyre/egraph/view.hpp>
 #include <vyre/parallel/inspect.hpp>
 

@@ -54,8 +54,7 @@ struct transpose_labels {
   unsigned queries;
   set_word* sets;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t word) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t word) const {
     constexpr unsigned side = bits_in_word;
     std::uint64_t square[side];
     VYRE_UNROLL
@@ -86,19 +85,17 @@ struct transpose_labels {
 }  // namespace detail
 
 /// Takes two launches for each 64 queries. An object serves one thread at a time.
+/// `reserve`, `release` and `plan_cache` come from its base.
 template <backend Backend, class Layout = layout<>, class Policy = default_policy<Backend>>
-class batch_searcher {
+class batch_searcher : public detail::traverser<Backend, Layout, Policy> {
+  using base = detail::traverser<Backend, Layout, Policy>;
+  using base::backend_, base::graph_, base::nodes, base::plan_in;
   using plan_type = detail::traversal_plan<Policy>;
 
  public:
   /// The graph's arrays must outlive this object, and must not change.
   batch_searcher(const Backend& backend, const graph_view<Layout>& graph)
-      : plans_{backend, graph, traversal::batch} {}
-
-  /// Makes the plan for a mode. Returns the mode that the budget allows.
-  mode reserve(mode wanted = mode::automatic) {
-    return plans_.get(wanted, direction::forward, 0).way;
-  }
+      : base{backend, graph, traversal::batch} {}
 
   /// Synchronises once.
   [[nodiscard]] batch_result search(const query_batch& batch, const search_options& options = {}) {
@@ -113,55 +110,45 @@ class batch_searcher {
   /// Does not synchronise. After `reserve` it does not allocate, and can be captured in a graph.
   void search_async(const query_batch& batch, const batch_output& output,
                     const search_options& options = {}) {
-    const Backend& backend = plans_.backend();
-    const trace_range range = backend.trace("vyre::graph::batch_search_async");
-    detail::require_array(backend, output.reached, for_each_query(batch, set_words(nodes())),
+    const trace_range range = backend_.trace("vyre::graph::batch_search_async");
+    detail::require_array(backend_, output.reached, for_each_query(batch, set_words(nodes())),
                           "reached");
     if (!output.depths.empty())
-      detail::require_array(backend, output.depths, for_each_query(batch, nodes()), "depths");
+      detail::require_array(backend_, output.depths, for_each_query(batch, nodes()), "depths");
     const span<std::uint64_t> status{output.first_bad_source,
                                      output.first_bad_source != nullptr ? 1U : 0U};
-    detail::require_on_device(backend, status, "first_bad_source");
-    plan_type& plan = plans_.get(options.mode, options.direction, 0);
+    detail::require_on_device(backend_, status, "first_bad_source");
+    plan_type& plan = plan_in(options.mode, options.direction, 0);
     run(plan, batch, output, options);
-    backend.copy_on_device({&plan.summary.data()->first_bad_source, status.size()}, status);
+    backend_.copy_on_device({&plan.summary.data()->first_bad_source, status.size()}, status);
   }
 
-  [[nodiscard]] plan_cache_stats plan_cache() const { return plans_.stats(); }
-
-  /// Frees the plans. Graphs captured from them must not be replayed.
-  void release() { plans_.clear(); }
-
  private:
-  [[nodiscard]] node_id nodes() const { return plans_.graph().nodes(); }
-
   static std::uint64_t for_each_query(const query_batch& batch, std::uint64_t elements) {
     return detail::checked_mul(batch.size(), elements, "queries");
   }
 
   batch_result search_owning(const query_batch& batch, const search_options& options,
                              std::uint64_t depths) {
-    const Backend& backend = plans_.backend();
-    const trace_range range = backend.trace("vyre::graph::batch_search");
+    const trace_range range = backend_.trace("vyre::graph::batch_search");
     const std::uint64_t words = for_each_query(batch, set_words(nodes()));
     const std::uint64_t bytes = detail::checked_mul(detail::checked_add(words, depths, "queries"),
                                                     sizeof(std::uint32_t), "queries");
-    plan_type& plan = plans_.get(options.mode, options.direction, bytes);
-    batch_result result{{backend, words}, {backend, depths}};
+    plan_type& plan = plan_in(options.mode, options.direction, bytes);
+    batch_result result{{backend_, words}, {backend_, depths}};
     run(plan, batch, {result.reached, result.depths}, options);
-    static_cast<void>(plans_.read_summary(plan, !batch.owners.empty()));
+    static_cast<void>(this->read_summary(plan, !batch.owners.empty()));
     return result;
   }
 
   void run(plan_type& plan, const query_batch& batch, const batch_output& output,
            const search_options& options) {
-    plans_.require_sources(batch.sources);
+    this->require_sources(batch.sources);
     if (!batch.owners.empty())
-      detail::require_array(plans_.backend(), batch.owners, batch.sources.size(), "owners");
-    if (!batch.kinds.empty())
-      detail::require_array(plans_.backend(), batch.kinds, batch.size(), "kinds");
+      detail::require_array(backend_, batch.owners, batch.sources.size(), "owners");
+    if (!batch.kinds.empty()) detail::require_array(backend_, batch.kinds, batch.size(), "kinds");
 
-    const detail::graph_space<Layout> space{plans_.graph(), options.kinds, options.direction};
+    const detail::graph_space<Layout> space{graph_, options.kinds, options.direction};
     const std::uint64_t words = set_words(nodes());
     std::uint64_t* const marks = plan.wide.data();
     // A batch of no queries still has its sources checked.
@@ -186,18 +173,16 @@ class batch_searcher {
           .depths = output.depths.empty() ? output.depths
                                           : output.depths.subspan(first * nodes(), count * nodes()),
           .nodes = nodes()};
-      plan.run(plans_.backend(),
+      plan.run(backend_,
                detail::search_machine<detail::graph_space<Layout>, detail::word_labels, Policy>{
                    space, labels, plan.for_search(options.direction, Policy::batch_pull_ratio),
                    sources, options.max_depth, plan.summary.data()});
-      detail::for_each_index(plans_.backend(), words,
+      detail::for_each_index(backend_, words,
                              detail::transpose_labels{{marks, nodes()},
                                                       static_cast<unsigned>(count),
                                                       output.reached.data() + first * words});
     }
   }
-
-  detail::plan_cache<Backend, Layout, Policy> plans_;
 };
 
 }  // namespace vyre::graph

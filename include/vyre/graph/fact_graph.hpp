@@ -9,8 +9,7 @@
 #include <vector>
 
 #include <vyre/core/backend.hpp>
-#include <vyre/graph/detail/build/fact_edges.hpp>
-#include <vyre/graph/detail/build/fact_nodes.hpp>
+#include <vyre/graph/detail/build/pack_facts.hpp>
 #include <vyre/graph/facts.hpp>
 #include <vyre/graph/path_query.hpp>
 

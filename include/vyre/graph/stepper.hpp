@@ -19,25 +19,24 @@ namespace vyre::graph {
 
 /// Sets have `set_words(nodes)` words. A frontier's bits past the last node are ignored, and a
 /// result's are 0. A step is one launch. An object serves one thread at a time.
+/// `reserve` and `plan_cache` come from its base.
 template <backend Backend, class Layout = layout<>, class Policy = default_policy<Backend>>
-class stepper {
+class stepper : public detail::traverser<Backend, Layout, Policy> {
+  using base = detail::traverser<Backend, Layout, Policy>;
+  using base::backend_, base::graph_, base::nodes, base::plan_in;
+
  public:
   /// The graph's arrays must outlive this object, and must not change.
   stepper(const Backend& backend, const graph_view<Layout>& graph)
-      : plans_{backend, graph, traversal::step} {}
-
-  /// Makes the plan for a mode. Returns the mode that the budget allows.
-  mode reserve(mode wanted = mode::automatic) {
-    return plans_.get(wanted, direction::forward, 0).way;
-  }
+      : base{backend, graph, traversal::step} {}
 
   /// Device memory in and out. Does not synchronise.
   [[nodiscard]] buffer<set_word> step(span<const set_word> frontier,
                                       const step_options& options = {}) {
-    const trace_range range = plans_.backend().trace("vyre::graph::step");
-    detail::require_array(plans_.backend(), frontier, words(), "frontier");
-    auto& plan = plans_.get(options.mode, options.direction, words() * sizeof(set_word));
-    buffer<set_word> targets{plans_.backend(), words()};
+    const trace_range range = backend_.trace("vyre::graph::step");
+    detail::require_array(backend_, frontier, words(), "frontier");
+    auto& plan = plan_in(options.mode, options.direction, words() * sizeof(set_word));
+    buffer<set_word> targets{backend_, words()};
     run(plan, frontier.data(), targets.data(), options);
     return targets;
   }
@@ -46,47 +45,44 @@ class stepper {
   /// allocate, and can be captured in a graph.
   void step_async(span<const set_word> frontier, span<set_word> targets,
                   const step_options& options = {}) {
-    const trace_range range = plans_.backend().trace("vyre::graph::step_async");
-    detail::require_array(plans_.backend(), frontier, words(), "frontier");
-    detail::require_array(plans_.backend(), targets, words(), "targets");
+    const trace_range range = backend_.trace("vyre::graph::step_async");
+    detail::require_array(backend_, frontier, words(), "frontier");
+    detail::require_array(backend_, targets, words(), "targets");
     const std::less<const set_word*> before;
     if (before(frontier.begin(), targets.end()) && before(targets.begin(), frontier.end())) {
       throw error{errc::invalid_argument, "targets", "it overlaps the frontier",
                   "pass two sets, and swap them after each step"};
     }
-    run(plans_.get(options.mode, options.direction, 0), frontier.data(), targets.data(), options);
+    run(plan_in(options.mode, options.direction, 0), frontier.data(), targets.data(), options);
   }
 
   /// Both sets are in memory that the host can address, and may be the same. Synchronises once.
   void step_from_host(span<const set_word> frontier, span<set_word> targets,
                       const step_options& options = {}) {
-    const Backend& backend = plans_.backend();
-    const trace_range range = backend.trace("vyre::graph::step_from_host");
+    const trace_range range = backend_.trace("vyre::graph::step_from_host");
     detail::require_size(frontier.size(), words(), "frontier");
     detail::require_size(targets.size(), words(), "targets");
-    detail::require_on_host(backend, frontier, "frontier");
-    detail::require_on_host(backend, targets, "targets");
+    detail::require_on_host(backend_, frontier, "frontier");
+    detail::require_on_host(backend_, targets, "targets");
     auto& plan =
-        plans_.get(options.mode, options.direction, (words() - staged_.size()) * sizeof(set_word));
-    const span<set_word> staged = detail::grow(backend, staged_, words());
+        plan_in(options.mode, options.direction, (words() - staged_.size()) * sizeof(set_word));
+    const span<set_word> staged = detail::grow(backend_, staged_, words());
     if (words() == 0 || words() > pinned_words) {
-      backend.copy_to_device_async(frontier, plan.frontier.view());
+      backend_.copy_to_device_async(frontier, plan.frontier.view());
       run(plan, plan.frontier.data(), staged.data(), options);
-      return backend.copy_to_host(staged, targets);
+      return backend_.copy_to_host(staged, targets);
     }
-    if (pinned_.empty()) pinned_ = {backend, words(), pinned_host};
+    if (pinned_.empty()) pinned_ = {backend_, words(), pinned_host};
     std::memcpy(pinned_.data(), frontier.data(), frontier.size_bytes());
     run(plan, plan.frontier.data(), staged.data(), options, pinned_.data());
-    backend.count_exchange(frontier.size_bytes(), targets.size_bytes());
-    backend.synchronize();
+    backend_.count_exchange(frontier.size_bytes(), targets.size_bytes());
+    backend_.synchronize();
     std::memcpy(targets.data(), pinned_.data(), targets.size_bytes());
   }
 
-  [[nodiscard]] plan_cache_stats plan_cache() const { return plans_.stats(); }
-
   /// Frees the plans. Graphs captured from them must not be replayed.
   void release() {
-    plans_.clear();
+    base::release();
     staged_ = {};
     pinned_ = {};
   }
@@ -95,19 +91,18 @@ class stepper {
   /// The kernel itself fetches and returns a set up to this size, which is quicker than two copies.
   static constexpr std::uint64_t pinned_words = 4096;
 
-  [[nodiscard]] std::uint64_t words() const { return set_words(plans_.graph().nodes()); }
+  [[nodiscard]] std::uint64_t words() const { return set_words(nodes()); }
 
   void run(detail::traversal_plan<Policy>& plan, const set_word* frontier, set_word* targets,
            const step_options& options, set_word* pinned = nullptr) {
-    const graph_view<Layout>& graph = plans_.graph();
     const detail::step_thresholds thresholds{
         .forced = plan.way,
         .pull_edges = plan.entered.empty() ? UINT64_MAX : pull_edges(),
         .queue_room = plan.shape.queue_room,
-        .queue_mode = graph.nodes() <= Policy::atomic_fill_nodes ? mode::queue_by_atomics
-                                                                 : mode::queue_by_scan};
-    plan.run(plans_.backend(),
-             detail::step_machine<Layout, Policy>{{graph, options.kinds, options.direction},
+        .queue_mode =
+            nodes() <= Policy::atomic_fill_nodes ? mode::queue_by_atomics : mode::queue_by_scan};
+    plan.run(backend_,
+             detail::step_machine<Layout, Policy>{{graph_, options.kinds, options.direction},
                                                   const_cast<set_word*>(frontier),
                                                   targets,
                                                   thresholds,
@@ -121,12 +116,10 @@ class stepper {
   /// Pushing f of m edges costs f. A node that pulls meets the frontier after about m / f edges,
   /// and reads about twice that, so n nodes cost 2 n m / f.
   [[nodiscard]] std::uint64_t pull_edges() const {
-    const graph_view<Layout>& graph = plans_.graph();
     return static_cast<std::uint64_t>(
-        std::sqrt(2.0 * graph.nodes() * static_cast<double>(graph.edges())));
+        std::sqrt(2.0 * nodes() * static_cast<double>(graph_.edges())));
   }
 
-  detail::plan_cache<Backend, Layout, Policy> plans_;
   buffer<set_word> staged_;
   buffer<set_word> pinned_;
 };

@@ -10,9 +10,9 @@
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/bulk.hpp>
 #include <vyre/core/error.hpp>
+#include <vyre/induce/detail/mining/body_counts.hpp>
 #include <vyre/induce/detail/mining/chains.hpp>
 #include <vyre/induce/detail/mining/head_facts.hpp>
-#include <vyre/induce/detail/mining/measures.hpp>
 #include <vyre/induce/detail/mining/supports.hpp>
 #include <vyre/induce/fact_index.hpp>
 #include <vyre/induce/mined_rule.hpp>

@@ -42,8 +42,7 @@ struct write_rank_keys {
   std::uint64_t* keys;
   std::uint32_t* slots;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t slot) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t slot) const {
     keys[slot] = std::uint64_t{~positives[slot]} << 32U | negatives[slot];
     slots[slot] = static_cast<std::uint32_t>(slot);
   }
@@ -73,8 +72,7 @@ struct write_ranked {
   std::uint32_t relations;
   ranked_rule* rules;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t place) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t place) const {
     const std::uint64_t key = keys[place];
     const std::uint64_t next = place + 1 < keys.size() ? keys[place + 1] : unranked;
     const std::uint64_t ties =

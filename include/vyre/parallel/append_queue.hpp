@@ -4,7 +4,6 @@
 
 #include <cstdint>
 
-#include <vyre/core/backend.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/parallel/relaxed.hpp>
 #include <vyre/parallel/warp_stack.hpp>

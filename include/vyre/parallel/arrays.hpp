@@ -28,8 +28,7 @@ T read_element(const Backend& backend, const T* element) {
 struct write_indices {
   std::uint32_t* to;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t index) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t index) const {
     to[index] = static_cast<std::uint32_t>(index);
   }
 };
@@ -41,8 +40,7 @@ struct gather {
   const std::uint32_t* indices;
   T* to;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t index) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t index) const {
     to[index] = values[indices[index]];
   }
 };

@@ -3,9 +3,7 @@
 #pragma once
 
 #include <cstdint>
-#include <type_traits>
 
-#include <vyre/core/backend.hpp>
 #include <vyre/core/detail/checked.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/parallel/phase_loop.hpp>
@@ -21,6 +19,13 @@ namespace vyre::detail {
 //   load(ctx, cursor, rank)  an `item`, from loads that depend on nothing else
 //   test(ctx, item&)         loads that depend on those
 //   take(ctx, item)          a warp collective; a lane without an item passes `item{}`
+
+/// A job's `unroll` member, or 1.
+template <class Job>
+inline constexpr unsigned unroll_of = 1;
+template <class Job>
+  requires requires { Job::unroll; }
+inline constexpr unsigned unroll_of<Job> = Job::unroll;
 
 /// `cursor` is whatever finds the segment's items. It is shuffled, so it should be small.
 template <class Cursor, class Size>
@@ -73,7 +78,7 @@ struct expansion {
     postpone(ctx, id, is_long ? own.size : 0, listed);
 
     const warp_segments shared{ctx, is_long ? 0 : static_cast<std::uint32_t>(own.size)};
-    for (std::uint32_t row = 0; row < shared.total(); row += Job::unroll * Context::lanes) {
+    for (std::uint32_t row = 0; row < shared.total(); row += unroll_of<Job> * Context::lanes) {
       visit_rows(ctx, job, [&](unsigned i) {
         if (row + i * Context::lanes >= shared.total()) return typename Job::item{};
         const segment_item place = shared.item_of(ctx, row + i * Context::lanes);
@@ -120,7 +125,7 @@ struct expansion {
       const std::uint64_t last =
           min<std::uint64_t>((stop - current.slices_before) * slice_items, whole.size);
       for (std::uint64_t row = (slice - current.slices_before) * slice_items; row < last;
-           row += Job::unroll * Context::lanes) {
+           row += unroll_of<Job> * Context::lanes) {
         visit_rows(ctx, job, [&](unsigned i) {
           const std::uint64_t rank = row + i * Context::lanes + ctx.lane();
           return rank < last ? job.load(ctx, whole.cursor, static_cast<decltype(whole.size)>(rank))
@@ -138,9 +143,9 @@ struct expansion {
  private:
   template <class Context, class Job, class Load>
   VYRE_HOST_DEVICE static void visit_rows(Context& ctx, Job& job, Load load) {
-    typename Job::item items[Job::unroll];
+    typename Job::item items[unroll_of<Job>];
     VYRE_UNROLL
-    for (unsigned i = 0; i < Job::unroll; ++i) items[i] = load(i);
+    for (unsigned i = 0; i < unroll_of<Job>; ++i) items[i] = load(i);
     VYRE_UNROLL
     for (auto& item : items) job.test(ctx, item);
     VYRE_UNROLL
@@ -180,18 +185,10 @@ struct expand_all {
   std::uint32_t count;
 
   [[nodiscard]] VYRE_HOST_DEVICE state first() const { return {phase::start, 0}; }
-  [[nodiscard]] VYRE_HOST_DEVICE bool is_last(state at) const { return at.now == phase::done; }
-  [[nodiscard]] VYRE_HOST_DEVICE bool is_small(state /*at*/) const { return false; }
 
   [[nodiscard]] VYRE_HOST_DEVICE state next(state at, counters listed) const {
     if (at.now == phase::start) return {phase::expand, 0};
     return {listed != 0 ? phase::expand_listed : phase::done, listed};
-  }
-
-  template <class Context>
-  VYRE_HOST_DEVICE std::uint32_t busy_warps(Context& /*ctx*/, state /*at*/,
-                                            std::uint32_t warps) const {
-    return warps;
   }
 
   template <class Context>
@@ -203,9 +200,6 @@ struct expand_all {
       balancer.expand_listed(ctx, workers, job, at.listed);
     }
   }
-
-  template <class Context>
-  VYRE_HOST_DEVICE void finish(Context& /*ctx*/, state /*at*/) const {}
 };
 
 }  // namespace vyre::detail

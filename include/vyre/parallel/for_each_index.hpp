@@ -42,11 +42,21 @@ struct index_kernel {
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx) const {
-    stride_over(ctx, count, [&](std::uint64_t index) { body(ctx, index); });
+    stride_over(ctx, count, [&](std::uint64_t index) { visit(ctx, index); });
+  }
+
+  template <class Context>
+  VYRE_HOST_DEVICE void visit([[maybe_unused]] Context& ctx, std::uint64_t index) const {
+    if constexpr (requires { body(ctx, index); }) {
+      body(ctx, index);
+    } else {
+      body(index);
+    }
   }
 };
 
-/// Calls `body(ctx, index)` for each index below `count`. It may use atomics, but no collectives.
+/// Calls `body(ctx, index)` for each index below `count`, or `body(index)` if it takes no context.
+/// It may use atomics, but no collectives.
 template <class Backend, class Body>
 void for_each_index(const Backend& backend, std::uint64_t count, const Body& body,
                     unsigned block_threads = 256) {

@@ -17,9 +17,11 @@ namespace vyre::detail {
 // each phase at zero and are changed by atomics. It offers:
 //   first()                          a state whose phase counts nothing
 //   next(state, counters)
-//   is_last(state), is_small(state)  the last state is not small
-//   busy_warps(ctx, state, warps)    the warps from this one on skip the phase
 //   run(ctx, warp_set, state, counters*)    may use a block team if every warp is busy
+// and, if it needs them:
+//   is_last(state)                   by default, whether its member `now` is `phase::done`
+//   is_small(state)                  the last state is not small
+//   busy_warps(ctx, state, warps)    the warps from this one on skip the phase
 //   finish(ctx, state)               in every thread, with the last state
 
 template <class Machine>
@@ -69,7 +71,7 @@ struct phase_loop {
     }
     ctx.sync_block();
     if (shared.last) {
-      machine.finish(ctx, shared.now);
+      if constexpr (requires { machine.finish(ctx, shared.now); }) machine.finish(ctx, shared.now);
       return false;
     }
 
@@ -90,9 +92,16 @@ struct phase_loop {
  private:
   template <class Context>
   VYRE_HOST_DEVICE void decide(Context& ctx, decision& shared, const state& now) const {
-    const bool alone = machine.is_small(now);
-    const warp_set workers = alone ? warp_set::of_block(ctx) : warp_set::of_grid(ctx);
-    shared = {now, machine.busy_warps(ctx, now, workers.warps), machine.is_last(now), alone, {}};
+    bool alone = false;
+    if constexpr (requires { machine.is_small(now); }) alone = machine.is_small(now);
+    std::uint32_t busy = (alone ? warp_set::of_block(ctx) : warp_set::of_grid(ctx)).warps;
+    if constexpr (requires { machine.busy_warps(ctx, now, busy); })
+      busy = machine.busy_warps(ctx, now, busy);
+    if constexpr (requires { machine.is_last(now); }) {
+      shared = {now, busy, machine.is_last(now), alone, {}};
+    } else {
+      shared = {now, busy, now.now == Machine::phase::done, alone, {}};
+    }
   }
 
   /// Takes the next phase if it is small too, and else hands the last one's record to the grid.

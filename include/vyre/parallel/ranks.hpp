@@ -47,8 +47,7 @@ struct store_ranks {
   ranks<T> of;
   Rank* to;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t run) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t run) const {
     of.for_each_in(
         run, [&](std::uint64_t index, std::uint64_t rank) { to[index] = static_cast<Rank>(rank); });
   }

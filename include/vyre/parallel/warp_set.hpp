@@ -3,7 +3,6 @@
 
 #include <cstdint>
 
-#include <vyre/core/context.hpp>
 #include <vyre/core/detail/checked.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/parallel/for_each_index.hpp>

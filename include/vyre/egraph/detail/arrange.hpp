@@ -8,7 +8,6 @@
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/bulk.hpp>
 #include <vyre/core/detail/checked.hpp>
-#include <vyre/egraph/signature.hpp>
 #include <vyre/egraph/view.hpp>
 #include <vyre/parallel/for_each_index.hpp>
 #include <vyre/parallel/ranks.hpp>
@@ -27,8 +26,7 @@ struct pack_rows {
   image_view graph;
   packed_row* rows;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t row) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t row) const {
     rows[row] = {graph.classes[row], graph.operators[row], graph.child_offsets[row],
                  graph.child_counts[row]};
   }
@@ -97,8 +95,7 @@ struct write_sort_keys {
   std::uint64_t* keys;
   row_id* rows;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t index) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t index) const {
     rows[index] = source.chosen != nullptr ? source.chosen[index] : static_cast<row_id>(index);
     const packed_row row = source.rows[rows[index]];
     keys[index] = order.key(source.rename(row.owner), row.op,
@@ -113,8 +110,7 @@ struct gather_rows {
   operator_id* operators;
   std::uint32_t* child_counts;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t index) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t index) const {
     const packed_row row = source.rows[origins[index]];
     classes[index] = source.rename(row.owner);
     operators[index] = row.op;
@@ -130,8 +126,7 @@ struct gather_children {
   std::uint64_t* signatures;
   std::uint64_t signature_mask;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t index) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t index) const {
     const packed_row row = source.rows[origins[index]];
     class_id* const own = children + child_offsets[index];
     const auto copy_child = [&](std::uint32_t child) {

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include <vyre/egraph/signature.hpp>
+#include <vyre/egraph/view.hpp>
 #include <vyre/parallel/inspect.hpp>
 
 namespace vyre::egraph::detail {

@@ -66,8 +66,6 @@ struct rule_space {
 
 template <class Counter>
 struct cover_job {
-  static constexpr unsigned unroll = 1;
-
   struct item {
     std::uint32_t example = no_id;
     std::uint64_t rank = 0;
@@ -167,16 +165,6 @@ struct coverage_machine {
   balancer_type balancer;
 
   [[nodiscard]] VYRE_HOST_DEVICE state first() const { return {}; }
-  [[nodiscard]] VYRE_HOST_DEVICE bool is_last(const state& at) const {
-    return at.now == phase::done;
-  }
-  [[nodiscard]] VYRE_HOST_DEVICE bool is_small(const state& /*at*/) const { return false; }
-
-  template <class Context>
-  VYRE_HOST_DEVICE std::uint32_t busy_warps(Context& /*ctx*/, const state& /*at*/,
-                                            std::uint32_t warps) const {
-    return warps;
-  }
 
   [[nodiscard]] VYRE_HOST_DEVICE state next(const state& at, counters listed) const {
     if (listed != 0) return {listed, at.first, at.now};
@@ -200,9 +188,6 @@ struct coverage_machine {
     workers.warp_for_each(ctx, size, workers.even_share<Context>(size),
                           [&](std::uint32_t id) { balancer.expand(ctx, job, id, listed); });
   }
-
-  template <class Context>
-  VYRE_HOST_DEVICE void finish(Context& /*ctx*/, const state& /*at*/) const {}
 
  private:
   [[nodiscard]] VYRE_HOST_DEVICE example_plan<Counter> plan_for(

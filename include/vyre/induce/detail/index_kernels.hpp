@@ -25,8 +25,7 @@ struct gather_facts {
   std::uint64_t* values;
   std::uint32_t* atoms;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t fact) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t fact) const {
     const std::uint64_t relation =
         partition_point(1, relations.size(),
                         [&](std::uint64_t at) { return relations[at].facts_before <= fact; }) -
@@ -67,8 +66,7 @@ struct write_pair_keys {
   unsigned entity_bits;
   std::uint64_t* keys;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t fact) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t fact) const {
     const std::uint64_t head = entity_at[winners[fact]];
     const std::uint64_t tail = entity_at[winners[facts + fact]];
     keys[fact] = head << entity_bits | tail;
@@ -83,8 +81,7 @@ struct flag_runs {
   const std::uint32_t* values;
   std::uint32_t* flags;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t index) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t index) const {
     const bool starts =
         index < keys.size() && (index == 0 || keys[index] != keys[index - 1] ||
                                 (values != nullptr && values[index] != values[index - 1]));
@@ -105,8 +102,7 @@ struct write_pairs {
   std::uint64_t* atom_keys;
   index_totals* totals;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t index) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t index) const {
     const std::uint32_t edges = before[keys.size()];
     const std::uint64_t entity = keys[index] >> entity_bits;
     if (index >= edges) {
@@ -134,8 +130,7 @@ struct write_groups {
   std::uint32_t* group_edges;
   index_totals* totals;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t edge) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t edge) const {
     if (edge >= totals->edges) return;
     const std::uint64_t entity = keys[edge] >> atom_bits;
     const std::uint32_t group = groups[edge] = before[edge + 1] - 1;

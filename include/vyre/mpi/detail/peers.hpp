@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <numeric>
 #include <span>
 #include <string_view>
 #include <type_traits>
@@ -144,9 +145,7 @@ class peers {
     check(MPI_Alltoall(sent.data(), 1, MPI_UINT64_T, received.data(), 1, MPI_UINT64_T,
                        communicator_));
 
-    std::uint64_t total = 0;
-    for (const std::uint64_t bytes : received) total += bytes;
-    std::vector<T> incoming(total / sizeof(T));
+    std::vector<T> incoming(std::reduce(received.begin(), received.end()) / sizeof(T));
     std::span<std::byte> rest = std::as_writable_bytes(std::span{incoming});
     std::vector<std::span<std::byte>> into;
     for (const std::uint64_t bytes : received) {

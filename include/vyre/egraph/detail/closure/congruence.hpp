@@ -6,7 +6,7 @@
 
 #include <vyre/core/macros.hpp>
 #include <vyre/egraph/detail/arrange.hpp>
-#include <vyre/egraph/signature.hpp>
+#include <vyre/egraph/view.hpp>
 #include <vyre/parallel/append_queue.hpp>
 #include <vyre/parallel/hash_index.hpp>
 #include <vyre/parallel/relaxed.hpp>

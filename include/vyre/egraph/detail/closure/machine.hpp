@@ -24,8 +24,6 @@ inline constexpr std::uint32_t widest_prompt_row = 64;
 
 /// Reinserts each live row that uses a relabelled class, once in a round.
 struct reinsert_job {
-  static constexpr unsigned unroll = 1;
-
   struct item {
     row_id row = no_id;
   };
@@ -121,9 +119,6 @@ struct closure_machine {
   std::uint64_t* block_sums;
 
   [[nodiscard]] VYRE_HOST_DEVICE state first() const { return {}; }
-  [[nodiscard]] VYRE_HOST_DEVICE bool is_last(const state& at) const {
-    return at.now == phase::done;
-  }
 
   [[nodiscard]] VYRE_HOST_DEVICE bool is_small(const state& at) const {
     if (at.now == phase::relabel) return at.absorbed <= Policy::small_round;
@@ -186,9 +181,6 @@ struct closure_machine {
       index_uses(ctx, workers, at.now);
     }
   }
-
-  template <class Context>
-  VYRE_HOST_DEVICE void finish(Context& /*ctx*/, const state& /*at*/) const {}
 
  private:
   [[nodiscard]] VYRE_HOST_DEVICE bool has_room(const state& at, std::uint32_t to_insert) const {

@@ -10,7 +10,7 @@
 #include <vyre/egraph/detail/arrange.hpp>
 #include <vyre/egraph/detail/closure/machine.hpp>
 #include <vyre/egraph/image.hpp>
-#include <vyre/egraph/signature.hpp>
+#include <vyre/egraph/view.hpp>
 #include <vyre/parallel/arrays.hpp>
 #include <vyre/parallel/relaxed.hpp>
 
@@ -149,8 +149,7 @@ struct invert_order {
   const std::uint32_t* origins;
   std::uint32_t* to;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t index) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t index) const {
     to[origins[index]] = static_cast<std::uint32_t>(index);
   }
 };

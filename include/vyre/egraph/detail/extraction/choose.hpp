@@ -18,8 +18,6 @@ inline constexpr choice no_choice = UINT64_MAX;
 
 /// Round h finds the rows of height h that cost no more than their class.
 struct choose_rows {
-  static constexpr unsigned unroll = 1;
-
   struct tables : priced_graph {
     choice* choices;
     bool is_signed;  ///< Whether the costs are those of `relax_costs`.
@@ -76,8 +74,7 @@ struct mark_unbounded {
   cost_key* least;
   const choice* choices;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t id) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t id) const {
     if (choices[id] == no_choice && least[id] != no_term && cost_of(least[id]) < infinite_cost) {
       least[id] = key_of(-infinite_cost);
     }
@@ -86,8 +83,6 @@ struct mark_unbounded {
 
 /// Marks the classes of the roots' terms.
 struct mark_terms {
-  static constexpr unsigned unroll = 1;
-
   struct tables {
     image_view graph;
     span<const class_id> roots;

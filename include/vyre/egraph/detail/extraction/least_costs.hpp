@@ -63,8 +63,6 @@ struct cost_tables : priced_graph {
 };
 
 struct lower_costs {
-  static constexpr unsigned unroll = 1;
-
   struct cursor {
     std::uint32_t first;
     std::uint32_t is_new;
@@ -212,9 +210,6 @@ struct cost_machine {
   [[nodiscard]] VYRE_HOST_DEVICE state first() const {
     return {list.first(), widest, widest, 0, 0, 1, 0, 0, phase::lower};
   }
-  [[nodiscard]] VYRE_HOST_DEVICE bool is_last(const state& at) const {
-    return at.now == phase::done;
-  }
   [[nodiscard]] VYRE_HOST_DEVICE bool is_small(const state& at) const {
     if (at.now == phase::lower) return list.is_small(at.list);
     if (at.now == phase::split) return at.gathered <= Policy::small_round;
@@ -275,9 +270,6 @@ struct cost_machine {
     relaxed::add_from_warp(ctx, &counts->fresh_work, job.fresh_work);
     relaxed::add_from_warp(ctx, &counts->repeated_work, job.repeated_work);
   }
-
-  template <class Context>
-  VYRE_HOST_DEVICE void finish(Context& /*ctx*/, const state& /*at*/) const {}
 
  private:
   /// A parked class that has since fallen into the band was queued then, so it is dropped.

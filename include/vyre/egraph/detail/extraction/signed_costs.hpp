@@ -49,8 +49,6 @@ VYRE_HOST_DEVICE cost_key signed_price(const priced_graph& all, row_id row) {
 /// A step is two rounds. In the odd one rows make offers to their classes, and in the even one the
 /// classes take the best. The first step prices every row, so a run may go on from any costs.
 struct relax_costs {
-  static constexpr unsigned unroll = 1;
-
   struct tables : priced_graph {
     std::uint32_t* priced_in;  ///< For each row, a round.
     std::uint32_t* queued_in;  ///< For each class, a round.

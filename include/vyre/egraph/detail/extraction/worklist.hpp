@@ -103,9 +103,6 @@ struct worklist {
     }
     relaxed::add_from_warp(ctx, &counts->queued.items, job.out.items);
   }
-
-  template <class Context>
-  VYRE_HOST_DEVICE void finish(Context& /*ctx*/, const state& /*at*/) const {}
 };
 
 /// Runs a job, which is made of `Job::tables` and a `round_output`, until it queues nothing.

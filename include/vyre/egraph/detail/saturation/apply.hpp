@@ -7,7 +7,7 @@
 #include <vyre/core/macros.hpp>
 #include <vyre/egraph/detail/closure/congruence.hpp>
 #include <vyre/egraph/match.hpp>
-#include <vyre/egraph/signature.hpp>
+#include <vyre/egraph/view.hpp>
 #include <vyre/parallel/relaxed.hpp>
 #include <vyre/parallel/team.hpp>
 

@@ -10,7 +10,7 @@
 #include <vyre/core/detail/checked.hpp>
 #include <vyre/egraph/detail/closure/rebuild.hpp>
 #include <vyre/egraph/detail/saturation/apply.hpp>
-#include <vyre/egraph/signature.hpp>
+#include <vyre/egraph/view.hpp>
 #include <vyre/parallel/arrays.hpp>
 
 namespace vyre::egraph::detail {
@@ -34,8 +34,7 @@ struct prepare_keys {
   std::uint64_t cap;
   std::uint32_t* indices;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t index) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t index) const {
     keys[index] = min(keys[index], cap);
     indices[index] = static_cast<std::uint32_t>(index);
   }

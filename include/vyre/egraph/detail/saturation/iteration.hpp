@@ -10,7 +10,7 @@
 #include <vyre/core/detail/checked.hpp>
 #include <vyre/egraph/detail/saturation/growth.hpp>
 #include <vyre/egraph/detail/saturation/join.hpp>
-#include <vyre/egraph/signature.hpp>
+#include <vyre/egraph/view.hpp>
 #include <vyre/parallel/arrays.hpp>
 
 namespace vyre::egraph::detail {

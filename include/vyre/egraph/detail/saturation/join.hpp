@@ -39,8 +39,7 @@ struct write_join_keys {
   std::uint64_t* operators;
   row_id* rows;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t index) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t index) const {
     const auto row = static_cast<row_id>(index);
     keys[row] = order.key(graph.classes[row], graph.operators[row],
                           graph.child_counts[row] == 0 ? 0 : graph.children_of(row)[0]);
@@ -67,8 +66,7 @@ struct open_rules {
   partial_match* partials;
   std::uint64_t* sizes;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t index) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t index) const {
     const auto rule = static_cast<std::uint32_t>(index);
     sizes[rule] = 0;
     if (rule == rules) return;
@@ -91,8 +89,7 @@ struct extend_matches {
   partial_match* partials;
   std::uint64_t* sizes;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t index) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t index) const {
     sizes[index] = 0;
     partial_match match{};
     if (index == run.count || !run.get(tables, static_cast<std::uint32_t>(index), match) ||

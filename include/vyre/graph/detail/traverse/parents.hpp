@@ -59,8 +59,7 @@ struct trace_hops {
   std::uint32_t vertex;
   span<hop> hops;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t /*only index*/) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t /*only index*/) const {
     std::uint32_t to = vertex;
     for (std::uint64_t left = hops.size(); left > 0; --left) {
       const std::uint32_t from = parents[to];
@@ -73,8 +72,6 @@ struct trace_hops {
 /// Expands each hop's vertex, to find the least mask among the edges that make the hop.
 template <class Space>
 struct hop_kinds_job {
-  static constexpr unsigned unroll = 1;
-
   struct item {
     typename Space::edge_type step;
     std::uint32_t index = 0;

@@ -6,9 +6,7 @@
 
 #include <vyre/core/detail/checked.hpp>
 #include <vyre/core/macros.hpp>
-#include <vyre/graph/detail/traverse/labels.hpp>
 #include <vyre/graph/detail/traverse/push.hpp>
-#include <vyre/graph/detail/traverse/spaces.hpp>
 #include <vyre/parallel/bitset.hpp>
 #include <vyre/parallel/relaxed.hpp>
 #include <vyre/parallel/warp_segments.hpp>
@@ -32,10 +30,12 @@ struct pull_job {
   const Labels& labels;
   std::uint64_t live;  ///< The queries that have a frontier.
 
-  /// `entered` has the vertices with an incoming edge.
+  /// `entered` has the vertices with an incoming edge. `pending` is what a first half listed, or 0.
   template <class Context>
   VYRE_HOST_DEVICE void run(Context& ctx, warp_set workers, const std::uint32_t* entered,
-                            Expansion balancer, std::uint64_t* listed) const {
+                            const Expansion& balancer, std::uint64_t pending,
+                            std::uint64_t* listed) const {
+    if (pending != 0) return balancer.expand_listed(ctx, workers, *this, pending);
     for_each_member(
         ctx, workers, words_for(space.vertices),
         [&](std::uint32_t index) {

@@ -124,7 +124,6 @@ struct mark_job : push_job<Space, Labels> {
 template <class Space, class Labels>
 struct claim_job : push_job<Space, Labels> {
   using item = typename push_job<Space, Labels>::item;
-  static constexpr unsigned unroll = 1;
 
   append_queue<std::uint32_t> found;
   std::uint32_t depth;

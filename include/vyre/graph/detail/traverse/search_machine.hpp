@@ -5,7 +5,6 @@
 #include <cstdint>
 
 #include <vyre/core/macros.hpp>
-#include <vyre/graph/detail/traverse/labels.hpp>
 #include <vyre/graph/detail/traverse/pull.hpp>
 #include <vyre/graph/detail/traverse/push.hpp>
 #include <vyre/graph/options.hpp>
@@ -75,10 +74,6 @@ struct search_machine {
     return at;
   }
 
-  [[nodiscard]] VYRE_HOST_DEVICE bool is_last(const state& at) const {
-    return at.now == phase::done;
-  }
-
   [[nodiscard]] VYRE_HOST_DEVICE bool is_small(const state& at) const {
     if (at.listed != 0) return balancer_type::items_in(at.listed) <= Policy::small_level;
     if (at.now == phase::settle) return at.size <= Policy::small_level;
@@ -134,11 +129,14 @@ struct search_machine {
       const mark_job<Space, Labels, Policy::unroll> job{{space, labels}};
       push(ctx, workers, at, job, counts);
     } else if (at.now == phase::pull) {
-      pull(ctx, workers, at, counts);
+      if constexpr (!Space::is_product) {
+        const pull_job<Space, Labels, balancer_type, Policy::unroll> job{space, labels, at.live};
+        job.run(ctx, workers, plan.entered, plan.balancer, at.listed, &counts->listed);
+      }
     } else if (at.now == phase::collect) {
       collect(ctx, workers, at.depth, counts);
     } else if (at.now == phase::settle) {
-      settle(ctx, workers, at, counts);
+      if constexpr (!Labels::visits_once) settle(ctx, workers, at, counts);
     } else if (at.now == phase::seed) {
       seed(ctx, workers);
     } else {
@@ -210,17 +208,6 @@ struct search_machine {
   }
 
   template <class Context>
-  VYRE_HOST_DEVICE void pull([[maybe_unused]] Context& ctx, [[maybe_unused]] warp_set workers,
-                             [[maybe_unused]] const state& at,
-                             [[maybe_unused]] counters* counts) const {
-    if constexpr (!Space::is_product) {
-      const pull_job<Space, Labels, balancer_type, Policy::unroll> job{space, labels, at.live};
-      if (at.listed != 0) return plan.balancer.expand_listed(ctx, workers, job, at.listed);
-      job.run(ctx, workers, plan.entered, plan.balancer, &counts->listed);
-    }
-  }
-
-  template <class Context>
   VYRE_HOST_DEVICE void collect(Context& ctx, warp_set workers, std::uint32_t depth,
                                 counters* counts) const {
     std::uint32_t found = 0;
@@ -245,18 +232,15 @@ struct search_machine {
   }
 
   template <class Context>
-  VYRE_HOST_DEVICE void settle([[maybe_unused]] Context& ctx, [[maybe_unused]] warp_set workers,
-                               [[maybe_unused]] const state& at,
-                               [[maybe_unused]] counters* counts) const {
-    if constexpr (!Labels::visits_once) {
-      std::uint64_t live = 0;
-      workers.for_each(ctx, at.size, [&](std::uint64_t index) {
-        const std::uint32_t vertex = queue_of(at.depth)[index];
-        live |= labels.settle(ctx, vertex, at.depth);
-        labels.release(ctx, vertex);
-      });
-      note_live(ctx, live, counts);
-    }
+  VYRE_HOST_DEVICE void settle(Context& ctx, warp_set workers, const state& at,
+                               counters* counts) const {
+    std::uint64_t live = 0;
+    workers.for_each(ctx, at.size, [&](std::uint64_t index) {
+      const std::uint32_t vertex = queue_of(at.depth)[index];
+      live |= labels.settle(ctx, vertex, at.depth);
+      labels.release(ctx, vertex);
+    });
+    note_live(ctx, live, counts);
   }
 
   template <class Context>

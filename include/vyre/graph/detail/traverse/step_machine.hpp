@@ -43,8 +43,7 @@ struct step_machine {
   };
 
   struct state {
-    std::uint64_t
-        listed;  ///< If not 0, this is the second half of `push` or `pull`: the long rows.
+    std::uint64_t listed;  ///< If not 0, this is the second half of `push` or `pull`.
     std::uint64_t edges;
     std::uint32_t size;
     phase now;
@@ -63,9 +62,6 @@ struct step_machine {
   std::uint32_t* pinned;
 
   [[nodiscard]] VYRE_HOST_DEVICE state first() const { return {}; }
-  [[nodiscard]] VYRE_HOST_DEVICE bool is_last(const state& at) const {
-    return at.now == phase::done;
-  }
 
   [[nodiscard]] VYRE_HOST_DEVICE bool is_small(const state& at) const {
     if (words_for(space.vertices) > Policy::small_level) return false;
@@ -94,12 +90,6 @@ struct step_machine {
   }
 
   template <class Context>
-  VYRE_HOST_DEVICE std::uint32_t busy_warps(Context& /*ctx*/, const state& /*at*/,
-                                            std::uint32_t warps) const {
-    return warps;
-  }
-
-  template <class Context>
   VYRE_HOST_DEVICE void run(Context& ctx, warp_set workers, const state& at,
                             counters* counts) const {
     const frontier_view members{at.now == phase::push && at.queued ? queue : nullptr, frontier,
@@ -124,8 +114,7 @@ struct step_machine {
       });
     } else if (at.now == phase::pull) {
       const pull_job<space_type, bit_labels, balancer_type, Policy::unroll> job{space, labels, 1};
-      if (at.listed != 0) return balancer.expand_listed(ctx, workers, job, at.listed);
-      job.run(ctx, workers, entered, balancer, &counts->listed);
+      job.run(ctx, workers, entered, balancer, at.listed, &counts->listed);
     } else {
       scan_into_queue(ctx, at.now);
     }

@@ -35,8 +35,7 @@ struct find_wave {
   std::uint64_t limit;
   work_wave* wave;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t /*only index*/) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t /*only index*/) const {
     const std::uint64_t start = first_items[first_parts[first]];
     const std::uint64_t end =
         partition_point(
@@ -83,8 +82,7 @@ struct count_steps {
   body_counts counted;
   std::uint64_t* counts;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t edge) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t edge) const {
     counts[edge] = edge == counted.index.totals->edges ? 0 : step_choices{counted, edge}.size();
   }
 };
@@ -111,8 +109,7 @@ struct write_steps : step_list {
   std::uint64_t* keys;
   std::uint32_t* second_groups;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t step) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t step) const {
     const index_view& index = counted.index;
     const std::uint64_t number = wave.first_item + step;
     const std::uint64_t edge =
@@ -128,10 +125,13 @@ struct write_steps : step_list {
   }
 };
 
-struct choose_anchors : step_list {
-  const std::uint64_t* keys;
+struct sorted_steps : step_list {
+  span<const std::uint64_t> keys;
   const std::uint32_t* second_groups;
   const std::uint32_t* runs_before;
+};
+
+struct choose_anchors : sorted_steps {
   std::uint32_t hub_size;
   std::uint32_t* anchors;  ///< For each run, a group or `no_id`.
 
@@ -151,16 +151,12 @@ struct choose_anchors : step_list {
 };
 
 /// For one index more than there are steps: where the runs start, and the ends to be told apart.
-struct write_runs : step_list {
-  span<const std::uint64_t> keys;
-  const std::uint32_t* second_groups;
-  const std::uint32_t* runs_before;
+struct write_runs : sorted_steps {
   const std::uint32_t* anchors;
   std::uint32_t* run_steps;
   std::uint64_t* ends;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t step) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t step) const {
     const bool exists = step < keys.size();
     const bool starts = !exists || runs_before[step] != runs_before[step + 1];
     if (starts) run_steps[runs_before[step]] = static_cast<std::uint32_t>(step);
@@ -173,8 +169,6 @@ struct write_runs : step_list {
 
 /// An entry of the table is exact: the run is its tag, and the end its id.
 struct distinct_ends_job {
-  static constexpr unsigned unroll = 1;
-
   struct cursor {
     std::uint32_t first_edge;
     std::uint32_t run;
@@ -229,10 +223,7 @@ struct distinct_ends_job {
 };
 
 /// Marks the runs that lead back to their first entity.
-struct mark_returns : step_list {
-  const std::uint64_t* keys;
-  const std::uint32_t* second_groups;
-  const std::uint32_t* runs_before;
+struct mark_returns : sorted_steps {
   std::uint32_t* returns;
 
   template <class Context>
@@ -245,9 +236,7 @@ struct mark_returns : step_list {
   }
 };
 
-struct count_runs : step_list {
-  const std::uint64_t* keys;
-  const std::uint32_t* second_groups;
+struct count_runs : sorted_steps {
   const std::uint32_t* run_steps;
   const std::uint32_t* anchors;
   const std::uint32_t* distinct;
@@ -326,16 +315,14 @@ class chain_counter {
     for_each_index(backend_, steps + 1, flag_runs{keys, nullptr, runs_before.data()});
     primitives_.exclusive_scan(runs_before, runs_before.view());
 
+    const sorted_steps sorted{list, keys, second_groups.data(), runs_before.data()};
     const std::uint64_t runs = read_element(backend_, runs_before.data() + steps);
     buffer<std::uint32_t> run_steps{backend_, runs + 1};
     buffer<std::uint32_t> distinct{backend_, runs};
     auto anchors = filled<std::uint32_t>(backend_, runs, 0xFF);
-    for_each_index(backend_, steps,
-                   choose_anchors{list, keys.data(), second_groups.data(), runs_before.data(),
-                                  Policy::warp_items, anchors.data()});
+    for_each_index(backend_, steps, choose_anchors{sorted, Policy::warp_items, anchors.data()});
     for_each_index(backend_, steps + 1,
-                   write_runs{list, keys, second_groups.data(), runs_before.data(), anchors.data(),
-                              run_steps.data(), first_ends.data()});
+                   write_runs{sorted, anchors.data(), run_steps.data(), first_ends.data()});
     primitives_.exclusive_scan(first_ends, first_ends.view());
     backend_.fill_bytes(distinct.view(), 0);
     for (std::uint64_t run = 0; run < runs;) {
@@ -358,17 +345,13 @@ class chain_counter {
                                             balancer, job, static_cast<std::uint32_t>(ends.parts)},
                                         records_.data());
     }
-    buffer<std::uint32_t> returns;
+    auto returns = filled<std::uint32_t>(backend_, ends_differ_ ? runs : 0, 0);
     if (ends_differ_) {
-      returns = {backend_, runs};
-      backend_.fill_bytes(returns.view(), 0);
-      for_each_index(backend_, steps,
-                     mark_returns{list, keys.data(), second_groups.data(), runs_before.data(),
-                                  returns.data()});
+      for_each_index(backend_, steps, mark_returns{sorted, returns.data()});
     }
-    for_each_index(backend_, runs,
-                   count_runs{list, keys.data(), second_groups.data(), run_steps.data(),
-                              anchors.data(), distinct.data(), returns.data()});
+    for_each_index(
+        backend_, runs,
+        count_runs{sorted, run_steps.data(), anchors.data(), distinct.data(), returns.data()});
   }
 
   Backend backend_;

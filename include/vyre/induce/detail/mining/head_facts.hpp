@@ -19,8 +19,7 @@ struct write_atom_keys {
   std::uint64_t* atoms;
   std::uint32_t* edges;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t edge) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t edge) const {
     atoms[edge] = index.group_atoms[index.groups[edge]];
     edges[edge] = static_cast<std::uint32_t>(edge);
   }
@@ -54,8 +53,7 @@ struct gather_unless_loop {
   std::uint32_t* heads = nullptr;
   std::uint32_t* tails = nullptr;
 
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t fact) const {
+  VYRE_HOST_DEVICE void operator()(std::uint64_t fact) const {
     const bool exists = fact < edges.size();
     const std::uint32_t head = exists ? index.group_entities[index.groups[edges[fact]]] : no_id;
     const std::uint32_t tail = exists ? index.others[edges[fact]] : no_id;
