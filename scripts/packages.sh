@@ -64,6 +64,7 @@ install_optional_packages() {
   local hyperscan=libhyperscan-dev
   [[ $(uname -m) == x86_64 ]] || hyperscan=libvectorscan-dev
   install_packages ccache=ccache '<boost/context/fiber.hpp>=libboost-context-dev' \
-    "<hs/hs.h>=$hyperscan" rg=ripgrep '<pcre2.h>=libpcre2-dev' '<mpi/mpi.h>=libopenmpi-dev' mpiexec=openmpi-bin ||
+    "<hs/hs.h>=$hyperscan" rg=ripgrep '<pcre2.h>=libpcre2-dev' \
+    '<mpi/mpi.h>=libopenmpi-dev' mpiexec=openmpi-bin ||
     echo "Going on without them, and without the tests that need them." >&2
 }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <vyre/core/detail/interner.hpp>
+
 #include "regex/named_classes.hpp"
 
 namespace vyre::scan::detail {
