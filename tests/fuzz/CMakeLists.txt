@@ -4,7 +4,8 @@ find_package(nlohmann_json 3.9 REQUIRED)
 
 add_library(fuzz_harness OBJECT EXCLUDE_FROM_ALL harness.cpp)
 target_include_directories(fuzz_harness PUBLIC ..)
-target_link_libraries(fuzz_harness PUBLIC vyre::io vyre_development nlohmann_json::nlohmann_json)
+target_link_libraries(fuzz_harness PUBLIC vyre::io vyre_development vyre_internals
+                                          nlohmann_json::nlohmann_json)
 
 set(targets regex rules path rewrites edge_list matrix_market triples egraph_json)
 if(NOT VYRE_FUZZ)
@@ -22,5 +23,4 @@ foreach(name IN LISTS targets)
   add_dependencies(fuzz_tests fuzz_${name})
 endforeach()
 target_sources(fuzz_regex PRIVATE ../regex/simulate.cpp)
-target_link_libraries(fuzz_regex PRIVATE vyre_internals)
 set_target_properties(fuzz_regex PROPERTIES UNITY_BUILD ON)
