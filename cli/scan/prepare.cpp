@@ -131,7 +131,7 @@ class rule_set {
   for (const error& refusal : refusals) lines.push_back(rules.describe(refusal));
   if (refusals.size() > 1 && refusals.size() < rules.size()) {
     lines.push_back(
-        fmt::format("vyre: {} of {} rules are refused. Fix: mend them, or use "
+        fmt::format("vyre: {} of {} rules are refused. Fix: correct them, or use "
                     "--skip-unsupported to scan with the others.",
                     refusals.size(), rules.size()));
   }

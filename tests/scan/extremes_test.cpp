@@ -58,7 +58,7 @@ TYPED_TEST(ScanExtremes, ALongCycleKeepsItsPhaseBesideOpenGaps) {
                        text, {{text.size() - 4, 0}, {text.size() - 2, 3}});
 }
 
-// The last chunk may be shorter than a tail, so mending it can change its exit.
+// The last chunk may be shorter than a tail, so rescanning it can change its exit.
 TYPED_TEST(ScanExtremes, ATailThatEndsInTheLastChunkIsFoundAgain) {
   const auto scanner = make_scanner(this->backend(), scan::compile({{1, "x.*ba{20}$"}}),
                                     {scan::engine::bit_parallel, 32}, tuning::tiny);

@@ -108,7 +108,7 @@ TEST(Planner, EachRuleGetsTheCheapestStepThatHasItsEdges) {
 }
 
 TEST(Planner, HistorySplitsARuleAtItsLoops) {
-  const history past = history_of(compile({{0, "abc.*de[^x]+fg{3}"}}).contents().by_rank[0].ends);
+  const lookback past = lookback_of(compile({{0, "abc.*de[^x]+fg{3}"}}).contents().by_rank[0].ends);
   EXPECT_EQ(past.head_length, 3U);
   EXPECT_EQ(past.carriers, 4U);
   EXPECT_EQ(past.tail_length, 4U);
@@ -129,7 +129,7 @@ TEST(Planner, PositionsThatNeverMeetShareAGuess) {
 
 TEST(ScratchLayout, ManyGuessesStillLeaveManySegments) {
   const scan_needs needs{{{{10, 8, 20}, 8, 500, 16, 0}}, 128, 16, 0};
-  EXPECT_GE((scratch_layout{needs, 1U << 30, 1U << 30}.groups[0].cut.segment_count), 16U);
+  EXPECT_GE((scratch_layout{needs, 1U << 30, 1U << 30}.groups[0].chunked.segment_count), 16U);
 }
 
 TEST(ScratchLayout, StaysUnderAQuarterOfTheTextPlus64Mebibytes) {
@@ -141,9 +141,9 @@ TEST(ScratchLayout, StaysUnderAQuarterOfTheTextPlus64Mebibytes) {
   for (int run = 0; run < 3000; ++run) {
     scan_needs needs{{}, 128, 135'168, run % 4 == 0 ? up_to_bits(20) : 0};
     for (std::uint64_t groups = up_to_bits(7); groups > 0; --groups) {
-      const history past{static_cast<std::uint32_t>(up_to_bits(12)),
-                         static_cast<std::uint32_t>(up_to_bits(12)),
-                         static_cast<std::uint32_t>(random() % 3)};
+      const lookback past{static_cast<std::uint32_t>(up_to_bits(12)),
+                          static_cast<std::uint32_t>(up_to_bits(12)),
+                          static_cast<std::uint32_t>(random() % 3)};
       const std::uint64_t guesses = past.has_loops() ? 1 + up_to_bits(14) : 1;
       needs.groups.push_back({past, 4 * up_to_bits(12), static_cast<std::uint32_t>(guesses),
                               up_to_bits(18), 8U << 20});

@@ -22,8 +22,7 @@ namespace vyre::scan {
 
 /// Keeps a program's tables and its scratch memory on one backend. It serves one thread at a time,
 /// and all its work goes to the backend's stream. A text must stay valid until that work is done.
-/// A call synchronises once more than it says, and may build tables, if the filter gives up on a
-/// text.
+/// If the filter falls back on a text, a call synchronises once more and may build tables.
 template <backend_handle Backend, class Policy = default_policy<Backend>>
 class scanner {
  public:

@@ -20,7 +20,7 @@ inline double word_cost(const rule_profile& rule, const plan_limits& limits) {
   return per_word * rule.size() / limits.word_bits();
 }
 
-inline double word_cost(const rule_list& rules, const plan_limits& limits) {
+inline double word_cost(const profile_list& rules, const plan_limits& limits) {
   double cost = 0;
   for (const rule_profile* rule : rules) cost += word_cost(*rule, limits);
   return cost;

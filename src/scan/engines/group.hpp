@@ -24,7 +24,7 @@ struct word_plan {
 };
 
 struct planned_group {
-  rule_list rules;
+  profile_list rules;
   table_plan table;
   word_plan word;  ///< Unless there is a table.
 
@@ -41,15 +41,17 @@ using group_list = std::vector<planned_group>;
 
 /// Picks an engine for each group of rules: tables while they stay small, then thread words, then
 /// warp words. Leaves in `rules` those that are too large for `wanted`.
-[[nodiscard]] group_list group_rules(rule_list& rules, engine wanted, const plan_limits& limits,
+[[nodiscard]] group_list group_rules(profile_list& rules, engine wanted, const plan_limits& limits,
                                      const compiled_rules& source);
 
 // The two halves of that. Each adds groups, and returns the rules that are in none.
 
 /// Unless tables are `forced`, only those are made that beat a bit-parallel engine.
-rule_list pack_tables(rule_list rules, bool forced, const plan_limits& limits, group_list& groups);
+profile_list pack_tables(profile_list rules, bool forced, const plan_limits& limits,
+                         group_list& groups);
 /// `family` is `bit_parallel`, or the one engine to use.
-rule_list pack_words(rule_list rules, engine family, const plan_limits& limits, group_list& groups);
+profile_list pack_words(profile_list rules, engine family, const plan_limits& limits,
+                        group_list& groups);
 
 /// The most states that fit `shared_bytes` in one of the two shared layouts.
 [[nodiscard]] std::uint64_t shared_states(table_layout layout, std::uint32_t columns,

@@ -12,7 +12,7 @@ bool is_frequent(const rule_profile& rule) {
 }
 
 // A jump to a long range of positions takes an entry for each word of it.
-void check_jumps(const rule_list& rules, const compiled_rules& source) {
+void check_jumps(const profile_list& rules, const compiled_rules& source) {
   constexpr std::uint64_t max_jumps = std::uint64_t{1} << 28;
   std::uint64_t targets = 0;
   for (const rule_profile* rule : rules) {
@@ -31,7 +31,7 @@ void check_jumps(const rule_list& rules, const compiled_rules& source) {
 
 }  // namespace
 
-group_list group_rules(rule_list& rules, engine wanted, const plan_limits& limits,
+group_list group_rules(profile_list& rules, engine wanted, const plan_limits& limits,
                        const compiled_rules& source) {
   group_list groups;
   if (wanted == engine::automatic || wanted == engine::table) {
@@ -41,7 +41,7 @@ group_list group_rules(rule_list& rules, engine wanted, const plan_limits& limit
     check_jumps(rules, source);
     const engine family = wanted == engine::automatic ? engine::bit_parallel : wanted;
     // A whole warp stops for any match in it, so rules that match often are kept to themselves.
-    rule_list frequent;
+    profile_list frequent;
     if (positions_in(rules) >= std::uint64_t{limits.lanes} * limits.lane_positions / 2)
       frequent = extract(rules, is_frequent);
     rules = pack_words(std::move(rules), family, limits, groups);

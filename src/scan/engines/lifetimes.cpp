@@ -65,7 +65,7 @@ std::vector<lifetime> lifetimes_of(const nfa& rule) {
   return lifetimes;
 }
 
-history history_of(const nfa& rule) {
+lookback lookback_of(const nfa& rule) {
   const std::vector<lifetime> lifetimes = lifetimes_of(rule);
   const auto carriers = std::ranges::count(lifetimes, lifetime::carrier);
   return {longest_path(rule, lifetimes, lifetime::head),

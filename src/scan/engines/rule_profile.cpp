@@ -33,15 +33,15 @@ rule_profile profile_of(const compiled_rules& rules, std::uint32_t rank) {
   const step_kind step = edge_split{rule}.step();
   const auto is_letter = [](const position& own) { return own.symbols.count() <= 2; };
   const bool literal = step == step_kind::shift && std::ranges::all_of(rule.positions, is_letter);
-  return {&rule, found, history_of(rule), step, rarity_of(rule), literal};
+  return {&rule, found, lookback_of(rule), step, rarity_of(rule), literal};
 }
 
-history history_of(const rule_list& rules) {
-  history all;
+lookback lookback_of(const profile_list& rules) {
+  lookback all;
   for (const rule_profile* rule : rules) {
-    all = {max(all.head_length, rule->history.head_length),
-           max(all.tail_length, rule->history.tail_length),
-           max(all.carriers, rule->history.carriers)};
+    all = {max(all.head_length, rule->lookback.head_length),
+           max(all.tail_length, rule->lookback.tail_length),
+           max(all.carriers, rule->lookback.carriers)};
   }
   return all;
 }

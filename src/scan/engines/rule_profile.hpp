@@ -15,7 +15,7 @@ namespace vyre::scan::detail {
 struct rule_profile {
   const nfa* positions;
   report found;
-  detail::history history;
+  detail::lookback lookback;
   step_kind step;
   /// Roughly the bits of text that a match fixes. Few of them mean many matches.
   std::uint32_t rarity;
@@ -25,13 +25,13 @@ struct rule_profile {
   [[nodiscard]] std::uint32_t size() const { return positions->size(); }
 };
 
-using rule_list = std::vector<const rule_profile*>;
+using profile_list = std::vector<const rule_profile*>;
 
 /// Moves the rules that satisfy `wanted` to a list of their own. Both lists keep their order.
 template <class Wanted>
-rule_list extract(rule_list& rules, Wanted wanted) {
-  rule_list taken;
-  rule_list left;
+profile_list extract(profile_list& rules, Wanted wanted) {
+  profile_list taken;
+  profile_list left;
   for (const rule_profile* rule : rules) (wanted(*rule) ? taken : left).push_back(rule);
   rules.swap(left);
   return taken;
@@ -40,7 +40,7 @@ rule_list extract(rule_list& rules, Wanted wanted) {
 /// For an id that can match at all.
 [[nodiscard]] rule_profile profile_of(const compiled_rules& rules, std::uint32_t rank);
 
-[[nodiscard]] history history_of(const rule_list& rules);
+[[nodiscard]] lookback lookback_of(const profile_list& rules);
 [[nodiscard]] std::uint64_t positions_in(std::span<const rule_profile* const> rules);
 
 }  // namespace vyre::scan::detail

@@ -52,7 +52,7 @@ class table_packer {
   table_packer(const plan_limits& limits, bool forced, std::vector<planned_group>& groups)
       : limits_{limits}, forced_{forced}, groups_{groups} {}
 
-  rule_list pack(rule_list rules) {
+  profile_list pack(profile_list rules) {
     if (rules.empty()) return {};
     if (dfa whole = attempt(rules); whole.states() > 0) {
       planned_group group = group_of(rules, std::move(whole));
@@ -93,7 +93,7 @@ class table_packer {
   static constexpr unsigned max_passed_over = 2;
 
   // A DFA with no states if the rules fit none.
-  dfa attempt(const rule_list& rules) {
+  dfa attempt(const profile_list& rules) {
     const std::uint64_t positions = positions_in(rules);
     std::uint64_t edges = 0;
     std::vector<nfa_union::member> members;
@@ -118,7 +118,7 @@ class table_packer {
         states, min(work_per_entry * states * classes.size(), 4 * base_work + 1024 * positions)};
     work_ += edges + 16 * positions;
     dfa table = search_dfa(all, classes, budget, work_).value_or(dfa{});
-    if (!has_to_fit && history_of(rules).has_loops() &&
+    if (!has_to_fit && lookback_of(rules).has_loops() &&
         lasting_states(table) * shared_table_cost >
             worst_case_factor * max(word_cost(rules, limits_), shared_table_cost)) {
       return {};
@@ -129,8 +129,8 @@ class table_packer {
   // Takes twice as many rules after each success until a trial fails, then half as many each time.
   // Returns the size of the group.
   std::size_t grow_group(std::size_t stride) {
-    rule_list members;
-    rule_list passed_over;
+    profile_list members;
+    profile_list passed_over;
     dfa best;
     bool growing = true;
     while (next_ < waiting_.size() && passed_over.size() < max_passed_over) {
@@ -140,7 +140,7 @@ class table_packer {
       while (stride > 1 && positions_in(std::span{waiting_}.subspan(next_, stride)) > room)
         stride -= ceil_div(stride, 8U);
       if (room < max_table_positions / 4) break;
-      rule_list trial = members;
+      profile_list trial = members;
       append(trial, std::span{waiting_}.subspan(next_, stride));
       if (dfa table = attempt(trial); table.states() > 0) {
         best = std::move(table);
@@ -169,7 +169,7 @@ class table_packer {
     return members.size();
   }
 
-  [[nodiscard]] planned_group group_of(const rule_list& rules, dfa table) const {
+  [[nodiscard]] planned_group group_of(const profile_list& rules, dfa table) const {
     minimise(table);
     const table_layout layout = fastest_layout(table, limits_);
     return {rules, table_plan{std::move(table), layout}, {}};
@@ -182,15 +182,16 @@ class table_packer {
   const plan_limits& limits_;
   bool forced_;
   std::vector<planned_group>& groups_;
-  rule_list waiting_;  ///< From `next_` on.
+  profile_list waiting_;  ///< From `next_` on.
   std::size_t next_ = 0;
-  rule_list left_;
+  profile_list left_;
   std::uint64_t work_ = 0;
 };
 
 }  // namespace
 
-rule_list pack_tables(rule_list rules, bool forced, const plan_limits& limits, group_list& groups) {
+profile_list pack_tables(profile_list rules, bool forced, const plan_limits& limits,
+                         group_list& groups) {
   return table_packer{limits, forced, groups}.pack(std::move(rules));
 }
 

@@ -13,7 +13,7 @@ namespace {
 
 /// First fit, largest first. Rules that need a dearer step come before all others, so that they
 /// share their bins, each bin's first rule is its dearest, and the bins come in order of cost.
-std::vector<rule_list> pack_bins(const rule_list& rules, std::uint32_t capacity) {
+std::vector<profile_list> pack_bins(const profile_list& rules, std::uint32_t capacity) {
   const auto key_of = [&](std::uint32_t cheapness, std::uint32_t size) {
     return std::uint64_t{cheapness} << 60U | std::uint64_t{capacity - size} << 32U;
   };
@@ -34,9 +34,9 @@ std::vector<rule_list> pack_bins(const rule_list& rules, std::uint32_t capacity)
     return at;
   };
 
-  std::vector<rule_list> bins;
+  std::vector<profile_list> bins;
   while (unplaced_from(0) < keys.size()) {
-    rule_list& bin = bins.emplace_back();
+    profile_list& bin = bins.emplace_back();
     for (std::uint32_t cheapness = 0, room = capacity; cheapness <= dearest;) {
       const std::uint32_t at = unplaced_from(key_of(cheapness, room));
       if (at == keys.size() || keys[at] >> 60U != cheapness) {
@@ -59,7 +59,7 @@ class word_packer {
     if (limits.lanes == 1 && family == engine::warp_word) family_ = engine::thread_word;
   }
 
-  rule_list pack(rule_list rules) {
+  profile_list pack(profile_list rules) {
     waiting_ = std::move(rules);
     const bool has_warps = limits_.lanes > 1;
     if (has_warps && allows(engine::warp_word)) fill_lanes();
@@ -85,14 +85,14 @@ class word_packer {
     return family_ == engine::bit_parallel || family_ == wanted;
   }
 
-  std::vector<rule_list> take_bins(std::uint32_t capacity) {
+  std::vector<profile_list> take_bins(std::uint32_t capacity) {
     return pack_bins(
         extract(waiting_, [&](const rule_profile& rule) { return rule.size() <= capacity; }),
         capacity);
   }
 
   // Bin i begins at part i.
-  void add_group(std::span<const rule_list> bins, word_shape shape, std::uint32_t parts,
+  void add_group(std::span<const profile_list> bins, word_shape shape, std::uint32_t parts,
                  bool in_memory = false) {
     planned_group& group =
         groups_.emplace_back(planned_group{{}, {}, {shape, parts, in_memory, {}}});
@@ -107,21 +107,21 @@ class word_packer {
   }
 
   void fill_lanes() {
-    const std::vector<rule_list> bins = take_bins(limits_.lane_positions);
+    const std::vector<profile_list> bins = take_bins(limits_.lane_positions);
     // A warp with most of its lanes idle loses to a thread word for each bin.
     const std::size_t least = allows(engine::thread_word) ? limits_.lanes / 2 : 1;
-    std::span<const rule_list> rest{bins};
+    std::span<const profile_list> rest{bins};
     while (rest.size() >= least) {
       const auto lanes = rest.first(std::min<std::size_t>(rest.size(), limits_.lanes));
       add_group(lanes, {team_kind::warp, limits_.lane_positions, lanes[0][0]->step, false},
                 limits_.lanes);
       rest = rest.subspan(lanes.size());
     }
-    for (const rule_list& bin : rest) append(waiting_, bin);
+    for (const profile_list& bin : rest) append(waiting_, bin);
   }
 
   void fill_threads(std::uint32_t capacity) {
-    for (const rule_list& bin : take_bins(capacity)) {
+    for (const profile_list& bin : take_bins(capacity)) {
       const word_shape* shape = limits_.thread_shapes.data();
       while (shape->part_bits < positions_in(bin) || shape->step < bin[0]->step) ++shape;
       add_group({&bin, 1}, *shape, 1);
@@ -129,7 +129,7 @@ class word_packer {
   }
 
   void fill_linked(team_kind width, std::uint32_t max_parts) {
-    for (const rule_list& bin : take_bins(max_parts * limits_.lane_positions)) {
+    for (const profile_list& bin : take_bins(max_parts * limits_.lane_positions)) {
       const std::uint32_t least = width == team_kind::block ? 2 * limits_.lanes : limits_.lanes;
       add_group({&bin, 1}, linked_shape(width),
                 min(max_parts, max(least, parts_for(bin, limits_.lanes))));
@@ -147,7 +147,7 @@ class word_packer {
     return {width, limits_.lane_positions, step_kind::general, true};
   }
 
-  [[nodiscard]] std::uint32_t parts_for(const rule_list& rules, std::uint32_t multiple) const {
+  [[nodiscard]] std::uint32_t parts_for(const profile_list& rules, std::uint32_t multiple) const {
     return round_up(
         ceil_div(static_cast<std::uint32_t>(positions_in(rules)), limits_.lane_positions),
         multiple);
@@ -156,13 +156,13 @@ class word_packer {
   const plan_limits& limits_;
   engine family_;
   std::vector<planned_group>& groups_;
-  rule_list waiting_;
+  profile_list waiting_;
 };
 
 }  // namespace
 
-rule_list pack_words(rule_list rules, engine family, const plan_limits& limits,
-                     group_list& groups) {
+profile_list pack_words(profile_list rules, engine family, const plan_limits& limits,
+                        group_list& groups) {
   return word_packer{limits, family, groups}.pack(std::move(rules));
 }
 

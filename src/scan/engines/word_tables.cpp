@@ -115,7 +115,8 @@ struct carrier_image {
     carrier_classes classes{std::vector<carrier_phase>(carriers.size() * 8 * sizeof(Word)), {}};
     for (std::size_t index = 0; index < group.rules.size(); ++index) {
       const rule_profile& rule = *group.rules[index];
-      if (rule.history.has_loops()) classes.add(*rule.positions, group.word.first_positions[index]);
+      if (rule.lookback.has_loops())
+        classes.add(*rule.positions, group.word.first_positions[index]);
     }
     phases.swap(classes.phases);
     for (const std::vector<std::uint32_t>& members : classes.members) {
@@ -150,7 +151,7 @@ void upload_words(const planned_group& group, group_tables<Word>& out, uploader 
                     keep(host.jump_targets)};
   std::memcpy(out.data.first_roles, host.roles.data(),
               min(sizeof out.data.first_roles, host.roles.size() * sizeof(Word)));
-  if (!out.needs.history.has_loops()) return;
+  if (!out.needs.lookback.has_loops()) return;
 
   const carrier_image<Word> loops{group, host.state_words};
   out.carriers = {keep(loops.carriers), keep(loops.phases), keep(loops.class_offsets),

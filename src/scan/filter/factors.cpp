@@ -27,10 +27,10 @@ bool add_letter(const symbol_set& symbols, std::vector<letter>& letters) {
 
 }  // namespace
 
-factor_set::factor_set(rule_list& rules, const filter_costs& prices,
+factor_set::factor_set(profile_list& rules, const filter_costs& prices,
                        const std::function<double(const rule_profile&)>& most_cost)
     : model{positions_in(rules)}, costs{prices} {
-  rule_list left;
+  profile_list left;
   std::vector<cut_rule> others;
   for (const rule_profile* rule : rules) {
     if (rule->size() > max_verify_positions) {
@@ -54,7 +54,7 @@ factor_set::factor_set(rule_list& rules, const filter_costs& prices,
   rules = std::move(left);
 }
 
-void factor_set::give_back_strings_below(std::uint32_t length, rule_list& left) {
+void factor_set::give_back_strings_below(std::uint32_t length, profile_list& left) {
   keep_strings(
       [&](const factor& fixed, const rule_profile& /*rule*/) { return fixed.length >= length; },
       left);
@@ -95,8 +95,8 @@ double factor_set::cost_of_string(const factor& fixed) const {
 }
 
 template <class Wanted>
-void factor_set::keep_strings(Wanted wanted, rule_list& left) {
-  rule_list kept_strings;
+void factor_set::keep_strings(Wanted wanted, profile_list& left) {
+  profile_list kept_strings;
   std::vector<factor> kept;
   for (std::size_t index = 0; index < strings.size(); ++index) {
     const bool keep = wanted(factors[index], *strings[index]);

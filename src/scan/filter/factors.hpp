@@ -35,17 +35,17 @@ struct cut_rule {
 class factor_set {
  public:
   /// Rules that are one fixed string, case aside, and so need no verifying.
-  rule_list strings;
+  profile_list strings;
   std::vector<cut_rule> cut_rules;
   std::vector<factor> factors;  ///< The fixed strings' come first.
   text_model model;
   filter_costs costs;
 
   /// Takes from `rules` those whose hits should cost less than `most_cost` for each byte of text.
-  factor_set(rule_list& rules, const filter_costs& prices,
+  factor_set(profile_list& rules, const filter_costs& prices,
              const std::function<double(const rule_profile&)>& most_cost);
 
-  void give_back_strings_below(std::uint32_t length, rule_list& left);
+  void give_back_strings_below(std::uint32_t length, profile_list& left);
 
   /// The expected cost of the hits, for each byte of text.
   [[nodiscard]] double hit_cost() const;
@@ -62,7 +62,7 @@ class factor_set {
   bool spell_string(const rule_profile& profile);
   [[nodiscard]] double cost_of_string(const factor& fixed) const;
   template <class Wanted>
-  void keep_strings(Wanted wanted, rule_list& left);
+  void keep_strings(Wanted wanted, profile_list& left);
   void learn_from(const cut_rule& rule);
   bool find_cut(cut_rule& rule, double most_frequency);
 

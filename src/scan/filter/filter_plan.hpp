@@ -18,7 +18,7 @@ struct filter_plan {
   std::vector<planned_group> fallback;
 
   /// Takes from `rules` those whose hits should cost less than an engine, or all it can.
-  filter_plan(rule_list& rules, const plan_limits& limits, bool forced)
+  filter_plan(profile_list& rules, const plan_limits& limits, bool forced)
       : factors{rules, filter_costs_at(limits.lanes), [&](const rule_profile& rule) {
                   constexpr double any_cost = 1e6;
                   return forced ? any_cost : word_cost(rule, limits);
@@ -36,26 +36,26 @@ struct filter_plan {
            (factors.cut_rules.empty() ? 0 : factors.costs.least_hash);
   }
 
-  [[nodiscard]] rule_list cut_rules() const {
-    rule_list rules;
+  [[nodiscard]] profile_list cut_rules() const {
+    profile_list rules;
     for (const cut_rule& rule : factors.cut_rules) rules.push_back(rule.profile);
     return rules;
   }
 
-  [[nodiscard]] rule_list rules() const {
-    rule_list all = cut_rules();
+  [[nodiscard]] profile_list rules() const {
+    profile_list all = cut_rules();
     append(all, factors.strings);
     return all;
   }
 
-  [[nodiscard]] rule_list phrases() const {
-    rule_list all = rules();
+  [[nodiscard]] profile_list phrases() const {
+    profile_list all = rules();
     return extract(all, is_phrase);
   }
 
   /// Wide classes may stand only at its ends, as they do for `\b`.
   static bool is_phrase(const rule_profile& rule) {
-    bool plain = !rule.history.has_loops() && rule.size() <= max_phrase_bytes;
+    bool plain = !rule.lookback.has_loops() && rule.size() <= max_phrase_bytes;
     for (const automata::position& own : rule.positions->positions) {
       plain = plain && (own.starts || own.accepts || own.symbols.count() <= 2);
     }
@@ -80,7 +80,7 @@ struct filter_plan {
 
  private:
   // A few short strings can cost the filter more than a table of their own.
-  void leave_out_short_strings(rule_list& left) {
+  void leave_out_short_strings(profile_list& left) {
     std::uint32_t least_string = 0;
     double least_cost = windows.cost;
     for (const std::uint32_t length : {4U, max_window_bytes}) {

@@ -71,13 +71,13 @@ class key_image {
   }
 
   void add_hasher(window_shape shape, std::uint64_t key_count) {
-    const auto factor_for = [](std::uint32_t bytes, std::uint32_t odd) {
+    const auto multiplier_for = [](std::uint32_t bytes, std::uint32_t odd) {
       return bytes == 0 ? 0 : odd << (32 - 8 * bytes);
     };
     const std::uint32_t low_bytes = min(shape.window, 4U);
     const std::uint64_t count = std::bit_ceil(2 * key_count + 16);
-    hashers.push_back({factor_for(low_bytes, 0x9E3779B1),
-                       factor_for(shape.window - low_bytes, 0x85EBCA6B), shape.stride,
+    hashers.push_back({multiplier_for(low_bytes, 0x9E3779B1),
+                       multiplier_for(shape.window - low_bytes, 0x85EBCA6B), shape.stride,
                        1U << shape.stride, static_cast<std::uint32_t>(buckets.size()),
                        32 - static_cast<std::uint32_t>(std::countr_zero(count))});
     buckets.resize(buckets.size() + count);

@@ -127,7 +127,7 @@ class verify_image {
 std::array<std::uint16_t, symbol_count> upload_verifiers(
     const filter_plan& plan, std::span<const std::uint64_t> state_offsets, filter_tables& out,
     uploader device) {
-  const rule_list rules = plan.cut_rules();
+  const profile_list rules = plan.cut_rules();
   if (rules.empty()) return {};
   std::unordered_map<const rule_profile*, std::size_t> index_of;
   for (const rule_profile* rule : rules) index_of.emplace(rule, index_of.size());

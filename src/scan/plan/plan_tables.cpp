@@ -9,7 +9,7 @@ namespace vyre::scan::detail {
 namespace {
 
 /// What a group's rules can see of the end of a record.
-boundary_map boundaries_seen_by(const rule_list& rules) {
+boundary_map boundaries_seen_by(const profile_list& rules) {
   boundary_map map{};
   for (const rule_profile* rule : rules) {
     for (const position& own : rule->positions->positions) {
@@ -26,14 +26,14 @@ group_tables<Word> upload(const planned_group& group, std::uint32_t batch_bit, u
   group_tables<Word> out;
   out.choice = {group.has_table(), group.table.layout, group.word.shape, group.word.in_memory};
   out.needs = {
-      .history = history_of(group.rules), .state_bytes = sizeof(Word), .batch_bit = batch_bit};
+      .lookback = lookback_of(group.rules), .state_bytes = sizeof(Word), .batch_bit = batch_bit};
   out.boundaries = boundaries_seen_by(group.rules);
   if (!group.has_table()) {
     upload_words(group, out, device);
     return out;
   }
   out.data.table = upload_dfa(group.table, out.memory, device);
-  if (out.needs.history.has_loops()) {
+  if (out.needs.lookback.has_loops()) {
     std::vector<Word> states(group.table.automaton.states());
     std::iota(states.begin(), states.end(), Word{0});
     out.seeds = out.memory.keep(device, states);
@@ -97,7 +97,7 @@ std::vector<group_tables<Word>> plan_phrase_fallback(const program& rules,
                                                      const plan_limits& limits, uploader device) {
   std::vector<rule_profile> profiles;
   profiles.reserve(phrases.size());
-  rule_list all;
+  profile_list all;
   for (const std::uint32_t rank : phrases)
     all.push_back(&profiles.emplace_back(profile_of(rules.contents(), rank)));
   std::vector<group_tables<Word>> out;

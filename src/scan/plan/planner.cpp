@@ -25,7 +25,8 @@ bool beats_its_fallback(const filter_plan& filter, const plan_limits& limits) {
   return caution * filter.cost() <= std::accumulate(costs.begin(), costs.end(), 0.0);
 }
 
-[[noreturn]] void refuse_unfit(const rule_list& unfit, engine wanted, const compiled_rules& rules) {
+[[noreturn]] void refuse_unfit(const profile_list& unfit, engine wanted,
+                               const compiled_rules& rules) {
   const pattern_error fault{errc::limit_exceeded, pattern_error::no_column,
                             "it is too large for the " + std::string{name(wanted)} + " engine",
                             "let the planner choose the engine, or simplify the rule"};
@@ -43,14 +44,14 @@ plan::plan(const compiled_rules& rules, const plan_limits& limits, const options
   for (std::uint32_t rank = 0; rank < rules.by_rank.size(); ++rank) {
     if (rules.by_rank[rank].ends.size() != 0) profiles_.push_back(profile_of(rules, rank));
   }
-  rule_list all;
+  profile_list all;
   for (const rule_profile& profile : profiles_) all.push_back(&profile);
 
-  rule_list rest = all;
+  profile_list rest = all;
   const bool forced = choices.filter == scan::filter::on;
   if (forced ||
       (choices.filter == scan::filter::automatic && choices.engine == engine::automatic)) {
-    rule_list with_state = filter.emplace(rest, limits, forced).cut_rules();
+    profile_list with_state = filter.emplace(rest, limits, forced).cut_rules();
     extract(with_state, filter_plan::is_phrase);
     filter->fallback = group_rules(with_state, engine::bit_parallel, limits, rules);
     if (filter->empty() || !(forced || beats_its_fallback(*filter, limits))) {

@@ -43,7 +43,7 @@ class size_chooser {
     std::uint64_t size = max(ceil_div(places_, needs.device_threads * rounds), min_tile_bytes);
     if (needs.forced_chunk_bytes != 0) size = needs.forced_chunk_bytes;
     const std::uint64_t most_tiles =
-        allowance(128, 8 * mebibyte) / (sizeof(tile_record) + sizeof(std::uint64_t));
+        allowance(128, 8 * mebibyte) / (sizeof(tile_counts) + sizeof(std::uint64_t));
     size = min(max(size, ceil_div(places_, most_tiles)), std::uint64_t{max_tile_bytes});
     out_.tile_bytes = round_up(static_cast<std::uint32_t>(size), needs.row_bytes);
     const std::uint64_t affordable =
@@ -57,9 +57,9 @@ class size_chooser {
     return ceil_div(places_, std::uint64_t{out_.tile_bytes});
   }
 
-  [[nodiscard]] chunking choose_cut(const scan_needs& needs, const group_needs& group,
-                                    std::uint64_t looping_groups) const {
-    const history& past = group.history;
+  [[nodiscard]] chunking choose_chunks(const scan_needs& needs, const group_needs& group,
+                                       std::uint64_t looping_groups) const {
+    const lookback& past = group.lookback;
     const bool forced = needs.forced_chunk_bytes != 0;
     const std::uint32_t warm_up = round_up(max(past.head_length, 1U), needs.row_bytes);
     const std::uint64_t wanted =
@@ -76,25 +76,25 @@ class size_chooser {
                       ceil_div(shaped_tiles(), min(max(most_chunks, std::uint64_t{1}), max_tasks)));
     chunk_tiles = min(chunk_tiles, min(shaped_tiles(), max_chunk_bytes / out_.tile_bytes));
 
-    chunking cut{};
-    cut.chunk_count = static_cast<std::uint32_t>(ceil_div(out_.tile_count, chunk_tiles));
-    cut.chunk_tiles = static_cast<std::uint32_t>(chunk_tiles);
-    cut.chunk_bytes = cut.chunk_tiles * out_.tile_bytes;
-    cut.warm_up_bytes = warm_up;
+    chunking chunked{};
+    chunked.chunk_count = static_cast<std::uint32_t>(ceil_div(out_.tile_count, chunk_tiles));
+    chunked.chunk_tiles = static_cast<std::uint32_t>(chunk_tiles);
+    chunked.chunk_bytes = chunked.chunk_tiles * out_.tile_bytes;
+    chunked.warm_up_bytes = warm_up;
     // Time for a guess to run off the end of any path without a loop.
-    cut.converge_bytes =
+    chunked.converge_bytes =
         round_up(past.head_length + past.carriers + past.tail_length + 1, needs.row_bytes);
-    cut.segment_chunks = static_cast<std::uint32_t>(choose_segment(group, cut, forced));
-    cut.segment_count = ceil_div(cut.chunk_count, cut.segment_chunks);
-    cut.most_guesses = static_cast<std::uint32_t>(
-        forced ? max_tasks : min(group.resident_teams * cut.transfer_count(), max_tasks));
-    return cut;
+    chunked.segment_chunks = static_cast<std::uint32_t>(choose_segment(group, chunked, forced));
+    chunked.segment_count = ceil_div(chunked.chunk_count, chunked.segment_chunks);
+    chunked.most_guesses = static_cast<std::uint32_t>(
+        forced ? max_tasks : min(group.resident_teams * chunked.transfer_count(), max_tasks));
+    return chunked;
   }
 
  private:
-  [[nodiscard]] std::uint64_t choose_segment(const group_needs& group, const chunking& cut,
+  [[nodiscard]] std::uint64_t choose_segment(const group_needs& group, const chunking& chunked,
                                              bool forced) const {
-    const std::uint64_t chunks = ceil_div(shaped_tiles(), std::uint64_t{cut.chunk_tiles});
+    const std::uint64_t chunks = ceil_div(shaped_tiles(), std::uint64_t{chunked.chunk_tiles});
     const std::uint64_t guesses = group.guess_count;
     if (guesses == 1) return chunks;
     const std::uint64_t segment_bytes =
@@ -102,9 +102,9 @@ class size_chooser {
     const std::uint64_t most_segments =
         min(allowance(16, 16 * mebibyte) / segment_bytes, max_tasks / guesses);
     // Converging every guess should cost no more than two passes over the text.
-    const std::uint64_t least_bytes = cut.converge_bytes * (forced ? 1 : guesses / 2);
+    const std::uint64_t least_bytes = chunked.converge_bytes * (forced ? 1 : guesses / 2);
     return min(chunks, max(ceil_div(chunks, max(most_segments, std::uint64_t{1})),
-                           ceil_div(least_bytes, std::uint64_t{cut.chunk_bytes})));
+                           ceil_div(least_bytes, std::uint64_t{chunked.chunk_bytes})));
   }
 
   scratch_layout& out_;
@@ -119,18 +119,18 @@ scratch_layout::scratch_layout(const scan_needs& needs, std::uint64_t end,
   sizes.choose_tiles(needs);
   tile_count = end / tile_bytes + 1;
   arena kept;
-  tiles = kept.carve(tile_count, sizeof(tile_record));
+  tiles = kept.carve(tile_count, sizeof(tile_counts));
   tile_offsets = kept.carve(tile_count, sizeof(std::uint64_t));
   slots = kept.carve(tile_count * tile_slots, sizeof(std::uint32_t));
 
   std::uint64_t looping_groups = 0;
   for (const group_needs& group : needs.groups)
-    looping_groups += group.history.has_loops() ? 1U : 0U;
+    looping_groups += group.lookback.has_loops() ? 1U : 0U;
   groups.resize(needs.groups.size());
   for (std::size_t index = 0; index < groups.size(); ++index) {
-    groups[index].cut = sizes.choose_cut(needs, needs.groups[index], looping_groups);
+    groups[index].chunked = sizes.choose_chunks(needs, needs.groups[index], looping_groups);
     groups[index].entries =
-        kept.carve(groups[index].cut.chunk_count, needs.groups[index].handed_bytes());
+        kept.carve(groups[index].chunked.chunk_count, needs.groups[index].handed_bytes());
   }
   arena filter_turn = kept;
   candidate_count =
@@ -140,13 +140,14 @@ scratch_layout::scratch_layout(const scan_needs& needs, std::uint64_t end,
   for (std::size_t index = 0; index < groups.size(); ++index) {
     const group_needs& group = needs.groups[index];
     group_layout& places = groups[index];
-    const std::uint64_t guesses = std::uint64_t{places.cut.transfer_count()} * group.guess_count;
+    const std::uint64_t guesses =
+        std::uint64_t{places.chunked.transfer_count()} * group.guess_count;
     arena turn = kept;
-    places.exits = turn.carve(places.cut.chunk_count, group.handed_bytes());
+    places.exits = turn.carve(places.chunked.chunk_count, group.handed_bytes());
     places.transfers = turn.carve(2 * guesses, group.handed_bytes());
     places.leaders = turn.carve(guesses, sizeof(std::uint32_t));
     places.queue = turn.carve(guesses, sizeof(std::uint32_t));
-    places.segment_entries = turn.carve(places.cut.segment_count, group.handed_bytes());
+    places.segment_entries = turn.carve(places.chunked.segment_count, group.handed_bytes());
     places.workspace = turn.carve(group.workspace_bytes, 1);
     bytes = max(bytes, turn.bytes);
   }

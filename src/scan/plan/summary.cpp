@@ -34,7 +34,7 @@ std::string describe(const filter_plan& plan) {
   return text;
 }
 
-group_summary summary_of(engine chosen, bool filtered, const rule_list& members,
+group_summary summary_of(engine chosen, bool filtered, const profile_list& members,
                          const program& rules, std::string description) {
   std::vector<std::uint32_t> ids;
   for (const rule_profile* rule : members) ids.push_back(rules.ids()[rule->found.rank()]);
@@ -56,8 +56,9 @@ std::vector<group_summary> summarise(const plan& chosen, const program& rules,
   }
   for (const planned_group& group : chosen.groups) {
     std::string text = group.has_table() ? describe(group.table) : describe(group.word);
-    text += history_of(group.rules).has_loops() ? "; chunks hand their states on"
-                                                : "; bounded length, so chunks need only a warm-up";
+    text += lookback_of(group.rules).has_loops()
+                ? "; chunks hand their states on"
+                : "; bounded length, so chunks need only a warm-up";
     text += choices.engine != engine::automatic ? "; forced"
             : group.has_table() ? "; the table is cheaper than a step on every position"
                                 : "; no table was found that would be cheaper";

@@ -1,5 +1,5 @@
 // Gives each rank's range of a text its true entry state. Every rank starts at once from a guess,
-// and mends its results if the rank before it ends in another state.
+// and corrects its results if the rank before it ends in another state.
 #pragma once
 
 #include <cstddef>

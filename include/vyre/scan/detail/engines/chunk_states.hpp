@@ -15,8 +15,8 @@ struct chunk_flags {
   std::uint32_t distinct_guesses;
 
   /// Otherwise, if it is mispredicted, one team rescans all the segments in turn.
-  [[nodiscard]] VYRE_HOST_DEVICE bool uses_transfers(const chunking& cut) const {
-    return mispredicted != 0 && distinct_guesses <= cut.most_guesses;
+  [[nodiscard]] VYRE_HOST_DEVICE bool uses_transfers(const chunking& chunked) const {
+    return mispredicted != 0 && distinct_guesses <= chunked.most_guesses;
   }
 };
 

@@ -34,7 +34,7 @@ struct pass_job {
   std::uint32_t batch_bit;  ///< For a fallback group: it runs only if the filter gave this up.
   text_view text;
   piece_edges<Word> edges;
-  chunking cut;
+  chunking chunked;
   chunk_states<Word> states;
   match_sink sink;
   boundary_map boundaries{};  ///< The group fills this in.
@@ -42,9 +42,9 @@ struct pass_job {
   /// For `enumerate`, an upper bound.
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t task_count() const {
     if (kind == pass::converge || kind == pass::enumerate) {
-      return cut.transfer_count() * states.guess_count;
+      return chunked.transfer_count() * states.guess_count;
     }
-    return kind == pass::rescan ? cut.segment_count : cut.chunk_count;
+    return kind == pass::rescan ? chunked.segment_count : chunked.chunk_count;
   }
 };
 
@@ -69,10 +69,10 @@ class pass_runner {
       const bool has_task = first + stride.member < task_count;
       const std::uint32_t task =
           has_task ? task_at(static_cast<std::uint32_t>(first + stride.member)) : 0;
-      std::uint32_t chunk = has_task ? begin_task(task) : job_.cut.chunk_count;
+      std::uint32_t chunk = has_task ? begin_task(task) : job_.chunked.chunk_count;
       VYRE_ROLLED
       for (std::uint32_t done = 0; done < task_chunks; ++done, ++chunk) {
-        const bool reads = chunk < job_.cut.chunk_count && enter(chunk);
+        const bool reads = chunk < job_.chunked.chunk_count && enter(chunk);
         if (cohort_any(reads)) read(chunk, reads);
         if (reads) leave(chunk);
       }
@@ -100,10 +100,10 @@ class pass_runner {
     return job_.kind == pass::enumerate ? states().queue[index] : index;
   }
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t segment_of(std::uint32_t task) const {
-    return task % job_.cut.transfer_count();
+    return task % job_.chunked.transfer_count();
   }
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t guess_of(std::uint32_t task) const {
-    return task / job_.cut.transfer_count();
+    return task / job_.chunked.transfer_count();
   }
 
   VYRE_HOST_DEVICE bool cohort_any(bool predicate) {
@@ -119,10 +119,10 @@ class pass_runner {
     std::uint32_t chunk = task;
     const typename Engine::word* addition = nullptr;
     if (is_enumerating()) {
-      chunk = segment_of(task) * job_.cut.segment_chunks;
+      chunk = segment_of(task) * job_.chunked.segment_chunks;
       if (guess_of(task) > 0) addition = states().seeds + states().at(guess_of(task) - 1);
     } else if (job_.kind == pass::rescan) {
-      chunk = task * job_.cut.segment_chunks;
+      chunk = task * job_.chunked.segment_chunks;
       if (task > 0) addition = states().segment_entries + states().at(task);
     }
     machine_.load(job_.kind == pass::validate && chunk > 0 ? exit(chunk - 1) : entry(chunk));
@@ -145,7 +145,7 @@ class pass_runner {
   VYRE_HOST_DEVICE void leave(std::uint32_t chunk) {
     if (is_enumerating() || job_.kind == pass::spill) return;
     // The last pass to record a chunk reads it from its true state.
-    const bool last = chunk + 1 == job_.cut.chunk_count;
+    const bool last = chunk + 1 == job_.chunked.chunk_count;
     if (last && job_.edges.exit != nullptr) machine_.store(job_.edges.exit);
     if (job_.kind == pass::validate) {
       // The next chunk's team may be reading this exit, so a different one is left to `rescan`.
@@ -161,8 +161,8 @@ class pass_runner {
   }
 
   VYRE_HOST_DEVICE bool awaits_spill(std::uint32_t chunk) {
-    const std::uint64_t first = std::uint64_t{chunk} * job_.cut.chunk_tiles;
-    const std::uint64_t end = min(first + job_.cut.chunk_tiles, job_.sink.tile_count);
+    const std::uint64_t first = std::uint64_t{chunk} * job_.chunked.chunk_tiles;
+    const std::uint64_t end = min(first + job_.chunked.chunk_tiles, job_.sink.tile_count);
     bool awaits = false;
     VYRE_ROLLED
     for (std::uint64_t tile = first + team_.rank(); tile < end; tile += team_.size()) {
@@ -174,15 +174,16 @@ class pass_runner {
   // Leg 0 is read without recording, and leg i is tile i - 1. One loop serves both so that the
   // reader is inlined once.
   VYRE_HOST_DEVICE void read(std::uint32_t chunk, bool active) {
-    const chunking& cut = job_.cut;
-    const std::uint32_t last_leg = is_enumerating() ? 0 : cut.chunk_tiles;
+    const chunking& chunked = job_.chunked;
+    const std::uint32_t last_leg = is_enumerating() ? 0 : chunked.chunk_tiles;
     const recording mode = job_.kind == pass::speculate ? recording::first
                            : job_.kind == pass::spill   ? recording::spill
                                                         : recording::again;
-    std::uint32_t bytes = job_.kind == pass::converge ? cut.converge_bytes : cut.chunk_bytes;
+    std::uint32_t bytes =
+        job_.kind == pass::converge ? chunked.converge_bytes : chunked.chunk_bytes;
     std::uint64_t offset = 0;
     if (!is_enumerating()) {
-      bytes = warms_up() ? cut.warm_up_bytes : 0;
+      bytes = warms_up() ? chunked.warm_up_bytes : 0;
       offset -= bytes;
     }
     VYRE_ROLLED
@@ -190,8 +191,8 @@ class pass_runner {
       if (leg == 1 && active && job_.kind == pass::speculate && keeps_states()) {
         machine_.store(entry(chunk));
       }
-      reader_.read({chunk, cut.chunk_bytes, offset, active}, bytes,
-                   std::uint64_t{chunk} * cut.chunk_tiles + leg - 1,
+      reader_.read({chunk, chunked.chunk_bytes, offset, active}, bytes,
+                   std::uint64_t{chunk} * chunked.chunk_tiles + leg - 1,
                    leg == 0 ? recording::off : mode);
       offset += bytes;
       bytes = job_.sink.tile_bytes;
@@ -232,12 +233,12 @@ struct pass_kernel {
       if (!job.sink.awaits_spill()) return;
     } else if (job.kind != pass::speculate && job.kind != pass::validate) {
       if (flags->mispredicted == 0) return;
-      if (job.kind != pass::converge) task_chunks = job.cut.segment_chunks;
+      if (job.kind != pass::converge) task_chunks = job.chunked.segment_chunks;
       if (job.kind == pass::enumerate) tasks = flags->distinct_guesses;
-      if (!flags->uses_transfers(job.cut)) {
+      if (!flags->uses_transfers(job.chunked)) {
         if (job.kind == pass::enumerate) return;
         tasks = 1;
-        task_chunks = job.cut.chunk_count;
+        task_chunks = job.chunked.chunk_count;
       }
     }
     // Separate objects: one that pointed into itself could not live in registers.

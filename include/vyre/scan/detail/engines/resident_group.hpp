@@ -56,23 +56,24 @@ class resident_group {
   /// On ordinary text the first `validate` finds no misprediction, and the kernels after it return
   /// at once. The host cannot know that without waiting, so it launches them all.
   void record(const Backend& backend, const group_input& input) const {
-    const chunking& cut = input.places.cut;
+    const chunking& chunked = input.places.chunked;
     launch(backend, input, pass::speculate);
-    if (!needs().history.has_loops() || cut.chunk_count == 1) return;
+    if (!needs().lookback.has_loops() || chunked.chunk_count == 1) return;
     launch(backend, input, pass::validate);
-    if (cut.segment_count == 1) return launch(backend, input, pass::rescan);
+    if (chunked.segment_count == 1) return launch(backend, input, pass::rescan);
 
     const chunk_states<word> states = states_in(input);
-    const std::uint64_t guesses = std::uint64_t{cut.transfer_count()} * states.guess_count;
+    const std::uint64_t guesses = std::uint64_t{chunked.transfer_count()} * states.guess_count;
     launch(backend, input, pass::converge);
-    backend.loop(loop_over<Policy>(backend, guesses), elect_leaders<word>{cut, states});
+    backend.loop(loop_over<Policy>(backend, guesses), elect_leaders<word>{chunked, states});
     launch(backend, input, pass::enumerate);
     const loop_config config = loop_over<Policy>(backend, states.at(guesses));
     if (tables_.choice.has_table) {
-      backend.loop(config, compose_transfers<state_map<word>>{{}, cut, states});
+      backend.loop(config, compose_transfers<state_map<word>>{{}, chunked, states});
       return launch(backend, input, pass::rescan);
     }
-    backend.loop(config, compose_transfers<position_map<word>>{{tables_.carriers}, cut, states});
+    backend.loop(config,
+                 compose_transfers<position_map<word>>{{tables_.carriers}, chunked, states});
     launch(backend, input, pass::rescan);
     // These transfers hand on only the carriers; the tails follow from them.
     launch(backend, input, pass::validate);
@@ -84,7 +85,7 @@ class resident_group {
 
  private:
   [[nodiscard]] chunk_states<word> states_in(const group_input& input) const {
-    if (!needs().history.has_loops()) return {};
+    if (!needs().lookback.has_loops()) return {};
     return {static_cast<std::uint32_t>(needs().state_bytes / sizeof(word)),
             needs().guess_count,
             tables_.seeds,
@@ -102,10 +103,10 @@ class resident_group {
     if (needs().keeps_stream_state()) edges = edges_at<word>(input.edges, tables_.state_offset);
     // Without a stored state, the engine takes a begin mark too far back to have any effect.
     const text_view text =
-        input.text.with_history(edges.entry != nullptr ? 0 : max(needs().history.head_length, 1U));
+        input.text.with_history(edges.entry != nullptr ? 0 : max(needs().lookback.head_length, 1U));
     pass_arguments<word> arguments{
         tables_.data,
-        {kind, input.number, needs().batch_bit, text, edges, input.places.cut, states_in(input),
+        {kind, input.number, needs().batch_bit, text, edges, input.places.chunked, states_in(input),
          input.sink, tables_.boundaries},
         staging_at_};
     arguments.data.workspace = input.scratch + input.places.workspace;
@@ -117,6 +118,7 @@ class resident_group {
     (in_column ? *column_kernel_ : kernel_).launch(backend, grid, arguments);
   }
 
+  /// A *cohort* is the teams that read in step: a warp's threads, or one wider team.
   [[nodiscard]] std::uint32_t cohort_teams() const {
     return kernel_.team_width == team_kind::thread ? Backend::lanes : 1;
   }

@@ -72,18 +72,18 @@ template <class Word>
 struct elect_leaders {
   static constexpr unsigned max_block_threads = 256;
 
-  chunking cut;
+  chunking chunked;
   chunk_states<Word> states;
 
   template <class Context>
   VYRE_HOST_DEVICE bool operator()(Context& ctx, std::uint64_t step) const {
     if (states.flags->mispredicted == 0) return false;
-    const std::uint32_t tasks = cut.transfer_count() * states.guess_count;
+    const std::uint32_t tasks = chunked.transfer_count() * states.guess_count;
     for (std::uint64_t first = ctx.global_thread() - ctx.lane(); first < tasks;
          first += ctx.grid_threads()) {
       const auto task = static_cast<std::uint32_t>(first + ctx.lane());
-      const std::uint32_t segment = task % cut.transfer_count();
-      const std::uint32_t guess = task / cut.transfer_count();
+      const std::uint32_t segment = task % chunked.transfer_count();
+      const std::uint32_t guess = task / chunked.transfer_count();
       if (step == 2) {
         states.leader_queue().push_if(ctx, task < tasks && elect(segment, guess), task);
       } else if (task < tasks && step == 1) {
@@ -98,7 +98,7 @@ struct elect_leaders {
  private:
   // The composed transfers will go here, and take at least as much room.
   [[nodiscard]] VYRE_HOST_DEVICE Word* buckets() const {
-    return states.outcome(cut.transfer_count(), 0);
+    return states.outcome(chunked.transfer_count(), 0);
   }
 
   // A DFA's states are their own hashes, and never collide.
@@ -133,14 +133,14 @@ struct compose_transfers {
   static constexpr unsigned max_block_threads = 256;
 
   Map map;
-  chunking cut;
+  chunking chunked;
   chunk_states<word> states;
 
   template <class Context>
   VYRE_HOST_DEVICE bool operator()(Context& ctx, std::uint64_t step) const {
-    if (!states.flags->uses_transfers(cut)) return false;
+    if (!states.flags->uses_transfers(chunked)) return false;
     const std::uint32_t levels =
-        32 - static_cast<std::uint32_t>(Context::countl_zero(cut.transfer_count()));
+        32 - static_cast<std::uint32_t>(Context::countl_zero(chunked.transfer_count()));
     if (step == 0) {
       copy_from_leaders(ctx);
     } else if (step < levels) {
@@ -154,7 +154,7 @@ struct compose_transfers {
  private:
   // A node of level l covers 2^l segments. Only whole nodes are ever needed.
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t nodes_in(std::uint32_t level) const {
-    return cut.transfer_count() >> level;
+    return chunked.transfer_count() >> level;
   }
   [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t first_node(std::uint32_t level) const {
     std::uint64_t first = 0;
@@ -162,7 +162,7 @@ struct compose_transfers {
     return first;
   }
   [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t node_bytes(std::uint32_t level) const {
-    return std::uint64_t{cut.chunk_bytes} * cut.segment_chunks << level;
+    return std::uint64_t{chunked.chunk_bytes} * chunked.segment_chunks << level;
   }
 
   // Calls `visit(node, guess, word)` over the grid.

@@ -50,7 +50,7 @@ class device_executor final : public executor {
   }
 
   std::uint64_t execute(const scan_input& input, const scan_output& wanted) override {
-    scan current = begin(input, wanted);
+    scan_state current = begin(input, wanted);
     if (wanted.status != nullptr) {
       // The host cannot know what is needed, so it launches all, and the rest returns at once.
       add_fallbacks(current, every_batch);
@@ -109,12 +109,12 @@ class device_executor final : public executor {
   using group_type = resident_group<Backend, Policy>;
 
   /// One input on its way.
-  struct scan {
+  struct scan_state {
     scan_input input;
     scratch_layout layout;
     match_sink sink;
     std::uint32_t fallbacks = 0;  ///< The batches whose fallback groups are launched.
-    bool is_retry = false;        ///< Whether the totals already say which the filter gave up.
+    bool is_retry = false;        ///< The filter's attempt has run, and gave those up.
   };
 
   // Setting up
@@ -125,7 +125,7 @@ class device_executor final : public executor {
     return all;
   }
 
-  /// All or none.
+  /// If one throws, no group is added.
   void add_groups(std::vector<group_tables<word>> planned) {
     std::vector<group_type> made;
     for (group_tables<word>& tables : planned) {
@@ -150,21 +150,21 @@ class device_executor final : public executor {
   [[nodiscard]] scratch_layout layout_for(const text_view& text) const {
     const std::uint64_t last = text.to - 1;
     scratch_layout best{needs_, last, last};
-    // Sizes change in steps, so the best cut of a smaller text may take more room.
+    // Sizes change in steps, so the best layout for a smaller text may take more room.
     if (best.bytes > scratch_.size()) return {needs_, last, reserved_end_};
     return best;
   }
 
-  scan begin(const scan_input& input, const scan_output& wanted) {
+  scan_state begin(const scan_input& input, const scan_output& wanted) {
     reserve(input.text.end - input.text.begin, false);
-    scan current{input, layout_for(input.text), {}};
+    scan_state current{input, layout_for(input.text), {}};
     const scratch_layout& layout = current.layout;
     const bool only_counts = wanted.list == nullptr && wanted.status == nullptr &&
                              wanted.counts == nullptr && wanted.lowest_ids == nullptr;
     current.sink = {.tile_count = layout.tile_count,
                     .tile_bytes = layout.tile_bytes,
                     .tile_slots = only_counts ? 0 : layout.tile_slots,
-                    .tiles = array_at<tile_record>(scratch_.data(), layout.tiles),
+                    .tiles = array_at<tile_counts>(scratch_.data(), layout.tiles),
                     .slots = array_at<std::uint32_t>(scratch_.data(), layout.slots),
                     .tile_offsets = array_at<std::uint64_t>(scratch_.data(), layout.tile_offsets),
                     .totals = totals_.data(),
@@ -180,7 +180,7 @@ class device_executor final : public executor {
 
   /// From now on the scan launches the fallback groups of `batches`, which work if the filter gave
   /// those up.
-  void add_fallbacks(scan& current, std::uint32_t batches) {
+  void add_fallbacks(scan_state& current, std::uint32_t batches) {
     if (!filter_) return;
     if ((batches >> phrase_batch) != 0) add_phrase_fallback();
     current.fallbacks = batches;
@@ -190,7 +190,7 @@ class device_executor final : public executor {
   // From the text to matches
 
   /// Fills the tiles and the totals.
-  void find_matches(const scan& current, scan_status* status) {
+  void find_matches(const scan_state& current, scan_status* status) {
     const match_sink& sink = current.sink;
     backend_.fill_bytes(span{sink.tiles, sink.tile_count}, 0);
     if (sink.first_ends != nullptr) backend_.fill_bytes(first_ends_.view(), 0xFF);
@@ -213,7 +213,7 @@ class device_executor final : public executor {
     backend_.loop(config, place_tiles{sink, {sink.tile_count, block_sums_.data()}, status});
   }
 
-  scan_totals find_and_count(const scan& current) {
+  scan_totals find_and_count(const scan_state& current) {
     find_matches(current, nullptr);
     scan_totals totals{};
     backend_.copy_to_host(totals_.view(), {&totals, 1});
@@ -221,20 +221,20 @@ class device_executor final : public executor {
   }
 
   /// Finds again the matches that had no slot in their tile.
-  void find_spilled(const scan& current) {
+  void find_spilled(const scan_state& current) {
     if (filter_) run_filter(current, filter_pass::spill);
     run_groups(current, &group_type::spill);
     enter_single_matches(current, true);
   }
 
-  void run_filter(const scan& current, filter_pass which) {
+  void run_filter(const scan_state& current, filter_pass which) {
     const span queues{array_at<candidate>(scratch_.data(), current.layout.candidates),
                       current.layout.candidate_count};
     filter_->run(backend_, which, current.input.text, current.sink, queues,
                  edges_at<std::uint32_t>(current.input.edges, 0));
   }
 
-  void run_groups(const scan& current,
+  void run_groups(const scan_state& current,
                   void (group_type::*run)(const Backend&, const group_input&) const) {
     for (std::uint32_t index = 0; index < groups_.size(); ++index) {
       if ((needs_.groups[index].batch_bit & ~current.fallbacks) != 0) continue;
@@ -244,7 +244,8 @@ class device_executor final : public executor {
     }
   }
 
-  void enter_single_matches(const scan& current, bool spilling) {
+  /// Rules with flag H: records the earliest end of each.
+  void enter_single_matches(const scan_state& current, bool spilling) {
     if (current.sink.first_ends == nullptr) return;
     backend_.launch(
         grid_over<Policy>(backend_, ids_.size()),
@@ -255,18 +256,18 @@ class device_executor final : public executor {
 
   // From matches to the output
 
-  void write_list(const scan& current) {
+  void write_list(const scan_state& current) {
     launch_config config = grid_over<Policy>(backend_, current.sink.tile_count);
     const std::uint32_t warps = config.threads / Backend::lanes;
-    const std::uint32_t shared_keys = gather_matches::shared_keys_for(
+    const std::uint32_t shared_matches = gather_matches::shared_matches_for(
         current.sink, backend_.traits().max_shared_bytes / 2 / warps);
-    config.shared_bytes = std::size_t{warps} * shared_keys * sizeof(std::uint32_t);
+    config.shared_bytes = std::size_t{warps} * shared_matches * sizeof(std::uint32_t);
     backend_.launch(
         config, gather_matches{current.sink, current.input.text.begin - current.input.first_offset,
-                               shared_keys});
+                               shared_matches});
   }
 
-  void fold(const scan& current) {
+  void fold(const scan_state& current) {
     launch_config config = grid_over<Policy>(backend_, current.sink.tile_count);
     config.shared_bytes = fold_slots::shared_bytes;
     backend_.launch(config, fold_slots{current.sink});

@@ -23,7 +23,8 @@ struct scan_input {
   column_view column{};            ///< For records that lie end to end in `text`.
 };
 
-/// At most one of these, in device memory. With none, the matches are only counted.
+/// At most one of `list`, `counts`, `lowest_ids` and `status`; with none, the matches are only
+/// counted. All but `list` point to device memory.
 struct scan_output {
   list_owner* list = nullptr;
   std::uint64_t* counts = nullptr;      ///< By rank. They are added to.
@@ -39,7 +40,8 @@ struct plan_facts {
   unsigned lanes = 0;
   unsigned word_bits = 0;
   unsigned row_bytes = 0;  ///< For `text_view::of`.
-  /// A stream's state holds the groups that outlive its history, and then the H rules reported.
+  /// A stream's state holds the groups that its kept bytes cannot restore, and then a byte an id
+  /// for flag H.
   std::uint64_t group_state_bytes = 0;
   std::uint64_t stream_state_bytes = 0;
 };

@@ -12,6 +12,7 @@
 
 namespace vyre::scan::detail {
 
+/// `ends` is the scanner's, and `codes` the transcoder's.
 enum class executor_kind : std::uint8_t { ends, records, starts, tokens, codes };
 
 class executor_base {
@@ -37,7 +38,7 @@ std::unique_ptr<Executor> compile_executor(const Backend& backend, const program
   return std::make_unique<typename Executor::template on<Backend, Policy>>(backend, rules, choices);
 }
 
-/// Defined in runtime/, for each backend that `is_prebuilt`.
+/// Defined in runtime/prebuilt.hpp, for each backend that `is_prebuilt`.
 template <class Backend>
 std::unique_ptr<executor_base> make_prebuilt(executor_kind kind, const Backend& backend,
                                              const program& rules, const options& choices);

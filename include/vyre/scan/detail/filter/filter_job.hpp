@@ -94,27 +94,28 @@ struct filter_job {
       const std::uint64_t room =
           min(std::uint64_t{sink.tile_bytes - offset}, text.to - end) * Spacing;
       const std::uint32_t together = room < 32 ? ends % (1U << room) : ends;
-      record_in_tile<Spacing>(ctx, tile, make_key(offset, found.rank()), together);
+      record_in_tile<Spacing>(ctx, tile, pack_match(offset, found.rank()), together);
       ends -= together;
     }
   }
 
   // Hits come in no order, so a tile's matches get their indices from a counter.
   template <unsigned Spacing, class Context>
-  VYRE_HOST_DEVICE void record_in_tile(Context& ctx, std::uint64_t tile, std::uint32_t first_key,
+  VYRE_HOST_DEVICE void record_in_tile(Context& ctx, std::uint64_t tile, std::uint32_t first_packed,
                                        std::uint32_t ends) const {
-    tile_record& counts = sink.tiles[tile];
+    tile_counts& counts = sink.tiles[tile];
     const bool spilling = kind == filter_pass::spill;
     if (spilling && counts.spill_group != group) return;
     std::uint32_t index = vyre::detail::relaxed::add(
         ctx, spilling ? &counts.spill_cursor : &counts.count, Context::popcount(ends));
     VYRE_ROLLED
     for (; ends != 0; ends &= ends - 1, ++index) {
-      const std::uint32_t key = first_key + make_key(Context::countr_zero(ends) / Spacing, 0);
+      const std::uint32_t packed =
+          first_packed + pack_match(Context::countr_zero(ends) / Spacing, 0);
       if (index < sink.tile_slots) {
-        sink.slots[tile * sink.tile_slots + index] = key;
+        sink.slots[tile * sink.tile_slots + index] = packed;
       } else if (spilling) {
-        sink.spill(ctx, tile, index, key);
+        sink.spill(ctx, tile, index, packed);
       } else {
         if (index == sink.tile_slots) counts.spill_group = group;
         return;

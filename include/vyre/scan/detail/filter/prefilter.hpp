@@ -66,7 +66,7 @@ class prefilter_bytes {
       const std::uint32_t hashed =
           own.hash(folded_quad<Context>(byte), folded_quad<Context>(byte + 4));
       const std::uint32_t word = words[bitmap.word_of(hashed)];
-      hits = hits * own.stride_factor +
+      hits = hits * own.stride_multiplier +
              (word >> key_bitmap::first_bit(hashed) & word >> key_bitmap::second_bit(hashed) & 1U);
     }
     return hits;

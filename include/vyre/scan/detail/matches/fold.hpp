@@ -23,12 +23,12 @@ struct fold_slots {
     for (std::uint32_t rank = ctx.thread(); rank < shared_ranks; rank += ctx.block_threads())
       own_counts[rank] = 0;
     ctx.sync_block();
-    for_each_slot(ctx, [&](std::uint64_t tile, std::uint32_t key) {
-      if (sink.counts != nullptr && (key & rank_mask) < shared_ranks) {
-        ctx.atomic_add(own_counts + (key & rank_mask), 1U, memory_order::relaxed,
+    for_each_slot(ctx, [&](std::uint64_t tile, std::uint32_t packed) {
+      if (sink.counts != nullptr && (packed & rank_mask) < shared_ranks) {
+        ctx.atomic_add(own_counts + (packed & rank_mask), 1U, memory_order::relaxed,
                        memory_scope::block);
       } else {
-        sink.fold(ctx, tile, key);
+        sink.fold(ctx, tile, packed);
       }
     });
     ctx.sync_block();

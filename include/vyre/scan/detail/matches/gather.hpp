@@ -35,15 +35,15 @@ struct enter_first_matches {
       if (reported.exit != nullptr) reported.exit[rank] = earlier || end != no_match;
       if (earlier || end == no_match) continue;
       const std::uint64_t tile = end / sink.tile_bytes;
-      const std::uint32_t key = make_key(static_cast<std::uint32_t>(end % sink.tile_bytes),
-                                         static_cast<std::uint32_t>(rank));
+      const std::uint32_t packed = pack_match(static_cast<std::uint32_t>(end % sink.tile_bytes),
+                                              static_cast<std::uint32_t>(rank));
       if (!spilling) {
         indices[rank] = vyre::detail::relaxed::add(ctx, &sink.tiles[tile].count, 1U);
       }
       if (indices[rank] >= sink.tile_slots) {
-        if (spilling) sink.spill<false>(ctx, tile, indices[rank], key);
+        if (spilling) sink.spill<false>(ctx, tile, indices[rank], packed);
       } else if (!spilling) {
-        sink.slots[tile * sink.tile_slots + indices[rank]] = key;
+        sink.slots[tile * sink.tile_slots + indices[rank]] = packed;
       }
     }
   }
@@ -86,16 +86,16 @@ struct place_tiles {
 struct gather_matches {
   static constexpr unsigned max_block_threads = 256;
 
-  /// Up to here, counting the smaller keys beats a sorting network.
-  static constexpr std::uint32_t max_counted_keys = 96;
+  /// Up to here, counting the smaller matches beats a sorting network.
+  static constexpr std::uint32_t max_counted = 96;
 
   match_sink sink;
   std::uint64_t text_begin;  ///< The place of offset 0. In a stream it has wrapped around.
   /// Each warp has room for this many in shared memory; larger tiles are sorted in the list.
-  std::uint32_t shared_keys;
+  std::uint32_t shared_matches;
 
   /// Room for a tile that has three times its share of the list.
-  static std::uint32_t shared_keys_for(const match_sink& sink, std::size_t most_bytes) {
+  static std::uint32_t shared_matches_for(const match_sink& sink, std::size_t most_bytes) {
     const std::uint64_t wanted = max(sink.list_capacity / sink.tile_count * 3, std::uint64_t{512});
     return static_cast<std::uint32_t>(
         min(wanted, std::uint64_t{most_bytes / sizeof(std::uint32_t)}));
@@ -108,10 +108,10 @@ struct gather_matches {
          first += ctx.grid_threads()) {
       const std::uint64_t own = first + ctx.lane();
       const std::uint32_t count = own < sink.tile_count ? sink.tiles[own].count : 0;
-      const bool crowded = count > min(sink.tile_slots, std::uint32_t{max_counted_keys});
+      const bool crowded = count > min(sink.tile_slots, std::uint32_t{max_counted});
       vyre::detail::for_each_segment_item(
-          ctx, crowded ? 0 : count, [&](unsigned lane, std::uint32_t index, std::uint32_t keys) {
-            place_by_counting(first + lane, index, keys);
+          ctx, crowded ? 0 : count, [&](unsigned lane, std::uint32_t index, std::uint32_t waiting) {
+            place_by_counting(first + lane, index, waiting);
           });
       for (std::uint64_t lanes = ctx.ballot(crowded); lanes != 0; lanes &= lanes - 1) {
         sort_tile(ctx, first + static_cast<std::uint64_t>(Context::countr_zero(lanes)));
@@ -122,11 +122,12 @@ struct gather_matches {
  private:
   VYRE_HOST_DEVICE void place_by_counting(std::uint64_t tile, std::uint32_t index,
                                           std::uint32_t count) const {
-    const std::uint32_t* keys = sink.slots + tile * sink.tile_slots;
-    const std::uint32_t key = keys[index];
+    const std::uint32_t* waiting = sink.slots + tile * sink.tile_slots;
+    const std::uint32_t packed = waiting[index];
     std::uint32_t smaller = 0;
-    for (std::uint32_t other = 0; other < count; ++other) smaller += keys[other] < key ? 1U : 0U;
-    write(tile, smaller, key);
+    for (std::uint32_t other = 0; other < count; ++other)
+      smaller += waiting[other] < packed ? 1U : 0U;
+    write(tile, smaller, packed);
   }
 
   template <class Context>
@@ -134,30 +135,30 @@ struct gather_matches {
     const std::uint32_t count = sink.tiles[tile].count;
     const std::uint32_t* slots = sink.slots + tile * sink.tile_slots;
     match* list = sink.list + sink.tile_offsets[tile];
-    const auto sort_in = [&](auto key) {
+    const auto sort_in = [&](auto packed) {
       for (std::uint64_t index = ctx.lane(); index < count; index += Context::lanes) {
-        key(index) = index < sink.tile_slots ? slots[index] : list[index].id;
+        packed(index) = index < sink.tile_slots ? slots[index] : list[index].id;
       }
       ctx.sync_warp();
-      vyre::detail::warp_sort(ctx, count, key);
+      vyre::detail::warp_sort(ctx, count, packed);
       for (std::uint64_t index = ctx.lane(); index < count; index += Context::lanes) {
-        write(tile, index, key(index));
+        write(tile, index, packed(index));
       }
     };
-    if (count <= shared_keys) {
-      std::uint32_t* keys =
-          reinterpret_cast<std::uint32_t*>(ctx.shared()) + ctx.warp() * shared_keys;
-      sort_in([&](std::uint64_t index) -> std::uint32_t& { return keys[index]; });
+    if (count <= shared_matches) {
+      std::uint32_t* waiting =
+          reinterpret_cast<std::uint32_t*>(ctx.shared()) + ctx.warp() * shared_matches;
+      sort_in([&](std::uint64_t index) -> std::uint32_t& { return waiting[index]; });
     } else {
       sort_in([&](std::uint64_t index) -> std::uint32_t& { return list[index].id; });
     }
   }
 
   // As one vector, so that the store is wide and the padding is zero on every backend.
-  VYRE_HOST_DEVICE void write(std::uint64_t tile, std::uint64_t index, std::uint32_t key) const {
-    const std::uint64_t end = tile * sink.tile_bytes + (key >> rank_bits) - text_begin;
+  VYRE_HOST_DEVICE void write(std::uint64_t tile, std::uint64_t index, std::uint32_t packed) const {
+    const std::uint64_t end = tile * sink.tile_bytes + (packed >> rank_bits) - text_begin;
     const vector16 fields{{static_cast<std::uint32_t>(end), static_cast<std::uint32_t>(end >> 32U),
-                           sink.ids[key & rank_mask], 0}};
+                           sink.ids[packed & rank_mask], 0}};
     *reinterpret_cast<vector16*>(sink.list + sink.tile_offsets[tile] + index) = fields;
   }
 };

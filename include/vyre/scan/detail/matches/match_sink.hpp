@@ -16,8 +16,9 @@ namespace vyre::scan::detail {
 
 using vyre::detail::team_kind;
 
-/// Groups run one after another and a tile has one team at a time, so none of this is atomic.
-struct alignas(16) tile_record {
+/// The filter goes first, with atomics. Groups then take turns, with one team a tile, and need
+/// none.
+struct alignas(16) tile_counts {
   std::uint32_t count;         ///< The matches that end in the tile, with a slot or without.
   std::uint32_t count_before;  ///< `count` before the current group, which may read the tile again.
   std::uint32_t spill_group;   ///< The first group to run out of slots, counting from 1; or 0.
@@ -43,7 +44,7 @@ struct match_sink {
   std::uint64_t tile_count;
   std::uint32_t tile_bytes;
   std::uint32_t tile_slots;
-  tile_record* tiles;
+  tile_counts* tiles;
   std::uint32_t* slots;
   std::uint64_t* tile_offsets;  ///< Where each tile's matches begin in the list.
   scan_totals* totals;
@@ -82,22 +83,22 @@ struct match_sink {
   /// A kernel that never reads a column says so, and is spared the search for a record.
   template <bool MayBeInColumn = true, class Context>
   VYRE_HOST_DEVICE void spill(Context& ctx, std::uint64_t tile, std::uint32_t index,
-                              std::uint32_t key) const {
+                              std::uint32_t packed) const {
     if (!folds()) {
-      // The key waits in its own match until the tile is sorted.
-      list[tile_offsets[tile] + index].id = key;
+      // It waits in its own place in the list until the tile is sorted.
+      list[tile_offsets[tile] + index].id = packed;
     } else if (index >= tile_slots) {
-      fold<MayBeInColumn>(ctx, tile, key);
+      fold<MayBeInColumn>(ctx, tile, packed);
     }
   }
 
   template <bool MayBeInColumn = true, class Context>
-  VYRE_HOST_DEVICE void fold(Context& ctx, std::uint64_t tile, std::uint32_t key) const {
+  VYRE_HOST_DEVICE void fold(Context& ctx, std::uint64_t tile, std::uint32_t packed) const {
     if (MayBeInColumn && lowest_ids != nullptr) {
-      const std::uint32_t record = column.record_of(tile * tile_bytes + (key >> rank_bits) - 1);
-      lower_to(ctx, lowest_ids + record, ids[key & rank_mask]);
+      const std::uint32_t record = column.record_of(tile * tile_bytes + (packed >> rank_bits) - 1);
+      lower_to(ctx, lowest_ids + record, ids[packed & rank_mask]);
     } else {
-      vyre::detail::relaxed::add(ctx, counts + (key & rank_mask), std::uint64_t{1});
+      vyre::detail::relaxed::add(ctx, counts + (packed & rank_mask), std::uint64_t{1});
     }
   }
 };
@@ -123,12 +124,12 @@ class tile_recorder {
   VYRE_HOST_DEVICE void open(std::uint64_t tile, recording mode) {
     if (mode == recording::off || tile >= sink_.tile_count) return;
     if (mode == recording::spill && !sink_.awaits_spill(tile, group_)) return;
-    const tile_record record = sink_.tiles[tile];
+    const tile_counts counts = sink_.tiles[tile];
     tile_ = tile;
     mode_ = mode;
-    count_before_ = mode == recording::first   ? record.count
-                    : mode == recording::again ? record.count_before
-                                               : record.spill_cursor;
+    count_before_ = mode == recording::first   ? counts.count
+                    : mode == recording::again ? counts.count_before
+                                               : counts.spill_cursor;
     count_ = count_before_;
   }
 
@@ -172,32 +173,32 @@ class tile_recorder {
       if (sink_.keeps_earliest(found)) {
         lower_to(ctx, sink_.first_ends + found.rank(), tile_ * sink_.tile_bytes + end);
       } else {
-        put<MayBeInColumn>(ctx, index++, make_key(end, found.rank()));
+        put<MayBeInColumn>(ctx, index++, pack_match(end, found.rank()));
       }
     });
     if constexpr (Machine::team_width == team_kind::thread) count_ = index;
   }
 
   template <bool MayBeInColumn, class Context>
-  VYRE_HOST_DEVICE void put(Context& ctx, std::uint32_t index, std::uint32_t key) const {
+  VYRE_HOST_DEVICE void put(Context& ctx, std::uint32_t index, std::uint32_t packed) const {
     if (mode_ == recording::spill) {
-      sink_.spill<MayBeInColumn>(ctx, tile_, index, key);
+      sink_.spill<MayBeInColumn>(ctx, tile_, index, packed);
     } else if (index < sink_.tile_slots) {
-      sink_.slots[tile_ * sink_.tile_slots + index] = key;
+      sink_.slots[tile_ * sink_.tile_slots + index] = packed;
     }
   }
 
   VYRE_HOST_DEVICE void write_back() const {
-    tile_record& record = sink_.tiles[tile_];
+    tile_counts& counts = sink_.tiles[tile_];
     if (mode_ == recording::spill) {
-      record.spill_cursor = count_;
+      counts.spill_cursor = count_;
       return;
     }
-    record.count = count_;
-    record.count_before = count_before_;
+    counts.count = count_;
+    counts.count_before = count_before_;
     if (count_before_ <= sink_.tile_slots && count_ > sink_.tile_slots) {
-      record.spill_group = group_;
-      record.spill_cursor = count_before_;
+      counts.spill_group = group_;
+      counts.spill_cursor = count_before_;
     }
   }
 

@@ -26,15 +26,15 @@ inline constexpr unsigned max_phrase_bytes = 128;
 /// Hashes a window of the text at every `stride`-th place. A literal has a key for each of `stride`
 /// neighbouring windows, so each of its occurrences is met exactly once.
 struct hasher {
-  std::uint32_t low_factor;  ///< The factors shift out the bytes past the window.
-  std::uint32_t high_factor;
+  std::uint32_t low_multiplier;  ///< The multipliers shift out the bytes past the window.
+  std::uint32_t high_multiplier;
   std::uint32_t stride;
-  std::uint32_t stride_factor;  ///< 2 to the power of `stride`.
+  std::uint32_t stride_multiplier;  ///< 2 to the power of `stride`.
   std::uint32_t first_bucket;
   std::uint32_t bucket_shift;
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t hash(std::uint32_t low, std::uint32_t high) const {
-    return low * low_factor + high * high_factor;
+    return low * low_multiplier + high * high_multiplier;
   }
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t bucket(std::uint32_t hashed) const {
     return first_bucket + (hashed >> bucket_shift);

@@ -21,8 +21,9 @@
 
 namespace vyre::scan::detail {
 
-/// Each shape is a kernel to compile, so there are few. Cheapest first. With
-/// one lane nothing else holds many rules, and wide words spread the cost of a pass over more.
+/// The words that one thread can hold, cheapest first. Each is a kernel to compile, so there are
+/// few. With one lane nothing else holds many rules, and wide words spread the cost of a pass over
+/// more.
 template <unsigned Lanes, unsigned WordBits>
 inline constexpr auto thread_shapes = [] {
   constexpr team_kind thread = team_kind::thread;

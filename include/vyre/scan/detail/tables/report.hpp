@@ -12,10 +12,11 @@ namespace vyre::scan::detail {
 inline constexpr unsigned rank_bits = 20;
 inline constexpr std::uint32_t rank_mask = (1U << rank_bits) - 1;
 
-/// A key is a match within its tile: the offset of its end above the rank. Keys sort as matches do.
+/// A match is packed within its tile: the offset of its end above the rank. That sorts as matches
+/// do.
 inline constexpr std::uint32_t max_tile_bytes = 1U << (32 - rank_bits);
 
-VYRE_HOST_DEVICE constexpr std::uint32_t make_key(std::uint32_t offset, std::uint32_t rank) {
+VYRE_HOST_DEVICE constexpr std::uint32_t pack_match(std::uint32_t offset, std::uint32_t rank) {
   return offset << rank_bits | rank;
 }
 

@@ -27,7 +27,7 @@ struct chunking {
 };
 
 /// How far back in the text the cause of an active position can lie, for a rule or a group.
-struct history {
+struct lookback {
   std::uint32_t head_length = 0;  ///< The longest path that meets no loop.
   std::uint32_t tail_length = 0;  ///< The longest after the last loop.
   std::uint32_t carriers = 0;     ///< The positions on or between loops; the most in any one rule.
@@ -36,19 +36,21 @@ struct history {
 };
 
 struct group_needs {
-  detail::history history;
+  detail::lookback lookback;
   std::uint64_t state_bytes = 0;
   std::uint32_t guess_count = 1;  ///< 1 if the group has no transfers.
   std::uint64_t resident_teams = 1;
   std::uint64_t workspace_bytes = 0;
   std::uint32_t batch_bit = 0;  ///< For a fallback group: the batch that it stands in for.
 
-  [[nodiscard]] std::uint64_t handed_bytes() const { return history.has_loops() ? state_bytes : 0; }
+  [[nodiscard]] std::uint64_t handed_bytes() const {
+    return lookback.has_loops() ? state_bytes : 0;
+  }
 
   /// Whether a stream stores the state between its pieces. Otherwise the history gives it. The
   /// filter has a place in it for each rule that is not a phrase.
   [[nodiscard]] bool keeps_stream_state() const {
-    return history.has_loops() || history.head_length > history_bytes / 2 ||
+    return lookback.has_loops() || lookback.head_length > history_bytes / 2 ||
            batch_bit % (1U << phrase_batch) != 0;
   }
 };
@@ -64,7 +66,7 @@ struct scan_needs {
 /// Byte offsets into the scratch memory, and the sizes behind them.
 struct scratch_layout {
   struct group_layout {
-    chunking cut;
+    chunking chunked;
     std::uint64_t entries;  ///< Kept for the spill. The groups take turns at the rest.
     std::uint64_t exits;
     std::uint64_t transfers;
