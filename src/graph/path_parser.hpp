@@ -127,7 +127,7 @@ class path_parser {
       refuse(start, vyre::detail::in_quotes(text_.substr(start, 1)) + " stands where a kind should",
              "name a kind before it, or write a name that holds it as <name>");
     }
-    const std::string name = text_[start] == '<' ? bracketed_name() : bare_name();
+    std::string name = text_[start] == '<' ? bracketed_name() : bare_name();
     return mask_of_(name_use{std::move(name), start + 1, set});
   }
 

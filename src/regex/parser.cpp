@@ -142,7 +142,8 @@ class parser {
   std::uint32_t keep(std::span<const interval> set) {
     const std::uint32_t known = sets_->size();
     const std::uint32_t number = sets_->intern(set);
-    if (number == known && (new_intervals_ += set.size()) > limits::rule_follow_ranges) {
+    if (number == known) new_intervals_ += set.size();
+    if (new_intervals_ > limits::rule_follow_ranges) {
       refuse_size("the pattern's classes have", limits::rule_follow_ranges, "ranges",
                   "split it into several rules");
     }

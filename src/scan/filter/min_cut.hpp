@@ -51,6 +51,7 @@ class min_cut {
       if (limit < 0 || paths == max_paths) return {};
     }
     std::vector<cut_side> sides;
+    sides.reserve(size_);
     for (std::uint32_t position = 0; position < size_; ++position) {
       sides.push_back(is_reached(exit(position))    ? cut_side::before
                       : is_reached(entry(position)) ? cut_side::on
