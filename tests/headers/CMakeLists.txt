@@ -3,9 +3,9 @@ if(Python3_FOUND)
   add_test(NAME layers COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/check_layers.py")
 endif()
 
-# The target `headers` reads each public header alone, with each compiler that can read it, and fails
-# on a warning. Only the front ends run: with nothing called, there is no code to generate. nvcc, which
-# is by far the slowest, reads them all in one file: the others have shown that each stands alone.
+# The target `headers` reads each public header with each compiler that can read it, and fails on a
+# warning. Only the front ends run: with nothing called, there is no code to generate. One compiler
+# shows that a header stands alone, and Clang and nvcc then read them all in one file.
 
 find_program(VYRE_GCC g++)
 find_program(VYRE_CLANG NAMES clang++-22 clang++)
@@ -55,6 +55,7 @@ endfunction()
 
 set(stamps "")
 set(for_nvcc "")
+set(for_clang "")
 foreach(header IN LISTS headers)
   file(RELATIVE_PATH path "${root}" "${header}")
   # A header is internal if it opens namespaces, and all of them are in `detail`.
@@ -65,7 +66,7 @@ foreach(header IN LISTS headers)
     continue()
   endif()
 
-  set(readers gcc clang)
+  set(readers gcc)
   set(flags ${common})
   if(path MATCHES "^backends/cuda/")
     set(readers clang_cuda)
@@ -84,6 +85,9 @@ foreach(header IN LISTS headers)
   if(NOT readers STREQUAL "hipcc")
     string(APPEND for_nvcc "${text}")
   endif()
+  if(readers STREQUAL "gcc")
+    string(APPEND for_clang "${text}")
+  endif()
   foreach(reader IN LISTS readers)
     set(runtime "")
     if(reader STREQUAL "hipcc" AND path MATCHES "^backends/gpu/")
@@ -92,5 +96,6 @@ foreach(header IN LISTS headers)
     vyre_add_reading("${path}" ${reader} "${runtime}${text}" ${flags})
   endforeach()
 endforeach()
+vyre_add_reading(all clang "${for_clang}" ${common} ${vyre_mpi_flags})
 vyre_add_reading(all nvcc "${for_nvcc}" ${common} ${vyre_mpi_flags})
 add_custom_target(headers DEPENDS ${stamps})
