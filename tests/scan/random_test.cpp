@@ -140,27 +140,28 @@ std::string random_looping_pattern(pattern_generator& random) {
 }
 
 TYPED_TEST(ScanRandom, StatesOutliveManyChunks) {
-  EXPECT_TRUE(agrees_with_cpu(
-      this->backend(), scaled<TypeParam>(120), [](const auto& backend, std::uint64_t seed) {
-        pattern_generator random{seed};
-        std::vector<scan::rule> rules;
-        std::string trace = "seed " + std::to_string(seed);
-        for (std::size_t count = 1 + random.below(3); count > 0; --count) {
-          rules.push_back(
-              {static_cast<std::uint32_t>(random.below(4)), random_looping_pattern(random), "sV"});
-          trace += '\n' + rules.back().pattern;
-        }
-        std::string text;
-        while (text.size() < 1200) {
-          text.append(random.below(random.below(3) == 0 ? 8 : 700), 'a');
-          text += "bbcxx"[random.below(5)];
-        }
-        SCOPED_TRACE(trace);
-        return scan_with_every_engine(backend, random, rules, text,
-                                      [program = scan::compile(rules)](std::string_view part) {
-                                        return simulate(program, part);
-                                      });
-      }));
+  EXPECT_TRUE(agrees_with_cpu(this->backend(), scaled<TypeParam>(120, TypeParam::lanes / 2),
+                              [](const auto& backend, std::uint64_t seed) {
+                                pattern_generator random{seed};
+                                std::vector<scan::rule> rules;
+                                std::string trace = "seed " + std::to_string(seed);
+                                for (std::size_t count = 1 + random.below(3); count > 0; --count) {
+                                  rules.push_back({static_cast<std::uint32_t>(random.below(4)),
+                                                   random_looping_pattern(random), "sV"});
+                                  trace += '\n' + rules.back().pattern;
+                                }
+                                std::string text;
+                                while (text.size() < 1200) {
+                                  text.append(random.below(random.below(3) == 0 ? 8 : 700), 'a');
+                                  text += "bbcxx"[random.below(5)];
+                                }
+                                SCOPED_TRACE(trace);
+                                return scan_with_every_engine(
+                                    backend, random, rules, text,
+                                    [program = scan::compile(rules)](std::string_view part) {
+                                      return simulate(program, part);
+                                    });
+                              }));
 }
 
 TYPED_TEST(ScanRandom, EnginesAgreeWithHyperscan) {
