@@ -129,6 +129,7 @@ void add_plan_options(CLI::App& app, scan_request& request) {
   add_choice(app, "--engine", request.choices.engine, "Force one family of engines",
              {{"auto", scan::engine::automatic},
               {"table", scan::engine::table},
+              {"lazy-dfa", scan::engine::lazy_dfa},
               {"bit-parallel", scan::engine::bit_parallel}});
   add_choice(
       app, "--filter", request.choices.filter, "Run rules only where their literals are",

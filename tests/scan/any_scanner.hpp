@@ -25,13 +25,14 @@ struct plan_choice {
 };
 
 /// Each engine by itself, and the filter.
-inline constexpr std::array<plan_choice, 7> every_plan{{{scan::engine::automatic, scan::filter::on},
+inline constexpr std::array<plan_choice, 8> every_plan{{{scan::engine::automatic, scan::filter::on},
                                                         {scan::engine::automatic},
                                                         {scan::engine::table},
                                                         {scan::engine::bit_parallel},
                                                         {scan::engine::thread_word},
                                                         {scan::engine::warp_word},
-                                                        {scan::engine::multi_warp_word}}};
+                                                        {scan::engine::multi_warp_word},
+                                                        {scan::engine::lazy_dfa}}};
 
 inline std::string describe(plan_choice choice) {
   return std::string{scan::name(choice.engine)} +

@@ -18,6 +18,7 @@ struct tiny_policy {
   static constexpr unsigned row_bytes = 16;
   static constexpr unsigned max_block_threads = 2 * Backend::lanes;
   static constexpr unsigned filter_grace_steps = 8;
+  static constexpr std::uint64_t state_cache_bytes = 4096;
 };
 
 using namespace scan::detail;

@@ -82,9 +82,10 @@ TYPED_TEST(ScanExtremes, TheLongestRepeatEndsWhereItShould) {
   const std::string text = "ab" + std::string(most - 1, 'x') + "bb";
   const scan::program program = scan::compile({{1, "a.{0," + std::to_string(most) + "}b"}});
   const tuning policy = is_simulated<TypeParam> ? tuning::tiny : tuning::standard;
-  const auto scanner = make_scanner(this->backend(), program, {}, policy);
-  EXPECT_EQ(matches_in(this->backend(), *scanner, text), (match_list{{2, 1}, {most + 2, 1}}));
-  EXPECT_EQ(scanner->plan().front().engine, scan::engine::multi_warp_word);
+  for (const scan::engine engine : {scan::engine::lazy_dfa, scan::engine::multi_warp_word}) {
+    const auto scanner = make_scanner(this->backend(), program, {engine}, policy);
+    EXPECT_EQ(matches_in(this->backend(), *scanner, text), (match_list{{2, 1}, {most + 2, 1}}));
+  }
 }
 
 // Its ends, jumps and loops lie in different lanes, warps and passes over the parts.

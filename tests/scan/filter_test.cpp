@@ -1,11 +1,12 @@
 // The filter's own paths: counted gaps, hits with one end, unbuilt states, every hasher, full
-// queues, and the fallback groups.
+// queues, and the sweeps that take over from it.
 #include <gtest/gtest.h>
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -81,7 +82,9 @@ match_list expect_every_form(const Backend& backend, pattern_generator& random,
                              const std::vector<scan::rule>& rules, const std::string& text) {
   const scan::program program = scan::compile(rules);
   const match_list expected = simulate(program, text);
-  const auto scanner = make_scanner(backend, program, filtered,
+  scan::options choices = filtered;
+  if (random.below(2) == 0) choices.chunk_bytes = 1 + random.below(100);
+  const auto scanner = make_scanner(backend, program, choices,
                                     random.below(2) == 0 ? tuning::standard : tuning::tiny);
   const device_text input{backend, text, random.below(130)};
   const match_list found = pairs_of(backend, scanner->find_all(input).view());
@@ -121,6 +124,40 @@ TYPED_TEST(ScanFilter, LiteralsAmongGapsAgreeWithASimulation) {
       }));
 }
 
+// Rare words in a long and quiet text, so that sweeps sleep, wake, and hand open gaps on.
+TYPED_TEST(ScanFilter, LongGapsAgreeWithASimulation) {
+  EXPECT_TRUE(agrees_with_cpu(
+      this->backend(), filter_runs<TypeParam>(300), [](const auto& backend, std::uint64_t seed) {
+        constexpr std::array words{"QZX", "Jqj", "ZZZ", "XQZ"};
+        constexpr std::array gaps{".*",           "(?s:.*)",    "[^#]+",   "(?s:.){9,}",
+                                  "[^#!]*",       "\\s*",       ".{0,70}", "(?s:..)*",
+                                  "(?:[^!]|!-)*", "(?s:.*)\\b", ".*\\s*",  "[^#]*#"};
+        pattern_generator random{seed};
+        std::vector<scan::rule> rules;
+        std::string trace = "seed " + std::to_string(seed);
+        for (std::size_t count = 1 + random.below(4); count > 0; --count) {
+          std::string pattern = random.below(8) == 0 ? "^" : words[random.below(words.size())];
+          for (std::size_t pieces = 1 + random.below(3); pieces > 0; --pieces) {
+            pattern += gaps[random.below(gaps.size())];
+            pattern += random.below(8) == 0 ? std::array{"$", "!", "\\d"}[random.below(3)]
+                                            : words[random.below(words.size())];
+          }
+          const auto id = static_cast<std::uint32_t>(random.below(6));
+          rules.push_back({id, pattern, id == 5 ? "H" : ""});
+          trace += "\n/" + pattern + '/';
+        }
+        std::string text;
+        while (text.size() < (is_simulated<TypeParam> ? 1500U : 6000U)) {
+          text.append(random.below(random.below(3) == 0 ? 700 : 12), "e -"[random.below(3)]);
+          text += random.below(3) == 0
+                      ? std::array{"\n", "#", "!", "!-", "7", "QZ"}[random.below(6)]
+                      : words[random.below(words.size())];
+        }
+        SCOPED_TRACE(trace);
+        return expect_every_form(backend, random, rules, text);
+      }));
+}
+
 TYPED_TEST(ScanFilter, WordsOfEveryLengthAtEveryAlignment) {
   EXPECT_TRUE(agrees_with_cpu(
       this->backend(), filter_runs<TypeParam>(64), [](const auto& backend, std::uint64_t seed) {
@@ -148,18 +185,15 @@ TYPED_TEST(ScanFilter, AnEmptyMatchAtTheHeadOfARecordIsFoundOnce) {
   }
 }
 
-/// The synchronisations of one count: two if the filter gave up on some rule.
 template <class Backend>
-std::uint64_t rounds_to_count(const Backend& backend, any_scanner& scanner, const std::string& text,
-                              std::uint64_t expected) {
-  const device_text input{backend, text};
-  EXPECT_EQ(scanner.count(input), expected);
-  const telemetry before = backend.telemetry();
-  EXPECT_EQ(scanner.count(input), expected);
-  return (backend.telemetry() - before).synchronisations;
+scan::work_report work_to_count(const Backend& backend, any_scanner& scanner,
+                                const std::string& text, std::uint64_t expected) {
+  scanner.count_work();
+  EXPECT_EQ(scanner.count(device_text{backend, text}), expected);
+  return scanner.take_work();
 }
 
-TYPED_TEST(ScanFilter, NearMissesFallBackForThatTextOnly) {
+TYPED_TEST(ScanFilter, NearMissesCostOnlyTheirRuleAndTheirStretch) {
   const auto& backend = this->backend();
   const std::size_t size = is_simulated<TypeParam> ? 3000 : 300'000;
   const scan::program program = scan::compile({{1, "0000\\d*[^0-9a]"}, {2, "cat"}, {3, "dog\\d"}});
@@ -167,8 +201,15 @@ TYPED_TEST(ScanFilter, NearMissesFallBackForThatTextOnly) {
   ASSERT_TRUE(scanner->plan()[0].filtered);
   // Each zero is a hit that runs to the end of the text.
   const std::string zeros = "cat dog1 " + std::string(size, '0') + "! cat";
-  EXPECT_EQ(rounds_to_count(backend, *scanner, zeros, 4), 2U);
-  EXPECT_EQ(rounds_to_count(backend, *scanner, "cat 0000!" + std::string(size, '.'), 2), 1U);
+  const scan::work_report alone = work_to_count(backend, *scanner, zeros, 4);
+  ASSERT_FALSE(alone.by_id.empty());
+  EXPECT_EQ(alone.by_id[0].id, 1U);
+  EXPECT_LT(alone.steps, 200 * size);
+  for (const scan::rule_work& other : std::span{alone.by_id}.subspan(1))
+    EXPECT_LT(other.steps, 1000U);
+  const std::string calm(10 * size, '.');
+  EXPECT_LT(work_to_count(backend, *scanner, calm + zeros + calm, 4).by_id[0].steps,
+            2 * alone.by_id[0].steps);
 
   scanner->reserve({zeros.size()});
   buffer<scan::match> list{backend, 4};
@@ -182,7 +223,7 @@ TYPED_TEST(ScanFilter, NearMissesFallBackForThatTextOnly) {
   }
 }
 
-TYPED_TEST(ScanFilter, WordsThatShareEveryWindowFallBackToATable) {
+TYPED_TEST(ScanFilter, WordsThatShareEveryWindowCostNoMoreThanTheirSum) {
   const auto& backend = this->backend();
   std::vector<scan::rule> rules;
   rules.reserve(100);
@@ -191,10 +232,11 @@ TYPED_TEST(ScanFilter, WordsThatShareEveryWindowFallBackToATable) {
   std::string text;
   const std::size_t copies = is_simulated<TypeParam> ? 200 : 20'000;
   for (std::size_t copy = 0; copy < copies; ++copy) text += std::string(17, 'a') + 'b';
-  EXPECT_EQ(rounds_to_count(backend, *scanner, text, 2 * copies), 2U);
+  EXPECT_LT(work_to_count(backend, *scanner, text, 2 * copies).steps,
+            8 * rules.size() * text.size());
 }
 
-TYPED_TEST(ScanFilter, ARunBackwardsMayPassTwoGibibytes) {
+TYPED_TEST(ScanFilter, AHardStretchMayPassTwoGibibytes) {
   if (TypeParam::lanes > 1 || std::getenv("VYRE_LONG_TESTS") == nullptr) {
     GTEST_SKIP() << "one lane takes half a minute; set VYRE_LONG_TESTS";
   }

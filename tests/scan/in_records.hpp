@@ -3,11 +3,14 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "any_scanner.hpp"
@@ -48,6 +51,8 @@ class device_column {
     return type_ == 2 ? scan::column{bytes_, narrow_} : scan::column{bytes_, wide_};
   }
 
+  [[nodiscard]] std::uint64_t bytes() const { return bytes_.size(); }
+
  private:
   std::uint64_t type_;
   buffer<char> bytes_;
@@ -55,7 +60,40 @@ class device_column {
   buffer<std::uint64_t> wide_;
 };
 
-/// Checks the list, and for even variants the counts and the first rules too.
+/// As a list and as a matrix, and each without waiting.
+template <class Backend>
+void expect_fired(const Backend& backend, any_record_scanner& scanner, const scan::program& program,
+                  const device_column& column, const record_match_list& matches) {
+  std::set<std::pair<std::uint32_t, std::uint32_t>> pairs;
+  for (const auto& [record, end, id] : matches) pairs.emplace(record, id);
+  std::vector<scan::fired_rule> list;
+  std::vector<std::uint32_t> matrix(column.view().size() * scanner.row_words());
+  for (const auto& [record, id] : pairs) {
+    list.push_back({record, id});
+    const auto rank = std::ranges::find(program.ids(), id) - program.ids().begin();
+    matrix[record * scanner.row_words() + rank / 32] |= 1U << rank % 32;
+  }
+  EXPECT_EQ(to_host(backend, scanner.fired(column.view())), list);
+  if (list.size() % 2 == 0) {
+    EXPECT_EQ(to_host(backend, scanner.fired_matrix(column.view())), matrix);
+    return;
+  }
+  scanner.reserve({column.bytes(), column.view().size()});
+  buffer<scan::fired_rule> room{backend, list.size()};
+  buffer<std::uint32_t> words{backend, matrix.size()};
+  buffer<scan::column_status> status{backend, 2};
+  const telemetry before = backend.telemetry();
+  scanner.fired_async(column.view(), room.view(), status.data());
+  scanner.fired_matrix_async(column.view(), words.view(), status.data() + 1);
+  EXPECT_EQ((backend.telemetry() - before).synchronisations, 0U);
+  EXPECT_EQ((backend.telemetry() - before).allocations, 0U);
+  EXPECT_EQ(to_host(backend, room), list);
+  EXPECT_EQ(to_host(backend, words), matrix);
+  const scan::column_status whole{list.size(), list.size(), scan::column_status::none};
+  EXPECT_EQ(to_host(backend, status), (std::vector{whole, whole}));
+}
+
+/// Checks the list, and by the variant also the counts and the first rules, or the fired ones.
 template <class Backend>
 void expect_records(const Backend& backend, any_record_scanner& scanner,
                     const scan::program& program, const pieces& records,
@@ -74,6 +112,7 @@ void expect_records(const Backend& backend, any_record_scanner& scanner,
   const device_column column{backend, records, variant / 2};
   EXPECT_EQ(triples_of(backend, scanner.find_all(column.view())), expected)
       << "variant " << variant << " of " << ::testing::PrintToString(records);
+  if (variant % 4 == 1) expect_fired(backend, scanner, program, column, expected);
   if (variant % 2 != 0) return;
   EXPECT_EQ(to_host(backend, scanner.count_by_id(column.view())), counts_by_id(program, all));
   EXPECT_EQ(to_host(backend, scanner.first_rules(column.view())), first_rules);

@@ -48,9 +48,12 @@ TEST(Planner, WordsGoInOneTableWhoseLayoutFollowsItsSize) {
 
 TEST(Planner, ARuleWhoseDfaExplodesTakesTheNarrowestTeam) {
   const auto engine_for = [](int count) {
-    return planned{{{0, "a.{" + std::to_string(count) + "}b"}}}.only_group().chosen();
+    return planned{{{0, "a.{" + std::to_string(count) + "}b"}}, engine::bit_parallel}
+        .only_group()
+        .chosen();
   };
-  EXPECT_EQ(engine_for(3), engine::table);
+  EXPECT_EQ((planned{{{0, "a.{3}b"}}}.only_group().chosen()), engine::table);
+  EXPECT_EQ((planned{{{0, "a.{255}b"}}}.chosen.sweeps.size()), 1U);
   EXPECT_EQ(engine_for(254), engine::thread_word);
   EXPECT_EQ(engine_for(255), engine::warp_word);
   EXPECT_EQ(engine_for(4094), engine::warp_word);
@@ -70,21 +73,23 @@ TEST(Planner, ATableWhoseStatesNeverMergeIsPassedOver) {
   EXPECT_EQ(planned{random_words(2, "(?s).*y")}.only_group().chosen(), engine::table);
   EXPECT_EQ(planned{random_words(6, "(?s).*y")}.only_group().chosen(), engine::thread_word);
   EXPECT_EQ((planned{{{0, "^(a{251})*b"}}}.only_group().chosen()), engine::thread_word);
-  EXPECT_EQ((planned{{{0, "^(.{1000})*x", "s"}}}.only_group().chosen()), engine::warp_word);
+  EXPECT_EQ((planned{{{0, "^(.{1000})*x", "s"}}, engine::bit_parallel}.only_group().chosen()),
+            engine::warp_word);
 }
 
-TEST(Planner, OneLoopDoesNotCostAnIdItsTable) {
+TEST(Planner, AnIdOfManyWordsAndALoopIsOneLazyDfa) {
   std::vector<rule> rules = random_words(5000);
   rules.push_back({0, "qq[0-9]+z"});
   for (rule& each : rules) each.id = 0;
-  EXPECT_EQ(planned{rules}.only_group().chosen(), engine::table);
+  EXPECT_EQ(planned{rules}.chosen.sweeps.size(), 1U);
 }
 
 TEST(Planner, RefusesAQuadraticTableOfJumps) {
   std::string pattern = "x(?:";
   for (int count = 0; count < 100'000; ++count) pattern += "a?b?";
-  EXPECT_TRUE(
-      test::throws(errc::limit_exceeded, "rule 7: ", [&] { planned{{{7, pattern + ")*y"}}}; }));
+  EXPECT_TRUE(test::throws(errc::limit_exceeded, "rule 7: ", [&] {
+    planned{{{7, pattern + ")*y"}}, engine::bit_parallel};
+  }));
 }
 
 TEST(Planner, ForcedTablesRefuseOnlyTheRulesThatFitNone) {
@@ -147,6 +152,12 @@ TEST(ScratchLayout, StaysUnderAQuarterOfTheTextPlus64Mebibytes) {
       const std::uint64_t guesses = past.has_loops() ? 1 + up_to_bits(14) : 1;
       needs.groups.push_back({past, 4 * up_to_bits(12), static_cast<std::uint32_t>(guesses),
                               up_to_bits(18), 8U << 20});
+    }
+    if (run % 2 == 0) {
+      const auto rules = static_cast<std::uint32_t>(up_to_bits(17));
+      needs.sweeps = {
+          rules, 4096, static_cast<std::uint32_t>(up_to_bits(17)), 5 * std::uint64_t{rules}, 3, 8,
+          32768, 396};
     }
     const std::uint64_t size = up_to_bits(38);
     const scratch_layout layout{needs, size, size};

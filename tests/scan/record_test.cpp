@@ -184,7 +184,9 @@ TYPED_TEST(ScanRecords, SynchronisesForTheOffsetsAndForTheCount) {
   EXPECT_EQ((backend.telemetry() - before).synchronisations, 2U);
   EXPECT_EQ(scanner.count_by_id(column.view()).size(), 1U);
   EXPECT_EQ(scanner.first_rules(column.view()).size(), 2U);
-  EXPECT_EQ((backend.telemetry() - before).synchronisations, 6U);
+  EXPECT_EQ((backend.telemetry() - before).synchronisations, 5U);
+  EXPECT_EQ(scanner.fired(column.view()).size(), 2U);
+  EXPECT_EQ((backend.telemetry() - before).synchronisations, 7U);
 }
 
 TYPED_TEST(ScanRecords, SurvivesTheFailureOfAnyAllocation) {

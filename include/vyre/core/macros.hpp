@@ -20,6 +20,13 @@
 #define VYRE_HOST_DEVICE_RARE [[gnu::noinline]] inline
 #endif
 
+/// The same for a function that runs long and has many callers, so that a GPU has one copy too.
+#if defined(__NVCC__) || defined(__CUDA__) || defined(__HIP__)
+#define VYRE_HOST_DEVICE_OUTLINED __attribute__((host, device, noinline)) inline
+#else
+#define VYRE_HOST_DEVICE_OUTLINED [[gnu::noinline]] inline
+#endif
+
 /// Placed before a loop: VYRE_UNROLL asks that it be unrolled, VYRE_ROLLED that it be left alone.
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define VYRE_UNROLL _Pragma("unroll")

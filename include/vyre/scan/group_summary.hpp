@@ -11,7 +11,7 @@ namespace vyre::scan {
 
 /// The rules that share one pass over the text.
 struct group_summary {
-  scan::engine engine;  ///< If `filtered`, the family that it falls back to.
+  scan::engine engine;  ///< If `filtered`, the one that takes a rule where it is hard to verify.
   bool filtered;        ///< Whether the rules run only where the filter finds their literals.
   std::vector<std::uint32_t> ids;  ///< Ascending.
   std::uint64_t positions;

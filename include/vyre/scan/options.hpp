@@ -16,11 +16,12 @@ enum class engine {
   thread_word,      ///< A thread holds the active positions in its registers.
   warp_word,        ///< A warp holds them, a few words in each lane.
   multi_warp_word,  ///< A block holds them, in memory if need be. It takes any rule.
+  lazy_dfa,         ///< DFAs whose states are built as the text needs them. It takes any rule.
 };
 
 constexpr std::string_view name(engine value) {
-  constexpr std::string_view names[]{"automatic",   "table",     "bit-parallel",
-                                     "thread word", "warp word", "multi-warp word"};
+  constexpr std::string_view names[]{"automatic", "table",           "bit-parallel", "thread word",
+                                     "warp word", "multi-warp word", "lazy DFA"};
   const auto index = static_cast<std::size_t>(value);
   return index < std::size(names) ? names[index] : "unknown";
 }
@@ -41,9 +42,10 @@ struct options {
   scan::filter filter = scan::filter::automatic;
 };
 
-/// What `scanner::reserve` makes room for.
+/// What `reserve` makes room for.
 struct limits {
   std::uint64_t text_bytes = 0;
+  std::uint64_t records = 0;  ///< For a record scanner.
 };
 
 /// Derive from this to change some of it.
@@ -60,8 +62,11 @@ struct default_policy {
   static constexpr unsigned row_bytes = 128;
   /// An upper bound on the size of any block.
   static constexpr unsigned max_block_threads = 1024;
-  /// The automaton steps that a thread may spend on the filter's hits, however short the text.
+  /// The automaton steps that a thread may spend on one of the filter's hits, however short the
+  /// text.
   static constexpr unsigned filter_grace_steps = 4096;
+  /// The most memory for the states that lazy DFAs build: a power of two.
+  static constexpr std::uint64_t state_cache_bytes = 32U << 20U;
 };
 
 }  // namespace vyre::scan

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 
 #include <vyre/core/buffer.hpp>
 #include <vyre/scan/column.hpp>
@@ -53,6 +54,57 @@ class record_scanner {
     execute("vyre::scan::record_scanner::first_rules", records,
             {.lowest_ids = reinterpret_cast<std::uint64_t*>(ids.data())});
     return ids;
+  }
+
+  /// Each record with each id that matches in it, once, sorted by record and id. A rule that has
+  /// fired is done with the record, so this is the fastest way to ask.
+  [[nodiscard]] buffer<fired_rule> fired(const column& records) {
+    buffer<fired_rule> list;
+    execute("vyre::scan::record_scanner::fired", records, {.fired = &list});
+    return list;
+  }
+
+  /// The same as a row of `row_words()` words for each record. Bit i of a row, counting from the
+  /// low bit of its first word, is for the program's `ids()[i]`.
+  [[nodiscard]] buffer<std::uint32_t> fired_matrix(const column& records) {
+    buffer<std::uint32_t> matrix{owner_->backend(), records.size() <= detail::max_records
+                                                        ? records.size() * row_words()
+                                                        : 0};
+    execute("vyre::scan::record_scanner::fired_matrix", records, {.matrix = matrix.data()});
+    return matrix;
+  }
+
+  [[nodiscard]] std::uint64_t row_words() const { return (owner_->rules().ids().size() + 31) / 32; }
+
+  /// Makes room, in the scanner too, for any column within `most`, and for its matrix.
+  void reserve(const limits& most) {
+    const auto range = owner_->backend().trace("vyre::scan::record_scanner::reserve");
+    columns_->reserve(owner_->executor(), most);
+  }
+
+  // These two need `reserve`, neither allocate nor synchronise, and can be captured in a graph.
+  // They read all the column's bytes, those outside its records too. All arguments are in device
+  // memory.
+
+  /// If the pairs do not all fit, `list` is left alone.
+  void fired_async(const column& records, span<fired_rule> list, column_status* status) {
+    owner_->backend().require_reachable(list.data(), list.size_bytes(), "the list");
+    owner_->backend().require_reachable(status, sizeof *status, "the status");
+    execute("vyre::scan::record_scanner::fired_async", records, {.status = status, .room = list});
+  }
+
+  void fired_matrix_async(const column& records, span<std::uint32_t> matrix,
+                          column_status* status) {
+    if (row_words() != 0 && matrix.size() / row_words() < records.size()) {
+      throw error{errc::invalid_argument, "the matrix",
+                  "its " + std::to_string(matrix.size()) + " words are too few for " +
+                      std::to_string(records.size()) + " records",
+                  "give row_words() words for each record"};
+    }
+    owner_->backend().require_reachable(matrix.data(), matrix.size_bytes(), "the matrix");
+    owner_->backend().require_reachable(status, sizeof *status, "the status");
+    execute("vyre::scan::record_scanner::fired_matrix_async", records,
+            {.matrix = matrix.data(), .status = status});
   }
 
  private:

@@ -17,12 +17,12 @@
 #include <vyre/scan/program.hpp>
 #include <vyre/scan/text_span.hpp>
 #include <vyre/scan/tune.hpp>
+#include <vyre/scan/work.hpp>
 
 namespace vyre::scan {
 
 /// Keeps a program's tables and its scratch memory on one backend. It serves one thread at a time,
 /// and all its work goes to the backend's stream. A text must stay valid until that work is done.
-/// If the filter falls back on a text, a call synchronises once more and may build tables.
 template <backend_handle Backend, class Policy = default_policy<Backend>>
 class scanner {
  public:
@@ -90,6 +90,13 @@ class scanner {
     ++generation_;
     return report;
   }
+
+  /// From now on its scans count their work, as do those of all that borrow it. That slows them a
+  /// little. A new plan from `tune` does not count.
+  void count_work() { executor_->count_work(); }
+
+  /// The work since `count_work` or the last such call. Synchronises once.
+  [[nodiscard]] work_report take_work() { return executor_->take_work(); }
 
   /// The groups, in the order in which they run.
   [[nodiscard]] std::span<const group_summary> plan() const { return executor_->facts.groups; }

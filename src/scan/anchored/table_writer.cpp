@@ -184,7 +184,7 @@ void table_writer::write_nfa(const sparse_nfa& source, const byte_classes& class
   image_.set_words = ceil_div(source.size(), sparse_word::bits);
   set_words_ = max(set_words_, image_.set_words);
   image_.root = source.size() - 1;
-  image_.first_word = nfas_.add(source);
+  image_.first_word = nfas_.add(source, /*has_runs=*/true);
   std::vector<symbol_set> entered_on(source.size());
   for (std::uint32_t index = 0; index < source.size(); ++index) {
     const position& own = source.positions[index];

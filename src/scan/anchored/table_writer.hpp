@@ -24,7 +24,8 @@ struct dfa_choices {
 class table_writer {
  public:
   explicit table_writer(engine choice)
-      : tries_dfa_{choice == engine::automatic || choice == engine::table} {}
+      : tries_dfa_{choice == engine::automatic || choice == engine::table ||
+                   choice == engine::lazy_dfa} {}
 
   /// One automaton for all of `members`, whose outputs are ranks.
   matcher_image add(std::span<const nfa_union::member> members, const dfa_choices& choices);
@@ -44,7 +45,7 @@ class table_writer {
 
   bool tries_dfa_;
   std::vector<std::uint32_t> words_;
-  sparse_writer nfas_{true};
+  sparse_writer nfas_;
   std::uint32_t set_words_ = 0;
   matcher_image image_{};  // The one being written.
 };

@@ -10,6 +10,7 @@ namespace vyre::scan::detail {
 
 inline constexpr double shared_table_cost = 10;
 inline constexpr double global_table_cost = 32;
+inline constexpr double sweep_cost = 24;
 
 /// For a table of several rules. Past it even plain words soon fail to fit, and slowly.
 inline constexpr std::uint64_t max_table_positions = 1U << 20;

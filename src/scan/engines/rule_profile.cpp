@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "scan/engines/edge_split.hpp"
+#include "scan/engines/gaps.hpp"
 
 namespace vyre::scan::detail {
 namespace {
@@ -33,7 +34,7 @@ rule_profile profile_of(const compiled_rules& rules, std::uint32_t rank) {
   const step_kind step = edge_split{rule}.step();
   const auto is_letter = [](const position& own) { return own.symbols.count() <= 2; };
   const bool literal = step == step_kind::shift && std::ranges::all_of(rule.positions, is_letter);
-  return {&rule, found, lookback_of(rule), step, rarity_of(rule), literal};
+  return {&rule, found, lookback_of(rule), step, rarity_of(rule), literal, has_endless_gap(rule)};
 }
 
 lookback lookback_of(const profile_list& rules) {

@@ -21,6 +21,7 @@ struct rule_profile {
   std::uint32_t rarity;
   /// Whether it is a fixed string, case aside. Any number of those make a DFA of linear size.
   bool literal;
+  bool has_endless_gap;
 
   [[nodiscard]] std::uint32_t size() const { return positions->size(); }
 };

@@ -32,6 +32,7 @@ interval_list add_roles(sparse_word& word, const sparse_nfa& source, std::uint32
   const interval near{index, (index + 1) % word_size == 0 ? index : index + 1};
   const auto give = [&](std::uint32_t& set, bool holds) { set |= holds ? bit_of(index) : 0; };
   give(word.undominated, !is_dominated);
+  give(word.chained, source.dominator(index) + 1 == index);
   give(word.starts,
        own.starts && !(is_dominated && source.positions[source.dominator(index)].starts));
   give(word.roles.accepts, own.accepts);
@@ -46,7 +47,7 @@ interval_list add_roles(sparse_word& word, const sparse_nfa& source, std::uint32
 
 }  // namespace
 
-std::uint32_t sparse_writer::add(const sparse_nfa& source) {
+std::uint32_t sparse_writer::add(const sparse_nfa& source, bool has_runs) {
   const auto first_word = static_cast<std::uint32_t>(words.size());
   for (std::uint32_t first = 0; first < source.size(); first += word_size) {
     sparse_word& word = words.emplace_back();
@@ -61,7 +62,7 @@ std::uint32_t sparse_writer::add(const sparse_nfa& source) {
       (same != jumps.end() ? *same : jumps.emplace_back(std::move(far), 0)).second |= bit_of(index);
     }
     for (const auto& [targets, sources] : jumps) {
-      const sparse_jump head = link(sources, targets);
+      const sparse_jump head = link(sources, targets, has_runs);
       for (std::uint32_t rest = sources; rest != 0; rest &= rest - 1)
         word.jumps[std::countr_zero(rest)] = head;
     }
@@ -69,7 +70,8 @@ std::uint32_t sparse_writer::add(const sparse_nfa& source) {
   return first_word;
 }
 
-sparse_jump sparse_writer::link(std::uint32_t sources, const interval_list& targets) {
+sparse_jump sparse_writer::link(std::uint32_t sources, const interval_list& targets,
+                                bool has_runs) {
   sparse_jump head{sources, targets[0].first / word_size, 0, 0};
   const auto prepend = [&](std::uint32_t own_sources, std::uint32_t word) {
     further_jumps.push_back(head);
@@ -78,7 +80,7 @@ sparse_jump sparse_writer::link(std::uint32_t sources, const interval_list& targ
   for (const interval range : targets) {
     const std::uint32_t last_word = range.last / word_size;
     for (std::uint32_t word = range.first / word_size; word <= last_word; ++word) {
-      if (has_runs_ && word * word_size > range.first && word + 1 < last_word) {
+      if (has_runs && word * word_size > range.first && word + 1 < last_word) {
         prepend(last_word, std::exchange(word, last_word));
       }
       if (word != head.word) prepend(sources, word);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include <vyre/parallel/bitset.hpp>
 #include <vyre/scan/detail/tables/plan.hpp>
 
 #include "automata/sparse_nfa.hpp"
@@ -15,24 +16,18 @@ class sparse_writer {
   std::vector<sparse_word> words;
   std::vector<sparse_jump> further_jumps{{}};
 
-  /// With `has_runs`, one jump may stand for any number of whole words, as `many_words` allows.
-  explicit sparse_writer(bool has_runs) : has_runs_{has_runs} {}
-
-  /// Returns its first word.
-  std::uint32_t add(const automata::sparse_nfa& source);
+  /// Returns its first word. With `has_runs`, one jump may stand for any number of whole words,
+  /// which `few_words` cannot follow.
+  std::uint32_t add(const automata::sparse_nfa& source, bool has_runs);
 
   [[nodiscard]] sparse_tables upload(table_store& memory, uploader device) const {
     return {memory.keep(device, words), memory.keep(device, further_jumps)};
   }
 
  private:
-  sparse_jump link(std::uint32_t sources, const automata::interval_list& targets);
-
-  bool has_runs_;
+  sparse_jump link(std::uint32_t sources, const automata::interval_list& targets, bool has_runs);
 };
 
-inline std::uint32_t bit_of(std::uint32_t position) {
-  return 1U << (position % sparse_word::bits);
-}
+using vyre::detail::bit_of;
 
 }  // namespace vyre::scan::detail

@@ -9,9 +9,29 @@ namespace {
 
 constexpr literal_speller::bounds for_grams{8, 8};
 constexpr literal_speller::bounds for_weights{64, 16};
-constexpr literal_speller::bounds for_factors{64, 32};
+constexpr literal_speller::bounds for_factors{64, max_factor_bytes};
 /// Of equally rare cuts, the one with fewer literals wins.
 constexpr double least_frequency = 1e-9;
+
+// Waking is worth more to a rule that is always swept than to one that seldom is.
+constexpr double most_wakes = 1e-3;
+constexpr double most_spare_wakes = 1e-4;
+constexpr std::uint32_t least_wake_letters = 3;
+constexpr std::uint32_t max_lead = 4096;
+constexpr std::uint32_t max_woken_positions = 1U << 14U;
+
+/// The most symbols that a path reads up to a cut which no loop leads to.
+std::uint32_t lead_of(const nfa& piece, const std::vector<cut_side>& sides) {
+  std::vector<std::uint32_t> depths(piece.size(), 1);
+  std::uint32_t most = 0;
+  for (std::uint32_t from = 0; from < piece.size(); ++from) {
+    if (sides[from] == cut_side::on) most = max(most, depths[from]);
+    if (sides[from] != cut_side::before) continue;
+    piece.for_each_successor(
+        from, [&](std::uint32_t to) { depths[to] = max(depths[to], depths[from] + 1); });
+  }
+  return most;
+}
 
 // The one letter that a position takes, if there is one.
 bool add_letter(const symbol_set& symbols, std::vector<letter>& letters) {
@@ -27,16 +47,16 @@ bool add_letter(const symbol_set& symbols, std::vector<letter>& letters) {
 
 }  // namespace
 
-factor_set::factor_set(profile_list& rules, const filter_costs& prices,
-                       const std::function<double(const rule_profile&)>& most_cost)
+factor_set::factor_set(profile_list& rules, const filter_costs& prices, const cost_limit& most_cost,
+                       bool verifies_endless_gaps)
     : model{positions_in(rules)}, costs{prices} {
   profile_list left;
   std::vector<cut_rule> others;
   for (const rule_profile* rule : rules) {
-    if (rule->size() > max_verify_positions) {
+    if (rule->size() > max_woken_positions) {
       left.push_back(rule);
     } else if (!spell_string(*rule)) {
-      others.push_back({rule, sparse_nfa{*rule->positions}, {}});
+      others.push_back({rule, sparse_nfa{*rule->positions}});
       learn_from(others.back());
     }
   }
@@ -45,12 +65,27 @@ factor_set::factor_set(profile_list& rules, const filter_costs& prices,
                    const rule_profile& rule) { return cost_of_string(fixed) <= most_cost(rule); },
                left);
   for (cut_rule& rule : others) {
-    if (find_cut(rule, most_cost(*rule.profile) / costs.verify_run)) {
+    const bool is_small = rule.profile->size() <= max_verify_positions;
+    const bool is_endless = rule.profile->has_endless_gap;
+    const double cost = most_cost(*rule.profile);
+    if (is_endless || !is_small) plan_wakes(rule, most_wakes, least_wake_letters);
+    if (rule.wakes.start_sleeps()) {
+      woken_rules.push_back(std::move(rule));
+    } else if (is_small && (!is_endless || verifies_endless_gaps) &&
+               find_cut(rule, cost / costs.verify_run)) {
       cut_rules.push_back(std::move(rule));
     } else {
       left.push_back(rule.profile);
     }
   }
+  // These must not cost the prefilter a shorter window.
+  std::uint32_t shortest = max_window_bytes;
+  for (const factor& each : factors) shortest = min(shortest, each.length);
+  for (cut_rule& rule : cut_rules) {
+    if (rule.profile->lookback.has_loops() && !gaps_of(rule.sparse).empty())
+      plan_wakes(rule, most_spare_wakes, max(shortest, least_wake_letters));
+  }
+  append(factors, wake_factors_);
   rules = std::move(left);
 }
 
@@ -69,7 +104,7 @@ double factor_set::hit_cost() const {
 
 bool factor_set::spell_string(const rule_profile& profile) {
   const nfa& rule = *profile.positions;
-  if (!profile.literal || rule.looks_ahead || rule.size() > max_phrase_bytes) return false;
+  if (!profile.literal || rule.looks_ahead || rule.size() > max_string_bytes) return false;
   const factor fixed{static_cast<std::uint32_t>(letters_.size()), rule.size(), factor::whole_rule,
                      profile.found};
   for (std::uint32_t index = 0; index < rule.size(); ++index) {
@@ -124,19 +159,88 @@ void factor_set::learn_from(const cut_rule& rule) {
   }
 }
 
+template <class Allows>
+std::vector<cut_side> factor_set::rarest_cut(const sparse_nfa& sparse, const nfa& rule,
+                                             double most_frequency, std::uint32_t least_length,
+                                             Allows allows) const {
+  literal_speller speller{sparse, model};
+  return min_cut{rule}.find(most_frequency, [&](std::uint32_t position) {
+    if (!allows(position)) return 2 * most_frequency;
+    double frequency = 0;
+    speller.spell(position, for_weights, [&](std::span<const letter> literal) {
+      frequency += literal.size() < least_length ? 2 * most_frequency
+                                                 : model.frequency(literal) + least_frequency;
+    });
+    return frequency;
+  });
+}
+
+// Nothing is planned unless the start can sleep.
+void factor_set::plan_wakes(cut_rule& rule, double most_frequency, std::uint32_t least_length) {
+  const std::vector<gap> gaps = gaps_of(rule.sparse);
+  const auto add_source = [&](wake_source source) {
+    const std::optional<nfa> whole = piece_from(rule.sparse, gaps, source.position);
+    if (!whole) return false;
+    const sparse_nfa piece{*whole};
+    const std::vector<lifetime> lifetimes = lifetimes_of(*whole);
+    const std::vector<cut_side> sides =
+        rarest_cut(piece, *whole, most_frequency, least_length,
+                   [&](std::uint32_t position) { return lifetimes[position] == lifetime::head; });
+    if (sides.empty()) return false;
+    const std::uint32_t lead = lead_of(piece, sides);
+    if (lead > max_lead) return false;
+    source.literal_row = add_wake_row(piece, sides);
+    rule.wakes.lead = max(rule.wakes.lead, lead);
+    rule.wakes.sources.push_back(source);
+    return true;
+  };
+  rule.wakes = {};
+  if (!add_source({absent, 0, absent, 0})) return;
+  for (const gap& each : gaps) {
+    if (rule.wakes.sources.size() == max_wake_sources) break;
+    if (rule.sparse.positions[each.position].accepts) continue;
+    std::uint32_t refused = 0;
+    for (unsigned index = 0; index < max_refused_bytes && !each.refused.empty(); ++index)
+      refused = refused << 8U | each.refused[index % each.refused.size()];
+    add_source({each.position, 0, each.refused.empty() ? absent : 0, refused});
+  }
+}
+
+std::uint32_t factor_set::add_wake_row(const sparse_nfa& piece,
+                                       const std::vector<cut_side>& sides) {
+  const std::size_t first_letter = letters_.size();
+  std::vector<factor> literals;
+  std::string name;
+  literal_speller speller{piece, model};
+  for (std::uint32_t position = 0; position < piece.size(); ++position) {
+    if (sides[position] != cut_side::on) continue;
+    speller.spell(position, for_weights, [&](std::span<const letter> literal) {
+      literals.push_back({static_cast<std::uint32_t>(letters_.size()),
+                          static_cast<std::uint32_t>(literal.size()), factor::wakes_sweeps,
+                          report{wake_rows}});
+      append(letters_, literal);
+      for (const letter each : literal)
+        name += {static_cast<char>(each.byte), each.caseless ? 'i' : ' '};
+      name += "||";
+    });
+  }
+  const auto [known, is_new] = wake_rows_.try_emplace(std::move(name), wake_rows);
+  if (!is_new) {
+    letters_.resize(first_letter);
+    return known->second;
+  }
+  for (const factor& each : literals) cut_cost_ += cost_of_string(each);
+  append(wake_factors_, literals);
+  return wake_rows++;
+}
+
 bool factor_set::find_cut(cut_rule& rule, double most_frequency) {
   const nfa& positions = *rule.profile->positions;
   literal_speller speller{rule.sparse, model};
-  rule.sides = min_cut{positions}.find(most_frequency, [&](std::uint32_t position) {
-    // A hit must lie within its match, for an empty match at the head of a record is not the
-    // filter's.
-    if (positions.looks_ahead && positions.positions[position].accepts) return 2 * most_frequency;
-    double frequency = 0;
-    speller.spell(position, for_weights, [&](std::span<const letter> literal) {
-      frequency +=
-          literal.empty() ? 2 * most_frequency : model.frequency(literal) + least_frequency;
-    });
-    return frequency;
+  // A hit must lie within its match, for an empty match at the head of a record is not the
+  // filter's.
+  rule.sides = rarest_cut(rule.sparse, positions, most_frequency, 1, [&](std::uint32_t position) {
+    return !positions.looks_ahead || !positions.positions[position].accepts;
   });
   if (rule.sides.empty()) return false;
 

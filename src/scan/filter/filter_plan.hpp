@@ -1,4 +1,4 @@
-// Which rules go behind the filter, and which engines they fall back to.
+// Which rules go behind the filter, and how it looks for them.
 #pragma once
 
 #include <array>
@@ -7,22 +7,22 @@
 
 #include "scan/engines/costs.hpp"
 #include "scan/filter/window_choice.hpp"
+#include "scan/sweep/sweep_writer.hpp"
 
 namespace vyre::scan::detail {
 
 struct filter_plan {
   factor_set factors;
   window_choice windows;
-  /// For the rules that are not phrases. They are bit-parallel, so that a stream's state is the
-  /// same with either.
-  std::vector<planned_group> fallback;
 
   /// Takes from `rules` those whose hits should cost less than an engine, or all it can.
   filter_plan(profile_list& rules, const plan_limits& limits, bool forced)
-      : factors{rules, filter_costs_at(limits.lanes), [&](const rule_profile& rule) {
+      : factors{rules, filter_costs_at(limits.lanes),
+                [&](const rule_profile& rule) {
                   constexpr double any_cost = 1e6;
                   return forced ? any_cost : word_cost(rule, limits);
-                }} {
+                },
+                forced} {
     if (empty()) return;
     windows = window_chooser{factors, 0}.choose();
     if (!forced) leave_out_short_strings(rules);
@@ -36,46 +36,11 @@ struct filter_plan {
            (factors.cut_rules.empty() ? 0 : factors.costs.least_hash);
   }
 
-  [[nodiscard]] profile_list cut_rules() const {
-    profile_list rules;
-    for (const cut_rule& rule : factors.cut_rules) rules.push_back(rule.profile);
-    return rules;
-  }
-
   [[nodiscard]] profile_list rules() const {
-    profile_list all = cut_rules();
-    append(all, factors.strings);
+    profile_list all = factors.strings;
+    for (const cut_rule& rule : factors.cut_rules) all.push_back(rule.profile);
+    for (const cut_rule& rule : factors.woken_rules) all.push_back(rule.profile);
     return all;
-  }
-
-  [[nodiscard]] profile_list phrases() const {
-    profile_list all = rules();
-    return extract(all, is_phrase);
-  }
-
-  /// Wide classes may stand only at its ends, as they do for `\b`.
-  static bool is_phrase(const rule_profile& rule) {
-    bool plain = !rule.lookback.has_loops() && rule.size() <= max_phrase_bytes;
-    for (const automata::position& own : rule.positions->positions) {
-      plain = plain && (own.starts || own.accepts || own.symbols.count() <= 2);
-    }
-    return plain;
-  }
-
-  [[nodiscard]] std::uint32_t batch_of(std::size_t fallback_group) const {
-    return static_cast<std::uint32_t>(
-        fallback_group * min(fallback.size(), std::size_t{phrase_batch}) / fallback.size());
-  }
-
-  /// What each batch would cost without the filter.
-  [[nodiscard]] std::array<double, batch_count> fallback_costs(const plan_limits& limits) const {
-    std::array<double, batch_count> costs{};
-    for (std::size_t group = 0; group < fallback.size(); ++group) {
-      costs[batch_of(group)] += cost_of(fallback[group], limits);
-    }
-    costs[phrase_batch] = global_table_cost * static_cast<double>(ceil_div(positions_in(phrases()),
-                                                                           max_table_positions));
-    return costs;
   }
 
  private:
@@ -100,11 +65,10 @@ struct filter_plan {
 
 // Each fills in its share of `out.data`.
 
-/// `state_offsets` has the place of each fallback group in a stream's state. Returns the column of
-/// each symbol.
-std::array<std::uint16_t, symbol_count> upload_verifiers(
-    const filter_plan& plan, std::span<const std::uint64_t> state_offsets, filter_tables& out,
-    uploader device);
+/// Adds the rules that it verifies to `sweeps`, with their NFAs. Returns the column of each symbol.
+std::array<std::uint16_t, symbol_count> upload_verifiers(const factor_set& set,
+                                                         sweep_writer& sweeps, filter_tables& out,
+                                                         uploader device);
 void upload_keys(const filter_plan& plan, const std::array<std::uint16_t, symbol_count>& columns,
                  const plan_limits& limits, filter_tables& out, uploader device);
 

@@ -131,11 +131,12 @@ class key_image {
                               std::uint32_t bucket) {
         const std::uint32_t slot = buckets[bucket].end++;
         contexts[slot] = context;
-        keys[slot] = {
-            first_block, static_cast<std::uint16_t>(literal.length),
-            static_cast<std::uint16_t>(window),
-            index < strings ? filter_key::whole_rule : static_cast<std::uint32_t>(index - strings),
-            literal.found};
+        keys[slot] = {first_block, static_cast<std::uint16_t>(literal.length),
+                      static_cast<std::uint16_t>(window),
+                      literal.cut >= factor::wakes_sweeps
+                          ? literal.cut
+                          : static_cast<std::uint32_t>(index - strings),
+                      literal.found};
       });
     }
   }

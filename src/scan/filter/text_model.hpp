@@ -8,10 +8,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <string_view>
 #include <vector>
 
 #include "scan/filter/letters.hpp"
+#include "scan/sweep/activity.hpp"
 
 namespace vyre::scan::detail {
 
@@ -76,18 +76,6 @@ class text_model {
  private:
   /// Real text repeats itself more than independent letters would.
   static constexpr double predictability = 0.85;
-
-  // Between prose, source code and logs.
-  static double usual_frequency(std::uint32_t byte) {
-    const auto among = [&](std::string_view bytes) {
-      return bytes.find(static_cast<char>(byte)) != std::string_view::npos;
-    };
-    if (byte == ' ') return 0.12;
-    if (among("etaoinsr")) return 0.05;
-    if (among("jqxz")) return 0.003;
-    if ((byte >= 'a' && byte <= 'z') || among("0123456789.,/:-\n")) return 0.02;
-    return byte == 0 ? 0.05 : 0.004;
-  }
 
   [[nodiscard]] std::size_t gram_index(std::span<const letter> gram) const {
     std::uint64_t packed = 0;

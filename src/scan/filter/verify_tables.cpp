@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
 #include "scan/engines/sparse_writer.hpp"
@@ -20,18 +19,15 @@ class verify_image {
   byte_classes columns;
   std::uint32_t row_entries;
   std::vector<std::uint16_t> entries;
-  sparse_writer nfas{false};
   std::vector<verify_rule> rules;
   std::vector<verify_factor> factors;
 
-  /// `batches` has each rule's.
-  verify_image(const factor_set& set, std::span<const std::uint32_t> batches)
+  verify_image(const factor_set& set, sweep_writer& sweeps)
       : columns{nfas_of(set)},
         row_entries{columns.size() + counted_gaps},
         entries(std::size_t{rowless_states} * row_entries),
         set_{set} {
-    for (const cut_rule& rule : set.cut_rules)
-      add(rule, static_cast<std::uint16_t>(batches[rules.size()]));
+    for (const cut_rule& rule : set.cut_rules) add(rule, sweeps);
   }
 
  private:
@@ -46,17 +42,24 @@ class verify_image {
     return all;
   }
 
-  void add(const cut_rule& rule, std::uint16_t batch) {
+  void add(const cut_rule& rule, sweep_writer& sweeps) {
+    sparse_writer& nfas = sweeps.nfas;
     const nfa& forward = *rule.profile->positions;
     const nfa backward = reversed(forward);
     const sparse_nfa sparse_backward{backward};
-    const verify_rule record{nfas.add(rule.sparse), forward.size(), batch, rule.profile->found};
-    nfas.add(sparse_backward);
+    const verify_rule record{sweeps.add_filtered(rule.sparse, *rule.profile, rule.wakes).first_word,
+                             forward.size()};
+    nfas.add(sparse_backward, /*has_runs=*/false);
 
     std::vector<std::uint32_t> ahead_positions;
     std::vector<std::uint32_t> behind_positions;
     for (std::uint32_t position = 0; position < forward.size(); ++position) {
-      if (rule.sides[position] != cut_side::before) ahead_positions.push_back(position);
+      if (rule.sides[position] == cut_side::before) {
+        nfas.words[record.first_word + (position / sparse_word::bits)].before_cut |=
+            bit_of(position);
+      } else {
+        ahead_positions.push_back(position);
+      }
       const cut_side side = rule.sides[record.mirror(position)];
       if (side == cut_side::after) continue;
       behind_positions.push_back(position);
@@ -72,7 +75,7 @@ class verify_image {
       verify_factor made{{},
                          {},
                          duplicates.watch_for(each),
-                         record.found,
+                         rule.profile->found,
                          static_cast<std::uint32_t>(rules.size()),
                          each.cut};
       made.ahead.state = static_cast<std::uint16_t>(ahead.start_at(each.cut));
@@ -82,8 +85,9 @@ class verify_image {
       factors.push_back(made);
     }
     const std::span<verify_factor> made = std::span{factors}.subspan(first);
-    add_rows(ahead, made, &verify_factor::ahead, batch);
-    add_rows(behind, made, &verify_factor::behind, batch);
+    const bool keeps_state = rule.profile->lookback.keeps_stream_state();
+    add_rows(ahead, made, &verify_factor::ahead, keeps_state);
+    add_rows(behind, made, &verify_factor::behind, keeps_state);
     for (std::size_t index = 0; index < made.size(); ++index) {
       skip_literal(made[index], set_.letters_of(set_.factors_of(rule)[index]));
     }
@@ -91,11 +95,11 @@ class verify_image {
   }
 
   void add_rows(gap_dfa& table, std::span<verify_factor> users, table_start verify_factor::* side,
-                std::uint16_t batch) {
+                bool keeps_state) {
     for (verify_factor& user : users) {
       table_start& start = user.*side;
       start.first_entry = static_cast<std::uint32_t>(entries.size()) - rowless_states * row_entries;
-      start.batch = batch;
+      start.keeps_state = keeps_state;
       for (std::uint32_t gap = 0; gap < counted_gaps; ++gap)
         start.gap_lengths[gap] = table.gap_lengths[gap];
     }
@@ -124,32 +128,17 @@ class verify_image {
 
 }  // namespace
 
-std::array<std::uint16_t, symbol_count> upload_verifiers(
-    const filter_plan& plan, std::span<const std::uint64_t> state_offsets, filter_tables& out,
-    uploader device) {
-  const profile_list rules = plan.cut_rules();
-  if (rules.empty()) return {};
-  std::unordered_map<const rule_profile*, std::size_t> index_of;
-  for (const rule_profile* rule : rules) index_of.emplace(rule, index_of.size());
-  std::vector<std::uint32_t> batches(rules.size(), phrase_batch);
-  std::vector<std::uint64_t> first_bits(rules.size());
-  for (std::size_t group = 0; group < plan.fallback.size(); ++group) {
-    const planned_group& own = plan.fallback[group];
-    for (std::size_t member = 0; member < own.rules.size(); ++member) {
-      batches[index_of[own.rules[member]]] = plan.batch_of(group);
-      first_bits[index_of[own.rules[member]]] =
-          (8 * state_offsets[group]) + own.word.first_positions[member];
-    }
-  }
-  const verify_image host{plan.factors, batches};
+std::array<std::uint16_t, symbol_count> upload_verifiers(const factor_set& set,
+                                                         sweep_writer& sweeps, filter_tables& out,
+                                                         uploader device) {
+  if (set.cut_rules.empty()) return {};
+  const verify_image host{set, sweeps};
   filter_data& data = out.data;
-  data.rule_count = static_cast<std::uint32_t>(rules.size());
+  data.rule_count = static_cast<std::uint32_t>(host.rules.size());
   data.rules = out.memory.keep(device, host.rules);
   data.factors = out.memory.keep(device, host.factors);
   data.entries = out.memory.keep(device, host.entries);
   data.row_entries = host.row_entries;
-  data.nfas = host.nfas.upload(out.memory, device);
-  if (!plan.fallback.empty()) out.first_bits = out.memory.keep(device, first_bits);
   return host.columns.by_symbol();
 }
 

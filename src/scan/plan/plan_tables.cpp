@@ -20,13 +20,11 @@ boundary_map boundaries_seen_by(const profile_list& rules) {
   return map;
 }
 
-/// `batch_bit` is 0 unless it is a fallback group.
 template <class Word>
-group_tables<Word> upload(const planned_group& group, std::uint32_t batch_bit, uploader device) {
+group_tables<Word> upload(const planned_group& group, uploader device) {
   group_tables<Word> out;
   out.choice = {group.has_table(), group.table.layout, group.word.shape, group.word.in_memory};
-  out.needs = {
-      .lookback = lookback_of(group.rules), .state_bytes = sizeof(Word), .batch_bit = batch_bit};
+  out.needs = {.lookback = lookback_of(group.rules), .state_bytes = sizeof(Word)};
   out.boundaries = boundaries_seen_by(group.rules);
   if (!group.has_table()) {
     upload_words(group, out, device);
@@ -66,43 +64,32 @@ scan_plan<Word> plan_scan(const program& rules, const options& choices, const pl
   const plan chosen{rules.contents(), limits, choices};
   scan_plan<Word> out;
   out.summary = summarise(chosen, rules, choices);
-  const auto add = [&](const planned_group& group, std::uint32_t batch_bit) {
-    group_tables<Word>& added = out.groups.emplace_back(upload<Word>(group, batch_bit, device));
-    added.state_offset = out.state_bytes;
-    if (added.needs.keeps_stream_state())
-      out.state_bytes += round_up(added.needs.state_bytes, allocation_alignment);
-    return added.state_offset;
-  };
-  for (const planned_group& group : chosen.groups) add(group, 0);
-  if (!chosen.filter) return out;
-
-  const filter_plan& filter = *chosen.filter;
-  std::vector<std::uint64_t> state_offsets;
-  state_offsets.reserve(filter.fallback.size());
-  for (const planned_group& group : filter.fallback) {
-    state_offsets.push_back(add(group, 1U << filter.batch_of(state_offsets.size())));
+  out.owners = owners_of(chosen, rules, limits);
+  sweep_writer sweeps{rules.ids().size(), chosen.filter ? chosen.filter->factors.wake_rows : 0};
+  if (chosen.filter) {
+    const factor_set& set = chosen.filter->factors;
+    filter_tables& tables = out.filter.emplace();
+    upload_keys(*chosen.filter, upload_verifiers(set, sweeps, tables, device), limits, tables,
+                device);
+    for (const cut_rule& rule : set.woken_rules)
+      sweeps.add(rule.sparse, {rule.profile}, rule.wakes);
   }
-  filter_tables& tables = out.filter.emplace();
-  tables.costs = filter.factors.costs;
-  tables.fallback_costs = filter.fallback_costs(limits);
-  upload_keys(filter, upload_verifiers(filter, state_offsets, tables, device), limits, tables,
-              device);
-  for (const rule_profile* rule : filter.phrases()) out.phrases.push_back(rule->found.rank());
-  return out;
-}
+  for (const profile_list& members : chosen.sweeps) {
+    nfa all;
+    for (const rule_profile* rule : members) add_alternative(all, *rule->positions);
+    sweeps.add(sparse_nfa{all}, members, {});
+  }
+  if (!sweeps.empty()) {
+    out.sweeps = sweeps.upload(device);
+    if (out.filter) out.filter->data.nfas = out.sweeps->data.nfas;
+  }
 
-template <class Word>
-std::vector<group_tables<Word>> plan_phrase_fallback(const program& rules,
-                                                     std::span<const std::uint32_t> phrases,
-                                                     const plan_limits& limits, uploader device) {
-  std::vector<rule_profile> profiles;
-  profiles.reserve(phrases.size());
-  profile_list all;
-  for (const std::uint32_t rank : phrases)
-    all.push_back(&profiles.emplace_back(profile_of(rules.contents(), rank)));
-  std::vector<group_tables<Word>> out;
-  for (const planned_group& group : group_rules(all, engine::automatic, limits, rules.contents())) {
-    out.push_back(upload<Word>(group, 1U << phrase_batch, device));
+  out.state_bytes = round_up(sweeps.state_bytes(), allocation_alignment);
+  for (const planned_group& group : chosen.groups) {
+    group_tables<Word>& added = out.groups.emplace_back(upload<Word>(group, device));
+    added.state_offset = out.state_bytes;
+    if (added.needs.lookback.keeps_stream_state())
+      out.state_bytes += round_up(added.needs.state_bytes, allocation_alignment);
   }
   return out;
 }
@@ -111,10 +98,6 @@ template scan_plan<std::uint32_t> plan_scan(const program&, const options&, cons
                                             uploader);
 template scan_plan<std::uint64_t> plan_scan(const program&, const options&, const plan_limits&,
                                             uploader);
-template std::vector<group_tables<std::uint32_t>> plan_phrase_fallback(
-    const program&, std::span<const std::uint32_t>, const plan_limits&, uploader);
-template std::vector<group_tables<std::uint64_t>> plan_phrase_fallback(
-    const program&, std::span<const std::uint32_t>, const plan_limits&, uploader);
 
 std::vector<empty_match_rule> empty_match_rules(const program& rules) {
   std::vector<empty_match_rule> found;

@@ -1,9 +1,11 @@
 #include "scan/plan/planner.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <string>
+#include <tuple>
 #include <utility>
+
+#include "scan/sweep/sweep_groups.hpp"
 
 namespace vyre::scan::detail {
 namespace {
@@ -11,18 +13,16 @@ namespace {
 /// Up to here one small table might take all the rules, and trying is quick.
 constexpr std::uint64_t few_positions = 2048;
 
-double total_cost(const group_list& groups, const plan_limits& limits) {
-  double cost = 0;
-  for (const planned_group& group : groups) cost += cost_of(group, limits);
-  return cost;
-}
-
-bool beats_its_fallback(const filter_plan& filter, const plan_limits& limits) {
-  const auto costs = filter.fallback_costs(limits);
+bool beats_engines(const filter_plan& filter, const plan_limits& limits) {
+  profile_list others = filter.rules();
+  const profile_list strings =
+      extract(others, [](const rule_profile& rule) { return rule.literal; });
+  const double tables =
+      global_table_cost * static_cast<double>(ceil_div(positions_in(strings), max_table_positions));
+  if (others.empty()) return filter.cost() <= tables;
   // Against bit-parallel engines the filter's cost is the rougher guess, and dense matches would
   // make it read the text twice.
-  const double caution = filter.fallback.empty() ? 1 : 2;
-  return caution * filter.cost() <= std::accumulate(costs.begin(), costs.end(), 0.0);
+  return 2 * filter.cost() <= tables + max(word_cost(others, limits), shared_table_cost);
 }
 
 [[noreturn]] void refuse_unfit(const profile_list& unfit, engine wanted,
@@ -51,22 +51,34 @@ plan::plan(const compiled_rules& rules, const plan_limits& limits, const options
   const bool forced = choices.filter == scan::filter::on;
   if (forced ||
       (choices.filter == scan::filter::automatic && choices.engine == engine::automatic)) {
-    profile_list with_state = filter.emplace(rest, limits, forced).cut_rules();
-    extract(with_state, filter_plan::is_phrase);
-    filter->fallback = group_rules(with_state, engine::bit_parallel, limits, rules);
-    if (filter->empty() || !(forced || beats_its_fallback(*filter, limits))) {
+    filter.emplace(rest, limits, forced);
+    if (filter->empty() || !(forced || beats_engines(*filter, limits))) {
       filter.reset();
       rest = all;
     }
   }
-  groups = group_rules(rest, choices.engine, limits, rules);
-  if (!rest.empty()) refuse_unfit(rest, choices.engine, rules);
+  const double rest_cost = plan_unfiltered(rest, rules, limits, choices.engine);
   if (forced || !filter || positions_in(all) > few_positions) return;
 
-  group_list unfiltered = group_rules(all, choices.engine, limits, rules);
-  if (filter->cost() + total_cost(groups, limits) < total_cost(unfiltered, limits)) return;
-  groups = std::move(unfiltered);
-  filter.reset();
+  auto beside_filter = std::pair{std::move(sweeps), std::move(groups)};
+  if (filter->cost() + rest_cost < plan_unfiltered(all, rules, limits, choices.engine)) {
+    std::tie(sweeps, groups) = std::move(beside_filter);
+  } else {
+    filter.reset();
+  }
+}
+
+double plan::plan_unfiltered(profile_list rest, const compiled_rules& rules,
+                             const plan_limits& limits, engine wanted) {
+  sweeps.clear();
+  groups.clear();
+  if (wanted == engine::automatic || wanted == engine::lazy_dfa)
+    sweeps = take_sweep_groups(rest, wanted == engine::lazy_dfa, limits);
+  if (!rest.empty()) groups = group_rules(rest, wanted, limits, rules);
+  if (!rest.empty()) refuse_unfit(rest, wanted, rules);
+  double cost = sweep_cost * static_cast<double>(sweeps.size());
+  for (const planned_group& group : groups) cost += cost_of(group, limits);
+  return cost;
 }
 
 }  // namespace vyre::scan::detail

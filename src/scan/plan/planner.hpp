@@ -1,5 +1,5 @@
 // The plan of a program for one device: the filter for the rules that have rare literals, and
-// groups on engines for the rest.
+// sweeps or groups on engines for the rest.
 #pragma once
 
 #include <optional>
@@ -14,6 +14,7 @@ namespace vyre::scan::detail {
 class plan {
  public:
   std::optional<filter_plan> filter;
+  std::vector<profile_list> sweeps;  ///< The rules of each lazy DFA.
   group_list groups;
 
   /// Refuses the rules that are too large for a forced engine.
@@ -23,10 +24,16 @@ class plan {
   ~plan() = default;
 
  private:
+  /// Returns what they should cost.
+  double plan_unfiltered(profile_list rest, const compiled_rules& rules, const plan_limits& limits,
+                         engine wanted);
+
   std::vector<rule_profile> profiles_;
 };
 
 [[nodiscard]] std::vector<group_summary> summarise(const plan& chosen, const program& rules,
                                                    const options& choices);
+[[nodiscard]] work_owners owners_of(const plan& chosen, const program& rules,
+                                    const plan_limits& limits);
 
 }  // namespace vyre::scan::detail

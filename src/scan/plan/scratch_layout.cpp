@@ -1,5 +1,8 @@
 #include <vyre/scan/detail/tables/scratch_layout.hpp>
 
+#include <algorithm>
+#include <bit>
+
 #include <vyre/scan/detail/matches/match_sink.hpp>
 
 namespace vyre::scan::detail {
@@ -26,6 +29,10 @@ struct arena {
   }
 };
 
+std::uint32_t row_words(std::uint64_t last_place, std::uint32_t shift) {
+  return static_cast<std::uint32_t>((last_place >> shift) / 32 + 1);
+}
+
 /// Makes tiles, chunks and segments larger until their arrays fit their allowances.
 class size_chooser {
  public:
@@ -47,10 +54,26 @@ class size_chooser {
     size = min(max(size, ceil_div(places_, most_tiles)), std::uint64_t{max_tile_bytes});
     out_.tile_bytes = round_up(static_cast<std::uint32_t>(size), needs.row_bytes);
     const std::uint64_t affordable =
-        allowance(8, 16 * mebibyte) / sizeof(std::uint32_t) / shaped_tiles();
+        (allowance(8, 16 * mebibyte) - min(wake_bytes(needs.sweeps), wake_allowance())) /
+        sizeof(std::uint32_t) / shaped_tiles();
     // Whole 32-byte sectors.
     out_.tile_slots =
         static_cast<std::uint32_t>(min(affordable, std::uint64_t{out_.tile_bytes} / 2) / 8 * 8);
+  }
+
+  void choose_sweeps(const scan_needs& needs) {
+    const sweep_needs& sweeps = needs.sweeps;
+    scratch_layout::sweep_layout& own = out_.sweeps;
+    own.region_shift = shift_for(sweeps.filtered_rules + 1, sweeps.least_region_bytes,
+                                 allowance(128, 2 * mebibyte));
+    own.cell_shift = shift_for(sweeps.wake_rows, 2 * needs.row_bytes, wake_allowance());
+    own.counter_bits = static_cast<std::uint32_t>(
+        std::clamp<std::uint64_t>(std::bit_width(places_ / 1024), 6, 18));
+    own.blocks = std::clamp<std::uint64_t>(
+        allowance(64, 16 * mebibyte) / sweeps.block_workspace_bytes, 1, sweeps.most_blocks);
+    own.state_words =
+        std::clamp(allowance(32, 8 * mebibyte) / sizeof(std::uint32_t), sweeps.state_words,
+                   sweeps.state_words * min(places_, max_sweep_chunks));
   }
 
   [[nodiscard]] std::uint64_t shaped_tiles() const {
@@ -70,7 +93,9 @@ class size_chooser {
         ceil_div(max(wanted, std::uint64_t{past.tail_length}), std::uint64_t{out_.tile_bytes});
     std::uint64_t most_chunks = max_tasks;
     if (past.has_loops()) {
-      most_chunks = allowance(32, 8 * mebibyte) / ((looping_groups + 1) * group.state_bytes);
+      const std::uint64_t bytes =
+          needs.sweeps.state_words == 0 ? allowance(32, 8 * mebibyte) : allowance(64, 2 * mebibyte);
+      most_chunks = bytes / ((looping_groups + 1) * group.state_bytes);
     }
     chunk_tiles = max(chunk_tiles,
                       ceil_div(shaped_tiles(), min(max(most_chunks, std::uint64_t{1}), max_tasks)));
@@ -92,6 +117,23 @@ class size_chooser {
   }
 
  private:
+  /// The least units of text, as a power of two, for which rows with a bit for each fit `bytes`.
+  [[nodiscard]] std::uint32_t shift_for(std::uint64_t rows, std::uint32_t least_unit,
+                                        std::uint64_t bytes) const {
+    auto shift = static_cast<std::uint32_t>(std::bit_width(least_unit - 1));
+    while ((places_ >> shift) >= max_tasks ||
+           (row_words(places_, shift) > 1 && rows * row_words(places_, shift) * 4 > bytes)) {
+      ++shift;
+    }
+    return shift;
+  }
+
+  // The wake map takes what it needs from the slots.
+  [[nodiscard]] std::uint64_t wake_allowance() const { return allowance(16, 8 * mebibyte); }
+  [[nodiscard]] std::uint64_t wake_bytes(const sweep_needs& sweeps) const {
+    return std::uint64_t{sweeps.wake_rows} * row_words(places_, out_.sweeps.cell_shift) * 4;
+  }
+
   [[nodiscard]] std::uint64_t choose_segment(const group_needs& group, const chunking& chunked,
                                              bool forced) const {
     const std::uint64_t chunks = ceil_div(shaped_tiles(), std::uint64_t{chunked.chunk_tiles});
@@ -116,10 +158,29 @@ class size_chooser {
 scratch_layout::scratch_layout(const scan_needs& needs, std::uint64_t end,
                                std::uint64_t shaped_for) {
   size_chooser sizes{*this, shaped_for + 1};
+  const bool has_sweeps = needs.sweeps.state_words != 0;
+  if (has_sweeps) sizes.choose_sweeps(needs);
   sizes.choose_tiles(needs);
   tile_count = end / tile_bytes + 1;
   arena kept;
+  totals = kept.carve(1, sizeof(scan_totals));
   tiles = kept.carve(tile_count, sizeof(tile_counts));
+  revisits = kept.carve(row_words(tile_count, 0), sizeof(std::uint32_t));
+  if (has_sweeps) {
+    const auto carve_words = [&](std::uint64_t count) {
+      return kept.carve(count, sizeof(std::uint32_t));
+    };
+    const std::uint64_t filtered = needs.sweeps.filtered_rules;
+    sweeps.region_words = row_words(end + 1, sweeps.region_shift);
+    sweeps.hard_rows = carve_words((filtered + 1) * sweeps.region_words);
+    sweeps.hard_rules = carve_words(row_words(filtered, 0));
+    sweeps.counters = carve_words(filtered == 0 ? 0 : 1U << sweeps.counter_bits);
+    sweeps.cell_words = row_words(end + 1, sweeps.cell_shift);
+    sweeps.wake_rows = carve_words(std::uint64_t{needs.sweeps.wake_rows} * sweeps.cell_words);
+    sweeps.locks = carve_words(sweeps.blocks * needs.sweeps.block_warps);
+  }
+  cleared_bytes = kept.bytes;
+  sweeps.entries = kept.carve(sweeps.state_words, sizeof(std::uint32_t));
   tile_offsets = kept.carve(tile_count, sizeof(std::uint64_t));
   slots = kept.carve(tile_count * tile_slots, sizeof(std::uint32_t));
 
@@ -136,7 +197,10 @@ scratch_layout::scratch_layout(const scan_needs& needs, std::uint64_t end,
   candidate_count =
       min(needs.queued_candidates, sizes.allowance(16, 16 * mebibyte) / sizeof(candidate));
   candidates = filter_turn.carve(candidate_count, sizeof(candidate));
-  bytes = filter_turn.bytes;
+  arena sweep_turn = kept;
+  sweeps.exits = sweep_turn.carve(sweeps.state_words, sizeof(std::uint32_t));
+  sweeps.workspace = sweep_turn.carve(sweeps.blocks, needs.sweeps.block_workspace_bytes);
+  bytes = max(filter_turn.bytes, sweep_turn.bytes);
   for (std::size_t index = 0; index < groups.size(); ++index) {
     const group_needs& group = needs.groups[index];
     group_layout& places = groups[index];

@@ -24,9 +24,11 @@ std::string describe(const word_plan& plan) {
 }
 
 std::string describe(const filter_plan& plan) {
-  std::string text = std::to_string(plan.factors.strings.size()) + " fixed strings and " +
-                     std::to_string(plan.factors.cut_rules.size()) + " automata behind " +
-                     std::to_string(plan.factors.factors.size()) + " literals";
+  std::string text = std::to_string(plan.factors.strings.size()) + " fixed strings, " +
+                     std::to_string(plan.factors.cut_rules.size()) + " automata and " +
+                     std::to_string(plan.factors.woken_rules.size()) +
+                     " sleeping lazy DFAs behind " + std::to_string(plan.factors.factors.size()) +
+                     " literals";
   for (const window_shape& shape : plan.windows.shapes) {
     text += (&shape == plan.windows.shapes.data() ? "; it hashes " : ", ") +
             std::to_string(shape.window) + " bytes every " + std::to_string(shape.stride);
@@ -51,8 +53,14 @@ std::vector<group_summary> summarise(const plan& chosen, const program& rules,
     const char* reason = choices.filter == scan::filter::on
                              ? "; forced"
                              : "; the literals are rare enough to be cheaper than an engine";
-    groups.push_back(summary_of(filter->fallback.empty() ? engine::table : engine::bit_parallel,
-                                true, filter->rules(), rules, describe(*filter) + reason));
+    groups.push_back(
+        summary_of(engine::lazy_dfa, true, filter->rules(), rules, describe(*filter) + reason));
+  }
+  for (const profile_list& members : chosen.sweeps) {
+    groups.push_back(summary_of(engine::lazy_dfa, false, members, rules,
+                                choices.engine == engine::automatic
+                                    ? "side by side with the others; few states should be in use"
+                                    : "side by side with the others; forced"));
   }
   for (const planned_group& group : chosen.groups) {
     std::string text = group.has_table() ? describe(group.table) : describe(group.word);

@@ -30,8 +30,7 @@ enum class pass {
 template <class Word>
 struct pass_job {
   pass kind;
-  std::uint32_t group;      ///< Counts from 1.
-  std::uint32_t batch_bit;  ///< For a fallback group: it runs only if the filter gave this up.
+  std::uint32_t group;  ///< Counts from 1.
   text_view text;
   piece_edges<Word> edges;
   chunking chunked;
@@ -186,6 +185,12 @@ class pass_runner {
       bytes = warms_up() ? chunked.warm_up_bytes : 0;
       offset -= bytes;
     }
+    if (active && team_.rank() == 0) {
+      const std::uint64_t left = job_.text.to - std::uint64_t{chunk} * chunked.chunk_bytes;
+      job_.sink.work.add_to_group(
+          ctx_, job_.group - job_.sink.first_engine_group,
+          min(bytes + std::uint64_t{last_leg} * job_.sink.tile_bytes, left - offset));
+    }
     VYRE_ROLLED
     for (std::uint32_t leg = 0; leg <= last_leg; ++leg) {
       if (leg == 1 && active && job_.kind == pass::speculate && keeps_states()) {
@@ -228,7 +233,6 @@ struct pass_kernel {
     std::uint32_t tasks = job.task_count();
     std::uint32_t task_chunks = 1;
     if (job.kind == pass::speculate && flags != nullptr && ctx.global_thread() == 0) *flags = {};
-    if (job.batch_bit != 0 && (job.sink.totals->fallbacks & job.batch_bit) == 0) return;
     if (job.kind == pass::spill) {
       if (!job.sink.awaits_spill()) return;
     } else if (job.kind != pass::speculate && job.kind != pass::validate) {

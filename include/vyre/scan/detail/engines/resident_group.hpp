@@ -100,15 +100,15 @@ class resident_group {
 
   void launch(const Backend& backend, const group_input& input, pass kind) const {
     piece_edges<word> edges;
-    if (needs().keeps_stream_state()) edges = edges_at<word>(input.edges, tables_.state_offset);
+    if (needs().lookback.keeps_stream_state())
+      edges = edges_at<word>(input.edges, tables_.state_offset);
     // Without a stored state, the engine takes a begin mark too far back to have any effect.
     const text_view text =
         input.text.with_history(edges.entry != nullptr ? 0 : max(needs().lookback.head_length, 1U));
-    pass_arguments<word> arguments{
-        tables_.data,
-        {kind, input.number, needs().batch_bit, text, edges, input.places.chunked, states_in(input),
-         input.sink, tables_.boundaries},
-        staging_at_};
+    pass_arguments<word> arguments{tables_.data,
+                                   {kind, input.number, text, edges, input.places.chunked,
+                                    states_in(input), input.sink, tables_.boundaries},
+                                   staging_at_};
     arguments.data.workspace = input.scratch + input.places.workspace;
     arguments.job.boundaries.words = input.sink.column.boundaries;
     const bool in_column = input.sink.column.exists();

@@ -9,6 +9,30 @@
 
 namespace vyre::scan::detail {
 
+/// Calls `enable(word, bits)` for what follows `active`, whose word is `own`. `bits` may be 0.
+template <class Context, bool HasRuns, class Enable>
+VYRE_HOST_DEVICE void for_each_successor(const sparse_tables& tables, const sparse_word& own,
+                                         const sparse_roles& roles, word_bits active,
+                                         Enable enable) {
+  enable(active.word, (active.bits & roles.advances) << 1U | (active.bits & roles.loops));
+  std::uint32_t sources = active.bits & roles.jumps;
+  std::uint32_t next = 0;
+  [[maybe_unused]] sparse_jump last_run{};  // Neighbouring positions often have the same.
+  VYRE_ROLLED
+  while ((sources | next) != 0) {
+    const sparse_jump jump = Context::load_readonly(
+        next != 0 ? tables.further_jumps + next : own.jumps + Context::countr_zero(sources));
+    next = jump.next;
+    if (!HasRuns || jump.targets != 0) {
+      enable(jump.word, jump.targets);
+      sources &= ~jump.sources;
+    } else if (jump.word < last_run.word || jump.sources > last_run.sources) {
+      for (std::uint32_t word = jump.word; word < jump.sources; ++word) enable(word, ~0U);
+      last_run = jump;
+    }
+  }
+}
+
 /// The positions that may read the next symbol. Most of the time they fit one word, which is held
 /// here; the others wait in spare memory, of which a step reads one half and writes the other.
 struct enabled_positions {
@@ -124,8 +148,9 @@ class sparse_machine {
       const std::uint32_t active = bits & Context::load_readonly(own.masks + symbol);
       see(word, active);
       accepted |= active & roles.accepts;
-      enable(word, (active & roles.advances) << 1U | (active & roles.loops));
-      follow_jumps(own, active & roles.jumps);
+      for_each_successor<Context, Spare::has_runs>(
+          tables_, own, roles, {word, active},
+          [&](std::uint32_t to, std::uint32_t targets) { enable(to, targets); });
     });
     return accepted != 0;
   }
@@ -158,24 +183,6 @@ class sparse_machine {
     const enabled_positions old = enabled;
     enabled = {old.first_word, old.spare_at ^ Spare::half};
     for_each_word(old, visit);
-  }
-
-  VYRE_HOST_DEVICE void follow_jumps(const sparse_word& own, std::uint32_t sources) {
-    std::uint32_t next = 0;
-    [[maybe_unused]] sparse_jump last_run{};  // Neighbouring positions often have the same.
-    VYRE_ROLLED
-    while ((sources | next) != 0) {
-      const sparse_jump jump = Context::load_readonly(
-          next != 0 ? tables_.further_jumps + next : own.jumps + Context::countr_zero(sources));
-      next = jump.next;
-      if (!Spare::has_runs || jump.targets != 0) {
-        enable(jump.word, jump.targets);
-        sources &= ~jump.sources;
-      } else if (jump.word < last_run.word || jump.sources > last_run.sources) {
-        for (std::uint32_t word = jump.word; word < jump.sources; ++word) enable(word, ~0U);
-        last_run = jump;
-      }
-    }
   }
 
   const sparse_tables& tables_;

@@ -9,10 +9,12 @@
 #include <vyre/core/launch.hpp>
 #include <vyre/core/span.hpp>
 #include <vyre/scan/detail/execute/make_executor.hpp>
+#include <vyre/scan/detail/matches/fired_sink.hpp>
 #include <vyre/scan/detail/matches/match_list.hpp>
 #include <vyre/scan/detail/text/column_view.hpp>
 #include <vyre/scan/group_summary.hpp>
 #include <vyre/scan/match.hpp>
+#include <vyre/scan/work.hpp>
 
 namespace vyre::scan::detail {
 
@@ -23,12 +25,12 @@ struct scan_input {
   column_view column{};            ///< For records that lie end to end in `text`.
 };
 
-/// At most one of `list`, `counts`, `lowest_ids` and `status`; with none, the matches are only
-/// counted. All but `list` point to device memory.
+/// At most one of `list`, `counts`, `fired` and `status`; with none, the matches are
+/// only counted. All but `list` point to device memory.
 struct scan_output {
   list_owner* list = nullptr;
-  std::uint64_t* counts = nullptr;      ///< By rank. They are added to.
-  std::uint64_t* lowest_ids = nullptr;  ///< By record. They are lowered.
+  std::uint64_t* counts = nullptr;  ///< By rank. They are added to.
+  fired_sink fired{};
   /// The list goes to `room` if it fits, and nothing waits for the device.
   scan_status* status = nullptr;
   span<match> room{};
@@ -54,14 +56,17 @@ class executor : public abstract_executor<executor_kind::ends, device_executor> 
  public:
   plan_facts facts;
 
-  /// Returns the number of matches, for which it synchronises once, and once more if the filter
-  /// gives up on some rules. With `wanted.status` it returns 0, and needs `is_reserved`.
+  /// Returns the number of matches, for which it synchronises once. With `status` or `fired`
+  /// it returns 0 without waiting, and after `is_reserved` it allocates nothing.
   virtual std::uint64_t execute(const scan_input& input, const scan_output& wanted) = 0;
 
-  /// With `for_async`, it also builds the tables that are otherwise left until a text needs them.
+  /// With `for_async`, the cache of lazy DFAs gets its full size at once.
   virtual void reserve(std::uint64_t text_bytes, bool for_async) = 0;
   [[nodiscard]] virtual bool is_reserved(std::uint64_t text_bytes) const = 0;
   [[nodiscard]] virtual std::uint64_t scratch_bytes() const = 0;
+
+  virtual void count_work() = 0;
+  [[nodiscard]] virtual work_report take_work() = 0;
 
   virtual void report_launches_to(vyre::detail::kernel_footprint* footprint) = 0;
 };

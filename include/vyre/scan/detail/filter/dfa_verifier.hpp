@@ -28,8 +28,7 @@ class dfa_verifier {
   VYRE_HOST_DEVICE void begin(const candidate& hit) {
     hit_ = hit;
     const table_start behind = Context::load_readonly(&factor().behind);
-    if (meter_.has_fallen_back(behind.batch) || hit.place < job_.first_symbol_for(behind.batch))
-      return;
+    if (meter_.is_hard(hit)) return;
     cursor_ = match_cursor::at(job_, hit.place);
     unpaid_symbols_ = 0;
     if (behind.state == dead_state) {
@@ -43,7 +42,7 @@ class dfa_verifier {
   VYRE_HOST_DEVICE bool advance() {
     const bool forwards = is_ahead();
     const std::uint64_t first = cursor_.place;
-    const std::uint64_t left = cursor_.symbols_left(job_, tables_.batch, forwards);
+    const std::uint64_t left = cursor_.symbols_left(job_, tables_.keeps_state, forwards);
     const std::uint32_t flags =
         read(cursor_.peek<Context>(job_, forwards, min(left, std::uint64_t{soonest_expiry()})),
              forwards);
@@ -65,7 +64,7 @@ class dfa_verifier {
       }
     }
     unpaid_symbols_ += symbols;
-    if (state_ <= unbuilt_state || unpaid_symbols_ >= symbols_per_step * meter_.long_run) pay();
+    if (state_ <= unbuilt_state || unpaid_symbols_ >= meter_.long_run) pay();
     if (state_ != unbuilt_state) return true;
     if (is_ahead()) hit_.progress = static_cast<std::uint32_t>(settled - hit_.place) + 1;
     state_ = dead_state;
@@ -76,10 +75,6 @@ class dfa_verifier {
   /// Flags of neighbouring steps lie side by side.
   static constexpr std::uint32_t every_step = 0x11111111;
   static constexpr std::uint32_t never = ~std::uint32_t{0};
-  /// As far as a hit's `progress` can say.
-  static constexpr std::uint64_t longest_run = 1U << 31U;
-  /// Budgets count the steps of the NFA verifier, which cost this much more.
-  static constexpr std::uint32_t symbols_per_step = 4;
 
   [[nodiscard]] VYRE_HOST_DEVICE const verify_factor& factor() const {
     return data_.factors[hit_.factor];
@@ -154,8 +149,7 @@ class dfa_verifier {
   }
 
   VYRE_HOST_DEVICE void pay() {
-    if (is_ahead() && cursor_.place - hit_.place >= longest_run) meter_.fall_back(tables_.batch);
-    if (!meter_.pay(tables_.batch, unpaid_symbols_ / symbols_per_step)) state_ = dead_state;
+    if (!meter_.pay(hit_, cursor_.place, unpaid_symbols_)) state_ = dead_state;
     unpaid_symbols_ = 0;
   }
 

@@ -46,9 +46,9 @@ struct filter_kernel {
   static constexpr unsigned max_block_threads = Verifies ? 896 : 1024;
   static constexpr unsigned min_resident_blocks = 1;
 
-  /// Shared memory holds the image, and then this much for each warp.
-  static constexpr std::size_t warp_shared_bytes =
-      key_finder_shared_bytes<Lanes> + (Verifies ? batch_count * sizeof(step_count<Lanes>) : 0);
+  /// Shared memory holds the image, the meter's flag, and then this much for each warp.
+  static constexpr std::size_t flag_bytes = sizeof(vector16);
+  static constexpr std::size_t warp_shared_bytes = key_finder_shared_bytes<Lanes>;
 
   filter_data data;
   filter_job job;
@@ -61,15 +61,20 @@ struct filter_kernel {
          index += ctx.block_threads()) {
       image[index] = Context::load_readonly(data.image + index);
     }
+    auto* any_hard = reinterpret_cast<std::uint32_t*>(ctx.shared() + data.image_bytes());
+    if (ctx.thread() == 0) *any_hard = job.is_first() ? 0 : 1;
+    if (ctx.global_thread() == 0 && job.is_first())
+      job.sink.work.add_to_filter(ctx, job.text.end - job.text.begin);
     ctx.sync_block();
 
-    std::byte* own = ctx.shared() + data.image_bytes() + ctx.warp() * warp_shared_bytes;
+    std::byte* own =
+        ctx.shared() + data.image_bytes() + flag_bytes + ctx.warp() * warp_shared_bytes;
     candidate_queue hits{job.queues + ctx.global_thread() / Lanes * job.queue_size, job.queue_size};
     progress at{prefilter_progress::at_first(ctx, job), {}};
     if constexpr (!Verifies) {
       search(ctx, own, at, hits);
     } else {
-      const step_meter<Context> meter{ctx, job, own + key_finder_shared_bytes<Lanes>};
+      const step_meter<Context> meter{ctx, data, job, any_hard};
       parked<progress> aside;
       for (bool done = false; !done;) {
         done = search(ctx, own, at, hits);
@@ -84,7 +89,7 @@ struct filter_kernel {
  private:
   struct progress {
     prefilter_progress text;
-    finder_progress<Lanes> keys;
+    finder_progress keys;
   };
 
   template <class Context>

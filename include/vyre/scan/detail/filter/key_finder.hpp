@@ -9,7 +9,6 @@
 #include <vyre/parallel/warp_stack.hpp>
 #include <vyre/scan/detail/filter/candidates.hpp>
 #include <vyre/scan/detail/filter/filter_job.hpp>
-#include <vyre/scan/detail/filter/step_meter.hpp>
 #include <vyre/scan/detail/text/unaligned_bytes.hpp>
 
 namespace vyre::scan::detail {
@@ -38,7 +37,6 @@ inline constexpr std::size_t key_finder_shared_bytes =
     vyre::detail::warp_stack<window_hit, Lanes>::bytes +
     vyre::detail::warp_stack<key_hit, Lanes>::bytes;
 
-template <unsigned Lanes>
 struct finder_progress {
   // The window whose bucket this lane is comparing.
   std::uint64_t place;
@@ -47,15 +45,15 @@ struct finder_progress {
 
   unsigned windows;
   unsigned keys;
-  step_count<Lanes> turns;
+  std::uint32_t comparisons;  ///< Of this lane, that are not yet counted as work.
 };
 
-/// All its members but `is_over_budget` are warp collectives.
+/// All its members are warp collectives.
 template <class Context, bool Verifies>
 class key_finder {
  public:
   VYRE_HOST_DEVICE key_finder(Context& ctx, const filter_data& data, const filter_job& job,
-                              std::byte* shared, finder_progress<Context::lanes>& progress)
+                              std::byte* shared, finder_progress& progress)
       : ctx_{ctx},
         data_{data},
         job_{job},
@@ -63,9 +61,6 @@ class key_finder {
         windows_{shared, progress.windows},
         keys_{shared + decltype(windows_)::bytes, progress.keys} {}
 
-  [[nodiscard]] VYRE_HOST_DEVICE bool is_over_budget() const {
-    return at_.turns > job_.turn_budget;
-  }
   [[nodiscard]] VYRE_HOST_DEVICE bool is_full() const { return windows_.full(); }
 
   /// Needs `!is_full()`.
@@ -84,15 +79,23 @@ class key_finder {
         compare_literal(hits);
         continue;
       }
-      if (to_the_end ? drained : !windows_.full()) return true;
+      if (to_the_end ? drained : !windows_.full()) {
+        if (to_the_end || at_.comparisons >= 1U << 20U) count_work();
+        return true;
+      }
       // Buckets differ in size, so lanes take new ones while others are still comparing.
       if (busy <= Context::lanes / 4 && !windows_.empty()) open_buckets();
       compare();
-      if (job_.kind == filter_pass::attempt) ++at_.turns;
     }
   }
 
  private:
+  VYRE_HOST_DEVICE void count_work() {
+    constexpr std::uint64_t steps_per_comparison = 8;
+    job_.sink.work.add_to_filter(ctx_, steps_per_comparison * at_.comparisons);
+    at_.comparisons = 0;
+  }
+
   VYRE_HOST_DEVICE void open_buckets() {
     window_hit hit{};
     if (!windows_.pop_if(ctx_, at_.bucket.first == at_.bucket.end, hit)) return;
@@ -110,6 +113,7 @@ class key_finder {
     bool fits = false;
     if (key < at_.bucket.end) {
       ++at_.bucket.first;
+      ++at_.comparisons;
       const vector16 wanted = Context::load_readonly(data_.contexts + key);
       std::uint32_t differences = 0;
       VYRE_UNROLL
@@ -134,15 +138,15 @@ class key_finder {
       place = (std::uint64_t{hit.place_high} << 32U | hit.place_low) - key.window;
       found = stands_at(key, place);
     }
-    const bool wants_strings = (job_.skipped_batches() >> phrase_batch) == 0;
-    if (found && key.factor == filter_key::whole_rule && wants_strings &&
+    if (found && key.factor == filter_key::whole_rule &&
         place + key.length <= job_.text_around(place).end) {
       job_.record(ctx_, key.found, place + key.length);
     }
+    if (found && key.factor == filter_key::wakes_sweeps)
+      job_.wakes.rows[key.found.code].set(ctx_, job_.wakes.cell_of(place));
     if constexpr (Verifies) {
-      hits.push_if(ctx_, found && key.factor != filter_key::whole_rule, {place, key.factor, 0});
+      hits.push_if(ctx_, found && key.factor < filter_key::wakes_sweeps, {place, key.factor, 0});
     }
-    if (job_.kind == filter_pass::attempt) at_.turns += turns_for_a_literal;
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE bool stands_at(const filter_key& key, std::uint64_t place) const {
@@ -160,12 +164,10 @@ class key_finder {
     return differences == 0;
   }
 
-  static constexpr std::uint32_t turns_for_a_literal = 4;
-
   Context& ctx_;
   const filter_data& data_;
   const filter_job& job_;
-  finder_progress<Context::lanes>& at_;
+  finder_progress& at_;
   vyre::detail::warp_stack<window_hit, Context::lanes> windows_;
   vyre::detail::warp_stack<key_hit, Context::lanes> keys_;
 };

@@ -34,10 +34,9 @@ struct match_cursor {
     return {place, around.begin, around.end};
   }
 
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t symbols_left(const filter_job& job,
-                                                            std::uint32_t batch,
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t symbols_left(const filter_job& job, bool keeps_state,
                                                             bool forwards) const {
-    if (!forwards) return place + 1 - max(begin - 1, job.first_symbol_for(batch));
+    if (!forwards) return place + 1 - max(begin - 1, job.first_symbol_for(keeps_state));
     return max(min(end + 1, job.text.to), place) - place;
   }
 

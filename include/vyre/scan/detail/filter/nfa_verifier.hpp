@@ -26,7 +26,7 @@ class nfa_verifier {
 
   VYRE_HOST_DEVICE void begin(const candidate& hit) {
     hit_ = hit;
-    if (meter_.has_fallen_back(factor().behind.batch)) return;
+    if (meter_.is_hard(hit)) return;
     cursor_ = match_cursor::at(job_, hit.place);
     machine_.words_stepped = 0;
     start_at_cut(hit.progress == 0 ? phase::behind : phase::ahead);
@@ -57,8 +57,9 @@ class nfa_verifier {
       resume_ahead();
     }
     if (after_accept != 0) job_.record(ctx_, factor().found, after_accept - factor().found.delay());
-    if (is_idle() || machine_.words_stepped >= meter_.long_run) {
-      if (!meter_.pay(factor().behind.batch, machine_.words_stepped)) phase_ = phase::idle;
+    const std::uint32_t steps = machine_.words_stepped * steps_per_word;
+    if (is_idle() || steps >= meter_.long_run) {
+      if (!meter_.pay(hit_, cursor_.place, steps)) phase_ = phase::idle;
       machine_.words_stepped = 0;
     }
     return true;
@@ -74,6 +75,8 @@ class nfa_verifier {
   };
 
   static constexpr std::uint32_t bits = sparse_word::bits;
+  /// Budgets count the steps of a table.
+  static constexpr std::uint32_t steps_per_word = 4;
 
   [[nodiscard]] VYRE_HOST_DEVICE const verify_factor& factor() const {
     return data_.factors[hit_.factor];
@@ -95,7 +98,7 @@ class nfa_verifier {
   [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t symbols_left() const {
     return phase_ == phase::later_hit
                ? cursor_.place - hit_.place
-               : cursor_.symbols_left(job_, factor().behind.batch, phase_ == phase::ahead);
+               : cursor_.symbols_left(job_, factor().behind.keeps_state, phase_ == phase::ahead);
   }
 
   // Stops after a symbol that accepts, and returns whether one did.

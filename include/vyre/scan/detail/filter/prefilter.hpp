@@ -6,6 +6,7 @@
 #include <vyre/core/macros.hpp>
 #include <vyre/scan/detail/filter/filter_job.hpp>
 #include <vyre/scan/detail/filter/key_finder.hpp>
+#include <vyre/scan/detail/filter/step_meter.hpp>
 #include <vyre/scan/detail/text/unaligned_bytes.hpp>
 
 namespace vyre::scan::detail {
@@ -109,11 +110,13 @@ class prefilter {
       const bool ended = !waiting && !ctx_.any(at_.next_place < job_.text.end);
       if (finder.is_full() || ended) {
         if (!finder.work(hits, ended)) return false;
-        if (finder.is_over_budget()) job_.fall_back(ctx_, every_batch);
-        if (ended || finder.is_over_budget()) return true;
+        if (ended) return true;
       }
       if (waiting) {
         hand_over_a_window(finder);
+      } else if (!job_.is_first() && at_.round == 0 && !is_stripe_wanted()) {
+        at_.next_place += job_.bytes_to_next_stripe + stripe_bytes() - job_.round_bytes;
+        bytes.load<Context>(job_.text, at_.next_place);
       } else {
         test_round(bytes);
       }
@@ -126,6 +129,20 @@ class prefilter {
     VYRE_UNROLL
     for (const std::uint32_t windows : at_.windows) all |= windows;
     return all != 0;
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t stripe_bytes() const {
+    return std::uint64_t{job_.stripe_rounds} * job_.round_bytes;
+  }
+
+  // A run is checked only now and then, so it may pass its limit by a little.
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_stripe_wanted() const {
+    const std::uint64_t first =
+        at_.next_place - std::uint64_t{ctx_.thread()} * prefilter_lane_bytes;
+    const std::uint64_t reach = job_.budget.run_symbols + 2 * step_meter<Context>::long_run;
+    if (!job_.sink.revisits_between(ctx_, first, first + stripe_bytes() + reach)) return false;
+    if (ctx_.thread() == 0) job_.sink.work.add_to_filter(ctx_, stripe_bytes());
+    return true;
   }
 
   // The next round's bytes are then on their way while the hits are dealt with.

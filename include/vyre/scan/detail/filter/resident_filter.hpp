@@ -1,4 +1,4 @@
-// The filter on a backend: its grid, its budgets and its launches.
+// The filter on a backend: its grid and its launch.
 #pragma once
 
 #include <array>
@@ -7,7 +7,6 @@
 #include <utility>
 
 #include <vyre/scan/detail/filter/filter_kernel.hpp>
-#include <vyre/scan/detail/filter/piece_boundaries.hpp>
 #include <vyre/scan/detail/matches/grids.hpp>
 #include <vyre/scan/detail/tables/plan.hpp>
 
@@ -35,10 +34,8 @@ class resident_filter {
     return tables_.data.rule_count == 0 ? 0 : grid_.blocks * grid_.threads * max_queue_rounds;
   }
 
-  void run(const Backend& backend, filter_pass kind, const text_view& text, const match_sink& sink,
-           span<candidate> queues, piece_edges<std::uint32_t> edges) const {
-    filter_job job{kind, text, edges.entry != nullptr ? text.from : text.begin - 1, sink,
-                   queues.data()};
+  void run(const Backend& backend, filter_job job, span<candidate> queues) const {
+    job.queues = queues.data();
     launch_config grid = grid_;
     job.round_bytes = grid.threads * prefilter_lane_bytes;
     const std::uint64_t rounds = ceil_div(job.text.end, job.round_bytes);
@@ -52,18 +49,8 @@ class resident_filter {
     job.stripe_rounds =
         static_cast<std::uint32_t>(min(ceil_div(rounds, grid.blocks * least_stripes), most_rounds));
     job.bytes_to_next_stripe = ((grid.blocks - 1) * job.stripe_rounds + 1) * job.round_bytes;
-    set_budgets(job, ceil_div(rounds, grid.blocks) * Backend::lanes * prefilter_lane_bytes);
     if (tables_.data.rule_count == 0) return backend.launch(grid, string_kernel{tables_.data, job});
-
     backend.launch(grid, verifying_kernel{tables_.data, job});
-    if (tables_.first_bits == nullptr || (edges.entry == nullptr && edges.exit == nullptr)) return;
-    const unsigned threads =
-        block_threads<Policy>(backend, piece_boundary_kernel::max_block_threads);
-    backend.launch(
-        {min(ceil_div(2 * std::uint64_t{tables_.data.rule_count} * Backend::lanes, threads),
-             std::uint64_t{8} * backend.traits().multiprocessors),
-         threads},
-        piece_boundary_kernel{tables_.data, job, edges, tables_.first_bits});
   }
 
  private:
@@ -81,8 +68,9 @@ class resident_filter {
     const unsigned threads = block_threads<Policy>(
         backend,
         static_cast<unsigned>(min(warps * Backend::lanes, std::size_t{Kernel::max_block_threads})));
-    return {.threads = threads,
-            .shared_bytes = threads / Backend::lanes * Kernel::warp_shared_bytes};
+    return {
+        .threads = threads,
+        .shared_bytes = Kernel::flag_bytes + threads / Backend::lanes * Kernel::warp_shared_bytes};
   }
 
   template <class Kernel>
@@ -92,23 +80,6 @@ class resident_filter {
     grid.blocks =
         backend.template attributes<Kernel>(grid.threads, grid.shared_bytes).resident_blocks;
     return grid;
-  }
-
-  // A batch may spend what its fallback groups would, so the worst text costs about twice that.
-  void set_budgets(filter_job& job, std::uint64_t warp_bytes) const {
-    const std::uint64_t grace =
-        std::uint64_t{Policy::filter_grace_steps} * max(Backend::lanes, 32U);
-    const auto affordable = [&](double cost, double each) {
-      return grace + static_cast<std::uint64_t>(static_cast<double>(warp_bytes) * cost / each);
-    };
-    double total = 0;
-    for (unsigned batch = 0; batch < batch_count; ++batch) {
-      job.step_budgets[batch] =
-          affordable(tables_.fallback_costs[batch], tables_.costs.verify_step);
-      total += tables_.fallback_costs[batch];
-    }
-    // In a turn each lane compares one key, for a fraction of what a hit costs.
-    job.turn_budget = affordable(total, tables_.costs.key_hit / 4) / Backend::lanes;
   }
 
   filter_tables tables_;

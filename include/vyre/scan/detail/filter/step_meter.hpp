@@ -1,66 +1,76 @@
-// What a warp has spent on verifying each batch of rules. Past its budget, a batch falls back.
+// What verifying each rule has cost in each region. Past its budget the rule is hard there, and its
+// hits are dropped. The counts are estimates: they change who finds a match, and never whether.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
-#include <type_traits>
 
 #include <vyre/core/macros.hpp>
+#include <vyre/parallel/relaxed.hpp>
 #include <vyre/scan/detail/filter/filter_job.hpp>
 
 namespace vyre::scan::detail {
-
-/// A warp of many lanes has a small share of any text, and wide atomics would slow it.
-template <unsigned Lanes>
-using step_count = std::conditional_t<Lanes == 1, std::uint64_t, std::uint32_t>;
 
 template <class Context>
 class step_meter {
  public:
   /// A run is billed when it ends, and whenever it has taken this many more steps.
-  static constexpr std::uint32_t long_run = 1024;
+  static constexpr std::uint32_t long_run = 512;
 
-  /// A warp collective. `shared` has room for a `step_count` for each batch.
-  VYRE_HOST_DEVICE step_meter(Context& ctx, const filter_job& job, std::byte* shared)
-      : ctx_{ctx}, job_{job}, spent_{reinterpret_cast<count*>(shared)} {
-    const std::uint32_t skipped = job.skipped_batches();
-    for (std::uint32_t batch = ctx.lane(); batch < batch_count; batch += Context::lanes) {
-      spent_[batch] = ((skipped >> batch) & 1U) != 0 ? exhausted : 0;
-    }
-    ctx.sync_warp();
+  /// `any_hard` is the block's, and says whether it has reason to look a hit up.
+  VYRE_HOST_DEVICE step_meter(Context& ctx, const filter_data& data, const filter_job& job,
+                              std::uint32_t* any_hard)
+      : ctx_{ctx}, data_{data}, job_{job}, any_hard_{any_hard} {}
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_hard(const candidate& hit) const {
+    return ctx_.atomic_load(any_hard_, memory_order::relaxed, memory_scope::block) != 0 &&
+           job_.hard.has(ctx_, rule_of(hit), hit.place);
   }
 
-  [[nodiscard]] VYRE_HOST_DEVICE bool has_fallen_back(std::uint32_t batch) const {
-    return ctx_.atomic_load(spent_ + batch, memory_order::relaxed, memory_scope::block) >=
-           exhausted;
-  }
-
-  /// Returns whether the batch may go on.
-  VYRE_HOST_DEVICE bool pay(std::uint32_t batch, std::uint32_t steps) const {
-    if (job_.kind != filter_pass::attempt) return true;
-    const std::uint32_t bill =
-        steps < long_run ? steps + 1 : steps * lone_run_factor<Context::lanes>;
-    const std::uint64_t spent =
-        ctx_.atomic_add(spent_ + batch, bill, memory_order::relaxed, memory_scope::block);
-    if (spent <= min(job_.step_budgets[batch], std::uint64_t{exhausted / 2})) return true;
-    fall_back(batch);
+  /// For a run that has come to `place`. Returns whether it may go on.
+  VYRE_HOST_DEVICE bool pay(const candidate& hit, std::uint64_t place, std::uint32_t steps) const {
+    const bool is_far = max(place, hit.place) - min(place, hit.place) > job_.budget.run_symbols;
+    // Few of the short runs touch a counter, and pay for the others.
+    const bool is_sampled = !is_far && steps < short_run;
+    if (is_sampled && static_cast<std::uint32_t>(hit.place) * golden >= ~0U / sampling) return true;
+    const std::uint32_t bill = (steps + steps_to_begin) * (is_sampled ? sampling : 1);
+    job_.sink.work.add_to_automaton(ctx_, rule_of(hit), bill);
+    if (!job_.is_first() || (!is_far && count(hit, bill))) return true;
+    job_.hard.add(ctx_, rule_of(hit), hit.place);
+    ctx_.atomic_store(any_hard_, 1U, memory_order::relaxed, memory_scope::block);
     return false;
   }
 
-  VYRE_HOST_DEVICE void fall_back(std::uint32_t batch) const {
-    if (ctx_.atomic_or(spent_ + batch, exhausted, memory_order::relaxed, memory_scope::block) <
-        exhausted) {
-      job_.fall_back(ctx_, 1U << batch);
-    }
+ private:
+  static constexpr std::uint32_t golden = 0x9E3779B1;
+  static constexpr std::uint32_t short_run = 96;
+  static constexpr std::uint32_t sampling = 8;
+  static constexpr std::uint32_t steps_to_begin = 16;
+  /// A counter has a tag in its low bits, and goes to whoever last found another's there.
+  static constexpr std::uint32_t tag_values = 1U << 8U;
+  static constexpr std::uint32_t most_steps = ~0U / tag_values / 2;
+
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t rule_of(const candidate& hit) const {
+    return Context::load_readonly(&data_.factors[hit.factor].rule);
   }
 
- private:
-  using count = step_count<Context::lanes>;
-  static constexpr count exhausted = ~(~count{0} >> 1U);
+  VYRE_HOST_DEVICE bool count(const candidate& hit, std::uint32_t steps) const {
+    const std::uint32_t hash =
+        ((rule_of(hit) * golden >> 7U) + job_.hard.region_of(hit.place)) * golden;
+    std::uint32_t* counter = job_.budget.counters + (hash >> job_.budget.counter_shift);
+    const std::uint32_t tag = hash % tag_values;
+    const std::uint32_t held = vyre::detail::relaxed::add(ctx_, counter, steps * tag_values);
+    if (held % tag_values == tag) {
+      steps += held / tag_values;
+    } else {
+      vyre::detail::relaxed::store(ctx_, counter, steps * tag_values + tag);
+    }
+    return steps <= min(job_.budget.region_steps, most_steps);
+  }
 
   Context& ctx_;
+  const filter_data& data_;
   const filter_job& job_;
-  count* spent_;
+  std::uint32_t* any_hard_;
 };
 
 }  // namespace vyre::scan::detail

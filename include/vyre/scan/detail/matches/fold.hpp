@@ -1,4 +1,4 @@
-// From the tiles to counts by id or to each record's lowest id, with no list between.
+// From the tiles to counts by id, with no list between.
 #pragma once
 
 #include <cstdint>
@@ -23,12 +23,12 @@ struct fold_slots {
     for (std::uint32_t rank = ctx.thread(); rank < shared_ranks; rank += ctx.block_threads())
       own_counts[rank] = 0;
     ctx.sync_block();
-    for_each_slot(ctx, [&](std::uint64_t tile, std::uint32_t packed) {
-      if (sink.counts != nullptr && (packed & rank_mask) < shared_ranks) {
+    for_each_slot(ctx, [&](std::uint32_t packed) {
+      if ((packed & rank_mask) < shared_ranks) {
         ctx.atomic_add(own_counts + (packed & rank_mask), 1U, memory_order::relaxed,
                        memory_scope::block);
       } else {
-        sink.fold(ctx, tile, packed);
+        vyre::detail::relaxed::add(ctx, sink.counts + (packed & rank_mask), std::uint64_t{1});
       }
     });
     ctx.sync_block();
@@ -47,7 +47,7 @@ struct fold_slots {
       vyre::detail::for_each_segment_item(
           ctx, own < sink.tile_count ? min(sink.tiles[own].count, sink.tile_slots) : 0,
           [&](unsigned lane, std::uint32_t index, std::uint32_t /*count*/) {
-            visit(first + lane, sink.slots[(first + lane) * sink.tile_slots + index]);
+            visit(sink.slots[(first + lane) * sink.tile_slots + index]);
           });
     }
   }

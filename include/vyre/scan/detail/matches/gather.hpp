@@ -41,7 +41,7 @@ struct enter_first_matches {
         indices[rank] = vyre::detail::relaxed::add(ctx, &sink.tiles[tile].count, 1U);
       }
       if (indices[rank] >= sink.tile_slots) {
-        if (spilling) sink.spill<false>(ctx, tile, indices[rank], packed);
+        if (spilling) sink.spill(ctx, tile, indices[rank], packed);
       } else if (!spilling) {
         sink.slots[tile * sink.tile_slots + indices[rank]] = packed;
       }
@@ -61,7 +61,6 @@ struct place_tiles {
   VYRE_HOST_DEVICE bool operator()(Context& ctx, std::uint64_t step) const {
     const auto count_of = [&](std::uint64_t tile) { return sink.tiles[tile].count; };
     if (step == 0) {
-      if (ctx.global_thread() == 0) sink.totals->spilled = 0;
       sum.reduce(ctx, count_of);
       return true;
     }
@@ -70,12 +69,14 @@ struct place_tiles {
         sum.distribute(ctx, count_of, [&](std::uint64_t tile, std::uint64_t offset) {
           sink.tile_offsets[tile] = offset;
           spilled = spilled || count_of(tile) > sink.tile_slots;
+          if (sink.tiles[tile].spill_group == sink.unordered_group)
+            sink.revisits.set(ctx, static_cast<std::uint32_t>(tile));
         });
     if (ctx.sync_block_any(spilled) && ctx.thread() == 0) {
       vyre::detail::relaxed::store(ctx, &sink.totals->spilled, 1U);
     }
     if (ctx.global_thread() + 1 == ctx.grid_threads()) {
-      sink.totals->matches = total;
+      sink.totals->matches = total + sink.totals->counted;
       if (status != nullptr) *status = {total, total <= sink.list_capacity ? total : 0};
     }
     return false;

@@ -6,8 +6,11 @@
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/macros.hpp>
+#include <vyre/parallel/bit_rows.hpp>
 #include <vyre/parallel/relaxed.hpp>
 #include <vyre/parallel/team.hpp>
+#include <vyre/scan/detail/matches/fired_sink.hpp>
+#include <vyre/scan/detail/matches/work_counters.hpp>
 #include <vyre/scan/detail/tables/report.hpp>
 #include <vyre/scan/detail/text/column_view.hpp>
 #include <vyre/scan/match.hpp>
@@ -16,8 +19,8 @@ namespace vyre::scan::detail {
 
 using vyre::detail::team_kind;
 
-/// The filter goes first, with atomics. Groups then take turns, with one team a tile, and need
-/// none.
+/// The filter and the sweeps go first, with atomics. Groups then take turns, with one team a tile,
+/// and need none.
 struct alignas(16) tile_counts {
   std::uint32_t count;         ///< The matches that end in the tile, with a slot or without.
   std::uint32_t count_before;  ///< `count` before the current group, which may read the tile again.
@@ -27,26 +30,25 @@ struct alignas(16) tile_counts {
 
 struct scan_totals {
   std::uint64_t matches;
+  std::uint64_t counted;  ///< The matches that were counted at once, and are in no tile.
   std::uint32_t spilled;  ///< Whether any tile ran out of slots.
-  /// A bit for each batch of rules that the filter gave up, and left to its fallback groups.
-  std::uint32_t fallbacks;
+  std::uint32_t hard;     ///< Whether the filter has left a rule to a sweep anywhere.
+  std::uint32_t cleared;  ///< Whether a tile was emptied for that.
 };
 
-/// An atomic minimum for a value that many threads offer and few improve.
-template <class Context>
-VYRE_HOST_DEVICE void lower_to(Context& ctx, std::uint64_t* least, std::uint64_t value) {
-  if (value < vyre::detail::relaxed::load(ctx, least)) {
-    vyre::detail::relaxed::lower(ctx, least, value);
-  }
-}
-
 struct match_sink {
+  /// The turns at the tiles count from 1.
+  static constexpr std::uint32_t unordered_group = 1;
+  static constexpr std::uint32_t first_engine_group = 2;
+
   std::uint64_t tile_count;
   std::uint32_t tile_bytes;
   std::uint32_t tile_slots;
   tile_counts* tiles;
   std::uint32_t* slots;
   std::uint64_t* tile_offsets;  ///< Where each tile's matches begin in the list.
+  /// The tiles whose matches the filter and the sweeps have to find again.
+  vyre::detail::bit_row revisits;
   scan_totals* totals;
   /// By rank: the earliest end so far of a single-match rule. Null in a column, where such a rule
   /// is recorded like any other.
@@ -54,25 +56,69 @@ struct match_sink {
   const std::uint32_t* ids;  ///< By rank.
   /// If it exists, a match belongs to the record that holds the byte before its end.
   column_view column;
-  /// Spilled matches go to the list, unless they are folded into one of the two arrays after it.
-  match* list;
-  std::uint64_t list_capacity;
-  std::uint64_t* counts;      ///< By rank.
-  std::uint64_t* lowest_ids;  ///< By record.
 
-  [[nodiscard]] VYRE_HOST_DEVICE bool folds() const {
-    return counts != nullptr || lowest_ids != nullptr;
+  // What is wanted. With none of these, it is the number of matches.
+  bool lists;
+  match* list;  ///< Null until the matches are counted.
+  std::uint64_t list_capacity;
+  std::uint64_t* counts;  ///< By rank.
+  fired_sink fired;
+
+  work_counters work;
+
+  /// Exact for any place below 2^52.
+  std::uint64_t tile_reciprocal = ~std::uint64_t{0} / tile_bytes + 1;
+
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t tile_of(std::uint64_t place) const {
+    return static_cast<std::uint64_t>(__uint128_t{place} * tile_reciprocal >> 64U);
   }
 
-  /// Whether the match goes to `first_ends` instead of its tile.
-  [[nodiscard]] VYRE_HOST_DEVICE bool keeps_earliest(report found) const {
-    return found.single_match() && first_ends != nullptr;
+  /// Whether all that matters is which rules fire on each record. A match may then come twice, and
+  /// none waits in a tile.
+  [[nodiscard]] VYRE_HOST_DEVICE bool takes_all_at_once() const { return fired.is_wanted(); }
+
+  /// A kernel that never reads a column says so, and is spared the search for a record.
+  template <bool MayBeInColumn = true>
+  [[nodiscard]] VYRE_HOST_DEVICE bool takes_at_once(report found) const {
+    return (found.single_match() && first_ends != nullptr) ||
+           (MayBeInColumn && takes_all_at_once());
+  }
+
+  template <bool MayBeInColumn = true, class Context>
+  VYRE_HOST_DEVICE void take_at_once(Context& ctx, report found, std::uint64_t end) const {
+    if (!MayBeInColumn || first_ends != nullptr)
+      return lower_to(ctx, first_ends + found.rank(), end);
+    fired.fire(ctx, column.record_of(end - 1), found.rank(), ids[found.rank()]);
+  }
+
+  /// Whether a rule's later matches in the same text or record change nothing.
+  [[nodiscard]] VYRE_HOST_DEVICE bool wants_only_first(report found) const {
+    return found.single_match() || takes_all_at_once();
+  }
+
+  /// Otherwise whoever finds each match exactly once may `count_at_once`.
+  [[nodiscard]] VYRE_HOST_DEVICE bool wants_ends(report found) const {
+    return lists || takes_at_once(found);
+  }
+
+  template <class Context>
+  VYRE_HOST_DEVICE void count_at_once(Context& ctx, report found, std::uint64_t matches) const {
+    vyre::detail::relaxed::add(ctx, &totals->counted, matches);
+    if (counts != nullptr) vyre::detail::relaxed::add(ctx, counts + found.rank(), matches);
+  }
+
+  /// Whether a tile with a place from `first` to `last` is to be revisited.
+  template <class Context>
+  [[nodiscard]] VYRE_HOST_DEVICE bool revisits_between(Context& ctx, std::uint64_t first,
+                                                       std::uint64_t last) const {
+    const auto end = static_cast<std::uint32_t>(min(tile_of(last) + 1, tile_count));
+    return revisits.find(ctx, static_cast<std::uint32_t>(tile_of(first)), end) != end;
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE bool list_fits() const { return totals->matches <= list_capacity; }
 
   [[nodiscard]] VYRE_HOST_DEVICE bool awaits_spill() const {
-    return totals->spilled != 0 && (folds() || list_fits());
+    return totals->spilled != 0 && (lists ? list_fits() : counts != nullptr);
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE bool awaits_spill(std::uint64_t tile, std::uint32_t group) const {
@@ -80,24 +126,13 @@ struct match_sink {
     return first != 0 && first <= group;
   }
 
-  /// A kernel that never reads a column says so, and is spared the search for a record.
-  template <bool MayBeInColumn = true, class Context>
+  template <class Context>
   VYRE_HOST_DEVICE void spill(Context& ctx, std::uint64_t tile, std::uint32_t index,
                               std::uint32_t packed) const {
-    if (!folds()) {
+    if (lists) {
       // It waits in its own place in the list until the tile is sorted.
       list[tile_offsets[tile] + index].id = packed;
     } else if (index >= tile_slots) {
-      fold<MayBeInColumn>(ctx, tile, packed);
-    }
-  }
-
-  template <bool MayBeInColumn = true, class Context>
-  VYRE_HOST_DEVICE void fold(Context& ctx, std::uint64_t tile, std::uint32_t packed) const {
-    if (MayBeInColumn && lowest_ids != nullptr) {
-      const std::uint32_t record = column.record_of(tile * tile_bytes + (packed >> rank_bits) - 1);
-      lower_to(ctx, lowest_ids + record, ids[packed & rank_mask]);
-    } else {
       vyre::detail::relaxed::add(ctx, counts + (packed & rank_mask), std::uint64_t{1});
     }
   }
@@ -161,8 +196,9 @@ class tile_recorder {
     std::uint32_t index = count_;
     if constexpr (Machine::team_width != team_kind::thread) {
       std::uint32_t own = 0;
-      machine.for_each_report(
-          [&](report found) { own += is_ours(found) && !sink_.keeps_earliest(found) ? 1U : 0U; });
+      machine.for_each_report([&](report found) {
+        own += is_ours(found) && !sink_.takes_at_once<MayBeInColumn>(found) ? 1U : 0U;
+      });
       const auto places = team.scan(own, vyre::detail::plus{});
       index += places.before;
       count_ += places.total;
@@ -170,19 +206,19 @@ class tile_recorder {
     machine.for_each_report([&](report found) {
       if (!is_ours(found)) return;
       const std::uint32_t end = offset - found.delay();
-      if (sink_.keeps_earliest(found)) {
-        lower_to(ctx, sink_.first_ends + found.rank(), tile_ * sink_.tile_bytes + end);
+      if (sink_.takes_at_once<MayBeInColumn>(found)) {
+        sink_.take_at_once<MayBeInColumn>(ctx, found, tile_ * sink_.tile_bytes + end);
       } else {
-        put<MayBeInColumn>(ctx, index++, pack_match(end, found.rank()));
+        put(ctx, index++, pack_match(end, found.rank()));
       }
     });
     if constexpr (Machine::team_width == team_kind::thread) count_ = index;
   }
 
-  template <bool MayBeInColumn, class Context>
+  template <class Context>
   VYRE_HOST_DEVICE void put(Context& ctx, std::uint32_t index, std::uint32_t packed) const {
     if (mode_ == recording::spill) {
-      sink_.spill<MayBeInColumn>(ctx, tile_, index, packed);
+      sink_.spill(ctx, tile_, index, packed);
     } else if (index < sink_.tile_slots) {
       sink_.slots[tile_ * sink_.tile_slots + index] = packed;
     }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <utility>
 
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/error.hpp>
@@ -42,6 +43,24 @@ struct check_offset {
     }
     if (index == 0) verdict->first = own;
     if (index == records) verdict->last = own;
+  }
+};
+
+/// Puts a record before the caller's and one after, so that together they hold all the bytes. If an
+/// offset is bad, the caller's records are all empty.
+struct pad_offsets {
+  offset_array offsets;
+  std::uint64_t records;
+  std::uint64_t bytes;
+  const offset_verdict* verdict;
+  std::uint64_t* padded;
+  std::uint64_t* bad_offset;
+
+  template <class Context>
+  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t index) const {
+    if (index == 0) *bad_offset = verdict->first_fault;
+    const bool is_given = index != 0 && verdict->first_fault == offset_verdict::sound;
+    padded[index] = index == records + 2 ? bytes : is_given ? offsets[index - 1] : 0;
   }
 };
 
@@ -95,37 +114,76 @@ class column_index {
   /// The records, end to end, as one text whose ends come out as places. It leaves out the end at
   /// its first place. Synchronises once, and the result holds until the next call.
   [[nodiscard]] scan_input build(const column& input) {
-    if (input.size() > max_records) {
-      throw error{errc::limit_exceeded, "the column",
-                  "it has more than " + std::to_string(max_records) + " records",
-                  "scan it in slices, each with a part of the offsets"};
-    }
+    require_countable(input.size());
     if (input.offset_count_ == 0) return {};
-    const offset_verdict verdict = check(input);
+    check(input);
+    offset_verdict verdict{};
+    backend_.copy_to_host(verdict_.view(), {&verdict, 1});
+    if (verdict.first_fault != offset_verdict::sound) refuse(input, verdict.first_fault);
     if (input.size() == 0) return {};
+    return index(input, input.offsets_, input.size(), verdict.first, verdict.last);
+  }
 
-    text_view text =
-        text_view::of(static_cast<const std::byte*>(input.bytes_.data()) + verdict.first,
-                      verdict.last - verdict.first, Policy::row_bytes);
-    ++text.from;
+  void reserve(const limits& most) {
+    require_countable(most.records);
+    require_countable(most.records + 2);
+    grow_for(vyre::detail::checked_add(most.text_bytes, Policy::row_bytes, "text size"));
+    vyre::detail::grow(backend_, padded_, most.records + 3);
+  }
+
+  /// The same without the host, which then cannot know where the records lie. The text is therefore
+  /// all the bytes, and the caller's records begin at the second. Needs `reserve` and a record.
+  [[nodiscard]] scan_input build_padded(const column& input, std::uint64_t* bad_offset) {
+    check(input);
+    for_each_index<Policy>(backend_, input.size() + 3,
+                           pad_offsets{input.offsets_, input.size(), input.bytes_.size(),
+                                       verdict_.data(), padded_.data(), bad_offset});
+    return index(input, {padded_.data(), sizeof(std::uint64_t), false}, input.size() + 2, 0,
+                 input.bytes_.size());
+  }
+
+  [[nodiscard]] static std::uint64_t bytes_of(const column& input) { return input.bytes_.size(); }
+
+  [[nodiscard]] static column slice_of(column input, std::uint64_t first, std::uint64_t records) {
+    input.offsets_.data =
+        static_cast<const std::byte*>(input.offsets_.data) + first * input.offsets_.width;
+    input.offset_count_ = records + 1;
+    return input;
+  }
+
+ private:
+  static void require_countable(std::uint64_t records) {
+    if (records <= max_records) return;
+    throw error{errc::limit_exceeded, "the column",
+                "it has more than " + std::to_string(max_records) + " records",
+                "scan it in slices, each with a part of the offsets"};
+  }
+
+  std::pair<span<vector16>, span<std::uint32_t>> grow_for(std::uint64_t end) {
     // One vector more, because an engine reads a word past its place.
     const span<vector16> bitmap =
-        vyre::detail::grow(backend_, bitmap_, text.end / mark_boundaries::places + 2);
-    const span<std::uint32_t> index = vyre::detail::grow(
-        backend_, index_, bitmap.size() * mark_boundaries::places / column_view::index_stride + 2);
-    const column_view view{text.origin,
-                           input.offsets_,
-                           text.begin - verdict.first,
-                           static_cast<std::uint32_t>(input.size()),
-                           index.data(),
-                           reinterpret_cast<const std::uint32_t*>(bitmap.data())};
+        vyre::detail::grow(backend_, bitmap_, end / mark_boundaries::places + 2);
+    return {bitmap, vyre::detail::grow(
+                        backend_, index_,
+                        bitmap.size() * mark_boundaries::places / column_view::index_stride + 2)};
+  }
+
+  scan_input index(const column& input, const offset_array& offsets, std::uint64_t records,
+                   std::uint64_t first, std::uint64_t last) {
+    text_view text = text_view::of(static_cast<const std::byte*>(input.bytes_.data()) + first,
+                                   last - first, Policy::row_bytes);
+    ++text.from;
+    const auto [bitmap, index] = grow_for(text.end);
+    const column_view view{
+        text.origin,        offsets,
+        text.begin - first, static_cast<std::uint32_t>(records),
+        index.data(),       reinterpret_cast<const std::uint32_t*>(bitmap.data())};
     for_each_index<Policy>(backend_, index.size(), fill_index{view, index.data()});
     for_each_index<Policy>(backend_, bitmap.size(), mark_boundaries{view, bitmap.data()});
     return {text, text.begin, {}, view};
   }
 
- private:
-  offset_verdict check(const column& input) {
+  void check(const column& input) {
     const offset_array& offsets = input.offsets_;
     backend_.require_reachable(input.bytes_.data(), input.bytes_.size(), "the column's bytes");
     backend_.require_reachable(offsets.data, input.offset_count_ * offsets.width,
@@ -134,10 +192,6 @@ class column_index {
     for_each_index<Policy>(
         backend_, input.offset_count_,
         check_offset{offsets, input.size(), input.bytes_.size(), verdict_.data()});
-    offset_verdict verdict{};
-    backend_.copy_to_host(verdict_.view(), {&verdict, 1});
-    if (verdict.first_fault != offset_verdict::sound) refuse(input, verdict.first_fault);
-    return verdict;
   }
 
   [[nodiscard]] std::uint64_t fetch(const offset_array& offsets, std::uint64_t index) const {
@@ -168,6 +222,7 @@ class column_index {
   buffer<offset_verdict> verdict_;
   buffer<vector16> bitmap_;
   buffer<std::uint32_t> index_;
+  buffer<std::uint64_t> padded_;
 };
 
 }  // namespace vyre::scan::detail

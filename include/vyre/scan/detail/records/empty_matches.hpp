@@ -9,6 +9,7 @@
 #include <vyre/core/span.hpp>
 #include <vyre/parallel/partition_point.hpp>
 #include <vyre/parallel/relaxed.hpp>
+#include <vyre/scan/detail/matches/fired_sink.hpp>
 #include <vyre/scan/detail/matches/match_list.hpp>
 #include <vyre/scan/detail/matches/running_counts.hpp>
 #include <vyre/scan/detail/tables/plan.hpp>
@@ -30,26 +31,27 @@ struct empty_matches {
   VYRE_HOST_DEVICE void for_each_match(std::uint64_t record, Visit visit) const {
     const unsigned symbol = first_symbol(record);
     for (const empty_match_rule& rule : rules) {
-      if (rule.matches_before(symbol)) visit(rule.id);
+      if (rule.matches_before(symbol)) visit(rule);
     }
   }
 
   /// The number of a record's matches.
   VYRE_HOST_DEVICE std::uint64_t operator()(std::uint64_t record) const {
     std::uint64_t count = 0;
-    for_each_match(record, [&](std::uint32_t /*id*/) { ++count; });
+    for_each_match(record, [&](const empty_match_rule& /*rule*/) { ++count; });
     return count;
   }
 };
 
-struct lower_by_empty_matches {
+struct fire_empty_matches {
   empty_matches found;
-  std::uint64_t* lowest_ids;
+  fired_sink fired;
 
   template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& /*ctx*/, std::uint64_t record) const {
-    found.for_each_match(
-        record, [&](std::uint64_t id) { lowest_ids[record] = min(lowest_ids[record], id); });
+  VYRE_HOST_DEVICE void operator()(Context& ctx, std::uint64_t record) const {
+    found.for_each_match(record, [&](const empty_match_rule& rule) {
+      fired.fire(ctx, static_cast<std::uint32_t>(record), rule.rank, rule.id);
+    });
   }
 };
 
@@ -93,11 +95,12 @@ struct merge_empty_matches {
                          vyre::detail::partition_point(0, others.size(), [&](std::uint64_t other) {
                            return others[other].record < record;
                          });
-    found.for_each_match(record, [&](std::uint32_t id) { *next++ = {0, id, record}; });
+    found.for_each_match(record,
+                         [&](const empty_match_rule& rule) { *next++ = {0, rule.id, record}; });
   }
 };
 
-/// The list with the empty_matches in their places. Synchronises once.
+/// The list with the empty matches in their places. Synchronises once.
 template <class Policy, class Backend>
 buffer<record_match> with_empty_matches(const Backend& backend, buffer<record_match> list,
                                         const empty_matches& found) {

@@ -21,7 +21,8 @@ inline constexpr unsigned max_hashers = 3;
 /// A key's context is 16 bytes, and begins this far before its window.
 inline constexpr unsigned context_lead = 4;
 /// Half of a stream's history.
-inline constexpr unsigned max_phrase_bytes = 128;
+inline constexpr unsigned max_string_bytes = 128;
+inline constexpr unsigned max_factor_bytes = 32;
 
 /// Hashes a window of the text at every `stride`-th place. A literal has a key for each of `stride`
 /// neighbouring windows, so each of its occurrences is met exactly once.
@@ -75,6 +76,8 @@ struct alignas(16) letter_block {
 struct alignas(16) filter_key {
   /// The `factor` of a fixed string, which needs no verifying.
   static constexpr std::uint32_t whole_rule = ~std::uint32_t{0};
+  /// That of a literal which only wakes sweeps. Its `found` is a row of the wake map.
+  static constexpr std::uint32_t wakes_sweeps = whole_rule - 1;
 
   std::uint32_t first_block;
   std::uint16_t length;
@@ -98,7 +101,7 @@ struct alignas(16) table_start {
   std::uint16_t state;
   std::uint16_t skipped;  ///< The symbols that `state` has read.
   std::uint16_t gap_lengths[counted_gaps];
-  std::uint16_t batch;
+  bool keeps_state;  ///< Whether a stream stores the rule's state.
 };
 
 /// Two hits may lead to one end. This looks out, in the bytes of a run, for a mark that the factor
@@ -135,18 +138,9 @@ struct verify_factor {
 
 inline constexpr unsigned max_verify_positions = 2048;
 
-/// Rules are budgeted, and fall back to their engines, in this many batches. The last has the
-/// phrases: fixed strings, and other short rules made of letters, of which tables can take any
-/// number.
-inline constexpr unsigned batch_count = 32;
-inline constexpr unsigned phrase_batch = batch_count - 1;
-inline constexpr std::uint32_t every_batch = ~std::uint32_t{0};
-
-struct alignas(16) verify_rule {
+struct alignas(8) verify_rule {
   std::uint32_t first_word;  ///< The reversed automaton's words follow the forward one's.
   std::uint32_t positions;
-  std::uint32_t batch;
-  report found;
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t words() const {
     return ceil_div(positions, std::uint32_t{sparse_word::bits});

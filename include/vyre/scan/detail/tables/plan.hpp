@@ -14,10 +14,12 @@
 #include <vyre/scan/detail/tables/engine_tables.hpp>
 #include <vyre/scan/detail/tables/filter_tables.hpp>
 #include <vyre/scan/detail/tables/scratch_layout.hpp>
+#include <vyre/scan/detail/tables/sweep_tables.hpp>
 #include <vyre/scan/detail/text/record_boundaries.hpp>
 #include <vyre/scan/group_summary.hpp>
 #include <vyre/scan/options.hpp>
 #include <vyre/scan/program.hpp>
+#include <vyre/scan/work.hpp>
 
 namespace vyre::scan::detail {
 
@@ -116,22 +118,39 @@ struct group_tables {
 
 struct filter_tables {
   filter_data data{};
-  /// By rule: where its bits begin in a stream's state. Null if no rule has any.
-  const std::uint64_t* first_bits = nullptr;
-  filter_costs costs{};
-  std::array<double, batch_count> fallback_costs{};  ///< By batch, for each byte of text.
   table_store memory;
+};
+
+struct sweep_tables {
+  sweep_data data{};
+  sweep_needs needs;
+  table_store memory;
+};
+
+/// Whose each counter of work is. The first is the filter's; then come the sweeps' automata, and
+/// the groups.
+struct work_owners {
+  struct share {
+    std::uint32_t counter;
+    std::uint32_t id;
+    double steps;  ///< For each one counted.
+  };
+
+  std::uint32_t automata = 0;
+  std::uint32_t counters = 1;
+  std::vector<share> shares;
+
+  [[nodiscard]] work_report report(std::span<const std::uint64_t> counted) const;
 };
 
 template <class Word>
 struct scan_plan {
   std::optional<filter_tables> filter;
-  std::vector<group_tables<Word>> groups;  ///< The fallback groups come last.
-  /// The ranks of the filter's phrases. Their fallback groups take long to plan and few texts need
-  /// them, so they are left to `plan_phrase_fallback`.
-  std::vector<std::uint32_t> phrases;
-  std::uint64_t state_bytes = 0;  ///< Of all the groups in a stream's state.
+  std::optional<sweep_tables> sweeps;  ///< They own the NFAs that the filter verifies with.
+  std::vector<group_tables<Word>> groups;
+  std::uint64_t state_bytes = 0;  ///< In a stream's state: the sweeps', and then the groups'.
   std::vector<group_summary> summary;
+  work_owners owners;
 };
 
 // `Word` is the policy's.
@@ -139,12 +158,6 @@ struct scan_plan {
 template <class Word>
 [[nodiscard]] scan_plan<Word> plan_scan(const program& rules, const options& choices,
                                         const plan_limits& limits, uploader device);
-
-/// These groups use no scratch memory and have no stream state.
-template <class Word>
-[[nodiscard]] std::vector<group_tables<Word>> plan_phrase_fallback(
-    const program& rules, std::span<const std::uint32_t> phrases, const plan_limits& limits,
-    uploader device);
 
 /// A rule that matches at offset 0 before some symbols.
 struct empty_match_rule {

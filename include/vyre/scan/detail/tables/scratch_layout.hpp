@@ -33,6 +33,11 @@ struct lookback {
   std::uint32_t carriers = 0;     ///< The positions on or between loops; the most in any one rule.
 
   [[nodiscard]] bool has_loops() const { return carriers > 0; }
+
+  /// Whether a stream stores the state between its pieces. Otherwise the history gives it.
+  [[nodiscard]] bool keeps_stream_state() const {
+    return has_loops() || head_length > history_bytes / 2;
+  }
 };
 
 struct group_needs {
@@ -41,18 +46,24 @@ struct group_needs {
   std::uint32_t guess_count = 1;  ///< 1 if the group has no transfers.
   std::uint64_t resident_teams = 1;
   std::uint64_t workspace_bytes = 0;
-  std::uint32_t batch_bit = 0;  ///< For a fallback group: the batch that it stands in for.
 
   [[nodiscard]] std::uint64_t handed_bytes() const {
     return lookback.has_loops() ? state_bytes : 0;
   }
+};
 
-  /// Whether a stream stores the state between its pieces. Otherwise the history gives it. The
-  /// filter has a place in it for each rule that is not a phrase.
-  [[nodiscard]] bool keeps_stream_state() const {
-    return lookback.has_loops() || lookback.head_length > history_bytes / 2 ||
-           batch_bit % (1U << phrase_batch) != 0;
-  }
+/// One block joins an automaton's chunks.
+inline constexpr std::uint64_t max_sweep_chunks = 1U << 15U;
+
+struct sweep_needs {
+  std::uint32_t filtered_rules = 0;
+  std::uint32_t least_region_bytes = 1;
+  std::uint32_t wake_rows = 0;
+  std::uint64_t state_words = 0;  ///< If every automaton had one chunk; 0 without sweeps.
+  std::uint32_t most_words = 0;   ///< Of one automaton.
+  std::uint32_t block_warps = 1;
+  std::uint64_t block_workspace_bytes = 1;
+  std::uint64_t most_blocks = 1;
 };
 
 struct scan_needs {
@@ -61,6 +72,7 @@ struct scan_needs {
   std::uint64_t device_threads = 1;
   std::uint64_t forced_chunk_bytes = 0;
   std::uint64_t queued_candidates = 0;  ///< As many as the filter can use.
+  sweep_needs sweeps{};
 };
 
 /// Byte offsets into the scratch memory, and the sizes behind them.
@@ -76,11 +88,33 @@ struct scratch_layout {
     std::uint64_t workspace;
   };
 
+  struct sweep_layout {
+    std::uint32_t region_shift;
+    std::uint32_t region_words;  ///< Of a row.
+    std::uint64_t hard_rows;     ///< One for each filtered rule, and one for any.
+    std::uint64_t hard_rules;
+    std::uint32_t counter_bits;
+    std::uint64_t counters;
+    std::uint32_t cell_shift;
+    std::uint32_t cell_words;
+    std::uint64_t wake_rows;
+    std::uint64_t blocks;
+    std::uint64_t locks;
+    std::uint64_t workspace;
+    std::uint64_t state_words;
+    std::uint64_t entries;
+    std::uint64_t exits;
+  };
+
   std::uint64_t tile_count = 0;
   std::uint32_t tile_bytes = 0;
   std::uint32_t tile_slots = 0;
   std::vector<group_layout> groups;
+  sweep_layout sweeps{};
+  std::uint64_t totals = 0;
   std::uint64_t tiles = 0;
+  std::uint64_t revisits = 0;
+  std::uint64_t cleared_bytes = 0;  ///< Each scan first clears this much.
   std::uint64_t tile_offsets = 0;
   std::uint64_t slots = 0;
   std::uint64_t candidates = 0;  ///< The filter has its turn at this memory first.

@@ -32,10 +32,19 @@ struct sparse_word {
   sparse_roles roles;
   std::uint32_t starts;
   std::uint32_t undominated;  ///< These go wherever any position can.
+  std::uint32_t chained;      ///< Dominated by the position before.
   std::uint32_t before_cut;   ///< This and the next are the filter's.
   std::uint32_t on_cut;
+  std::uint32_t carriers;  ///< This and the next are a sweep's.
+  std::uint32_t sleepers;  ///< The gaps in which it can sleep.
   std::uint32_t masks[any_symbol + 1];
   sparse_jump jumps[bits];
+};
+
+/// Some positions of one word.
+struct alignas(8) word_bits {
+  std::uint32_t word;
+  std::uint32_t bits;
 };
 
 struct sparse_tables {

@@ -121,6 +121,18 @@ class isa {
     return value;
   }
 
+  /// Unlike a volatile load, it may hit the multiprocessor's own cache.
+  template <class T>
+  static VYRE_DETAIL_DEVICE T load_in_block(const T* address) {
+    gpu::native_word<T> value = 0;
+    if constexpr (sizeof(T) == 4) {
+      asm volatile("ld.relaxed.cta.u32 %0, [%1];" : "=r"(value) : "l"(address));
+    } else {
+      asm volatile("ld.relaxed.cta.u64 %0, [%1];" : "=l"(value) : "l"(address));
+    }
+    return value;
+  }
+
  private:
   static constexpr lane_mask whole_warp = 0xFFFFFFFFU;
 };

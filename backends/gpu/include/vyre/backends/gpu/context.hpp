@@ -139,7 +139,9 @@ class context : public Isa {
   template <unsigned_word T>
   VYRE_DETAIL_DEVICE T atomic_load(const T* address, memory_order order, memory_scope scope) const {
     if (order == memory_order::seq_cst) Isa::fence(order, scope);
-    return acquires(order) ? Isa::load_acquire(address) : *static_cast<const volatile T*>(address);
+    if (acquires(order)) return Isa::load_acquire(address);
+    if (scope == memory_scope::block) return Isa::load_in_block(address);
+    return *static_cast<const volatile T*>(address);
   }
 
   template <unsigned_word T>

@@ -85,6 +85,11 @@ class isa {
   static VYRE_DETAIL_DEVICE T load_acquire(const T* address) {
     return __hip_atomic_load(address, __ATOMIC_ACQUIRE, __HIP_MEMORY_SCOPE_AGENT);
   }
+
+  template <class T>
+  static VYRE_DETAIL_DEVICE T load_in_block(const T* address) {
+    return __hip_atomic_load(address, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP);
+  }
 };
 
 }  // namespace vyre::detail::hip

@@ -1,0 +1,32 @@
+// Where kernels count their steps, if anyone asks.
+#pragma once
+
+#include <cstdint>
+
+#include <vyre/core/macros.hpp>
+#include <vyre/parallel/relaxed.hpp>
+
+namespace vyre::scan::detail {
+
+/// In the order of a `work_owners`.
+struct work_counters {
+  std::uint64_t* steps = nullptr;
+  std::uint32_t automata = 0;
+
+  template <class Context>
+  VYRE_HOST_DEVICE void add_to_filter(Context& ctx, std::uint64_t more) const {
+    if (steps != nullptr && more != 0) vyre::detail::relaxed::add(ctx, steps, more);
+  }
+  template <class Context>
+  VYRE_HOST_DEVICE void add_to_automaton(Context& ctx, std::uint32_t index,
+                                         std::uint64_t more) const {
+    if (steps != nullptr) vyre::detail::relaxed::add(ctx, steps + 1 + index, more);
+  }
+  /// A group counts the bytes that it reads.
+  template <class Context>
+  VYRE_HOST_DEVICE void add_to_group(Context& ctx, std::uint32_t index, std::uint64_t bytes) const {
+    add_to_automaton(ctx, automata + index, bytes);
+  }
+};
+
+}  // namespace vyre::scan::detail

@@ -1,0 +1,275 @@
+// One automaton on one chunk. A chunk whose state is settled records at once. Any other starts from
+// nothing, and is later handed what the chunk before leaves: a step distributes over union, so each
+// part of the true state can be run by itself, and most die at once.
+#pragma once
+
+#include <cstdint>
+
+#include <vyre/core/macros.hpp>
+#include <vyre/scan/detail/sweep/settling.hpp>
+
+namespace vyre::scan::detail {
+
+/// An automaton that has some text to sweep in this scan.
+struct swept_automaton {
+  std::uint32_t automaton;
+  std::uint32_t first_word;  ///< Of its states, if each automaton had one chunk.
+  tracked_positions tracked;
+};
+
+/// All automata have the same chunks, from the text's `from` on.
+struct sweep_chunks {
+  std::uint32_t count;
+  std::uint64_t bytes;
+};
+
+struct sweep_states {
+  swept_automaton* swept;
+  std::uint32_t*
+      entries;           ///< Each with its chunk's flags and warm-up. They are kept for the spill.
+  std::uint32_t* exits;  ///< Each with its chunk's transfer.
+  std::uint64_t words;   ///< Of either array.
+};
+
+/// What a chunk makes of the tracked positions: byte i has those that position i leads to, and the
+/// last byte those that are active anyway. Bit 7 stands for that one.
+struct tracked_transfer {
+  static constexpr std::uint64_t identity = 0x8040201008040201;
+  static constexpr std::uint32_t anyway = 1U << tracked_positions::most;
+
+  [[nodiscard]] VYRE_HOST_DEVICE static std::uint32_t apply(std::uint64_t transfer,
+                                                            std::uint32_t active) {
+    std::uint64_t reached = 0;
+    for (; active != 0; active >>= 1U, transfer >>= 8U)
+      reached |= (active & 1U) != 0 ? transfer : 0;
+    return static_cast<std::uint8_t>(reached);
+  }
+
+  /// One after the other. Each is stored as its difference from the identity, as a scan needs.
+  VYRE_HOST_DEVICE std::uint64_t operator()(std::uint64_t first, std::uint64_t second) const {
+    std::uint64_t both = 0;
+    for (unsigned shift = 0; shift < 64; shift += 8) {
+      both |= std::uint64_t{apply(second ^ identity,
+                                  static_cast<std::uint8_t>((first ^ identity) >> shift))}
+              << shift;
+    }
+    return both ^ identity;
+  }
+};
+
+template <class Context>
+class chunk_sweep {
+ public:
+  VYRE_HOST_DEVICE chunk_sweep(Context& ctx, const sweep_job& job, const sweep_states& states,
+                               sweep_chunks chunks, std::uint32_t swept)
+      : ctx_{ctx},
+        job_{job},
+        states_{states},
+        chunks_{chunks},
+        own_{states.swept[swept]},
+        automaton_{job.data.automata[own_.automaton]} {}
+
+  /// Returns whether the chunk is settled.
+  [[nodiscard]] VYRE_HOST_DEVICE bool begin(std::uint32_t chunk) const {
+    for (std::uint32_t word = 0; word < automaton_.words; ++word)
+      entry(chunk)[word] = stored_exit(chunk)[word] = 0;
+    flags(chunk) = read(chunk, /*is_first=*/true);
+    return (flags(chunk) & unsettled) == 0;
+  }
+
+  /// Runs what the chunk before has left, and this one has not had yet. Once the automaton's
+  /// patience is spent, it takes what is left of that on through the next chunks.
+  [[nodiscard]] VYRE_HOST_DEVICE sweep_outcome hand_over(std::uint32_t chunk,
+                                                         std::uint32_t round) const {
+    const bool in_turn = round >= automaton_.patience;
+    for (; chunk < chunks_.count && has_flag(chunk, unsettled) && has_news(chunk); ++chunk) {
+      sweep_run run = part_of(chunk);
+      const bool is_last = chunk + 1 == chunks_.count;
+      const bool goes_on = run.symbols.end == places_of(chunk).end;
+      run.counts_from = run.symbols.begin;
+      run.records = job_.out.sink.takes_all_at_once();
+      run.seed = exit(chunk - 1);
+      run.seeded = entry(chunk);
+      if (goes_on) run.exit = exit(chunk);
+      if (goes_on && !is_last && !in_turn) run.tracked = &own_.tracked;
+      const sweep_outcome outcome = sweep(ctx_, job_, run);
+      if (outcome.matched) vyre::detail::relaxed::set_bits(ctx_, &flags(chunk), matched);
+      if (!outcome.grew_exit || is_last) break;
+      if (!in_turn) return outcome;
+    }
+    return {};
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool tracks() const { return own_.tracked.position[0] != absent; }
+
+  VYRE_HOST_DEVICE void find_transfer(std::uint32_t chunk) const {
+    std::uint64_t transfer = std::uint64_t{tracked_transfer::anyway} << 56U;
+    sweep_run run = part_of(chunk);
+    const bool passes = has_flag(chunk, unsettled) && run.symbols.end == places_of(chunk).end;
+    run.tracked = &own_.tracked;
+    for (unsigned index = 0; index < tracked_positions::most; ++index) {
+      run.seed_position = own_.tracked.position[index];
+      if (run.seed_position == absent) break;
+      if (has(exit(chunk), run.seed_position)) transfer |= std::uint64_t{1} << (56 + index);
+      if (passes && !has(entry(chunk), run.seed_position))
+        transfer |= std::uint64_t{sweep(ctx_, job_, run).tracked} << (8 * index);
+    }
+    stored_exit(chunk)[automaton_.words] = static_cast<std::uint32_t>(transfer);
+    stored_exit(chunk)[automaton_.words + 1] = static_cast<std::uint32_t>(transfer >> 32U);
+  }
+
+  /// A block collective: adds each tracked position to the exits at which it is active.
+  VYRE_HOST_DEVICE void spread_tracked() const {
+    vyre::detail::block_team<Context> block{ctx_};
+    const std::uint32_t share = ceil_div(chunks_.count, block.size());
+    const std::uint32_t first = block.rank() * share;
+    const std::uint32_t end = min(first + share, chunks_.count);
+    std::uint64_t all = 0;
+    for (std::uint32_t chunk = first; chunk < end; ++chunk)
+      all = tracked_transfer{}(all, transfer(chunk) ^ tracked_transfer::identity);
+    std::uint32_t active = tracked_transfer::apply(
+        block.scan(all, tracked_transfer{}).before ^ tracked_transfer::identity,
+        tracked_transfer::anyway);
+    for (std::uint32_t chunk = first; chunk < end; ++chunk) {
+      active = tracked_transfer::apply(transfer(chunk), active);
+      for (std::uint32_t rest = active % tracked_transfer::anyway; rest != 0; rest &= rest - 1) {
+        const std::uint32_t position = own_.tracked.position[Context::countr_zero(rest)];
+        vyre::detail::relaxed::set_bits(ctx_, exit(chunk) + vyre::detail::word_of(position),
+                                        vyre::detail::bit_of(position));
+      }
+    }
+    block.sync();
+    if (block.rank() != 0) return;
+    for (std::uint32_t& position : own_.tracked.position) position = absent;
+  }
+
+  /// From its true state, if it has matches that are still to be recorded.
+  VYRE_HOST_DEVICE void record(std::uint32_t chunk) const {
+    const bool spilling = job_.out.tiles == recorded_tiles::spilled;
+    if (!has_flag(chunk, matched) || !(spilling ? has_spilled(chunk) : has_flag(chunk, unsettled)))
+      return;
+    read(chunk, /*is_first=*/false);
+  }
+
+ private:
+  // A chunk's flags.
+  static constexpr std::uint32_t unsettled = 1;
+  static constexpr std::uint32_t matched = 2;
+
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t state_of(std::uint32_t chunk) const {
+    return std::uint64_t{own_.first_word} * chunks_.count +
+           std::uint64_t{chunk} * (automaton_.words + sweep_state_extra_words);
+  }
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t* entry(std::uint32_t chunk) const {
+    return states_.entries + state_of(chunk);
+  }
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t* stored_exit(std::uint32_t chunk) const {
+    return states_.exits + state_of(chunk);
+  }
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t* exit(std::uint32_t chunk) const {
+    const bool ends_piece =
+        chunk + 1 == chunks_.count && job_.edges.exit != nullptr && automaton_.state_word != absent;
+    return ends_piece ? job_.edges.exit + automaton_.state_word : stored_exit(chunk);
+  }
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t& flags(std::uint32_t chunk) const {
+    return entry(chunk)[automaton_.words];
+  }
+  [[nodiscard]] VYRE_HOST_DEVICE bool has_flag(std::uint32_t chunk, std::uint32_t flag) const {
+    return (vyre::detail::relaxed::load(ctx_, &flags(chunk)) & flag) != 0;
+  }
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t transfer(std::uint32_t chunk) const {
+    return vyre::detail::copy_bits<std::uint64_t>(stored_exit(chunk) + automaton_.words);
+  }
+  [[nodiscard]] VYRE_HOST_DEVICE bool has(std::uint32_t* state, std::uint32_t position) const {
+    return vyre::detail::bit_row{state}.has(ctx_, position);
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool has_news(std::uint32_t chunk) const {
+    using vyre::detail::relaxed::load;
+    std::uint32_t news = 0;
+    for (std::uint32_t word = 0; word < automaton_.words; ++word)
+      news |= load(ctx_, exit(chunk - 1) + word) & ~load(ctx_, entry(chunk) + word);
+    return news != 0;
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE stretch places_of(std::uint32_t chunk) const {
+    const std::uint64_t begin = job_.out.text.from + chunk * chunks_.bytes;
+    return {begin, min(begin + chunks_.bytes, job_.out.text.to)};
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_filtered() const {
+    return own_.automaton < job_.data.filtered_count;
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE stretch first_stretch(stretch within) const {
+    if (!is_filtered() || within.begin == within.end) return within;
+    return job_.hard.first_stretch(ctx_, own_.automaton, within);
+  }
+
+  /// For a part of an unsettled chunk's state, which no clean boundary lets through.
+  [[nodiscard]] VYRE_HOST_DEVICE sweep_run part_of(std::uint32_t chunk) const {
+    return {.name = {own_.automaton, false}, .symbols = first_stretch(places_of(chunk))};
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool has_spilled(std::uint32_t chunk) const {
+    const match_sink& sink = job_.out.sink;
+    const stretch places = places_of(chunk);
+    return sink.revisits_between(ctx_, places.begin - 1, places.end);
+  }
+
+  // Returns the chunk's flags.
+  VYRE_HOST_DEVICE std::uint32_t read(std::uint32_t chunk, bool is_first) const {
+    const stretch places = places_of(chunk);
+    std::uint32_t found = 0;
+    VYRE_ROLLED
+    for (stretch own = first_stretch(places); own.begin < own.end;
+         own = first_stretch({own.end, places.end})) {
+      sweep_run run{.name = {own_.automaton, true}, .symbols = own, .counts_from = own.begin};
+      if (!find_beginning(chunk, is_first, run)) found |= unsettled;
+      run.records = !is_first || (found & unsettled) == 0 || job_.out.sink.takes_all_at_once();
+      if (is_first && own.end == places.end) run.exit = exit(chunk);
+      if (sweep(ctx_, job_, run).matched) found |= matched;
+    }
+    return found;
+  }
+
+  // Gives the run its warm-up or its seed. Returns whether that is sure to lead to the true state.
+  VYRE_HOST_DEVICE bool find_beginning(std::uint32_t chunk, bool is_first, sweep_run& run) const {
+    const settling<Context> past{ctx_, job_, own_.automaton};
+    std::uint64_t& first = run.symbols.begin;
+    if (first == job_.out.text.from) {
+      run.counts_from = first - 1;
+      run.seed = past.entry();
+      if (run.seed == nullptr) first = past.first_symbol();
+      return true;
+    }
+    if (is_filtered() && !job_.hard.has(ctx_, own_.automaton, first - 1)) {
+      first = past.warm_up_for_clean(first);
+      return true;
+    }
+    const std::uint64_t most =
+        min(chunks_.bytes, max(chunks_.bytes / 4, std::uint64_t{history_bytes}));
+    if (is_first) {
+      const std::uint64_t warm_up = past.warm_up_for(first, min(most, longest_warm_up));
+      if (warm_up == past.unsettled) return false;
+      entry(chunk)[automaton_.words + 1] = static_cast<std::uint32_t>(first - warm_up);
+      first = warm_up;
+    } else if (has_flag(chunk, unsettled)) {
+      run.seed = entry(chunk);
+    } else {
+      first -= entry(chunk)[automaton_.words + 1];
+    }
+    return true;
+  }
+
+  static constexpr std::uint64_t longest_warm_up = 16384;
+
+  Context& ctx_;
+  const sweep_job& job_;
+  const sweep_states& states_;
+  sweep_chunks chunks_;
+  swept_automaton& own_;
+  const sweep_automaton& automaton_;
+};
+
+}  // namespace vyre::scan::detail

@@ -1,0 +1,66 @@
+// Where each filtered rule is *hard*: verifying it there costs more than a sweep, which therefore
+// finds its matches instead.
+#pragma once
+
+#include <cstdint>
+
+#include <vyre/core/macros.hpp>
+#include <vyre/parallel/bit_rows.hpp>
+#include <vyre/scan/detail/text/text_view.hpp>
+
+namespace vyre::scan::detail {
+
+struct stretch {
+  std::uint64_t begin;
+  std::uint64_t end;
+};
+
+struct hard_regions {
+  std::uint32_t region_shift;
+  std::uint32_t first;  ///< A stream's history counts as part of this region.
+  std::uint32_t last;
+  vyre::detail::bit_rows by_rule;
+  vyre::detail::bit_row for_any_rule;
+  vyre::detail::bit_row rules;  ///< Those that are hard anywhere.
+  std::uint32_t* exist;
+
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t region_of(std::uint64_t place) const {
+    return min(max(static_cast<std::uint32_t>(place >> region_shift), first), last);
+  }
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t begin_of(std::uint32_t region) const {
+    return std::uint64_t{region} << region_shift;
+  }
+
+  template <class Context>
+  [[nodiscard]] VYRE_HOST_DEVICE bool has(Context& ctx, std::uint32_t rule,
+                                          std::uint64_t place) const {
+    return by_rule[rule].has(ctx, region_of(place));
+  }
+
+  template <class Context>
+  VYRE_HOST_DEVICE void add(Context& ctx, std::uint32_t rule, std::uint32_t first_region,
+                            std::uint32_t end_region) const {
+    by_rule[rule].set(ctx, first_region, end_region);
+    for_any_rule.set(ctx, first_region, end_region);
+    rules.set(ctx, rule);
+    vyre::detail::relaxed::store(ctx, exist, 1U);
+  }
+
+  template <class Context>
+  VYRE_HOST_DEVICE void add(Context& ctx, std::uint32_t rule, std::uint64_t place) const {
+    add(ctx, rule, region_of(place), region_of(place) + 1);
+  }
+
+  /// The first hard part of `within`, which is not empty. The result is if there is none.
+  template <class Context>
+  [[nodiscard]] VYRE_HOST_DEVICE stretch first_stretch(Context& ctx, std::uint32_t rule,
+                                                       stretch within) const {
+    const std::uint32_t end = region_of(within.end - 1) + 1;
+    const std::uint32_t hard = by_rule[rule].find(ctx, region_of(within.begin), end);
+    if (hard == end) return {within.end, within.end};
+    const std::uint32_t easy = by_rule[rule].find(ctx, hard, end, false);
+    return {max(begin_of(hard), within.begin), min(begin_of(easy), within.end)};
+  }
+};
+
+}  // namespace vyre::scan::detail

@@ -1,0 +1,131 @@
+// The sweeps on a backend: their cache of states, their grid and their launch.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include <vyre/core/buffer.hpp>
+#include <vyre/scan/detail/matches/grids.hpp>
+#include <vyre/scan/detail/sweep/sweep_machine.hpp>
+#include <vyre/scan/detail/tables/plan.hpp>
+
+namespace vyre::scan::detail {
+
+template <class Backend, class Policy>
+class resident_sweeps {
+ public:
+  resident_sweeps(const Backend& backend, sweep_tables tables, std::uint64_t forced_chunk_bytes)
+      : tables_{std::move(tables)},
+        swept_{backend, tables_.data.automaton_count},
+        progress_{backend, 1},
+        threads_{block_threads<Policy>(backend, max_block_threads)},
+        forced_chunk_bytes_{forced_chunk_bytes} {
+    backend.fill_bytes(progress_.view(), 0);
+    const std::uint32_t largest = 2 * tables_.needs.most_words;
+    unit_words_ = Backend::lanes == 1
+                      ? largest
+                      : max(min(largest, usual_unit_words), ceil_div(largest, units));
+    shares_units_ = unit_words_ < largest || Backend::lanes > units;
+    tables_.needs.block_workspace_bytes =
+        std::uint64_t{threads_} / Backend::lanes * units * unit_words_ * sizeof(std::uint32_t);
+    tables_.needs.least_region_bytes = max(unsigned{Policy::filter_grace_steps}, 32U);
+    tables_.needs.block_warps = threads_ / Backend::lanes;
+    tables_.needs.most_blocks = std::uint64_t{backend.traits().multiprocessors} *
+                                (Backend::lanes == 1 ? 1 : blocks_per_multiprocessor);
+  }
+
+  [[nodiscard]] const sweep_needs& needs() const { return tables_.needs; }
+
+  /// The cache grows with the text that the scanner has had, so that a short job does not pay for
+  /// clearing it. Nothing then allocates until this is called again.
+  void expect(const Backend& backend, std::uint64_t text_bytes, bool is_final) {
+    bytes_seen_ += text_bytes;
+    const std::uint64_t most = min(std::bit_ceil(tables_.needs.state_words * cache_words_per_word),
+                                   std::uint64_t{most_cache_words});
+    const std::uint64_t pool_words =
+        max(is_final ? most : min(std::bit_ceil(bytes_seen_), most), least_cache_words);
+    // Growing loses the states, so it takes long steps.
+    if (pool_words <= pool_words_ || (pool_words < 4 * pool_words_ && pool_words != most)) return;
+    cache_ = buffer<std::uint32_t>{
+        backend, pool_words + pool_words / words_per_slot + tables_.data.automaton_count + 1};
+    pool_words_ = static_cast<std::uint32_t>(pool_words);
+    backend.fill_bytes(cache_.view(), 0);
+  }
+
+  void run(const Backend& backend, const unordered_recorder& out, piece_edges<std::uint32_t> edges,
+           const hard_regions& hard, const wake_map& wakes,
+           const scratch_layout::sweep_layout& places, std::byte* scratch) {
+    const std::uint32_t slots = pool_words_ / words_per_slot;
+    std::uint32_t* const used_by = cache_.data() + pool_words_ + slots;
+    const sweep_machine machine{
+        {tables_.data,
+         out,
+         edges,
+         hard,
+         wakes,
+         {cache_.data(), pool_words_, slots, cache_.data() + pool_words_, used_by,
+          used_by + tables_.data.automaton_count},
+         {array_at<std::uint32_t>(scratch, places.workspace),
+          shares_units_ ? array_at<std::uint32_t>(scratch, places.locks) : nullptr, unit_words_},
+         &progress_.data()->unbuilt_steps},
+        {swept_.data(), array_at<std::uint32_t>(scratch, places.entries),
+         array_at<std::uint32_t>(scratch, places.exits), places.state_words},
+        &progress_.data()->last,
+        least_chunk_bytes(out.text, places.blocks),
+        most_chunks(places.blocks),
+        cache_.view()};
+    backend.loop({threads_, loop::shared_bytes, places.blocks},
+                 loop{machine, progress_.data()->records});
+  }
+
+ private:
+  static constexpr unsigned max_block_threads = 256;
+  static constexpr unsigned blocks_per_multiprocessor = 3;
+  static constexpr std::uint32_t units = min(Backend::lanes, set_workspace::max_units);
+  static constexpr std::uint32_t usual_unit_words = 32;
+  static constexpr std::uint32_t words_per_slot = 8;
+  /// For each word of positions.
+  static constexpr std::uint64_t cache_words_per_word = 1U << 16U;
+  static constexpr std::uint64_t most_cache_words =
+      Policy::state_cache_bytes / sizeof(std::uint32_t);
+  static constexpr std::uint64_t least_cache_words = min(most_cache_words, std::uint64_t{1} << 15U);
+  static_assert(std::has_single_bit(most_cache_words) && most_cache_words >= 512 &&
+                    most_cache_words <= 1U << 30U,
+                "state_cache_bytes is a power of two from 2 KiB to 4 GiB");
+
+  using loop = vyre::detail::phase_loop<sweep_machine, max_block_threads>;
+
+  struct progress {
+    vyre::detail::phase_record<sweep_machine> records[vyre::detail::phase_records];
+    sweep_machine::state last;
+    std::uint64_t unbuilt_steps;
+  };
+
+  /// Each chunk costs a warm-up, so there are no more than it takes to even out the threads' work.
+  [[nodiscard]] std::uint64_t least_chunk_bytes(const text_view& text, std::uint64_t blocks) const {
+    if (forced_chunk_bytes_ != 0) return forced_chunk_bytes_;
+    const std::uint64_t always_swept = tables_.data.automaton_count - tables_.data.filtered_count;
+    return max((text.to - text.from) / (4 * blocks * threads_) * always_swept,
+               std::uint64_t{Backend::lanes == 1 ? 128U : 8U} * Policy::row_bytes);
+  }
+
+  [[nodiscard]] std::uint64_t most_chunks(std::uint64_t blocks) const {
+    if (Backend::lanes > 1 || forced_chunk_bytes_ != 0) return max_sweep_chunks;
+    return blocks == 1 ? 1 : 8 * blocks;
+  }
+
+  sweep_tables tables_;
+  buffer<swept_automaton> swept_;
+  buffer<progress> progress_;
+  buffer<std::uint32_t> cache_;
+  std::uint32_t pool_words_ = 0;
+  std::uint64_t bytes_seen_ = 0;
+  unsigned threads_;
+  std::uint64_t forced_chunk_bytes_;
+  std::uint32_t unit_words_ = 0;
+  bool shares_units_ = false;
+};
+
+}  // namespace vyre::scan::detail

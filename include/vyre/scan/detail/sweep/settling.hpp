@@ -1,0 +1,135 @@
+// Where a sweep can begin without knowing the text before. The state at a place is *settled* if no
+// path reaches it from further back than a short window. A boundary is *clean* for a filtered rule
+// if no path there has passed the cut either, so that each side can find its matches its own way.
+#pragma once
+
+#include <cstdint>
+
+#include <vyre/core/macros.hpp>
+#include <vyre/scan/detail/sweep/sweep_reader.hpp>
+
+namespace vyre::scan::detail {
+
+template <class Context>
+class settling {
+ public:
+  static constexpr std::uint64_t unsettled = sweep_run::never;
+
+  VYRE_HOST_DEVICE settling(Context& ctx, const sweep_job& job, std::uint32_t automaton)
+      : ctx_{ctx}, job_{job}, automaton_{automaton} {}
+
+  /// The first symbol of a warm-up that gives the true state at `place`, if one of `most` does.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t warm_up_for(std::uint64_t place,
+                                                           std::uint64_t most) const {
+    return search(place, most, lowest_for(place), sees_begin_mark());
+  }
+
+  /// The same for a clean boundary between regions.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t warm_up_for_clean(std::uint64_t place) const {
+    return place - min(clean_window(), place - lowest_for(place));
+  }
+
+  /// The same for the text's `from`, without an `entry`.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t first_symbol() const {
+    return job_.out.text.begin - (sees_begin_mark() ? 1 : 0);
+  }
+
+  /// Of a stream's piece, where the next one has nothing but the history.
+  VYRE_HOST_DEVICE void mark_edges() const {
+    const sweep_automaton& own = job_.data.automata[automaton_];
+    const text_view& text = job_.out.text;
+    if (own.state_word == absent) return;
+    if (entry() != nullptr) job_.hard.add(ctx_, automaton_, text.from);
+    if (job_.edges.exit != nullptr &&
+        !is_clean(search(text.to, history_bytes, text.begin, false), text.to)) {
+      job_.hard.add(ctx_, automaton_, text.to - 1);
+    }
+  }
+
+  /// The state that the piece before has left, unless the history gives it.
+  [[nodiscard]] VYRE_HOST_DEVICE const std::uint32_t* entry() const {
+    const sweep_automaton& own = job_.data.automata[automaton_];
+    if (job_.edges.entry == nullptr || own.state_word == absent) return nullptr;
+    const std::uint32_t* state = job_.edges.entry + own.state_word;
+    for (std::uint32_t word = 0; word < own.words; ++word) {
+      if (state[word] != 0) return state;
+    }
+    return nullptr;
+  }
+
+  /// Makes the hard stretches that have a region in `word` of the row end at clean boundaries. Any
+  /// clean one will do, so the strides grow. Where it meets a hard region, another thread goes on.
+  VYRE_HOST_DEVICE void widen(std::uint32_t word) const {
+    const hard_regions& hard = job_.hard;
+    const vyre::detail::bit_row row = hard.by_rule[automaton_];
+    for (std::uint32_t rest = row.word(ctx_, word); rest != 0; rest &= rest - 1) {
+      const std::uint32_t region = word * vyre::detail::bits_in_word + Context::countr_zero(rest);
+      for (std::uint32_t first = region, stride = 1; first > hard.first;
+           stride += (stride + 1) / 2) {
+        if (row.has(ctx_, first - 1) || is_clean(first)) break;
+        const std::uint32_t end = first;
+        first = row.find_back(ctx_, end - min(stride, end - hard.first), end);
+        hard.add(ctx_, automaton_, first, end);
+      }
+      for (std::uint32_t end = region + 1, stride = 1; end <= hard.last;
+           stride += (stride + 1) / 2) {
+        if (row.has(ctx_, end) || is_clean(end)) break;
+        const std::uint32_t first = end;
+        end = row.find(ctx_, first, first + min(stride, hard.last + 1 - first));
+        hard.add(ctx_, automaton_, first, end);
+      }
+    }
+  }
+
+ private:
+  static constexpr std::uint64_t least_window = 16;
+
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t clean_window() const {
+    return min(job_.hard.begin_of(1), std::uint64_t{1024});
+  }
+
+  // A begin mark before a stream's history is false, but too far back for a rule without a state.
+  [[nodiscard]] VYRE_HOST_DEVICE bool sees_begin_mark() const {
+    return job_.edges.entry == nullptr || job_.data.automata[automaton_].state_word == absent;
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t lowest_for(std::uint64_t place) const {
+    const std::uint64_t begin = job_.out.text_around(max(place - 1, job_.out.text.begin)).begin;
+    return min(sees_begin_mark() ? begin - 1 : begin, place);
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t search(std::uint64_t place, std::uint64_t most,
+                                                      std::uint64_t lowest, bool is_mark) const {
+    const bool may_settle = !job_.data.automata[automaton_].never_settles;
+    VYRE_ROLLED
+    for (std::uint64_t window = least_window;; window *= 4) {
+      const std::uint64_t first = place - min(min(window, most), place - lowest);
+      if (first == lowest && is_mark) return first;
+      if (may_settle && !sweep(ctx_, job_,
+                               {.name = {automaton_, false},
+                                .symbols = {first, place},
+                                .seed_position = sweep_run::every_position})
+                             .is_alive) {
+        return first;
+      }
+      if (window >= most || first == lowest) return unsettled;
+    }
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_clean(std::uint64_t warm_up, std::uint64_t place) const {
+    return warm_up != unsettled &&
+           !sweep(ctx_, job_, {.name = {automaton_, true}, .symbols = {warm_up, place}})
+                .is_past_cut;
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_clean(std::uint32_t region) const {
+    const std::uint64_t place = job_.hard.begin_of(region);
+    return is_clean(warm_up_for(place, clean_window()), place);
+  }
+
+  Context& ctx_;
+  const sweep_job& job_;
+  std::uint32_t automaton_;
+};
+
+}  // namespace vyre::scan::detail

@@ -1,0 +1,61 @@
+// The sweeps' share of one scan, and what one thread is asked to do of it at a stretch.
+#pragma once
+
+#include <cstdint>
+
+#include <vyre/scan/detail/matches/unordered_recorder.hpp>
+#include <vyre/scan/detail/sweep/hard_regions.hpp>
+#include <vyre/scan/detail/sweep/state_cache.hpp>
+#include <vyre/scan/detail/sweep/wake_map.hpp>
+
+namespace vyre::scan::detail {
+
+struct sweep_job {
+  sweep_data data;
+  unordered_recorder out;  ///< With the text and the sink.
+  piece_edges<std::uint32_t> edges;
+  hard_regions hard;
+  wake_map wakes;
+  state_cache cache;
+  set_workspace workspace;
+  std::uint64_t* unbuilt_steps;  ///< Since the cache was last emptied.
+};
+
+/// A few positions of one automaton that outlive chunks. Unused ones are `absent`.
+struct tracked_positions {
+  static constexpr unsigned most = 7;
+
+  std::uint32_t position[most];
+};
+
+struct sweep_run {
+  static constexpr std::uint64_t never = ~std::uint64_t{0};
+  static constexpr std::uint32_t every_position = absent - 1;
+
+  dfa_name name;
+  stretch symbols;
+  /// The first symbol whose matches count. If that is before the run, so do those of its seed.
+  std::uint64_t counts_from = never;
+  bool records = false;  ///< Otherwise it only tells whether there are matches.
+
+  // What is active at first: one position, all of them, or a stored state.
+  std::uint32_t seed_position = absent;
+  const std::uint32_t* seed = nullptr;
+  std::uint32_t* seeded = nullptr;  ///< It takes only the positions that it adds to this.
+
+  std::uint32_t* exit = nullptr;  ///< It adds its last state to this.
+  /// With an `exit`, it adds the carriers that are new there. Without, it says which are active.
+  tracked_positions* tracked = nullptr;
+};
+
+/// Of a run, and of its last state.
+struct sweep_outcome {
+  bool matched = false;
+  bool is_alive = false;
+  bool is_past_cut = false;
+  bool grew_exit = false;
+  bool added_tracked = false;
+  std::uint8_t tracked = 0;  ///< A bit for each.
+};
+
+}  // namespace vyre::scan::detail

@@ -1,0 +1,261 @@
+// All the sweeps of one scan, side by side in one device-side loop. It ends at once if the filter
+// has coped and no rule is always swept.
+#pragma once
+
+#include <cstdint>
+
+#include <vyre/core/macros.hpp>
+#include <vyre/core/span.hpp>
+#include <vyre/parallel/phase_loop.hpp>
+#include <vyre/scan/detail/sweep/chunk_sweep.hpp>
+
+namespace vyre::scan::detail {
+
+struct sweep_machine {
+  enum class phase : std::uint32_t {
+    edges,      ///< Marks the rules that cross an edge of a stream's piece as hard there.
+    list,       ///< The automata that have text to sweep.
+    widen,      ///< Their hard stretches, to clean boundaries.
+    disown,     ///< Takes back what the filter recorded in those.
+    begin,      ///< Reads each chunk.
+    hand_over,  ///< From each chunk to the next.
+    transfer,   ///< For what outlives a chunk: what each chunk would make of it,
+    spread,     ///< and from that, where it is active.
+    record,
+    flush,  ///< Empties a cache that has long been too full.
+    done,
+  };
+
+  struct state {
+    phase now;
+    std::uint32_t swept;
+    std::uint32_t round;
+    bool has_flushed;
+    sweep_chunks chunks;
+  };
+
+  struct counters {
+    std::uint64_t next_task;
+    std::uint32_t swept;
+    std::uint32_t words;
+    std::uint32_t hard;
+    std::uint32_t unsettled;
+    std::uint32_t tracks;
+  };
+
+  sweep_job job;
+  sweep_states states;
+  state* last;  ///< For the spill.
+  std::uint64_t least_chunk_bytes;
+  std::uint64_t most_chunks;
+  span<std::uint32_t> cache_memory;
+
+  [[nodiscard]] VYRE_HOST_DEVICE state first() const {
+    if (is_spilling() && !job.out.sink.awaits_spill()) return {phase::done, 0, 0, false, {}};
+    const bool is_idle = !is_spilling() && !is_piece() &&
+                         job.data.automaton_count == job.data.filtered_count &&
+                         *job.hard.exist == 0;
+    return {is_idle ? phase::done : phase::edges, 0, 0, false, {}};
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE state next(state at, const counters& counted) const {
+    if (at.now == phase::edges && is_spilling())
+      return {phase::record, last->swept, 0, false, last->chunks};
+    if (at.now == phase::list) at = {at.now, counted.swept, 0, false, chunks_for(counted.words)};
+    at.round += at.now == phase::hand_over ? 1 : 0;
+    at.has_flushed = at.now == phase::flush;
+    at.now = after(at, counted);
+    return at;
+  }
+
+  template <class Context>
+  VYRE_HOST_DEVICE void run(Context& ctx, vyre::detail::warp_set workers, const state& at,
+                            counters* counted) const {
+    const auto for_each_chunk = [&](auto visit) {
+      for_each_task(
+          ctx, counted, std::uint64_t{at.swept} * at.chunks.count, [&](std::uint64_t task) {
+            visit(chunk_sweep<Context>{ctx, job, states, at.chunks,
+                                       static_cast<std::uint32_t>(task / at.chunks.count)},
+                  static_cast<std::uint32_t>(task % at.chunks.count));
+          });
+    };
+    const auto raise = [&](std::uint32_t& flag) { vyre::detail::relaxed::store(ctx, &flag, 1U); };
+    switch (at.now) {
+      case phase::edges:
+        return mark_edges(ctx, workers);
+      case phase::list:
+        return workers.for_each(ctx, job.data.automaton_count, [&](std::uint64_t automaton) {
+          list(ctx, static_cast<std::uint32_t>(automaton), *counted);
+        });
+      case phase::widen:
+        return widen(ctx, workers, at);
+      case phase::disown:
+        return workers.for_each(ctx, job.out.sink.tile_count,
+                                [&](std::uint64_t tile) { disown(ctx, tile); });
+      case phase::begin:
+        return for_each_chunk([&](const chunk_sweep<Context>& own, std::uint32_t chunk) {
+          if (!own.begin(chunk)) raise(counted->unsettled);
+        });
+      case phase::hand_over:
+        return for_each_chunk([&](const chunk_sweep<Context>& own, std::uint32_t chunk) {
+          const sweep_outcome outcome = own.hand_over(chunk, at.round);
+          if (outcome.grew_exit) raise(counted->unsettled);
+          if (outcome.added_tracked) raise(counted->tracks);
+        });
+      case phase::transfer:
+        return for_each_chunk([&](const chunk_sweep<Context>& own, std::uint32_t chunk) {
+          if (own.tracks()) own.find_transfer(chunk);
+        });
+      case phase::spread:
+        for (std::uint64_t swept = ctx.block(); swept < at.swept; swept += ctx.blocks()) {
+          const chunk_sweep<Context> own{ctx, job, states, at.chunks,
+                                         static_cast<std::uint32_t>(swept)};
+          if (own.tracks()) own.spread_tracked();
+        }
+        return;
+      case phase::record:
+        return for_each_chunk(
+            [&](const chunk_sweep<Context>& own, std::uint32_t chunk) { own.record(chunk); });
+      default:
+        return workers.for_each(ctx, cache_memory.size(),
+                                [&](std::uint64_t word) { cache_memory[word] = 0; });
+    }
+  }
+
+  template <class Context>
+  VYRE_HOST_DEVICE void finish(Context& ctx, const state& at) const {
+    if (ctx.global_thread() != 0) return;
+    if (!is_spilling()) *last = at;
+    if (at.has_flushed) *job.unbuilt_steps = 0;
+  }
+
+ private:
+  /// For each word of the cache. Building the states again then costs little beside what was lost.
+  static constexpr std::uint64_t unbuilt_steps_to_flush = 16;
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_spilling() const {
+    return job.out.tiles == recorded_tiles::spilled;
+  }
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_piece() const {
+    return job.edges.entry != nullptr || job.edges.exit != nullptr;
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE phase after(const state& at, const counters& counted) const {
+    const bool at_once = job.out.sink.takes_all_at_once();
+    switch (at.now) {
+      case phase::edges:
+        return phase::list;
+      case phase::list:
+        if (at.swept == 0) return phase::done;
+        return counted.hard != 0 ? phase::widen : phase::begin;
+      case phase::widen:
+        return at_once ? phase::begin : phase::disown;
+      case phase::disown:
+        return phase::begin;
+      case phase::begin:
+        return counted.unsettled != 0 ? phase::hand_over : after_recording();
+      case phase::hand_over:
+        if (counted.unsettled != 0) return counted.tracks != 0 ? phase::transfer : phase::hand_over;
+        return at_once ? after_recording() : phase::record;
+      case phase::transfer:
+        return phase::spread;
+      case phase::spread:
+        return phase::hand_over;
+      case phase::record:
+        return after_recording();
+      default:
+        return phase::done;
+    }
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE phase after_recording() const {
+    return *job.unbuilt_steps > unbuilt_steps_to_flush * job.cache.pool_words ? phase::flush
+                                                                              : phase::done;
+  }
+
+  /// As many as the memory for states allows, so the fewer automata, the more threads for each.
+  [[nodiscard]] VYRE_HOST_DEVICE sweep_chunks chunks_for(std::uint32_t words) const {
+    const std::uint64_t places = max(job.out.text.to - job.out.text.from, std::uint64_t{1});
+    const std::uint64_t most = min(states.words / max(words, 1U), most_chunks);
+    const std::uint64_t bytes = max(ceil_div(places, most), least_chunk_bytes);
+    return {static_cast<std::uint32_t>(ceil_div(places, bytes)), bytes};
+  }
+
+  /// Tasks differ widely, so a warp takes the next ones when it is free.
+  template <class Context, class Visit>
+  VYRE_HOST_DEVICE static void for_each_task(Context& ctx, counters* counted, std::uint64_t count,
+                                             Visit visit) {
+    const vyre::detail::warp_set workers = vyre::detail::warp_set::of_grid(ctx);
+    const std::uint64_t share =
+        min(ceil_div(count, std::uint64_t{workers.warps}), std::uint64_t{Context::lanes});
+    VYRE_ROLLED
+    for (std::uint64_t first = workers.warp * share; first < count;) {
+      if (ctx.lane() < share && first + ctx.lane() < count) visit(first + ctx.lane());
+      ctx.sync_warp();
+      if (ctx.lane() == 0) first = vyre::detail::relaxed::add(ctx, &counted->next_task, share);
+      first = ctx.shuffle(first, 0) + workers.warps * share;
+    }
+  }
+
+  template <class Context>
+  VYRE_HOST_DEVICE void mark_edges(Context& ctx, vyre::detail::warp_set workers) const {
+    if (is_spilling() || !is_piece()) return;
+    workers.warp_for_each(ctx, job.data.filtered_count,
+                          workers.even_share<Context>(job.data.filtered_count),
+                          [&](std::uint32_t rule) {
+                            if (rule != vyre::detail::no_id)
+                              settling<Context>{ctx, job, rule}.mark_edges();
+                          });
+  }
+
+  template <class Context>
+  VYRE_HOST_DEVICE void list(Context& ctx, std::uint32_t automaton, counters& counted) const {
+    using vyre::detail::relaxed::add;
+    if (automaton < job.data.filtered_count) {
+      if (!job.hard.rules.has(ctx, automaton)) return;
+      add(ctx, &counted.hard, 1U);
+    }
+    swept_automaton& own = states.swept[add(ctx, &counted.swept, 1U)];
+    own.automaton = automaton;
+    own.first_word =
+        add(ctx, &counted.words, job.data.automata[automaton].words + sweep_state_extra_words);
+    for (std::uint32_t& position : own.tracked.position) position = absent;
+  }
+
+  template <class Context>
+  VYRE_HOST_DEVICE void widen(Context& ctx, vyre::detail::warp_set workers, const state& at) const {
+    const std::uint32_t words = job.hard.by_rule.row_words;
+    workers.for_each(ctx, std::uint64_t{at.swept} * words, [&](std::uint64_t task) {
+      const std::uint32_t rule = states.swept[task / words].automaton;
+      if (rule < job.data.filtered_count)
+        settling<Context>{ctx, job, rule}.widen(static_cast<std::uint32_t>(task % words));
+    });
+  }
+
+  // A tile that ran out of slots no longer knows its matches, so the filter finds them again.
+  template <class Context>
+  VYRE_HOST_DEVICE void disown(Context& ctx, std::uint64_t tile) const {
+    const match_sink& sink = job.out.sink;
+    const std::uint32_t count = sink.tiles[tile].count;
+    const std::uint64_t begin = tile * sink.tile_bytes;
+    const std::uint32_t end = job.hard.region_of(begin + sink.tile_bytes - 1) + 1;
+    if (count == 0 || job.hard.for_any_rule.find(ctx, job.hard.region_of(begin), end) == end)
+      return;
+    if (count > sink.tile_slots) {
+      sink.tiles[tile] = {};
+      sink.revisits.set(ctx, static_cast<std::uint32_t>(tile));
+      return vyre::detail::relaxed::store(ctx, &sink.totals->cleared, 1U);
+    }
+    std::uint32_t* slots = sink.slots + tile * sink.tile_slots;
+    std::uint32_t kept = 0;
+    for (std::uint32_t index = 0; index < count; ++index) {
+      const std::uint32_t packed = slots[index];
+      const std::uint32_t rule = job.data.filtered_by_rank[packed & rank_mask];
+      if (rule == absent || !job.hard.has(ctx, rule, begin + (packed >> rank_bits)))
+        slots[kept++] = packed;
+    }
+    sink.tiles[tile].count = kept;
+  }
+};
+
+}  // namespace vyre::scan::detail

@@ -1,0 +1,335 @@
+// One thread's run over a stretch of text. It takes one lookup a byte through the states that have
+// been built, steps the positions themselves where none has, and skips what cannot wake it.
+#pragma once
+
+#include <cstdint>
+
+#include <vyre/core/macros.hpp>
+#include <vyre/parallel/bitset.hpp>
+#include <vyre/scan/detail/sweep/sweep_job.hpp>
+#include <vyre/scan/detail/tables/filter_tables.hpp>
+
+namespace vyre::scan::detail {
+
+/// In a column, the place where two records meet has three symbols: the end mark, a begin mark and
+/// the byte.
+template <class Context>
+class sweep_reader {
+ public:
+  VYRE_HOST_DEVICE sweep_reader(Context& ctx, const sweep_job& job, const sweep_run& run)
+      : ctx_{ctx},
+        job_{job},
+        run_{run},
+        automaton_{job.data.automata[run.name.automaton]},
+        cache_{job.cache},
+        byte_columns_{job.data.byte_columns + std::uint64_t{256} * run.name.automaton},
+        stop_{run.symbols.end} {}
+
+  VYRE_HOST_DEVICE sweep_outcome read() {
+    seek(run_.symbols.begin);
+    do {
+      job_.workspace.lend(ctx_, 2 * automaton_.words, [&](std::uint32_t* memory) {
+        active_set<Context> set{job_.data, automaton_, memory};
+        step_positions(set);
+      });
+    } while (state_.is_built() && !step_states());
+    if (state_.is_built()) cache_.for_each_word(ctx_, automaton_, state_, leaver());
+    if (counted_ != 0) sink().count_at_once(ctx_, automaton_.found, counted_);
+    sink().work.add_to_automaton(ctx_, run_.name.automaton, work_);
+    return outcome_;
+  }
+
+ private:
+  /// Where the cache has no room, it is still searched this often.
+  static constexpr std::uint32_t steps_between_searches = 16;
+  static constexpr std::uint64_t steps_per_word = 8;
+
+  [[nodiscard]] VYRE_HOST_DEVICE const text_view& text() const { return job_.out.text; }
+  [[nodiscard]] VYRE_HOST_DEVICE const match_sink& sink() const { return job_.out.sink; }
+
+  // The text
+
+  VYRE_HOST_DEVICE void enter_record_at(std::uint64_t place) {
+    const text_view around = job_.out.text_around(place);
+    record_ = {around.begin, around.end};
+  }
+
+  VYRE_HOST_DEVICE void seek(std::uint64_t place) {
+    enter_record_at(max(place, text().begin + 1) - 1);
+    place_ = place;
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t symbol() const {
+    return text_view{text().origin, record_.begin, record_.end, 0, 0}.symbol_at(place_);
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t column_of(std::uint32_t symbol) const {
+    return symbol < 256 ? Context::load_readonly(byte_columns_ + symbol)
+                        : automaton_.columns - (symbol_count - symbol);
+  }
+
+  VYRE_HOST_DEVICE void advance() {
+    if (place_ == record_.end && place_ < text().end) {
+      enter_record_at(place_--);
+      is_done_with_record_ = false;
+    } else {
+      ++place_;
+    }
+    skip_if_done();
+  }
+
+  // Built states
+
+  // Returns false if it stops at an entry that is not built.
+  VYRE_HOST_DEVICE bool step_states() {
+    VYRE_ROLLED
+    while (place_ < stop_) {
+      if (state_.is_idle() && place_ >= awake_until_) {
+        sleep();
+      } else if (!step_vector() && !step_symbol()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  VYRE_HOST_DEVICE bool step_symbol() {
+    const dfa_state next = cache_.next_for_sure(ctx_, state_, column_of(symbol()));
+    if (!next.is_built()) return false;
+    state_ = next;
+    ++work_;
+    if (next.accepts() && automaton_.has_one_rule()) {
+      take(automaton_.found, place_, 1);
+    } else if (next.accepts()) {
+      cache_.for_each_report(ctx_, next, [&](report found) { take(found, place_, 1); });
+    }
+    advance();
+    return true;
+  }
+
+  // Up to the end of an aligned vector, with no test between the steps.
+  VYRE_HOST_DEVICE bool step_vector() {
+    const std::uint64_t first = place_ / vector_bytes * vector_bytes;
+    const std::uint64_t end = min(min(first + vector_bytes, stop_), record_.end - 1);
+    if (place_ < max(singly_until_, record_.begin) || place_ >= end || first < text().begin ||
+        first + vector_bytes > text().end) {
+      return false;
+    }
+    const vector16 bytes = Context::load_readonly(text().template at<vector16>(first));
+    const std::uint32_t wanted = (1U << (end - first)) - (1U << (place_ - first));
+    dfa_state state = state_;
+    std::uint32_t accepted = 0;
+    VYRE_UNROLL
+    for (unsigned index = 0; index < vector_bytes; ++index) {
+      const std::uint32_t column = Context::load_readonly(
+          byte_columns_ + Context::permute_bytes(bytes.word[index / 4], 0, 0x4440 + index % 4));
+      if ((wanted >> index & 1U) != 0) state = cache_.next(ctx_, state, column);
+      accepted = Context::funnel_shift_left(accepted, state.row, 31);
+    }
+    work_ += vector_bytes;
+    accepted = accepted >> (32 - vector_bytes) & wanted;
+    if (!state.is_built() || (accepted != 0 && !automaton_.has_one_rule())) {
+      singly_until_ = end;
+      return false;
+    }
+    state_ = state;
+    place_ = end;
+    if (accepted != 0) {
+      take(automaton_.found, first, accepted);
+      skip_if_done();
+    }
+    return true;
+  }
+
+  // It wakes `lead` symbols before a cell that has one of its literals, or a byte that closes a
+  // gap.
+  VYRE_HOST_DEVICE void sleep() {
+    const std::uint32_t open = cache_.open_sources(ctx_, automaton_, state_);
+    if (open == 0) {
+      place_ = stop_;
+      return;
+    }
+    const bool only_start = run_.name.searching && open == 1;
+    std::uint64_t until = only_start ? stop_ : min(stop_, record_.end - 1);
+    // The filter cannot see a literal that goes on in a stream's next piece.
+    const std::uint64_t unseen = std::uint64_t{automaton_.lead} + max_factor_bytes + 1;
+    until = min(until, max(text().to, unseen) - unseen);
+    awake_until_ = max(until, place_) + 1;
+    if (until <= place_) return;
+
+    const wake_map& map = job_.wakes;
+    const std::uint32_t end = map.cell_of(until + automaton_.lead) + 1;
+    const std::uint32_t cell =
+        map.next_cell(ctx_, text(), sink().work, job_.data.sources + automaton_.first_source, open,
+                      map.cell_of(place_), end);
+    work_ += (cell - map.cell_of(place_)) / vyre::detail::bits_in_word + 1;
+    if (cell != end) {
+      awake_until_ = map.begin_of(cell + 1);
+      until = min(until, max(map.begin_of(cell), place_ + automaton_.lead) - automaton_.lead);
+    }
+    if (until == place_) return;
+    if (until > record_.end) {
+      seek(until);
+      is_done_with_record_ = false;
+    }
+    place_ = until;
+  }
+
+  // Positions
+
+  // From the seed or from a state that lacks the next entry, to a built state or the end.
+  VYRE_HOST_DEVICE void step_positions(active_set<Context>& set) {
+    dfa_state from = state_;
+    std::uint32_t until_search = from.is_built() ? 1 : 0;
+    std::uint32_t column = 0;
+    std::uint64_t steps = 0;
+    state_ = {};
+    load(set, from);
+    VYRE_ROLLED
+    for (;; ++steps) {
+      if (until_search-- == 0) {
+        state_ = cache_.find_or_add(ctx_, job_.data, run_.name, set);
+        if (state_.is_built()) break;
+        from = {};
+        until_search = cache_.has_room_for(ctx_, run_.name.automaton) ? 0 : steps_between_searches;
+      }
+      if (place_ >= stop_ || (set.size == 0 && !run_.name.searching)) break;
+      const std::uint32_t next = symbol();
+      column = column_of(next);
+      set.step(next);
+      if (run_.name.searching) set.add_starts(automaton_.first_column + column);
+      set.reduce();
+      work_ += steps_per_word * (set.size + 1);
+      take_all(set, place_);
+      advance();
+    }
+    if (!state_.is_built()) set.for_each_word(leaver());
+    if (state_.is_built() && from.is_built()) cache_.link(ctx_, from, column, state_);
+    if (steps > steps_between_searches) vyre::detail::relaxed::add(ctx_, job_.unbuilt_steps, steps);
+  }
+
+  VYRE_HOST_DEVICE void load(active_set<Context>& set, dfa_state from) {
+    using vyre::detail::relaxed::load;
+    if (from.is_built()) {
+      cache_.for_each_word(ctx_, automaton_, from, [&](std::uint32_t word, std::uint32_t bits) {
+        set.add(word, bits);
+        ++set.size;
+      });
+      return;
+    }
+    if (run_.seed_position == sweep_run::every_position) {
+      for (std::uint32_t word = 0; word < automaton_.words; ++word)
+        set.add(word, set.table(word).undominated);
+    } else if (run_.seed_position != absent) {
+      set.add(vyre::detail::word_of(run_.seed_position), vyre::detail::bit_of(run_.seed_position));
+    }
+    for (std::uint32_t word = 0; run_.seed != nullptr && word < automaton_.words; ++word) {
+      std::uint32_t bits = load(ctx_, run_.seed + word);
+      if (bits != 0 && run_.seeded != nullptr)
+        bits &= ~vyre::detail::relaxed::set_bits(ctx_, run_.seeded + word, bits);
+      set.add(word, bits);
+    }
+    set.reduce();
+    take_all(set, place_ - 1);
+  }
+
+  // Matches
+
+  VYRE_HOST_DEVICE void take_all(const active_set<Context>& set, std::uint64_t place) {
+    if (!set.accepts) return;
+    if (automaton_.has_one_rule()) return take(automaton_.found, place, 1);
+    set.for_each_report(job_.data.reports + automaton_.first_report,
+                        [&](report found) { take(found, place, 1); });
+  }
+
+  // Bit i of `accepted` is for the symbol at `first + i`.
+  VYRE_HOST_DEVICE_RARE void take(report found, std::uint64_t first, std::uint32_t accepted) {
+    // An end at a record's offset 0 has no place of its own, and is left to `empty_matches`.
+    const std::uint64_t least_end = sink().column.exists() ? record_.begin + 1 : text().from;
+    const std::uint64_t least = max(run_.counts_from, least_end - 1 + found.delay());
+    const std::uint64_t past = text().to - 1 + found.delay();
+    if (least > first) accepted &= least - first < 32 ? ~0U << (least - first) : 0;
+    if (past < first + 32) accepted &= past > first ? (1U << (past - first)) - 1 : 0;
+    if (accepted == 0 || is_done_with_record_) return;
+    outcome_.matched = true;
+    if (!run_.records) return;
+
+    if (automaton_.has_one_rule() && sink().wants_only_first(found)) {
+      accepted &= 0U - accepted;
+      is_done_with_record_ = true;
+    }
+    if (sink().wants_ends(found)) {
+      job_.out.record(ctx_, found, first + 1 - found.delay(), accepted);
+    } else if (automaton_.has_one_rule()) {
+      counted_ += Context::popcount(accepted);
+    } else {
+      sink().count_at_once(ctx_, found, 1);
+    }
+  }
+
+  // The state is then stale, but the record's end clears it, and nothing counts until then.
+  VYRE_HOST_DEVICE void skip_if_done() {
+    if (is_done_with_record_) place_ = max(place_, min(record_.end, stop_));
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE auto leaver() {
+    return [this](std::uint32_t word, std::uint32_t bits) { leave(word, bits); };
+  }
+
+  VYRE_HOST_DEVICE_RARE void leave(std::uint32_t word, std::uint32_t bits) {
+    if (is_done_with_record_) return;
+    const sparse_word& table = job_.data.nfas.words[automaton_.first_word + word];
+    outcome_.is_alive = true;
+    outcome_.is_past_cut |= (bits & ~table.before_cut) != 0;
+    if (run_.exit != nullptr) {
+      bits &= ~vyre::detail::relaxed::set_bits(ctx_, run_.exit + word, bits);
+      outcome_.grew_exit |= bits != 0;
+      for (bits &= table.carriers; run_.tracked != nullptr && bits != 0; bits &= bits - 1)
+        track(word * sparse_word::bits + Context::countr_zero(bits));
+    } else if (run_.tracked != nullptr) {
+      for (unsigned index = 0; index < tracked_positions::most; ++index) {
+        const std::uint32_t position = run_.tracked->position[index];
+        if (vyre::detail::word_of(position) == word && (bits & vyre::detail::bit_of(position)) != 0)
+          outcome_.tracked |= static_cast<std::uint8_t>(1U << index);
+      }
+    }
+  }
+
+  VYRE_HOST_DEVICE void track(std::uint32_t position) {
+    outcome_.added_tracked = true;
+    for (std::uint32_t& slot : run_.tracked->position) {
+      std::uint32_t held = vyre::detail::relaxed::load(ctx_, &slot);
+      if (held == absent) {
+        held = ctx_.atomic_compare_exchange(&slot, absent, position, memory_order::relaxed,
+                                            memory_scope::device);
+      }
+      if (held == absent || held == position) return;
+    }
+  }
+
+  Context& ctx_;
+  const sweep_job& job_;
+  const sweep_run& run_;
+  const sweep_automaton& automaton_;
+  state_cache cache_;
+  const std::uint8_t* byte_columns_;
+
+  dfa_state state_;
+  stretch record_{};  // Or the whole text.
+  std::uint64_t place_ = 0;
+  std::uint64_t stop_;
+  std::uint64_t awake_until_ = 0;
+  std::uint64_t singly_until_ = 0;
+  std::uint64_t counted_ = 0;
+  std::uint64_t work_ = 0;
+  bool is_done_with_record_ = false;
+  sweep_outcome outcome_;
+};
+
+template <class Context>
+VYRE_HOST_DEVICE_OUTLINED sweep_outcome sweep(Context& ctx, const sweep_job& job,
+                                              const sweep_run& run) {
+  return sweep_reader<Context>{ctx, job, run}.read();
+}
+
+}  // namespace vyre::scan::detail

@@ -1,0 +1,62 @@
+// What the sweeps read. A *sweep* runs one automaton over a stretch of text, as a DFA whose states
+// are built when the text first needs them.
+#pragma once
+
+#include <cstdint>
+
+#include <vyre/scan/detail/tables/report.hpp>
+#include <vyre/scan/detail/tables/sparse_tables.hpp>
+
+namespace vyre::scan::detail {
+
+inline constexpr std::uint32_t absent = ~std::uint32_t{0};
+
+/// A *gap* is a loop on one position that refuses no more than this many bytes, as `.*` does.
+inline constexpr unsigned max_refused_bytes = 4;
+inline constexpr unsigned max_wake_sources = 31;
+
+/// The start of a rule, or a gap in it. Whatever leaves it for an end or another gap must read one
+/// of some literals soon, so a sweep may *sleep* until the filter has seen one.
+struct alignas(16) wake_source {
+  std::uint32_t position;       ///< `absent` for the start, which comes first.
+  std::uint32_t literal_row;    ///< In the wake map.
+  std::uint32_t refusal_row;    ///< `absent` if it refuses no byte.
+  std::uint32_t refused_bytes;  ///< Four, with repeats.
+};
+
+struct alignas(16) sweep_automaton {
+  std::uint32_t first_word;
+  std::uint32_t words;
+  std::uint32_t columns;       ///< Its classes of bytes, and then the marks.
+  std::uint32_t first_column;  ///< In `start_offsets`.
+  report found;                ///< If it has one rule.
+  std::uint32_t first_report;  ///< Otherwise in `reports`, by position; or else `absent`.
+  std::uint32_t first_source;
+  std::uint32_t sources;
+  std::uint32_t lead;        ///< The most symbols from a source to one of its literals.
+  std::uint32_t state_word;  ///< In a stream's state; `absent` if the history gives the state.
+  std::uint16_t patience;    ///< The rounds after which a state goes from chunk to chunk in turn.
+  bool never_settles;        ///< Whether some gap takes every byte.
+  bool start_sleeps;
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool has_one_rule() const { return first_report == absent; }
+};
+
+/// What is stored with each state of a chunk.
+inline constexpr std::uint32_t sweep_state_extra_words = 2;
+
+struct sweep_data {
+  std::uint32_t automaton_count;
+  /// The first ones are the filter's rules, which are swept only where they are hard to verify.
+  std::uint32_t filtered_count;
+  const sweep_automaton* automata;
+  const std::uint8_t* byte_columns;    ///< 256 for each automaton.
+  const std::uint32_t* start_offsets;  ///< By column, into `starts`.
+  const word_bits* starts;
+  const report* reports;
+  const wake_source* sources;
+  const std::uint32_t* filtered_by_rank;  ///< The rule's automaton, or `absent`.
+  sparse_tables nfas;
+};
+
+}  // namespace vyre::scan::detail

@@ -1,0 +1,61 @@
+#include "scan/engines/gaps.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace vyre::scan::detail {
+
+using namespace automata;
+
+std::vector<gap> gaps_of(const nfa& rule) {
+  std::vector<gap> gaps;
+  for (std::uint32_t index = 0; index < rule.size(); ++index) {
+    const symbol_set& symbols = rule.positions[index].symbols;
+    if (!overlaps({index, index}, rule.follow(index)) || symbols.count() + max_refused_bytes < 256)
+      continue;
+    gap found{index, {}};
+    for (unsigned byte = 0; byte < 256; ++byte) {
+      if (!symbols[byte]) found.refused.push_back(static_cast<std::uint8_t>(byte));
+    }
+    if (found.refused.size() <= max_refused_bytes) gaps.push_back(std::move(found));
+  }
+  return gaps;
+}
+
+bool has_endless_gap(const nfa& rule) {
+  return std::ranges::any_of(gaps_of(rule), [](const gap& each) { return each.refused.empty(); });
+}
+
+std::optional<nfa> piece_from(const nfa& rule, const std::vector<gap>& gaps, std::uint32_t source) {
+  nfa piece;
+  piece.positions = rule.positions;
+  if (source != absent) {
+    for (position& each : piece.positions) each.starts = false;
+    rule.for_each_successor(source,
+                            [&](std::uint32_t to) { piece.positions[to].starts = to != source; });
+  }
+  interval_list cut_out;
+  for (const gap& each : gaps) {
+    if (piece.positions[each.position].starts) return std::nullopt;
+    cut_out.push_back({each.position, each.position});
+  }
+  coalesce(cut_out);
+
+  interval_list outside;
+  interval_list successors;
+  for (std::uint32_t from = 0; from < rule.size(); ++from) {
+    outside.clear();
+    for (const interval range : rule.follow(from)) {
+      piece.positions[from].accepts |= overlaps(range, cut_out);
+      append_difference(range, cut_out, outside);
+    }
+    // While the source is open, a start can be entered afresh, so its own loop adds nothing.
+    const interval loop{from, from};
+    for (const interval range : outside)
+      append_difference(range, {&loop, piece.positions[from].starts ? 1U : 0U}, successors);
+    piece.add_row(successors, absent);
+  }
+  return trimmed(std::move(piece));
+}
+
+}  // namespace vyre::scan::detail

@@ -1,0 +1,41 @@
+// A rule cut at its gaps. Each *piece* runs from a source, which is the start or a gap, to an end
+// or another gap.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include <vyre/scan/detail/tables/sweep_tables.hpp>
+
+#include "automata/nfa.hpp"
+
+namespace vyre::scan::detail {
+
+struct gap {
+  std::uint32_t position;
+  std::vector<std::uint8_t> refused;
+};
+
+/// When a sweep of one rule may sleep. `refusal_row` is left to the tables.
+struct wake_plan {
+  std::vector<wake_source> sources;
+  std::uint32_t lead = 0;
+
+  [[nodiscard]] bool start_sleeps() const {
+    return !sources.empty() && sources[0].position == absent;
+  }
+};
+
+[[nodiscard]] std::vector<gap> gaps_of(const automata::nfa& rule);
+
+/// Whether some gap, once open, stays open to the end of the text.
+[[nodiscard]] bool has_endless_gap(const automata::nfa& rule);
+
+/// `source` is the position of one of `gaps`, or `absent`. Nothing if it leads straight into
+/// another.
+[[nodiscard]] std::optional<automata::nfa> piece_from(const automata::nfa& rule,
+                                                      const std::vector<gap>& gaps,
+                                                      std::uint32_t source);
+
+}  // namespace vyre::scan::detail

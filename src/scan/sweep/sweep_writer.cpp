@@ -1,0 +1,113 @@
+#include "scan/sweep/sweep_writer.hpp"
+
+#include <algorithm>
+
+#include "automata/byte_classes.hpp"
+
+namespace vyre::scan::detail {
+
+using vyre::detail::word_of;
+using vyre::detail::words_for;
+
+const sweep_automaton& sweep_writer::add(const sparse_nfa& positions, const profile_list& rules,
+                                         const wake_plan& wakes) {
+  sweep_automaton& automaton = automata_.emplace_back();
+  automaton.first_word = nfas.add(positions, positions.size() > max_verify_positions);
+  automaton.words = words_for(positions.size());
+  automaton.found = rules[0]->found;
+  automaton.first_report = rules.size() == 1 ? absent : static_cast<std::uint32_t>(reports_.size());
+  if (rules.size() > 1) {
+    for (const rule_profile* rule : rules)
+      reports_.insert(reports_.end(), rule->size(), rule->found);
+  }
+  add_columns(positions, automaton);
+  add_sources(wakes, automaton);
+
+  const lookback past = lookback_of(rules);
+  automaton.state_word = past.keeps_stream_state() ? stream_words_ : absent;
+  if (past.keeps_stream_state()) stream_words_ += automaton.words;
+  // A gap may open only after another has, and that takes a round for each.
+  constexpr std::size_t spare_rounds = 6;
+  const std::vector<gap> gaps = gaps_of(positions);
+  automaton.patience =
+      static_cast<std::uint16_t>(spare_rounds + min(2 * gaps.size(), std::size_t{256}));
+  automaton.never_settles = has_endless_gap(positions);
+  if (!past.has_loops()) return automaton;
+  const std::vector<lifetime> lifetimes = lifetimes_of(positions);
+  for (std::uint32_t index = 0; index < positions.size(); ++index) {
+    if (lifetimes[index] == lifetime::carrier)
+      nfas.words[automaton.first_word + word_of(index)].carriers |= bit_of(index);
+  }
+  return automaton;
+}
+
+const sweep_automaton& sweep_writer::add_filtered(const sparse_nfa& positions,
+                                                  const rule_profile& rule,
+                                                  const wake_plan& wakes) {
+  filtered_by_rank_[rule.found.rank()] = filtered_++;
+  return add(positions, {&rule}, wakes);
+}
+
+void sweep_writer::add_columns(const sparse_nfa& positions, sweep_automaton& automaton) {
+  const byte_classes classes{positions};
+  automaton.columns = classes.size();
+  automaton.first_column = static_cast<std::uint32_t>(start_offsets_.size() - 1);
+  std::vector<std::uint32_t> start_words;
+  for (std::uint32_t word = 0; word < automaton.words; ++word) {
+    if (nfas.words[automaton.first_word + word].starts != 0) start_words.push_back(word);
+  }
+  for (unsigned symbol = 0, column = 0; symbol < symbol_count; ++symbol) {
+    if (symbol < 256)
+      byte_columns_.push_back(static_cast<std::uint8_t>(classes.by_symbol()[symbol]));
+    if (classes.by_symbol()[symbol] != column) continue;
+    for (const std::uint32_t word : start_words) {
+      const sparse_word& own = nfas.words[automaton.first_word + word];
+      if (const std::uint32_t bits = own.starts & own.masks[symbol]; bits != 0)
+        starts_.push_back({word, bits});
+    }
+    start_offsets_.push_back(static_cast<std::uint32_t>(starts_.size()));
+    ++column;
+  }
+}
+
+void sweep_writer::add_sources(const wake_plan& wakes, sweep_automaton& automaton) {
+  automaton.first_source = static_cast<std::uint32_t>(sources_.size());
+  automaton.sources = static_cast<std::uint32_t>(wakes.sources.size());
+  automaton.lead = wakes.lead;
+  automaton.start_sleeps = wakes.start_sleeps();
+  for (wake_source source : wakes.sources) {
+    if (source.position != absent)
+      nfas.words[automaton.first_word + word_of(source.position)].sleepers |=
+          bit_of(source.position);
+    if (source.refusal_row != absent) {
+      const auto [known, is_new] = refusal_rows_.try_emplace(source.refused_bytes, wake_rows_);
+      if (is_new) wake_rows_ += 2;
+      source.refusal_row = known->second;
+    }
+    sources_.push_back(source);
+  }
+}
+
+sweep_tables sweep_writer::upload(uploader device) const {
+  sweep_tables out;
+  const auto keep = [&](const auto& table) { return out.memory.keep(device, table); };
+  out.data = {static_cast<std::uint32_t>(automata_.size()),
+              filtered_,
+              keep(automata_),
+              keep(byte_columns_),
+              keep(start_offsets_),
+              keep(starts_),
+              keep(reports_),
+              keep(sources_),
+              keep(filtered_by_rank_),
+              nfas.upload(out.memory, device)};
+  out.needs.filtered_rules = filtered_;
+  out.needs.wake_rows = wake_rows_;
+  for (const sweep_automaton& each : automata_) {
+    out.needs.state_words += each.words + sweep_state_extra_words;
+    out.needs.most_words = max(out.needs.most_words, each.words);
+  }
+  return out;
+}
+
+}  // namespace vyre::scan::detail
