@@ -12,6 +12,8 @@ endfunction()
 find_package(Threads REQUIRED)
 vyre_add_backend(cpu_reference FOLDER cpu_reference HEADER cpu_reference.hpp
                  LIBRARIES Threads::Threads)
+target_sources(vyre PRIVATE cpu_reference/src/vector_unit.cpp)
+target_include_directories(vyre PRIVATE cpu_reference/include)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(Boost_USE_STATIC_LIBS ON) # So that a test can be copied to a machine without Boost.

@@ -1,6 +1,6 @@
-// For the workloads and contenders that this machine can run: scan/NAME/CONTENDER, and on the GPU,
-// or without one on the CPU, stream/NAME/INPUT, records/NAME/BACKEND, compile/NAME/BACKEND and
-// size/NAME/BYTES/CONTENDER.
+// For the workloads and contenders that this machine can run: scan/NAME/CONTENDER,
+// hard/NAME/CONTENDER, and on the GPU, or without one on the CPU, stream/NAME/INPUT,
+// records/NAME/BACKEND, compile/NAME/BACKEND and size/NAME/BYTES/CONTENDER.
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
@@ -42,33 +42,52 @@ trial checked(const contender_ptr& scanner, std::uint64_t bytes, const digest& e
               scanner->label()};
 }
 
+/// Records of 1,500 bytes, less the short tail, if the work is on records.
+void load(const workload& work, contender& scanner, std::uint64_t bytes) {
+  static std::vector<std::uint32_t> offsets;
+  offsets.clear();
+  for (std::uint32_t offset = 0; work.job.result == result_kind::fired && offset <= bytes;
+       offset += 1500)
+    offsets.push_back(offset);
+  scanner.load(work.text(bytes), offsets);
+}
+
 trial checked_trial(const workload& work, const contender_ptr& scanner, std::uint64_t bytes,
                     const std::vector<std::uint32_t>& left_out = {}) {
   digest expected;
-  work.expected(bytes, [&](scan::match_span found) {
-    if (!std::binary_search(left_out.begin(), left_out.end(), found.id)) expected.add(found);
-  });
-  scanner->load(work.text(bytes), {});
+  if (work.job.result == result_kind::fired) {
+    load(work, *work.peer.get(), bytes);
+    expected = work.peer.get()->summarise();
+  } else {
+    work.expected(bytes, [&](scan::match_span found) {
+      if (!std::binary_search(left_out.begin(), left_out.end(), found.id)) expected.add(found);
+    });
+  }
+  load(work, *scanner, bytes);
   return checked(scanner, bytes, expected);
 }
 
 /// A CPU may need minutes for the whole text, so it gets as much as it scans in about half a
 /// second.
-trial host_trial(const workload& work, const contender_ptr& scanner) {
+std::uint64_t bytes_for_host(const workload& work, contender& scanner) {
   const auto seconds_for = [&](std::uint64_t bytes) {
-    scanner->load(work.text(bytes), {});
+    load(work, scanner, bytes);
     const auto start = std::chrono::steady_clock::now();
-    scanner->scan();
+    scanner.scan();
     return std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
   };
-  std::uint64_t bytes = std::min(input_bytes(), std::uint64_t{1} << 20U);
+  std::uint64_t bytes = std::min(work.bytes, std::uint64_t{1} << 20U);
   double seconds = seconds_for(bytes);
-  if (seconds < 0.02) seconds = seconds_for(bytes = std::min(32 * bytes, input_bytes()));
-  while (seconds < 0.25 && bytes < input_bytes()) {
+  if (seconds < 0.02) seconds = seconds_for(bytes = std::min(32 * bytes, work.bytes));
+  while (seconds < 0.25 && bytes < work.bytes) {
     seconds *= 2;
-    bytes = std::min(2 * bytes, input_bytes());
+    bytes = std::min(2 * bytes, work.bytes);
   }
-  return checked_trial(work, scanner, bytes);
+  return bytes;
+}
+
+trial host_trial(const workload& work, const contender_ptr& scanner) {
+  return checked_trial(work, scanner, bytes_for_host(work, *scanner));
 }
 
 /// The contender is built ahead, as is the peer that checks it, and goes with its trial.
@@ -86,7 +105,7 @@ void add_row(const std::string& name, const workload& work, std::function<Conten
 void add_whole_row(const std::string& name, const workload& work, const task& job) {
   add_row<contender_ptr>(
       name, work, [job] { return best_backend().make(job); },
-      [work](const contender_ptr& made) { return checked_trial(work, made, input_bytes()); });
+      [work](const contender_ptr& made) { return checked_trial(work, made, work.bytes); });
 }
 
 #ifdef VYRE_BENCH_CUDA
@@ -131,6 +150,33 @@ void add_block_rows(const workload& work) {
   add_row<contender_ptr>(
       prefix + "cpu", work, [work] { return on_cpu(work.job); },
       [work](const contender_ptr& made) { return host_trial(work, made); });
+}
+
+void add_hard_rows(const workload& work) {
+  const std::string prefix = "hard/" + work.name + '/';
+#ifdef VYRE_BENCH_CUDA
+  if (has_gpu()) add_whole_row(prefix + "cuda", work, work.job);
+#endif
+#ifdef VYRE_BENCH_HYPERSCAN
+  // Cut among the cores, it misses the matches that span the cuts, so it is timed unchecked.
+  const lazy<contender_ptr> peer{[work] { return on_hyperscan(work.job, /*divisible=*/true); }};
+  add_benchmark(prefix + "hyperscan",
+                [=] {
+                  const contender_ptr made = peer.take();
+                  const std::uint64_t bytes = bytes_for_host(work, *made);
+                  load(work, *made, bytes);
+                  return trial{bytes, [made] { made->scan(); },
+                               std::to_string(bytes >> 20U) + " MiB, " + made->label()};
+                },
+                {[peer] { peer.get(); }});
+#endif
+  add_row<contender_ptr>(
+      prefix + "cpu", work, [work] { return on_cpu(work.job); },
+      [work](const contender_ptr& made) { return host_trial(work, made); });
+  if (work.job.result != result_kind::ends) return;
+  task from_file = work.job;
+  from_file.input = input_kind::file;
+  add_whole_row("stream/" + work.name + "/file", work, from_file);
 }
 
 void add_stream_rows(const workload& work) {
@@ -229,12 +275,12 @@ void add_compile_row(const workload& work) {
 }  // namespace
 
 void add_scan_benchmarks() {
-  const std::vector<workload> all = scan_workloads();
+  std::vector<workload> all = scan_workloads();
   for (const workload& work : all) {
     add_block_rows(work);
     // Sets that are faster than the bus show what the way in costs.
     for (const char* name : {"few-literals", "few", "few-classes", "dictionary", "dictionary-large",
-                             "secrets", "logs", "generated-few"}) {
+                             "secrets", "logs", "useragents", "prosite", "generated-few"}) {
       if (work.name != name) continue;
       add_stream_rows(work);
       add_record_rows(work);
@@ -242,6 +288,10 @@ void add_scan_benchmarks() {
     for (const char* name : {"few-literals", "secrets", "generated-few"}) {
       if (work.name == name) add_size_rows(work);
     }
+  }
+  for (const workload& work : hard_workloads()) {
+    add_hard_rows(work);
+    all.push_back(work);
   }
   for (const workload& work : all) {
     if (work.tile && work.job.result == result_kind::ends) add_compile_row(work);

@@ -15,7 +15,7 @@
 
 namespace vyre::bench {
 
-enum class result_kind : std::uint8_t { ends, spans, tokens };
+enum class result_kind : std::uint8_t { ends, spans, tokens, fired };
 
 /// Where the text is when the clock starts. All but the first are for ends only.
 enum class input_kind : std::uint8_t { device, pinned, pageable, file };
@@ -31,8 +31,8 @@ class contender {
  public:
   virtual ~contender() = default;
 
-  /// Puts the text where this scanner reads it, which may be where it is. With `offsets`, which
-  /// only vyre takes, it is a column of records.
+  /// Puts the text where this scanner reads it, which may be where it is. With `offsets` it is a
+  /// column of records, which Hyperscan takes only for `fired`.
   virtual void load(std::string_view text, std::span<const std::uint32_t> offsets) = 0;
   /// The whole public call, waited for.
   virtual void scan() = 0;

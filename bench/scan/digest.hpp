@@ -35,6 +35,14 @@ inline scan::match_span as_span(scan::record_match found) {
   return {found.record, found.end, found.id};
 }
 
+inline scan::match_span as_span(scan::fired_rule found) {
+  return {found.record, 0, found.id};
+}
+
+inline bool comes_before(scan::fired_rule left, scan::fired_rule right) {
+  return left.record != right.record ? left.record < right.record : left.id < right.id;
+}
+
 template <class Match>
 bool comes_before(const Match& left, const Match& right) {
   if constexpr (std::is_same_v<Match, scan::record_match>) {

@@ -48,7 +48,8 @@ class cached_file {
 
 class on_backend final : public contender {
  public:
-  on_backend(backend_choice choice, const task& job) : backend_{open(choice)}, input_{job.input} {
+  on_backend(backend_choice choice, const task& job)
+      : backend_{open(choice)}, result_{job.result}, input_{job.input} {
     const scan::program rules = scan::compile(job.rules);
     if (job.result == result_kind::tokens) {
       lexer_.emplace(backend_, rules, job.choices);
@@ -122,6 +123,8 @@ class on_backend final : public contender {
       host_->find_all(*io::open_file(file_->path()), take_piece);
     } else if (host_) {
       host_->find_all(text_, take_piece);
+    } else if (result_ == result_kind::fired) {
+      take_all(records_->fired({text_, offsets_}));
     } else if (records_) {
       take_all(records_->find_all({text_, offsets_}));
     } else if (lexer_) {
@@ -134,6 +137,7 @@ class on_backend final : public contender {
   }
 
   any_backend backend_;
+  result_kind result_;
   input_kind input_;
   std::optional<scan::scanner<any_backend>> scanner_;
   std::optional<scan::start_finder<any_backend>> starts_;

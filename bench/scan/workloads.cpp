@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <memory>
 #include <random>
+#include <tuple>
 #include <unordered_map>
 #include <utility>
 
@@ -36,13 +37,14 @@ lazy<contender_ptr> peer_for(const task& job, [[maybe_unused]] bool divisible) {
 
 // Every copy of the tile but the first and the last has the same matches, so the reference scans a
 // text of three copies, and the middle one stands for all the others.
-workload repeating(std::string name, const task& job, const lazy<std::string>& tile) {
+workload repeating(std::string name, const task& job, const lazy<std::string>& tile,
+                   bool divisible = true) {
   struct sample {
     std::uint64_t bytes = 0;
     std::vector<scan::match_span> matches;
   };
   lazy<contender_ptr> peer;
-  if (job.result != result_kind::tokens) peer = peer_for(job, true);
+  if (job.result != result_kind::tokens) peer = peer_for(job, divisible);
   const auto reference = [peer](std::string_view text) {
     if (!peer) return c_tokens(text);
     peer.get()->load(text, {});
@@ -238,15 +240,40 @@ void add_worst_cases(std::vector<workload>& all) {
 
 }  // namespace
 
-std::string_view workload::text(std::uint64_t bytes) const {
+std::string_view workload::text(std::uint64_t size) const {
   static std::string text;
   static std::string written_for;
-  if (written_for != name || text.size() != bytes) {
+  if (written_for != name || text.size() != size) {
     text.reserve(input_bytes());
-    write_text(bytes, text);
+    write_text(size, text);
     written_for = name;
   }
   return text;
+}
+
+std::vector<workload> hard_workloads() {
+  const char* root = std::getenv("VYRE_DATA_DIR");
+  if (root == nullptr) return {};
+  const std::string folder = std::string{root} + "/scan/";
+  // The lists of the last two would not fit a device for a longer text.
+  const std::tuple<std::string, std::string, const char*, std::uint64_t> sets[]{
+      {"gitleaks", "gitleaks", "source", 1},
+      {"gitleaks-planted", "gitleaks", "source-planted", 1},
+      {"spamassassin", "spamassassin", "mail", 16},
+      {"crs", "crs", "http", 16}};
+  std::vector<workload> all;
+  for (const auto& [name, set, haystack, fraction] : sets) {
+    const std::string path = folder + set + ".rules";
+    const std::vector<scan::rule> rules = parse_rules(io::read_file(path), path);
+    const lazy<std::string> tile{
+        [file = folder + haystack + ".txt.zst"] { return io::read_file(file); }};
+    all.push_back(repeating(name, {rules}, tile, /*divisible=*/false));
+    all.back().bytes /= fraction;
+    if (name == "gitleaks") continue;
+    all.push_back(repeating("fired-" + set, {rules, result_kind::fired}, tile));
+    all.back().bytes /= std::min(fraction, std::uint64_t{4});
+  }
+  return all;
 }
 
 workload word_list(std::uint32_t count) {

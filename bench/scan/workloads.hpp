@@ -25,13 +25,18 @@ struct workload {
   lazy<contender_ptr> peer{};
   /// What the text repeats, if it does.
   lazy<std::string> tile{};
+  std::uint64_t bytes = input_bytes();
 
   /// It lasts until the next call, on any workload.
-  [[nodiscard]] std::string_view text(std::uint64_t bytes) const;
+  [[nodiscard]] std::string_view text(std::uint64_t size) const;
 };
 
 /// The real sets if VYRE_DATA_DIR is set and generated ones if not, then the worst cases.
 std::vector<workload> scan_workloads();
+
+/// Real sets whose matches may be of any length, for a list and for the rules that fire on each
+/// record. None without VYRE_DATA_DIR.
+std::vector<workload> hard_workloads();
 
 /// Random words of 10 to 14 letters, for timing the compiler.
 workload word_list(std::uint32_t count);

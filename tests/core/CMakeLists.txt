@@ -1,4 +1,5 @@
-vyre_add_host_test(core_vocabulary UNOPTIMISED SOURCES vocabulary_test.cpp)
+vyre_add_host_test(core_vocabulary UNOPTIMISED SOURCES vector_unit_test.cpp vocabulary_test.cpp
+                   LIBRARIES vyre::cpu_reference)
 vyre_add_backend_test(core_contract UNOPTIMISED SOURCES context_test.cpp copy_queue_test.cpp
                       launch_test.cpp memory_test.cpp LABELS thread)
 

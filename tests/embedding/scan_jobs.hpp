@@ -1,4 +1,4 @@
-// The scan's calls, on rules and a text that need the filter, its fallback groups and the engines.
+// The scan's calls, on rules and a text that need the filter, sweeps and the engines.
 #pragma once
 
 #include <cstddef>

@@ -24,12 +24,17 @@ endforeach()
 vyre_add_backend_test(
   scan_engines UNOPTIMISED
   SOURCES alphabet_test.cpp conformance_test.cpp extremes_test.cpp random_test.cpp scanner_test.cpp
-          filter_test.cpp record_test.cpp stream_test.cpp
+          filter_test.cpp record_test.cpp stream_test.cpp sweep_test.cpp
   CUDA_SOURCES cuda_test.cu
   BACKENDS cpu cpu32 cpu64 cuda
   LIBRARIES scan_executors_host scan_oracles
   CUDA_LIBRARIES scan_executors_cuda
   LABELS differential)
+
+vyre_add_backend_test(scan_cliffs UNOPTIMISED SOURCES cliff_test.cpp BACKENDS cpu cuda
+                      LIBRARIES hurtful_inputs scan_oracles)
+add_library(hurtful_inputs STATIC hurtful_inputs.cpp)
+target_link_libraries(hurtful_inputs PRIVATE vyre_test_support vyre_internals vyre::io)
 
 if(TEST scan_engines)
   # The longest test runs as two halves, side by side.

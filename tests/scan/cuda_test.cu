@@ -46,6 +46,29 @@ TEST_F(ScanCuda, AsyncReplaysInAGraphWhoseNodesMatchTheTelemetry) {
   }
 }
 
+TEST_F(ScanCuda, FiredRulesReplayInAGraph) {
+  const owned_stream stream;
+  const cuda_backend gpu{stream.get()};
+  const auto scanner =
+      make_scanner(gpu, scan::compile({{1, "Quiz.*Zig", "s"}, {2, "cat\\d+"}, {3, "^$", "V"}}),
+                   {.filter = scan::filter::on});
+  const auto records = open_records(*scanner);
+  records->reserve({.text_bytes = 12, .records = 2});
+  const buffer<char> bytes = to_device(gpu, std::string{"QuizZig cat1"});
+  buffer<std::uint32_t> offsets{gpu, 3};
+  buffer<scan::fired_rule> list{gpu, 4};
+  buffer<scan::column_status> status{gpu, 1};
+  const captured_graph graph{
+      gpu, [&] { records->fired_async({bytes, offsets}, list.view(), status.data()); }};
+  const auto replay_on = [&](const std::vector<std::uint32_t>& values) {
+    gpu.copy_to_device(values, offsets.view());
+    graph.replay();
+    return to_host(gpu, list.view().first(to_host(gpu, status).front().written));
+  };
+  EXPECT_EQ(replay_on({0, 7, 12}), (std::vector<scan::fired_rule>{{0, 1}, {1, 2}}));
+  EXPECT_EQ(replay_on({1, 1, 12}), (std::vector<scan::fired_rule>{{0, 3}, {1, 2}}));
+}
+
 TEST_F(ScanCuda, OffsetsAndCountsPassFourGibibytes) {
   constexpr std::uint64_t edge = std::uint64_t{1} << 32;
   constexpr std::uint64_t size = edge + 100'003;
@@ -59,8 +82,8 @@ TEST_F(ScanCuda, OffsetsAndCountsPassFourGibibytes) {
   put(size - 1, "b");
   const scan::program program = scan::compile(
       {{1, "a.*b", "s"}, {2, "needle"}, {3, "^(..)*dle", "sH"}, {4, "^.(..)*dle", "s"}});
-  for (const scan::engine engine :
-       {scan::engine::table, scan::engine::thread_word, scan::engine::warp_word}) {
+  for (const scan::engine engine : {scan::engine::table, scan::engine::lazy_dfa,
+                                    scan::engine::thread_word, scan::engine::warp_word}) {
     const auto scanner = make_scanner(backend(), program, {engine});
     EXPECT_EQ(pairs_of(backend(), scanner->find_all(text).view()),
               (match_list{{edge + 3, 2}, {edge + 3, 3}, {size, 1}}))

@@ -189,6 +189,57 @@ TYPED_TEST(ScanRecords, SynchronisesForTheOffsetsAndForTheCount) {
   EXPECT_EQ((backend.telemetry() - before).synchronisations, 7U);
 }
 
+TYPED_TEST(ScanRecords, FiredRulesComeInSlicesWhenTheMatrixIsLarge) {
+  const auto& backend = this->backend();
+  std::vector<scan::rule> rules;
+  rules.reserve(2000);
+  for (std::uint32_t id = 0; id < 2000; ++id)
+    rules.push_back({3 * id, '<' + std::to_string(id) + '>'});
+  const std::size_t count = is_simulated<TypeParam> ? 50 : 200'000;
+  std::vector<std::string> texts;
+  std::vector<scan::fired_rule> expected;
+  for (std::uint32_t record = 0; record < count; ++record) {
+    const std::uint32_t number = record * 7 % 4000;
+    texts.push_back('<' + std::to_string(number) + "><" + std::to_string(number) + '>');
+    if (number < 2000) expected.push_back({record, 3 * number});
+  }
+  const device_column column{backend, {texts.begin(), texts.end()}};
+  EXPECT_EQ(to_host(backend, this->open(backend, scan::compile(rules)).fired(column.view())),
+            expected);
+}
+
+TYPED_TEST(ScanRecords, AsyncFiredRulesReportWhatWentWrong) {
+  const auto& backend = this->backend();
+  auto& scanner = this->open(backend, scan::compile({{1, "a"}, {2, "b*", "V"}}));
+  const buffer<char> bytes = to_device(backend, std::string{"abab"});
+  const std::vector<scan::fired_rule> untouched(3, {9, 9});
+  buffer<scan::fired_rule> list = to_device(backend, untouched);
+  buffer<scan::column_status> status{backend, 1};
+  const auto fire = [&](const std::vector<std::int32_t>& values) {
+    const auto offsets = to_device(backend, values);
+    scanner.fired_async({bytes, offsets}, list.view(), status.data());
+    return to_host(backend, status).front();
+  };
+  constexpr std::uint64_t none = scan::column_status::none;
+  EXPECT_TRUE(throws(errc::invalid_argument, "reserve()", [&] { return fire({0, 4}); }));
+  scanner.reserve({.text_bytes = 4, .records = 2});
+  EXPECT_TRUE(throws(errc::invalid_argument, "3 records", [&] { return fire({0, 1, 2, 4}); }));
+  EXPECT_EQ(fire({0, 2, 4}), (scan::column_status{4, 0, none}));
+  EXPECT_EQ(fire({0, 3, 2}), (scan::column_status{0, 0, 2}));
+  EXPECT_EQ(fire({0, -1, 4}), (scan::column_status{0, 0, 1}));
+  EXPECT_EQ(fire({0, 2, 5}), (scan::column_status{0, 0, 2}));
+  EXPECT_EQ(fire({}), (scan::column_status{0, 0, none}));
+  EXPECT_EQ(to_host(backend, list), untouched);
+  EXPECT_EQ(fire({1, 2, 3}), (scan::column_status{3, 3, none}));
+  EXPECT_EQ(to_host(backend, list), (std::vector<scan::fired_rule>{{0, 2}, {1, 1}, {1, 2}}));
+
+  buffer<std::uint32_t> matrix{backend, 1};
+  const auto offsets = to_device(backend, std::vector{0, 2, 4});
+  EXPECT_TRUE(throws(errc::invalid_argument, "row_words()", [&] {
+    scanner.fired_matrix_async({bytes, offsets}, matrix.view(), status.data());
+  }));
+}
+
 TYPED_TEST(ScanRecords, SurvivesTheFailureOfAnyAllocation) {
   const auto resource = std::make_shared<limited_resource>(this->backend().resource());
   const TypeParam backend{{.resource = resource}};

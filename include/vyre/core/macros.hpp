@@ -38,6 +38,13 @@
 #define VYRE_ROLLED
 #endif
 
+/// For a loop of fixed length that a CPU depends on, at any level of optimisation.
+#if defined(__NVCC__) || defined(__HIP_DEVICE_COMPILE__) || defined(__CUDA_ARCH__)
+#define VYRE_HOST_UNROLL
+#else
+#define VYRE_HOST_UNROLL _Pragma("GCC unroll 16")
+#endif
+
 /// Between these two, a VYRE_HOST_DEVICE function may call host functions. They enclose the context
 /// of a backend that runs on the host, so that no kernel needs an annotation to be used with it.
 #if defined(__NVCC__)

@@ -10,7 +10,11 @@ namespace vyre::scan::detail {
 
 inline constexpr double shared_table_cost = 10;
 inline constexpr double global_table_cost = 32;
-inline constexpr double sweep_cost = 24;
+
+/// A lone lane runs several parts of a sweep at once, and has all of a cache to itself.
+inline double sweep_cost(const plan_limits& limits) {
+  return limits.lanes == 1 ? 2.5 : 24;
+}
 
 /// For a table of several rules. Past it even plain words soon fail to fit, and slowly.
 inline constexpr std::uint64_t max_table_positions = 1U << 20;
@@ -41,7 +45,7 @@ inline double cost_of(const planned_group& group, const plan_limits& limits) {
 
 /// Lanes that each follow their own hit load from all over memory, and wait for one another.
 inline filter_costs filter_costs_at(unsigned lanes) {
-  return lanes == 1 ? filter_costs{7, 1, 100, 30, 300} : filter_costs{13, 4, 400, 200, 2000};
+  return lanes == 1 ? filter_costs{1.2, 0.3, 60, 30, 200} : filter_costs{13, 4, 400, 200, 2000};
 }
 
 }  // namespace vyre::scan::detail

@@ -2,15 +2,24 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include <vyre/scan/detail/tables/engine_tables.hpp>
 
+#include "automata/sparse_nfa.hpp"
 #include "scan/engines/lifetimes.hpp"
 #include "scan/rules/compiled_rules.hpp"
 
 namespace vyre::scan::detail {
+
+/// On ordinary text.
+struct activity {
+  /// The rule should multiply the states that a text visits by 2 to this power.
+  double state_bits = 0;
+  double matches = 0;  ///< For each byte.
+};
 
 struct rule_profile {
   const nfa* positions;
@@ -22,6 +31,13 @@ struct rule_profile {
   /// Whether it is a fixed string, case aside. Any number of those make a DFA of linear size.
   bool literal;
   bool has_endless_gap;
+  activity busy{};  ///< The planner fills it in, since it depends on the other rules.
+  mutable std::shared_ptr<const sparse_nfa> made_sparse{};
+
+  [[nodiscard]] const sparse_nfa& sparse() const {
+    if (!made_sparse) made_sparse = std::make_shared<sparse_nfa>(*positions);
+    return *made_sparse;
+  }
 
   [[nodiscard]] std::uint32_t size() const { return positions->size(); }
 };

@@ -13,7 +13,7 @@ namespace vyre::scan::detail {
 class duplicate_analysis {
  public:
   duplicate_analysis(const factor_set& set, const cut_rule& rule)
-      : set_{set}, rule_{rule}, factors_{set.factors_of(rule)}, next_{rule.sparse} {}
+      : set_{set}, rule_{rule}, factors_{set.factors_of(rule)}, next_{rule.profile->sparse()} {}
 
   /// The watch with which a run begins at `own`. A rule's factors must come in their order.
   duplicate_watch watch_for(const factor& own) {
@@ -93,7 +93,8 @@ class duplicate_analysis {
       next_.add_successors(next_.members()[index]);
     reachable_.clear();
     for (const std::uint32_t position : next_.members()) {
-      if (!rule_.sparse.is_dominated(position) || !next_.has(rule_.sparse.dominator(position))) {
+      if (!rule_.profile->sparse().is_dominated(position) ||
+          !next_.has(rule_.profile->sparse().dominator(position))) {
         reachable_.push_back(position);
       }
     }

@@ -56,7 +56,7 @@ factor_set::factor_set(profile_list& rules, const filter_costs& prices, const co
     if (rule->size() > max_woken_positions) {
       left.push_back(rule);
     } else if (!spell_string(*rule)) {
-      others.push_back({rule, sparse_nfa{*rule->positions}});
+      others.push_back({rule});
       learn_from(others.back());
     }
   }
@@ -82,7 +82,7 @@ factor_set::factor_set(profile_list& rules, const filter_costs& prices, const co
   std::uint32_t shortest = max_window_bytes;
   for (const factor& each : factors) shortest = min(shortest, each.length);
   for (cut_rule& rule : cut_rules) {
-    if (rule.profile->lookback.has_loops() && !gaps_of(rule.sparse).empty())
+    if (rule.profile->lookback.has_loops() && !gaps_of(rule.profile->sparse()).empty())
       plan_wakes(rule, most_spare_wakes, max(shortest, least_wake_letters));
   }
   append(factors, wake_factors_);
@@ -145,7 +145,7 @@ void factor_set::keep_strings(Wanted wanted, profile_list& left) {
 
 void factor_set::learn_from(const cut_rule& rule) {
   const nfa& positions = *rule.profile->positions;
-  literal_speller speller{rule.sparse, model};
+  literal_speller speller{rule.profile->sparse(), model};
   std::vector<letter> previous;
   for (std::uint32_t position = 0; position < positions.size(); ++position) {
     previous.clear();
@@ -177,9 +177,9 @@ std::vector<cut_side> factor_set::rarest_cut(const sparse_nfa& sparse, const nfa
 
 // Nothing is planned unless the start can sleep.
 void factor_set::plan_wakes(cut_rule& rule, double most_frequency, std::uint32_t least_length) {
-  const std::vector<gap> gaps = gaps_of(rule.sparse);
+  const std::vector<gap> gaps = gaps_of(rule.profile->sparse());
   const auto add_source = [&](wake_source source) {
-    const std::optional<nfa> whole = piece_from(rule.sparse, gaps, source.position);
+    const std::optional<nfa> whole = piece_from(rule.profile->sparse(), gaps, source.position);
     if (!whole) return false;
     const sparse_nfa piece{*whole};
     const std::vector<lifetime> lifetimes = lifetimes_of(*whole);
@@ -198,7 +198,7 @@ void factor_set::plan_wakes(cut_rule& rule, double most_frequency, std::uint32_t
   if (!add_source({absent, 0, absent, 0})) return;
   for (const gap& each : gaps) {
     if (rule.wakes.sources.size() == max_wake_sources) break;
-    if (rule.sparse.positions[each.position].accepts) continue;
+    if (rule.profile->sparse().positions[each.position].accepts) continue;
     std::uint32_t refused = 0;
     for (unsigned index = 0; index < max_refused_bytes && !each.refused.empty(); ++index)
       refused = refused << 8U | each.refused[index % each.refused.size()];
@@ -236,12 +236,13 @@ std::uint32_t factor_set::add_wake_row(const sparse_nfa& piece,
 
 bool factor_set::find_cut(cut_rule& rule, double most_frequency) {
   const nfa& positions = *rule.profile->positions;
-  literal_speller speller{rule.sparse, model};
+  literal_speller speller{rule.profile->sparse(), model};
   // A hit must lie within its match, for an empty match at the head of a record is not the
   // filter's.
-  rule.sides = rarest_cut(rule.sparse, positions, most_frequency, 1, [&](std::uint32_t position) {
-    return !positions.looks_ahead || !positions.positions[position].accepts;
-  });
+  rule.sides =
+      rarest_cut(rule.profile->sparse(), positions, most_frequency, 1, [&](std::uint32_t position) {
+        return !positions.looks_ahead || !positions.positions[position].accepts;
+      });
   if (rule.sides.empty()) return false;
 
   rule.first_factor = static_cast<std::uint32_t>(factors.size() - strings.size());

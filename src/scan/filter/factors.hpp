@@ -32,7 +32,6 @@ struct factor {
 /// passes exactly one. The others are only woken.
 struct cut_rule {
   const rule_profile* profile;
-  sparse_nfa sparse;
   std::vector<cut_side> sides{};
   std::uint32_t first_factor = 0;  ///< Counting from the end of the fixed strings.
   std::uint32_t factor_count = 0;

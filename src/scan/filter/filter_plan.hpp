@@ -20,7 +20,7 @@ struct filter_plan {
       : factors{rules, filter_costs_at(limits.lanes),
                 [&](const rule_profile& rule) {
                   constexpr double any_cost = 1e6;
-                  return forced ? any_cost : word_cost(rule, limits);
+                  return forced ? any_cost : min(word_cost(rule, limits), sweep_cost(limits));
                 },
                 forced} {
     if (empty()) return;

@@ -14,14 +14,14 @@ namespace {
 class key_image {
  public:
   std::vector<hasher> hashers;
-  key_bitmap bitmap{};
+  vyre::detail::bloom_filter bitmap{};
   std::vector<std::uint32_t> bitmap_words;
   std::vector<key_range> buckets;
   std::vector<vector16> contexts;
   std::vector<filter_key> keys;
   std::vector<letter_block> letters;
 
-  key_image(const factor_set& set, std::span<const window_shape> shapes,
+  key_image(const factor_set& set, std::span<const window_shape> shapes, std::size_t least_words,
             std::uint64_t most_bitmap_bytes)
       : set_{set}, shapes_{shapes} {
     std::vector<std::uint64_t> key_counts(shapes.size());
@@ -33,7 +33,7 @@ class key_image {
     for (std::size_t index = 0; index < shapes.size(); ++index) {
       add_hasher(shapes[index], key_counts[index]);
     }
-    const std::uint64_t words = min(buckets.size() * bitmap_words_per_bucket,
+    const std::uint64_t words = min(max(std::bit_ceil(buckets.size()), least_words),
                                     std::bit_floor(most_bitmap_bytes / sizeof(std::uint32_t)));
     bitmap.words = static_cast<std::uint32_t>(words);
     bitmap_words.resize(words);
@@ -41,8 +41,6 @@ class key_image {
   }
 
  private:
-  static constexpr std::size_t bitmap_words_per_bucket = 1;
-
   [[nodiscard]] std::uint32_t hasher_of(const factor& literal) const {
     auto index = static_cast<std::uint32_t>(shapes_.size() - 1);
     while (shapes_[index].least_length > literal.length) --index;
@@ -76,9 +74,11 @@ class key_image {
     };
     const std::uint32_t low_bytes = min(shape.window, 4U);
     const std::uint64_t count = std::bit_ceil(2 * key_count + 16);
-    hashers.push_back({multiplier_for(low_bytes, 0x9E3779B1),
-                       multiplier_for(shape.window - low_bytes, 0x85EBCA6B), shape.stride,
-                       1U << shape.stride, static_cast<std::uint32_t>(buckets.size()),
+    hashers.push_back({{multiplier_for(low_bytes, 0x9E3779B1),
+                        multiplier_for(shape.window - low_bytes, 0x85EBCA6B)},
+                       shape.stride,
+                       1U << shape.stride,
+                       static_cast<std::uint32_t>(buckets.size()),
                        32 - static_cast<std::uint32_t>(std::countr_zero(count))});
     buckets.resize(buckets.size() + count);
   }
@@ -111,8 +111,7 @@ class key_image {
       for_each_key(index, [&](std::uint32_t /*window*/, vector16 /*context*/, std::uint32_t hashed,
                               std::uint32_t bucket) {
         ++buckets[bucket].end;
-        bitmap_words[bitmap.word_of(hashed)] |=
-            1U << key_bitmap::first_bit(hashed) | 1U << key_bitmap::second_bit(hashed);
+        bitmap_words[bitmap.word_of(hashed)] |= bitmap.bits_of(hashed);
       });
     }
     std::uint32_t total = 0;
@@ -162,7 +161,8 @@ class key_image {
 
 void upload_keys(const filter_plan& plan, const std::array<std::uint16_t, symbol_count>& columns,
                  const plan_limits& limits, filter_tables& out, uploader device) {
-  const key_image host{plan.factors, plan.windows.shapes,
+  // A false hit costs a lone lane more, and lanes that read one word of a small bitmap share it.
+  const key_image host{plan.factors, plan.windows.shapes, limits.lanes == 1 ? 2048U : 2U,
                        limits.bitmap_bytes[plan.factors.cut_rules.empty() ? 0 : 1]};
   filter_data& data = out.data;
   for (const hasher& each : host.hashers) data.hashers[data.hasher_count++] = each;

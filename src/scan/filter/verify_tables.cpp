@@ -47,8 +47,9 @@ class verify_image {
     const nfa& forward = *rule.profile->positions;
     const nfa backward = reversed(forward);
     const sparse_nfa sparse_backward{backward};
-    const verify_rule record{sweeps.add_filtered(rule.sparse, *rule.profile, rule.wakes).first_word,
-                             forward.size()};
+    const verify_rule record{
+        sweeps.add_filtered(rule.profile->sparse(), *rule.profile, rule.wakes).first_word,
+        forward.size()};
     nfas.add(sparse_backward, /*has_runs=*/false);
 
     std::vector<std::uint32_t> ahead_positions;
@@ -66,7 +67,7 @@ class verify_image {
       sparse_word& word = nfas.words[record.first_reversed_word() + (position / sparse_word::bits)];
       (side == cut_side::before ? word.before_cut : word.on_cut) |= bit_of(position);
     }
-    gap_dfa ahead{forward, rule.sparse, ahead_positions, false, columns};
+    gap_dfa ahead{forward, rule.profile->sparse(), ahead_positions, false, columns};
     gap_dfa behind{backward, sparse_backward, behind_positions, true, columns};
     const std::size_t first = factors.size();
     duplicate_analysis duplicates{set_, rule};

@@ -72,7 +72,7 @@ scan_plan<Word> plan_scan(const program& rules, const options& choices, const pl
     upload_keys(*chosen.filter, upload_verifiers(set, sweeps, tables, device), limits, tables,
                 device);
     for (const cut_rule& rule : set.woken_rules)
-      sweeps.add(rule.sparse, {rule.profile}, rule.wakes);
+      sweeps.add(rule.profile->sparse(), {rule.profile}, rule.wakes);
   }
   for (const profile_list& members : chosen.sweeps) {
     nfa all;

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "scan/sweep/activity.hpp"
 #include "scan/sweep/sweep_groups.hpp"
 
 namespace vyre::scan::detail {
@@ -46,6 +47,9 @@ plan::plan(const compiled_rules& rules, const plan_limits& limits, const options
   }
   profile_list all;
   for (const rule_profile& profile : profiles_) all.push_back(&profile);
+  activity_model model{all};
+  for (rule_profile& rule : profiles_)
+    rule.busy = model.of(rule.literal ? *rule.positions : rule.sparse());
 
   profile_list rest = all;
   const bool forced = choices.filter == scan::filter::on;
@@ -76,7 +80,7 @@ double plan::plan_unfiltered(profile_list rest, const compiled_rules& rules,
     sweeps = take_sweep_groups(rest, wanted == engine::lazy_dfa, limits);
   if (!rest.empty()) groups = group_rules(rest, wanted, limits, rules);
   if (!rest.empty()) refuse_unfit(rest, wanted, rules);
-  double cost = sweep_cost * static_cast<double>(sweeps.size());
+  double cost = sweep_cost(limits) * static_cast<double>(sweeps.size());
   for (const planned_group& group : groups) cost += cost_of(group, limits);
   return cost;
 }

@@ -9,12 +9,6 @@
 
 namespace vyre::scan::detail {
 
-struct activity {
-  /// The rule should multiply the states that a text visits by 2 to this power.
-  double state_bits = 0;
-  double matches = 0;  ///< For each byte.
-};
-
 /// The text is taken to be prose, or else made of the rules' own letters, whichever is busier.
 class activity_model {
  public:

@@ -3,62 +3,73 @@
 #include <algorithm>
 #include <utility>
 
-#include "automata/sparse_nfa.hpp"
-
 namespace vyre::scan::detail {
 namespace {
 
 // What one lazy DFA takes.
-constexpr double most_state_bits = 4;
 constexpr double most_positions = 8192;
 /// A match costs a group a second look, and a rule by itself next to nothing.
-constexpr double most_matches = 1.0 / 64;
+constexpr double most_matches = 1.0 / 256;
 
-/// Up to here tables and words need only a few passes, which are faster than a lazy DFA's.
+/// Lanes in different states load from different lines of the cache, and wait for each other.
+double most_state_bits(const plan_limits& limits) {
+  return limits.lanes == 1 ? 7 : 4;
+}
+
+/// Up to here a GPU's tables and words need only a few passes, which are faster than a lazy DFA's.
 constexpr std::uint64_t few_rule_positions = 2048;
 
 /// Of one lazy DFA.
-double share_of(const rule_profile& rule, const activity& busy) {
-  return min(busy.state_bits / most_state_bits + rule.size() / most_positions +
-                 busy.matches / most_matches,
+double share_of(const rule_profile& rule, const plan_limits& limits) {
+  return min(rule.busy.state_bits / most_state_bits(limits) + rule.size() / most_positions +
+                 rule.busy.matches / most_matches,
              1.0);
 }
 
+/// A word would record each of its ends, and a sweep stops at the first.
+bool is_cut_short(const rule_profile& rule) {
+  return rule.found.single_match() && rule.busy.matches > most_matches;
+}
+
 /// Words of several threads are slow whatever is active, but no text can make a small one slower.
-bool is_swept(const rule_profile& rule, const activity& busy, const plan_limits& limits) {
-  if (rule.size() > max_thread_bits) return true;
-  if (busy.state_bits > most_state_bits) return false;
-  return busy.matches > most_matches ||
-         share_of(rule, busy) * sweep_cost < word_cost(rule, limits) / 2;
+bool is_swept(const rule_profile& rule, const plan_limits& limits) {
+  if (rule.size() > max_thread_bits || is_cut_short(rule)) return true;
+  if (rule.busy.state_bits > 2 * most_state_bits(limits)) return false;
+  if (limits.lanes == 1 || rule.busy.matches > 4 * most_matches) return true;
+  return share_of(rule, limits) * sweep_cost(limits) < word_cost(rule, limits) / 2;
 }
 
 }  // namespace
 
-double unfiltered_cost(const rule_profile& rule, const activity& busy, const plan_limits& limits) {
-  return is_swept(rule, busy, limits) ? share_of(rule, busy) * sweep_cost : word_cost(rule, limits);
+double unfiltered_cost(const rule_profile& rule, const plan_limits& limits) {
+  return is_swept(rule, limits) ? share_of(rule, limits) * sweep_cost(limits)
+                                : word_cost(rule, limits);
 }
 
 std::vector<profile_list> take_sweep_groups(profile_list& rules, bool forced,
                                             const plan_limits& limits) {
-  const bool are_few = positions_in(rules) <= few_rule_positions;
-  activity_model model{rules};
-  std::vector<std::pair<double, const rule_profile*>> shares;
-  std::erase_if(rules, [&](const rule_profile* rule) {
-    if (!forced && (rule->literal || (are_few && rule->size() <= max_thread_bits))) return false;
-    const activity busy = model.of(sparse_nfa{*rule->positions});
-    if (!forced && !is_swept(*rule, busy, limits)) return false;
-    shares.emplace_back(share_of(*rule, busy), rule);
-    return true;
+  const bool are_few = limits.lanes > 1 && positions_in(rules) <= few_rule_positions;
+  profile_list strings = rules;
+  // One table takes any number of those.
+  const bool has_many_strings =
+      positions_in(extract(strings, [](const rule_profile& rule) { return rule.literal; })) >
+      most_positions;
+  profile_list swept = extract(rules, [&](const rule_profile& rule) {
+    if (forced || is_cut_short(rule)) return true;
+    if (rule.literal ? are_few || has_many_strings : are_few && rule.size() <= max_thread_bits)
+      return false;
+    return is_swept(rule, limits);
   });
   // An endless gap costs its whole group a second pass.
-  std::stable_partition(shares.begin(), shares.end(),
-                        [](const auto& each) { return each.second->has_endless_gap; });
+  std::stable_partition(swept.begin(), swept.end(),
+                        [](const rule_profile* rule) { return rule->has_endless_gap; });
 
   std::vector<profile_list> groups;
   std::size_t open = 0;
   double room = 0;
-  for (const auto& [share, rule] : shares) {
-    if (share > 0.5) {
+  for (const rule_profile* rule : swept) {
+    const double share = share_of(*rule, limits);
+    if (share > 0.75) {
       groups.push_back({rule});
       continue;
     }

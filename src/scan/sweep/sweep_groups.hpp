@@ -4,13 +4,11 @@
 #include <vector>
 
 #include "scan/engines/costs.hpp"
-#include "scan/sweep/activity.hpp"
 
 namespace vyre::scan::detail {
 
 /// What a rule should cost without the filter, for each byte.
-[[nodiscard]] double unfiltered_cost(const rule_profile& rule, const activity& busy,
-                                     const plan_limits& limits);
+[[nodiscard]] double unfiltered_cost(const rule_profile& rule, const plan_limits& limits);
 
 /// Takes from `rules` those that a lazy DFA should run faster than a word does, or with `forced`
 /// all.

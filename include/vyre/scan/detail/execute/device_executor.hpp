@@ -3,6 +3,7 @@
 // and the matches then become the output that is wanted.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -285,12 +286,15 @@ class device_executor final : public executor {
   void write_list(const scan_state& current) {
     launch_config config = grid_over<Policy>(backend_, current.out.sink.tile_count);
     const std::uint32_t warps = config.threads / Backend::lanes;
-    const std::uint32_t shared_matches = gather_matches::shared_matches_for(
-        current.out.sink, backend_.traits().max_shared_bytes / 2 / warps);
-    config.shared_bytes = std::size_t{warps} * shared_matches * sizeof(std::uint32_t);
-    backend_.launch(config, gather_matches{current.out.sink,
-                                           current.input.text.begin - current.input.first_offset,
-                                           shared_matches});
+    // More would leave a GPU fewer warps.
+    const std::size_t buckets =
+        min(backend_.traits().max_shared_bytes / warps / sizeof(std::uint32_t),
+            std::size_t{Backend::lanes == 1 ? max_tile_bytes : 512});
+    const auto bits = static_cast<unsigned>(std::bit_width(buckets) - 1);
+    config.shared_bytes = (std::size_t{warps} << bits) * sizeof(std::uint32_t);
+    backend_.launch(config,
+                    gather_matches{current.out.sink,
+                                   current.input.text.begin - current.input.first_offset, bits});
   }
 
   void fold(const scan_state& current) {

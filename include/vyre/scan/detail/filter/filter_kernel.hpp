@@ -48,7 +48,8 @@ struct filter_kernel {
 
   /// Shared memory holds the image, the meter's flag, and then this much for each warp.
   static constexpr std::size_t flag_bytes = sizeof(vector16);
-  static constexpr std::size_t warp_shared_bytes = key_finder_shared_bytes<Lanes>;
+  static constexpr std::size_t warp_shared_bytes =
+      key_finder_shared_bytes<Lanes> + window_test<Lanes>::shared_bytes;
 
   filter_data data;
   filter_job job;
@@ -97,7 +98,8 @@ struct filter_kernel {
                                candidate_queue& hits) const {
     const auto* bitmap = reinterpret_cast<const std::uint32_t*>(ctx.shared() + bitmap_at);
     key_finder<Context, Verifies> finder{ctx, data, job, own, at.keys};
-    return prefilter<Context>{ctx, data, job, bitmap, at.text}.search(finder, hits);
+    return prefilter<Context>{ctx, data, job, bitmap, own + key_finder_shared_bytes<Lanes>, at.text}
+        .search(finder, hits);
   }
 
   // What the tables give up on waits until there is enough of it to keep the lanes busy.

@@ -37,7 +37,7 @@ class resident_filter {
   void run(const Backend& backend, filter_job job, span<candidate> queues) const {
     job.queues = queues.data();
     launch_config grid = grid_;
-    job.round_bytes = grid.threads * prefilter_lane_bytes;
+    job.round_bytes = grid.threads * window_test<Backend::lanes>::bytes;
     const std::uint64_t rounds = ceil_div(job.text.end, job.round_bytes);
     grid.blocks = min(grid.blocks, rounds);
     // A queue must take the hits of one round of literals, and those kept from before.

@@ -10,7 +10,7 @@
 #include <vyre/parallel/prefix_sum.hpp>
 #include <vyre/parallel/relaxed.hpp>
 #include <vyre/parallel/warp_segments.hpp>
-#include <vyre/parallel/warp_sort.hpp>
+#include <vyre/scan/detail/matches/crowded_tile.hpp>
 #include <vyre/scan/detail/matches/match_sink.hpp>
 
 namespace vyre::scan::detail {
@@ -87,24 +87,15 @@ struct place_tiles {
 struct gather_matches {
   static constexpr unsigned max_block_threads = 256;
 
-  /// Up to here, counting the smaller matches beats a sorting network.
-  static constexpr std::uint32_t max_counted = 96;
-
   match_sink sink;
   std::uint64_t text_begin;  ///< The place of offset 0. In a stream it has wrapped around.
-  /// Each warp has room for this many in shared memory; larger tiles are sorted in the list.
-  std::uint32_t shared_matches;
-
-  /// Room for a tile that has three times its share of the list.
-  static std::uint32_t shared_matches_for(const match_sink& sink, std::size_t most_bytes) {
-    const std::uint64_t wanted = max(sink.list_capacity / sink.tile_count * 3, std::uint64_t{512});
-    return static_cast<std::uint32_t>(
-        min(wanted, std::uint64_t{most_bytes / sizeof(std::uint32_t)}));
-  }
+  unsigned bucket_bits;      ///< Each warp has 2 to this power words of shared memory.
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx) const {
     if (!sink.list_fits()) return;
+    // Up to here, a match finds its place by counting the smaller ones.
+    constexpr std::uint32_t max_counted = Context::lanes == 1 ? 16 : 96;
     for (std::uint64_t first = ctx.global_thread() - ctx.lane(); first < sink.tile_count;
          first += ctx.grid_threads()) {
       const std::uint64_t own = first + ctx.lane();
@@ -133,26 +124,9 @@ struct gather_matches {
 
   template <class Context>
   VYRE_HOST_DEVICE void sort_tile(Context& ctx, std::uint64_t tile) const {
-    const std::uint32_t count = sink.tiles[tile].count;
-    const std::uint32_t* slots = sink.slots + tile * sink.tile_slots;
-    match* list = sink.list + sink.tile_offsets[tile];
-    const auto sort_in = [&](auto packed) {
-      for (std::uint64_t index = ctx.lane(); index < count; index += Context::lanes) {
-        packed(index) = index < sink.tile_slots ? slots[index] : list[index].id;
-      }
-      ctx.sync_warp();
-      vyre::detail::warp_sort(ctx, count, packed);
-      for (std::uint64_t index = ctx.lane(); index < count; index += Context::lanes) {
-        write(tile, index, packed(index));
-      }
-    };
-    if (count <= shared_matches) {
-      std::uint32_t* waiting =
-          reinterpret_cast<std::uint32_t*>(ctx.shared()) + ctx.warp() * shared_matches;
-      sort_in([&](std::uint64_t index) -> std::uint32_t& { return waiting[index]; });
-    } else {
-      sort_in([&](std::uint64_t index) -> std::uint32_t& { return list[index].id; });
-    }
+    auto* buckets = reinterpret_cast<std::uint32_t*>(ctx.shared()) + (ctx.warp() << bucket_bits);
+    crowded_tile<Context>{ctx, sink, tile, buckets, bucket_bits}.sort(
+        [&](std::uint64_t index, std::uint32_t packed) { write(tile, index, packed); });
   }
 
   // As one vector, so that the store is wide and the padding is zero on every backend.

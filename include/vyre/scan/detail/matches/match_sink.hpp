@@ -126,12 +126,16 @@ struct match_sink {
     return first != 0 && first <= group;
   }
 
+  /// Spilled matches wait at the front of their tile's part of the list.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t* spilled_in(std::uint64_t tile) const {
+    return reinterpret_cast<std::uint32_t*>(list + tile_offsets[tile]);
+  }
+
   template <class Context>
   VYRE_HOST_DEVICE void spill(Context& ctx, std::uint64_t tile, std::uint32_t index,
                               std::uint32_t packed) const {
     if (lists) {
-      // It waits in its own place in the list until the tile is sorted.
-      list[tile_offsets[tile] + index].id = packed;
+      spilled_in(tile)[index] = packed;
     } else if (index >= tile_slots) {
       vyre::detail::relaxed::add(ctx, counts + (packed & rank_mask), std::uint64_t{1});
     }

@@ -3,9 +3,11 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include <vyre/core/macros.hpp>
 #include <vyre/parallel/bitset.hpp>
+#include <vyre/scan/detail/sweep/look_ahead.hpp>
 #include <vyre/scan/detail/sweep/sweep_job.hpp>
 #include <vyre/scan/detail/tables/filter_tables.hpp>
 
@@ -26,7 +28,7 @@ class sweep_reader {
         stop_{run.symbols.end} {}
 
   VYRE_HOST_DEVICE sweep_outcome read() {
-    seek(run_.symbols.begin);
+    seek(woke_at_ = run_.symbols.begin);
     do {
       job_.workspace.lend(ctx_, 2 * automaton_.words, [&](std::uint32_t* memory) {
         active_set<Context> set{job_.data, automaton_, memory};
@@ -86,7 +88,7 @@ class sweep_reader {
     while (place_ < stop_) {
       if (state_.is_idle() && place_ >= awake_until_) {
         sleep();
-      } else if (!step_vector() && !step_symbol()) {
+      } else if (!step_ahead() && !step_vector() && !step_symbol()) {
         return false;
       }
     }
@@ -98,16 +100,45 @@ class sweep_reader {
     if (!next.is_built()) return false;
     state_ = next;
     ++work_;
-    if (next.accepts() && automaton_.has_one_rule()) {
-      take(automaton_.found, place_, 1);
-    } else if (next.accepts()) {
-      cache_.for_each_report(ctx_, next, [&](report found) { take(found, place_, 1); });
-    }
+    take_from_state(place_, next.accepts() ? 1 : 0);
     advance();
     return true;
   }
 
-  // Up to the end of an aligned vector, with no test between the steps.
+  // Over the vectors that were run ahead from the right state, and have no match.
+  VYRE_HOST_DEVICE bool step_ahead() {
+    if constexpr (Context::lanes == 1) {
+      if (place_ % vector_bytes != 0 || place_ < record_.begin) return false;
+      // It reads no further than a sweep that may sleep is sure to.
+      const std::uint64_t awake =
+          automaton_.sources == 0 && run_.name.searching
+              ? stop_
+              : max(awake_until_, place_ + min(place_ - woke_at_, std::uint64_t{1024}));
+      const std::uint64_t end = min(min(awake, stop_), record_.end - 1);
+      if (ahead_.at(place_) == nullptr) {
+        if (end < place_ + look_ahead::least_bytes || place_ < hot_until_) return false;
+        // Where nearly all vectors have a match, looking ahead only doubles the work.
+        hot_until_ = place_ + 8192;
+        used_ahead_ = 0;
+        ahead_.run(ctx_, cache_, byte_columns_, text(), {place_, end}, state_);
+      }
+      const std::uint64_t first = place_;
+      for (const vector_step* step = nullptr;
+           (step = ahead_.at(place_)) != nullptr && step->entry == state_.row && step->exit != 0 &&
+           !step->accepts;
+           place_ += vector_bytes) {
+        state_ = {step->exit};
+      }
+      work_ += place_ - first;
+      used_ahead_ += place_ - first;
+      if (3 * used_ahead_ >= ahead_.size()) hot_until_ = 0;
+      return place_ != first;
+    }
+    return false;
+  }
+
+  // Up to the end of an aligned vector, with no branch between the steps. One rule's matches are
+  // bits, but those of several are in their state, so it halts at the first.
   VYRE_HOST_DEVICE bool step_vector() {
     const std::uint64_t first = place_ / vector_bytes * vector_bytes;
     const std::uint64_t end = min(min(first + vector_bytes, stop_), record_.end - 1);
@@ -116,28 +147,30 @@ class sweep_reader {
       return false;
     }
     const vector16 bytes = Context::load_readonly(text().template at<vector16>(first));
-    const std::uint32_t wanted = (1U << (end - first)) - (1U << (place_ - first));
+    std::uint32_t wanted = (1U << (end - first)) - (1U << (place_ - first));
+    const std::uint32_t halts = automaton_.has_one_rule() ? 0 : dfa_state::accepts_flag;
     dfa_state state = state_;
     std::uint32_t accepted = 0;
     VYRE_UNROLL
+    VYRE_HOST_UNROLL
     for (unsigned index = 0; index < vector_bytes; ++index) {
       const std::uint32_t column = Context::load_readonly(
           byte_columns_ + Context::permute_bytes(bytes.word[index / 4], 0, 0x4440 + index % 4));
-      if ((wanted >> index & 1U) != 0) state = cache_.next(ctx_, state, column);
+      if ((wanted >> index & 1U) != 0) {
+        state = cache_.next(ctx_, state, column);
+        if ((state.row & halts) != 0) wanted &= (2U << index) - 1;
+      }
       accepted = Context::funnel_shift_left(accepted, state.row, 31);
     }
-    work_ += vector_bytes;
-    accepted = accepted >> (32 - vector_bytes) & wanted;
-    if (!state.is_built() || (accepted != 0 && !automaton_.has_one_rule())) {
+    work_ += Context::popcount(wanted);
+    if (!state.is_built()) {
       singly_until_ = end;
       return false;
     }
     state_ = state;
-    place_ = end;
-    if (accepted != 0) {
-      take(automaton_.found, first, accepted);
-      skip_if_done();
-    }
+    place_ = first + (32 - Context::countl_zero(wanted));
+    take_from_state(first, accepted >> (32 - vector_bytes) & wanted);
+    skip_if_done();
     return true;
   }
 
@@ -172,7 +205,7 @@ class sweep_reader {
       seek(until);
       is_done_with_record_ = false;
     }
-    place_ = until;
+    woke_at_ = place_ = until;
   }
 
   // Positions
@@ -234,6 +267,12 @@ class sweep_reader {
   }
 
   // Matches
+
+  VYRE_HOST_DEVICE void take_from_state(std::uint64_t first, std::uint32_t accepted) {
+    if (accepted == 0) return;
+    if (automaton_.has_one_rule()) return take(automaton_.found, first, accepted);
+    cache_.for_each_report(ctx_, state_, [&](report found) { take(found, first, accepted); });
+  }
 
   VYRE_HOST_DEVICE void take_all(const active_set<Context>& set, std::uint64_t place) {
     if (!set.accepts) return;
@@ -324,6 +363,12 @@ class sweep_reader {
   std::uint64_t work_ = 0;
   bool is_done_with_record_ = false;
   sweep_outcome outcome_;
+
+  // For a lone lane.
+  std::conditional_t<Context::lanes == 1, look_ahead, bool> ahead_;
+  std::uint64_t used_ahead_ = 0;
+  std::uint64_t hot_until_ = 0;
+  std::uint64_t woke_at_ = 0;
 };
 
 template <class Context>

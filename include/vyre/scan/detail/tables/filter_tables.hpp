@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include <vyre/core/context.hpp>
+#include <vyre/core/detail/window_filter.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/scan/detail/tables/report.hpp>
 #include <vyre/scan/detail/tables/sparse_tables.hpp>
@@ -27,16 +28,12 @@ inline constexpr unsigned max_factor_bytes = 32;
 /// Hashes a window of the text at every `stride`-th place. A literal has a key for each of `stride`
 /// neighbouring windows, so each of its occurrences is met exactly once.
 struct hasher {
-  std::uint32_t low_multiplier;  ///< The multipliers shift out the bytes past the window.
-  std::uint32_t high_multiplier;
+  vyre::detail::window_hash hash;
   std::uint32_t stride;
   std::uint32_t stride_multiplier;  ///< 2 to the power of `stride`.
   std::uint32_t first_bucket;
   std::uint32_t bucket_shift;
 
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t hash(std::uint32_t low, std::uint32_t high) const {
-    return low * low_multiplier + high * high_multiplier;
-  }
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t bucket(std::uint32_t hashed) const {
     return first_bucket + (hashed >> bucket_shift);
   }
@@ -45,22 +42,6 @@ struct hasher {
 inline constexpr std::size_t max_bitmap_bytes = 128U << 10U;
 /// A block's image opens with the tables' column for each symbol, and the bitmap follows.
 inline constexpr std::uint32_t bitmap_at = round_up(symbol_count * 2U, 16U);
-
-/// A Bloom filter in which both bits of a key lie in one word.
-struct key_bitmap {
-  std::uint32_t words;
-
-  /// A multiplication, since a GPU's shifts all queue for one pipe.
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t word_of(std::uint32_t hashed) const {
-    return static_cast<std::uint32_t>(std::uint64_t{hashed} * words >> 32U);
-  }
-  VYRE_HOST_DEVICE static std::uint32_t first_bit(std::uint32_t hashed) {
-    return (hashed >> 12U) % 32;
-  }
-  VYRE_HOST_DEVICE static std::uint32_t second_bit(std::uint32_t hashed) {
-    return (hashed >> 7U) % 32;
-  }
-};
 
 struct alignas(8) key_range {
   std::uint32_t first;
@@ -174,7 +155,7 @@ struct filter_costs {
 struct filter_data {
   std::uint32_t hasher_count;
   hasher hashers[max_hashers];
-  key_bitmap bitmap;
+  vyre::detail::bloom_filter bitmap;
   const vector16* image;
   const key_range* buckets;
   const vector16* contexts;  ///< By key.

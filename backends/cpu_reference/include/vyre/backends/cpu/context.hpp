@@ -8,6 +8,7 @@
 #include <type_traits>
 
 #include <vyre/backends/cpu/collective.hpp>
+#include <vyre/backends/cpu/vector_unit.hpp>
 #include <vyre/core/context.hpp>
 #include <vyre/core/detail/checked.hpp>
 #include <vyre/core/macros.hpp>
@@ -192,6 +193,12 @@ class context {
   static VYRE_HOST_DEVICE T load_readonly(const T* address) {
     Block::require_aligned(address, load_width<T>);
     return copy_bits<T>(address);
+  }
+
+  static VYRE_HOST_DEVICE std::uint32_t find_windows(const window_search& search,
+                                                     const std::uint8_t* bytes, std::size_t size,
+                                                     std::uint16_t* offsets) {
+    return vector_units().front().find_windows(search, bytes, size, offsets);
   }
 
   VYRE_HOST_DEVICE void copy_async(vector16* to, const vector16* from) const {

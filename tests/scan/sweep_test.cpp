@@ -1,0 +1,78 @@
+// The sweeps' own paths: a cache that is too small, automata that share a workspace, many tracked
+// positions, and sleep.
+#include <gtest/gtest.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <random>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "any_scanner.hpp"
+#include "in_pieces.hpp"
+#include "regex/simulate.hpp"
+#include "support/backends.hpp"
+
+namespace vyre::test {
+namespace {
+
+VYRE_BACKEND_SUITE(ScanSweeps);
+
+std::string random_letters(std::size_t size, std::string_view letters) {
+  std::mt19937 random{1};
+  std::string text;
+  while (text.size() < size) text += letters[random() % letters.size()];
+  return text;
+}
+
+template <class Backend>
+void expect_swept(const Backend& backend, const std::vector<scan::rule>& rules,
+                  const std::string& text, std::uint64_t chunk_bytes) {
+  const scan::program program = scan::compile(rules);
+  const match_list expected = simulate(program, text);
+  ASSERT_FALSE(expected.empty());
+  const auto scanner =
+      make_scanner(backend, program, {scan::engine::lazy_dfa, chunk_bytes}, tuning::tiny);
+  EXPECT_EQ(matches_in(backend, *scanner, text), expected);
+  EXPECT_EQ(matches_in(backend, *open_stream(*scanner), cut_at_random(text, 2, 1)), expected);
+}
+
+TYPED_TEST(ScanSweeps, AnExplodingDfaOutlastsItsCacheAndItsFlushes) {
+  expect_swept(this->backend(), {{1, "a.{20}b"}, {2, "abba"}},
+               random_letters(is_simulated<TypeParam> ? 9000 : 100'000, "ab"), 0);
+}
+
+TYPED_TEST(ScanSweeps, LargeAndSmallAutomataShareAWorkspace) {
+  expect_swept(this->backend(), {{1, "cc.{2500}c"}, {2, "a.{700}b{3}"}, {3, "c[ab]{6}c"}},
+               random_letters(is_simulated<TypeParam> ? 2800 : 20'000, "aabbc"), 64);
+}
+
+TYPED_TEST(ScanSweeps, MoreStatesOutliveChunksThanAreTracked) {
+  std::string pattern;
+  std::string text;
+  for (const char letter : std::string{"bcdefghijklm"}) {
+    pattern += std::string{letter} + ".*";
+    text += letter + std::string(70, 'a');
+  }
+  expect_swept(this->backend(), {{1, pattern + 'z', "s"}, {2, "m(a{11})*z"}},
+               'z' + text + std::string(11 * 90 - 70, 'a') + "zz", 16);
+}
+
+TYPED_TEST(ScanSweeps, AnOpenGapCostsOnlyNearItsLiterals) {
+  const auto& backend = this->backend();
+  const std::size_t size = is_simulated<TypeParam> ? 200'000 : 16'000'000;
+  for (const char* pattern : {"(?s)BEGIN.{64,}END-KEY", "BEGIN.*END-KEY", "BEGIN[^<>]*END-KEY"}) {
+    const auto scanner =
+        make_scanner(backend, scan::compile({{1, pattern}}), {.filter = scan::filter::on});
+    scanner->count_work();
+    const std::string filler = random_letters(size, "BEND -K");
+    const std::string text = "BEGIN" + filler + "END-KEY";
+    EXPECT_EQ(matches_in(backend, *scanner, text), (match_list{{text.size(), 1}})) << pattern;
+    EXPECT_LT(scanner->take_work().by_id.at(0).steps, size / (is_simulated<TypeParam> ? 1 : 4))
+        << pattern;
+  }
+}
+
+}  // namespace
+}  // namespace vyre::test
