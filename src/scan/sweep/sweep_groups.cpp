@@ -7,7 +7,7 @@ namespace vyre::scan::detail {
 namespace {
 
 // What one lazy DFA takes.
-constexpr double most_positions = 8192;
+constexpr std::uint32_t most_positions = 8192;
 /// A match costs a group a second look, and a rule by itself next to nothing.
 constexpr double most_matches = 1.0 / 256;
 
@@ -21,7 +21,7 @@ constexpr std::uint64_t few_rule_positions = 2048;
 
 /// Of one lazy DFA.
 double share_of(const rule_profile& rule, const plan_limits& limits) {
-  return min(rule.busy.state_bits / most_state_bits(limits) + rule.size() / most_positions +
+  return min(rule.busy.state_bits / most_state_bits(limits) + rule.size() / double{most_positions} +
                  rule.busy.matches / most_matches,
              1.0);
 }
