@@ -78,8 +78,8 @@ factor_set::factor_set(profile_list& rules, const filter_costs& prices, const co
       left.push_back(rule.profile);
     }
   }
-  // These must not cost the prefilter a shorter window.
-  std::uint32_t shortest = max_window_bytes;
+  // These must not cost the prefilter a window so short that it often hits.
+  std::uint32_t shortest = max_window_bytes / 2;
   for (const factor& each : factors) shortest = min(shortest, each.length);
   for (cut_rule& rule : cut_rules) {
     if (rule.profile->lookback.has_loops() && !gaps_of(rule.profile->sparse()).empty())

@@ -18,48 +18,50 @@ class active_set {
   std::uint32_t size = 0;  ///< In words.
   bool accepts = false;
 
-  /// `memory` has room for twice the automaton's words.
-  VYRE_HOST_DEVICE active_set(const sweep_data& data, const sweep_automaton& automaton,
-                              std::uint32_t* memory)
+  VYRE_HOST_DEVICE active_set(const sweep_data& data, const sweep_automaton& automaton)
       : data_{data},
         tables_{data.nfas.words + automaton.first_word},
         words_{automaton.words},
-        block_shift_{32 - Context::countl_zero((automaton.words - 1) / 64)},
-        bits_{memory},
-        spare_{memory + automaton.words} {}
+        block_shift_{32 - Context::countl_zero((automaton.words - 1) / 64)} {}
+
+  /// Empties it. `memory` has room for twice the automaton's words.
+  VYRE_HOST_DEVICE void move_to(std::uint32_t* memory) {
+    memory_ = memory;
+    blocks_ = 0;
+    size = 0;
+  }
 
   [[nodiscard]] VYRE_HOST_DEVICE const sparse_word& table(std::uint32_t word) const {
     return tables_[word];
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t operator[](std::uint32_t word) const {
-    return (blocks_ >> (word >> block_shift_) & 1U) != 0 ? bits_[word] : 0;
+    return (blocks_ >> (word >> block_shift_) & 1U) != 0 ? held()[word] : 0;
   }
 
   VYRE_HOST_DEVICE void add(std::uint32_t word, std::uint32_t bits) {
     if (bits == 0) return;
     const std::uint32_t block = word >> block_shift_;
     if ((blocks_ >> block & 1U) != 0) {
-      bits_[word] |= bits;
+      held()[word] |= bits;
       return;
     }
     blocks_ |= std::uint64_t{1} << block;
     for (std::uint32_t each = block << block_shift_; each < end_of(block); ++each)
-      bits_[each] = each == word ? bits : 0;
+      held()[each] = each == word ? bits : 0;
   }
 
   /// Calls `visit(word, bits)` for the words in use, in ascending order.
   template <class Visit>
   VYRE_HOST_DEVICE void for_each_word(Visit visit) const {
-    for_each_of(bits_, blocks_, visit);
+    for_each_of(held(), blocks_, visit);
   }
 
   /// A begin mark also ends all that came before it.
   VYRE_HOST_DEVICE void step(std::uint32_t symbol) {
     const std::uint64_t old_blocks = symbol == text_begin ? 0 : blocks_;
-    std::uint32_t* const old_bits = bits_;
-    bits_ = spare_;
-    spare_ = old_bits;
+    const std::uint32_t* const old_bits = held();
+    half_ ^= words_;
     blocks_ = 0;
     for_each_of(old_bits, old_blocks, [&](std::uint32_t word, std::uint32_t bits) {
       for_each_successor<Context, true>(
@@ -93,7 +95,7 @@ class active_set {
       const std::uint32_t covered = (((chained + heads) ^ chained) | heads) & chained;
       carry = (bits | covered) >> 31U;
       next = word + 1;
-      if ((bits & covered) != 0) bits_[word] = bits &= ~covered;
+      if ((bits & covered) != 0) held()[word] = bits &= ~covered;
       size += bits != 0 ? 1U : 0U;
       accepts = accepts || (bits & Context::load_readonly(&table(word).roles.accepts)) != 0;
     });
@@ -119,6 +121,8 @@ class active_set {
   }
 
  private:
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t* held() const { return memory_ + half_; }
+
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t end_of(std::uint32_t block) const {
     return min((block + 1) << block_shift_, words_);
   }
@@ -141,8 +145,8 @@ class active_set {
   std::uint32_t words_;
   std::uint32_t block_shift_;  // The words form up to 64 blocks.
   std::uint64_t blocks_ = 0;   // Those whose words are valid.
-  std::uint32_t* bits_;
-  std::uint32_t* spare_;
+  std::uint32_t* memory_ = nullptr;
+  std::uint32_t half_ = 0;  // A step reads one, and writes the other.
 };
 
 /// A warp's memory for active sets, in a unit for each lane. A large automaton needs several units,
@@ -154,36 +158,37 @@ struct set_workspace {
   std::uint32_t* locks;  ///< By warp: a bit for each unit. Null if no lanes ever share one.
   std::uint32_t unit_words;
 
-  template <class Context, class Work>
-  VYRE_HOST_DEVICE void lend(Context& ctx, std::uint32_t words, Work work) const {
-    constexpr std::uint32_t units = min(Context::lanes, max_units);
+  /// Null if another lane has it. A lane that is refused must let the others go on before it asks
+  /// again.
+  template <class Context>
+  VYRE_HOST_DEVICE std::uint32_t* try_take(Context& ctx, std::uint32_t words) const {
     const std::uint64_t warp = ctx.global_thread() / Context::lanes;
-    std::uint32_t needed = 1;
-    while (needed * unit_words < words) needed *= 2;
-    const std::uint32_t first = ctx.lane() % units / needed * needed;
-    const std::uint32_t own = ~0U >> (max_units - needed) << first;
-    // The work is inside the loop, since lanes in lockstep leave a loop together.
-    VYRE_ROLLED
-    for (bool done = false; !done;) {
-      if (locks != nullptr && !try_lock(ctx, locks + warp, own)) continue;
-      work(memory + (warp * units + first) * unit_words);
-      if (locks != nullptr)
-        ctx.atomic_add(locks + warp, 0U - own, memory_order::release, memory_scope::block);
-      done = true;
+    const std::uint32_t own = units_for(ctx, words);
+    std::uint32_t held = 0;
+    while (locks != nullptr) {
+      const std::uint32_t found = ctx.atomic_compare_exchange(
+          locks + warp, held, held | own, memory_order::acquire, memory_scope::block);
+      if (found == held) break;
+      if ((found & own) != 0) return nullptr;
+      held = found;
     }
+    return memory +
+           (warp * min(Context::lanes, max_units) + Context::countr_zero(own)) * unit_words;
+  }
+
+  template <class Context>
+  VYRE_HOST_DEVICE void give_back(Context& ctx, std::uint32_t words) const {
+    if (locks == nullptr) return;
+    ctx.atomic_add(locks + ctx.global_thread() / Context::lanes, 0U - units_for(ctx, words),
+                   memory_order::release, memory_scope::block);
   }
 
  private:
   template <class Context>
-  VYRE_HOST_DEVICE static bool try_lock(Context& ctx, std::uint32_t* lock, std::uint32_t own) {
-    std::uint32_t held = ctx.atomic_load(lock, memory_order::relaxed, memory_scope::device);
-    while ((held & own) == 0) {
-      const std::uint32_t found = ctx.atomic_compare_exchange(
-          lock, held, held | own, memory_order::acquire, memory_scope::block);
-      if (found == held) return true;
-      held = found;
-    }
-    return false;
+  VYRE_HOST_DEVICE std::uint32_t units_for(Context& ctx, std::uint32_t words) const {
+    std::uint32_t needed = 1;
+    while (needed * unit_words < words) needed *= 2;
+    return ~0U >> (max_units - needed) << (ctx.lane() % max_units & (0U - needed));
   }
 };
 

@@ -45,8 +45,10 @@ class look_ahead {
     begin_ = plain.begin;
     size_ = parts * part_bytes;
     dfa_state states[parts];
+    const std::uint8_t* bytes[parts];
+    for (unsigned part = 0; part < parts; ++part)
+      bytes[part] = text.at<std::uint8_t>(begin_ + part * part_bytes);
     for (unsigned vector = 0; vector < vectors; ++vector) {
-      const std::uint8_t* bytes = text.at<std::uint8_t>(begin_ + vector * vector_bytes);
       VYRE_HOST_UNROLL
       for (unsigned part = 0; part < parts; ++part) {
         if (!states[part].is_built()) states[part] = first;
@@ -57,14 +59,14 @@ class look_ahead {
       for (unsigned index = 0; index < vector_bytes; ++index) {
         VYRE_HOST_UNROLL
         for (unsigned part = 0; part < parts; ++part) {
-          states[part] =
-              cache.next(ctx, states[part], byte_columns[bytes[part * part_bytes + index]]);
+          states[part] = cache.next(ctx, states[part], byte_columns[bytes[part][index]]);
           accepted[part] |= states[part].row;
         }
       }
       VYRE_HOST_UNROLL
       for (unsigned part = 0; part < parts; ++part) {
         vector_step& step = steps_[part * vectors + vector];
+        bytes[part] += vector_bytes;
         step.exit = states[part].row;
         step.accepts = (accepted[part] & dfa_state::accepts_flag) != 0;
       }

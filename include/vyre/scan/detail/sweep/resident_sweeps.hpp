@@ -95,7 +95,9 @@ class resident_sweeps {
                     most_cache_words <= 1U << 30U,
                 "state_cache_bytes is a power of two from 2 KiB to 4 GiB");
 
-  using loop = vyre::detail::phase_loop<sweep_machine, max_block_threads>;
+  /// The bound is what leaves registers for that many blocks.
+  using loop =
+      vyre::detail::phase_loop<sweep_machine, max_block_threads * blocks_per_multiprocessor>;
 
   struct progress {
     vyre::detail::phase_record<sweep_machine> records[vyre::detail::phase_records];

@@ -24,26 +24,30 @@ class sweep_reader {
         run_{run},
         automaton_{job.data.automata[run.name.automaton]},
         cache_{job.cache},
+        origin_{job.out.text.origin},
         byte_columns_{job.data.byte_columns + std::uint64_t{256} * run.name.automaton},
+        set_{job.data, automaton_},
+        has_one_rule_{automaton_.has_one_rule()},
         stop_{run.symbols.end} {}
 
   VYRE_HOST_DEVICE sweep_outcome read() {
     seek(woke_at_ = run_.symbols.begin);
-    do {
-      job_.workspace.lend(ctx_, 2 * automaton_.words, [&](std::uint32_t* memory) {
-        active_set<Context> set{job_.data, automaton_, memory};
-        step_positions(set);
-      });
-    } while (state_.is_built() && !step_states());
+    // One flat loop of short turns, so that no lane waits long for another.
+    VYRE_ROLLED
+    for (bool is_built = false; !is_built || place_ < stop_;) {
+      if (is_built) is_built = step_states();
+      if (!is_built) is_built = step_positions();
+    }
     if (state_.is_built()) cache_.for_each_word(ctx_, automaton_, state_, leaver());
     if (counted_ != 0) sink().count_at_once(ctx_, automaton_.found, counted_);
     sink().work.add_to_automaton(ctx_, run_.name.automaton, work_);
+    if (unbuilt_steps_ != 0) vyre::detail::relaxed::add(ctx_, job_.unbuilt_steps, unbuilt_steps_);
     return outcome_;
   }
 
  private:
-  /// Where the cache has no room, it is still searched this often.
-  static constexpr std::uint32_t steps_between_searches = 16;
+  /// Where the cache has no room, it is still searched once in each turn.
+  static constexpr std::uint32_t steps_in_a_turn = 8;
   static constexpr std::uint64_t steps_per_word = 8;
 
   [[nodiscard]] VYRE_HOST_DEVICE const text_view& text() const { return job_.out.text; }
@@ -54,6 +58,8 @@ class sweep_reader {
   VYRE_HOST_DEVICE void enter_record_at(std::uint64_t place) {
     const text_view around = job_.out.text_around(place);
     record_ = {around.begin, around.end};
+    vectors_ = {max(around.begin, round_up(text().begin, std::uint64_t{vector_bytes})),
+                min(min(stop_, around.end - 1), text().end / vector_bytes * vector_bytes)};
   }
 
   VYRE_HOST_DEVICE void seek(std::uint64_t place) {
@@ -62,7 +68,7 @@ class sweep_reader {
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t symbol() const {
-    return text_view{text().origin, record_.begin, record_.end, 0, 0}.symbol_at(place_);
+    return text_view{origin_, record_.begin, record_.end, 0, 0}.symbol_at(place_);
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t column_of(std::uint32_t symbol) const {
@@ -82,16 +88,11 @@ class sweep_reader {
 
   // Built states
 
-  // Returns false if it stops at an entry that is not built.
+  // Returns false if the next entry is not built.
   VYRE_HOST_DEVICE bool step_states() {
-    VYRE_ROLLED
-    while (place_ < stop_) {
-      if (state_.is_idle() && place_ >= awake_until_) {
-        sleep();
-      } else if (!step_ahead() && !step_vector() && !step_symbol()) {
-        return false;
-      }
-    }
+    if (!state_.is_idle() || place_ < awake_until_)
+      return step_ahead() || step_vector() || step_symbol();
+    sleep();
     return true;
   }
 
@@ -108,13 +109,13 @@ class sweep_reader {
   // Over the vectors that were run ahead from the right state, and have no match.
   VYRE_HOST_DEVICE bool step_ahead() {
     if constexpr (Context::lanes == 1) {
-      if (place_ % vector_bytes != 0 || place_ < record_.begin) return false;
+      if (place_ % vector_bytes != 0 || place_ < vectors_.begin) return false;
       // It reads no further than a sweep that may sleep is sure to.
       const std::uint64_t awake =
           automaton_.sources == 0 && run_.name.searching
               ? stop_
               : max(awake_until_, place_ + min(place_ - woke_at_, std::uint64_t{1024}));
-      const std::uint64_t end = min(min(awake, stop_), record_.end - 1);
+      const std::uint64_t end = min(awake, vectors_.end);
       if (ahead_.at(place_) == nullptr) {
         if (end < place_ + look_ahead::least_bytes || place_ < hot_until_) return false;
         // Where nearly all vectors have a match, looking ahead only doubles the work.
@@ -140,31 +141,40 @@ class sweep_reader {
   // Up to the end of an aligned vector, with no branch between the steps. One rule's matches are
   // bits, but those of several are in their state, so it halts at the first.
   VYRE_HOST_DEVICE bool step_vector() {
+    if (place_ < vectors_.begin || place_ >= vectors_.end) return false;
     const std::uint64_t first = place_ / vector_bytes * vector_bytes;
-    const std::uint64_t end = min(min(first + vector_bytes, stop_), record_.end - 1);
-    if (place_ < max(singly_until_, record_.begin) || place_ >= end || first < text().begin ||
-        first + vector_bytes > text().end) {
-      return false;
+    const std::uint64_t end = min(first + vector_bytes, vectors_.end);
+    const auto* address = text_view{origin_, 0, 0, 0, 0}.at<vector16>(first);
+    const vector16 bytes =
+        Context::lanes > 1 && fetched_at_ == first ? fetched_ : Context::load_readonly(address);
+    if (Context::lanes > 1 && end < vectors_.end) {
+      fetched_ = Context::load_readonly(address + 1);
+      fetched_at_ = end;
     }
-    const vector16 bytes = Context::load_readonly(text().template at<vector16>(first));
+    // Apart from the steps, so that no step waits for its column.
+    std::uint32_t columns[vector_bytes];
+    VYRE_UNROLL
+    VYRE_HOST_UNROLL
+    for (unsigned index = 0; index < vector_bytes; ++index) {
+      columns[index] = Context::load_readonly(
+          byte_columns_ + Context::permute_bytes(bytes.word[index / 4], 0, 0x4440 + index % 4));
+    }
     std::uint32_t wanted = (1U << (end - first)) - (1U << (place_ - first));
-    const std::uint32_t halts = automaton_.has_one_rule() ? 0 : dfa_state::accepts_flag;
+    const std::uint32_t halts = has_one_rule_ ? 0 : dfa_state::accepts_flag;
     dfa_state state = state_;
     std::uint32_t accepted = 0;
     VYRE_UNROLL
     VYRE_HOST_UNROLL
     for (unsigned index = 0; index < vector_bytes; ++index) {
-      const std::uint32_t column = Context::load_readonly(
-          byte_columns_ + Context::permute_bytes(bytes.word[index / 4], 0, 0x4440 + index % 4));
       if ((wanted >> index & 1U) != 0) {
-        state = cache_.next(ctx_, state, column);
+        state = cache_.next(ctx_, state, columns[index]);
         if ((state.row & halts) != 0) wanted &= (2U << index) - 1;
       }
       accepted = Context::funnel_shift_left(accepted, state.row, 31);
     }
     work_ += Context::popcount(wanted);
     if (!state.is_built()) {
-      singly_until_ = end;
+      vectors_.begin = end;
       return false;
     }
     state_ = state;
@@ -210,35 +220,48 @@ class sweep_reader {
 
   // Positions
 
-  // From the seed or from a state that lacks the next entry, to a built state or the end.
-  VYRE_HOST_DEVICE void step_positions(active_set<Context>& set) {
+  // A few steps on the way from the seed, or from a state that lacks the next entry. Returns
+  // whether it has come to a built state or to the end.
+  VYRE_HOST_DEVICE bool step_positions() {
     dfa_state from = state_;
-    std::uint32_t until_search = from.is_built() ? 1 : 0;
+    if (!has_set_) {
+      std::uint32_t* memory = job_.workspace.try_take(ctx_, 2 * automaton_.words);
+      if (memory == nullptr) return false;
+      has_set_ = true;
+      set_.move_to(memory);
+      load(set_, from);
+      state_ = {};
+    }
     std::uint32_t column = 0;
-    std::uint64_t steps = 0;
-    state_ = {};
-    load(set, from);
+    std::uint32_t searched = from.is_built() ? 1 : 0;
     VYRE_ROLLED
-    for (;; ++steps) {
-      if (until_search-- == 0) {
-        state_ = cache_.find_or_add(ctx_, job_.data, run_.name, set);
+    for (std::uint32_t steps = 0;; ++steps) {
+      if (steps == searched) {
+        state_ = cache_.find_or_add(ctx_, job_.data, run_.name, set_);
         if (state_.is_built()) break;
         from = {};
-        until_search = cache_.has_room_for(ctx_, run_.name.automaton) ? 0 : steps_between_searches;
+        if (cache_.has_room_for(ctx_, run_.name.automaton)) ++searched;
       }
-      if (place_ >= stop_ || (set.size == 0 && !run_.name.searching)) break;
+      if (set_.size == 0 && !run_.name.searching) place_ = max(place_, stop_);
+      if (place_ >= stop_) break;
+      if (steps == steps_in_a_turn) {
+        unbuilt_steps_ += steps;
+        return false;
+      }
       const std::uint32_t next = symbol();
       column = column_of(next);
-      set.step(next);
-      if (run_.name.searching) set.add_starts(automaton_.first_column + column);
-      set.reduce();
-      work_ += steps_per_word * (set.size + 1);
-      take_all(set, place_);
+      set_.step(next);
+      if (run_.name.searching) set_.add_starts(automaton_.first_column + column);
+      set_.reduce();
+      work_ += steps_per_word * (set_.size + 1);
+      take_all(set_, place_);
       advance();
     }
-    if (!state_.is_built()) set.for_each_word(leaver());
+    if (!state_.is_built()) set_.for_each_word(leaver());
     if (state_.is_built() && from.is_built()) cache_.link(ctx_, from, column, state_);
-    if (steps > steps_between_searches) vyre::detail::relaxed::add(ctx_, job_.unbuilt_steps, steps);
+    job_.workspace.give_back(ctx_, 2 * automaton_.words);
+    has_set_ = false;
+    return true;
   }
 
   VYRE_HOST_DEVICE void load(active_set<Context>& set, dfa_state from) {
@@ -270,13 +293,13 @@ class sweep_reader {
 
   VYRE_HOST_DEVICE void take_from_state(std::uint64_t first, std::uint32_t accepted) {
     if (accepted == 0) return;
-    if (automaton_.has_one_rule()) return take(automaton_.found, first, accepted);
+    if (has_one_rule_) return take(automaton_.found, first, accepted);
     cache_.for_each_report(ctx_, state_, [&](report found) { take(found, first, accepted); });
   }
 
   VYRE_HOST_DEVICE void take_all(const active_set<Context>& set, std::uint64_t place) {
     if (!set.accepts) return;
-    if (automaton_.has_one_rule()) return take(automaton_.found, place, 1);
+    if (has_one_rule_) return take(automaton_.found, place, 1);
     set.for_each_report(job_.data.reports + automaton_.first_report,
                         [&](report found) { take(found, place, 1); });
   }
@@ -293,13 +316,13 @@ class sweep_reader {
     outcome_.matched = true;
     if (!run_.records) return;
 
-    if (automaton_.has_one_rule() && sink().wants_only_first(found)) {
+    if (has_one_rule_ && sink().wants_only_first(found)) {
       accepted &= 0U - accepted;
       is_done_with_record_ = true;
     }
     if (sink().wants_ends(found)) {
       job_.out.record(ctx_, found, first + 1 - found.delay(), accepted);
-    } else if (automaton_.has_one_rule()) {
+    } else if (has_one_rule_) {
       counted_ += Context::popcount(accepted);
     } else {
       sink().count_at_once(ctx_, found, 1);
@@ -351,16 +374,23 @@ class sweep_reader {
   const sweep_run& run_;
   const sweep_automaton& automaton_;
   state_cache cache_;
+  std::uintptr_t origin_;
   const std::uint8_t* byte_columns_;
 
+  active_set<Context> set_;
+  bool has_set_ = false;
+  bool has_one_rule_;
   dfa_state state_;
-  stretch record_{};  // Or the whole text.
+  stretch record_{};   // Or the whole text.
+  stretch vectors_{};  // What may be read as whole vectors, with no mark among the symbols.
+  vector16 fetched_{};
+  std::uint64_t fetched_at_ = sweep_run::never;
   std::uint64_t place_ = 0;
   std::uint64_t stop_;
   std::uint64_t awake_until_ = 0;
-  std::uint64_t singly_until_ = 0;
   std::uint64_t counted_ = 0;
   std::uint64_t work_ = 0;
+  std::uint64_t unbuilt_steps_ = 0;
   bool is_done_with_record_ = false;
   sweep_outcome outcome_;
 
