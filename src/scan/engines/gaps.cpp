@@ -22,8 +22,29 @@ std::vector<gap> gaps_of(const nfa& rule) {
   return gaps;
 }
 
+std::vector<wide_loop> wide_loops_of(const nfa& rule) {
+  constexpr std::uint32_t most_parts = 4;
+  constexpr std::size_t least_bytes = 224;
+  const auto leads = [&](std::uint32_t from, std::uint32_t to) {
+    return overlaps({to, to}, rule.follow(from));
+  };
+  std::vector<wide_loop> loops;
+  for (std::uint32_t index = 0; index < rule.size(); ++index) {
+    if (!leads(index, index)) continue;
+    symbol_set symbols;
+    for (std::uint32_t part = index - std::min(index, most_parts);
+         part < std::min(index + most_parts, rule.size()); ++part) {
+      if (leads(index, part) && leads(part, index) && leads(part, part))
+        symbols |= rule.positions[part].symbols;
+    }
+    const std::size_t bytes = (symbols << (symbols.size() - 256)).count();
+    if (bytes >= least_bytes) loops.push_back({index, bytes == 256});
+  }
+  return loops;
+}
+
 bool has_endless_gap(const nfa& rule) {
-  return std::ranges::any_of(gaps_of(rule), [](const gap& each) { return each.refused.empty(); });
+  return std::ranges::any_of(wide_loops_of(rule), &wide_loop::is_endless);
 }
 
 std::optional<nfa> piece_from(const nfa& rule, const std::vector<gap>& gaps, std::uint32_t source) {

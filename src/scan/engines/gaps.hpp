@@ -29,7 +29,15 @@ struct wake_plan {
 
 [[nodiscard]] std::vector<gap> gaps_of(const automata::nfa& rule);
 
-/// Whether some gap, once open, stays open to the end of the text.
+/// A loop that few bytes leave. An assertion beside it splits it into a position for each kind of
+/// byte, and it is then no gap that a sweep can sleep in.
+struct wide_loop {
+  std::uint32_t position;
+  bool is_endless;  ///< Whether it stays open to the end of the text.
+};
+
+[[nodiscard]] std::vector<wide_loop> wide_loops_of(const automata::nfa& rule);
+
 [[nodiscard]] bool has_endless_gap(const automata::nfa& rule);
 
 /// `source` is the position of one of `gaps`, or `absent`. Nothing if it leads straight into

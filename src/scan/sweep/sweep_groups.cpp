@@ -35,7 +35,7 @@ bool is_cut_short(const rule_profile& rule) {
 bool is_swept(const rule_profile& rule, const plan_limits& limits) {
   if (rule.size() > max_thread_bits || is_cut_short(rule)) return true;
   if (rule.busy.state_bits > 2 * most_state_bits(limits)) return false;
-  if (limits.lanes == 1 || rule.busy.matches > 4 * most_matches) return true;
+  if (limits.lanes == 1 || rule.busy.matches > 16 * most_matches) return true;
   return share_of(rule, limits) * sweep_cost(limits) < word_cost(rule, limits) / 2;
 }
 

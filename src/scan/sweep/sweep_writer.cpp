@@ -27,16 +27,23 @@ const sweep_automaton& sweep_writer::add(const sparse_nfa& positions, const prof
   automaton.state_word = past.keeps_stream_state() ? stream_words_ : absent;
   if (past.keeps_stream_state()) stream_words_ += automaton.words;
   // A gap may open only after another has, and that takes a round for each.
-  constexpr std::size_t spare_rounds = 6;
-  const std::vector<gap> gaps = gaps_of(positions);
+  constexpr std::size_t spare_rounds = 12;
+  const std::vector<wide_loop> loops = wide_loops_of(positions);
   automaton.patience =
-      static_cast<std::uint16_t>(spare_rounds + min(2 * gaps.size(), std::size_t{256}));
+      static_cast<std::uint16_t>(spare_rounds + min(2 * loops.size(), std::size_t{256}));
   automaton.never_settles = has_endless_gap(positions);
+  automaton.longest_path = past.has_loops() ? absent : past.head_length;
   if (!past.has_loops()) return automaton;
+  const auto word_for = [&](std::uint32_t index) -> sparse_word& {
+    return nfas.words[automaton.first_word + word_of(index)];
+  };
+  for (const wide_loop& each : loops) word_for(each.position).wide_loops |= bit_of(each.position);
+  for (const gap& each : gaps_of(positions)) {
+    if (each.refused.empty()) word_for(each.position).endless_gaps |= bit_of(each.position);
+  }
   const std::vector<lifetime> lifetimes = lifetimes_of(positions);
   for (std::uint32_t index = 0; index < positions.size(); ++index) {
-    if (lifetimes[index] == lifetime::carrier)
-      nfas.words[automaton.first_word + word_of(index)].carriers |= bit_of(index);
+    if (lifetimes[index] == lifetime::carrier) word_for(index).carriers |= bit_of(index);
   }
   return automaton;
 }

@@ -190,7 +190,7 @@ class device_executor final : public executor {
             static_cast<std::uint32_t>(max(text.to - 1, text.from) >> places.region_shift),
             rows,
             rows[needs_.sweeps.filtered_rules],
-            {array<std::uint32_t>(places.hard_rules)},
+            array<std::uint32_t>(places.hard_counts),
             &current.out.sink.totals->hard};
   }
 
@@ -237,9 +237,10 @@ class device_executor final : public executor {
   void run_filter(const scan_state& current, recorded_tiles tiles) {
     if (!filter_) return;
     const scratch_layout::sweep_layout& places = current.layout.sweeps;
-    // A step of verifying costs several of a sweep's.
+    // A step of verifying costs several of a sweep's, but on a GPU a sweep has a long way to begin.
     const std::uint64_t region_steps =
-        (std::uint64_t{Policy::filter_grace_steps} << places.region_shift) / 2048;
+        (std::uint64_t{Policy::filter_grace_steps} << places.region_shift) /
+        (Backend::lanes == 1 ? 4096 : 512);
     const verify_budget budget{
         Policy::filter_grace_steps,
         static_cast<std::uint32_t>(min(max(region_steps, std::uint64_t{256}), std::uint64_t{~0U})),

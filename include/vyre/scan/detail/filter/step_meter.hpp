@@ -23,7 +23,8 @@ class step_meter {
 
   [[nodiscard]] VYRE_HOST_DEVICE bool is_hard(const candidate& hit) const {
     return ctx_.atomic_load(any_hard_, memory_order::relaxed, memory_scope::block) != 0 &&
-           job_.hard.has(ctx_, rule_of(hit), hit.place);
+           (job_.hard.is_everywhere(ctx_, rule_of(hit)) ||
+            job_.hard.has(ctx_, rule_of(hit), hit.place));
   }
 
   /// For a run that has come to `place`. Returns whether it may go on.

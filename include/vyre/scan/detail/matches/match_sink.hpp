@@ -96,14 +96,13 @@ struct match_sink {
     return found.single_match() || takes_all_at_once();
   }
 
-  /// Otherwise whoever finds each match exactly once may `count_at_once`.
+  /// Otherwise whoever finds each match exactly once may count it at once.
   [[nodiscard]] VYRE_HOST_DEVICE bool wants_ends(report found) const {
     return lists || takes_at_once(found);
   }
 
   template <class Context>
-  VYRE_HOST_DEVICE void count_at_once(Context& ctx, report found, std::uint64_t matches) const {
-    vyre::detail::relaxed::add(ctx, &totals->counted, matches);
+  VYRE_HOST_DEVICE void count_for(Context& ctx, report found, std::uint64_t matches) const {
     if (counts != nullptr) vyre::detail::relaxed::add(ctx, counts + found.rank(), matches);
   }
 

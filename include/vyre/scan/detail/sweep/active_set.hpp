@@ -164,13 +164,12 @@ struct set_workspace {
   VYRE_HOST_DEVICE std::uint32_t* try_take(Context& ctx, std::uint32_t words) const {
     const std::uint64_t warp = ctx.global_thread() / Context::lanes;
     const std::uint32_t own = units_for(ctx, words);
-    std::uint32_t held = 0;
-    while (locks != nullptr) {
-      const std::uint32_t found = ctx.atomic_compare_exchange(
-          locks + warp, held, held | own, memory_order::acquire, memory_scope::block);
-      if (found == held) break;
-      if ((found & own) != 0) return nullptr;
-      held = found;
+    if (locks != nullptr) {
+      const std::uint32_t taken =
+          own & ctx.atomic_or(locks + warp, own, memory_order::acquire, memory_scope::block);
+      if (taken != 0 && taken != own)
+        ctx.atomic_add(locks + warp, taken - own, memory_order::relaxed, memory_scope::block);
+      if (taken != 0) return nullptr;
     }
     return memory +
            (warp * min(Context::lanes, max_units) + Context::countr_zero(own)) * unit_words;

@@ -39,8 +39,8 @@ struct tracked_transfer {
 
   [[nodiscard]] VYRE_HOST_DEVICE static std::uint32_t apply(std::uint64_t transfer,
                                                             std::uint32_t active) {
-    std::uint64_t reached = 0;
-    for (; active != 0; active >>= 1U, transfer >>= 8U)
+    std::uint64_t reached = (active & anyway) != 0 ? transfer >> 56U : 0;
+    for (active %= anyway; active != 0; active >>= 1U, transfer >>= 8U)
       reached |= (active & 1U) != 0 ? transfer : 0;
     return static_cast<std::uint8_t>(reached);
   }
@@ -48,10 +48,10 @@ struct tracked_transfer {
   /// One after the other. Each is stored as its difference from the identity, as a scan needs.
   VYRE_HOST_DEVICE std::uint64_t operator()(std::uint64_t first, std::uint64_t second) const {
     std::uint64_t both = 0;
+    first ^= identity;
     for (unsigned shift = 0; shift < 64; shift += 8) {
-      both |= std::uint64_t{apply(second ^ identity,
-                                  static_cast<std::uint8_t>((first ^ identity) >> shift))}
-              << shift;
+      const auto active = static_cast<std::uint8_t>(first >> shift);
+      if (active != 0) both |= std::uint64_t{apply(second ^ identity, active)} << shift;
     }
     return both ^ identity;
   }
@@ -92,6 +92,8 @@ class chunk_sweep {
       run.seeded = entry(chunk);
       if (goes_on) run.exit = exit(chunk);
       if (goes_on && !is_last && !in_turn) run.tracked = &own_.tracked;
+      // Most other carriers soon die, and would crowd the wide loops out.
+      run.tracks_all = round % 4 == 3;
       const sweep_outcome outcome = sweep(ctx_, job_, run);
       if (outcome.matched) vyre::detail::relaxed::set_bits(ctx_, &flags(chunk), matched);
       if (!outcome.grew_exit || is_last) break;
@@ -111,36 +113,43 @@ class chunk_sweep {
       run.seed_position = own_.tracked.position[index];
       if (run.seed_position == absent) break;
       if (has(exit(chunk), run.seed_position)) transfer |= std::uint64_t{1} << (56 + index);
-      if (passes && !has(entry(chunk), run.seed_position))
-        transfer |= std::uint64_t{sweep(ctx_, job_, run).tracked} << (8 * index);
+      if (!passes || has(entry(chunk), run.seed_position)) continue;
+      // What else an endless gap leads to is found when it is handed over.
+      const std::uint32_t reached =
+          is_endless(run.seed_position) ? 1U << index : sweep(ctx_, job_, run).tracked;
+      transfer |= std::uint64_t{reached} << (8 * index);
     }
     stored_exit(chunk)[automaton_.words] = static_cast<std::uint32_t>(transfer);
     stored_exit(chunk)[automaton_.words + 1] = static_cast<std::uint32_t>(transfer >> 32U);
   }
 
-  /// A block collective: adds each tracked position to the exits at which it is active.
+  /// A block collective: replaces each transfer by the tracked positions that are active at its
+  /// exit.
   VYRE_HOST_DEVICE void spread_tracked() const {
     vyre::detail::block_team<Context> block{ctx_};
     const std::uint32_t share = ceil_div(chunks_.count, block.size());
     const std::uint32_t first = block.rank() * share;
     const std::uint32_t end = min(first + share, chunks_.count);
     std::uint64_t all = 0;
-    for (std::uint32_t chunk = first; chunk < end; ++chunk)
-      all = tracked_transfer{}(all, transfer(chunk) ^ tracked_transfer::identity);
+    for_each_transfer(first, end, [&](std::uint32_t /*chunk*/, std::uint64_t own) {
+      all = tracked_transfer{}(all, own ^ tracked_transfer::identity);
+    });
     std::uint32_t active = tracked_transfer::apply(
         block.scan(all, tracked_transfer{}).before ^ tracked_transfer::identity,
         tracked_transfer::anyway);
-    for (std::uint32_t chunk = first; chunk < end; ++chunk) {
-      active = tracked_transfer::apply(transfer(chunk), active);
-      for (std::uint32_t rest = active % tracked_transfer::anyway; rest != 0; rest &= rest - 1) {
-        const std::uint32_t position = own_.tracked.position[Context::countr_zero(rest)];
-        vyre::detail::relaxed::set_bits(ctx_, exit(chunk) + vyre::detail::word_of(position),
-                                        vyre::detail::bit_of(position));
-      }
+    for_each_transfer(first, end, [&](std::uint32_t chunk, std::uint64_t own) {
+      active = tracked_transfer::apply(own, active);
+      stored_exit(chunk)[automaton_.words] = active;
+    });
+  }
+
+  /// Adds them to the chunk's exit.
+  VYRE_HOST_DEVICE void add_tracked(std::uint32_t chunk) const {
+    const std::uint32_t active = stored_exit(chunk)[automaton_.words] % tracked_transfer::anyway;
+    for (std::uint32_t rest = active; rest != 0; rest &= rest - 1) {
+      const std::uint32_t position = own_.tracked.position[Context::countr_zero(rest)];
+      exit(chunk)[vyre::detail::word_of(position)] |= vyre::detail::bit_of(position);
     }
-    block.sync();
-    if (block.rank() != 0) return;
-    for (std::uint32_t& position : own_.tracked.position) position = absent;
   }
 
   /// From its true state, if it has matches that are still to be recorded.
@@ -177,11 +186,36 @@ class chunk_sweep {
   [[nodiscard]] VYRE_HOST_DEVICE bool has_flag(std::uint32_t chunk, std::uint32_t flag) const {
     return (vyre::detail::relaxed::load(ctx_, &flags(chunk)) & flag) != 0;
   }
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t transfer(std::uint32_t chunk) const {
-    return vyre::detail::copy_bits<std::uint64_t>(stored_exit(chunk) + automaton_.words);
+
+  // It loads several at a time, since a thread has hundreds.
+  template <class Visit>
+  VYRE_HOST_DEVICE void for_each_transfer(std::uint32_t first, std::uint32_t end,
+                                          Visit visit) const {
+    constexpr unsigned together = 8;
+    VYRE_ROLLED
+    for (; first < end; first += together) {
+      std::uint64_t loaded[together];
+      VYRE_UNROLL
+      for (unsigned index = 0; index < together; ++index) {
+        const std::uint32_t* words = stored_exit(min(first + index, end - 1)) + automaton_.words;
+        loaded[index] = std::uint64_t{words[1]} << 32U | words[0];
+      }
+      VYRE_UNROLL
+      for (unsigned index = 0; index < together; ++index) {
+        if (first + index < end) visit(first + index, loaded[index]);
+      }
+    }
   }
+
   [[nodiscard]] VYRE_HOST_DEVICE bool has(std::uint32_t* state, std::uint32_t position) const {
     return vyre::detail::bit_row{state}.has(ctx_, position);
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_endless(std::uint32_t position) const {
+    const sparse_word& word =
+        job_.data.nfas.words[automaton_.first_word + vyre::detail::word_of(position)];
+    return !job_.out.sink.column.exists() &&
+           (word.endless_gaps & vyre::detail::bit_of(position)) != 0;
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE bool has_news(std::uint32_t chunk) const {
@@ -244,14 +278,23 @@ class chunk_sweep {
       return true;
     }
     if (is_filtered() && !job_.hard.has(ctx_, own_.automaton, first - 1)) {
-      first = past.warm_up_for_clean(first);
+      first = past.warm_up_of(first, past.clean_window());
       return true;
     }
     const std::uint64_t most =
         min(chunks_.bytes, max(chunks_.bytes / 4, std::uint64_t{history_bytes}));
     if (is_first) {
-      const std::uint64_t warm_up = past.warm_up_for(first, min(most, longest_warm_up));
-      if (warm_up == past.unsettled) return false;
+      const std::uint64_t warm_up =
+          past.warm_up_for(first, min(most, longest_warm_up), is_worth_a_trial());
+      if (warm_up == past.unsettled) {
+        // What a short warm-up finds is part of the true state, and most often all of it.
+        sweep(ctx_, job_,
+              {.name = run.name,
+               .symbols = {past.warm_up_of(first, min(most, guess_bytes)), first},
+               .exit = entry(chunk)});
+        run.seed = entry(chunk);
+        return false;
+      }
       entry(chunk)[automaton_.words + 1] = static_cast<std::uint32_t>(first - warm_up);
       first = warm_up;
     } else if (has_flag(chunk, unsettled)) {
@@ -262,7 +305,15 @@ class chunk_sweep {
     return true;
   }
 
+  // A run from all positions has large states, and they are seldom of use again. It only spares the
+  // second reading of a chunk that has matches.
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_worth_a_trial() const {
+    return !job_.out.sink.takes_all_at_once() &&
+           (automaton_.words == 1 || chunks_.bytes / automaton_.words >= 8192);
+  }
+
   static constexpr std::uint64_t longest_warm_up = 16384;
+  static constexpr std::uint64_t guess_bytes = 64;
 
   Context& ctx_;
   const sweep_job& job_;

@@ -21,7 +21,7 @@ struct hard_regions {
   std::uint32_t last;
   vyre::detail::bit_rows by_rule;
   vyre::detail::bit_row for_any_rule;
-  vyre::detail::bit_row rules;  ///< Those that are hard anywhere.
+  std::uint32_t* counts;  ///< By rule: the regions that were found hard, before any widening.
   std::uint32_t* exist;
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t region_of(std::uint64_t place) const {
@@ -42,13 +42,23 @@ struct hard_regions {
                             std::uint32_t end_region) const {
     by_rule[rule].set(ctx, first_region, end_region);
     for_any_rule.set(ctx, first_region, end_region);
-    rules.set(ctx, rule);
-    vyre::detail::relaxed::store(ctx, exist, 1U);
   }
 
   template <class Context>
   VYRE_HOST_DEVICE void add(Context& ctx, std::uint32_t rule, std::uint64_t place) const {
-    add(ctx, rule, region_of(place), region_of(place) + 1);
+    using namespace vyre::detail;
+    const std::uint32_t region = region_of(place);
+    const std::uint32_t bit = vyre::detail::bit_of(region);
+    if ((relaxed::set_bits(ctx, by_rule[rule].words + word_of(region), bit) & bit) != 0) return;
+    for_any_rule.set(ctx, region);
+    relaxed::add(ctx, counts + rule, 1U);
+    relaxed::store(ctx, exist, 1U);
+  }
+
+  /// Whether the rule has been hard so often that verifying has cost it as much as a whole sweep.
+  template <class Context>
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_everywhere(Context& ctx, std::uint32_t rule) const {
+    return vyre::detail::relaxed::load(ctx, counts + rule) > 4 + (last - first) / 16;
   }
 
   /// The first hard part of `within`, which is not empty. The result is if there is none.

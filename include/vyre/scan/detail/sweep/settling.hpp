@@ -18,18 +18,25 @@ class settling {
   VYRE_HOST_DEVICE settling(Context& ctx, const sweep_job& job, std::uint32_t automaton)
       : ctx_{ctx}, job_{job}, automaton_{automaton} {}
 
-  /// The first symbol of a warm-up that gives the true state at `place`, if one of `most` does.
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t warm_up_for(std::uint64_t place,
-                                                           std::uint64_t most) const {
-    return search(place, most, lowest_for(place), sees_begin_mark());
+  /// The first symbol of a warm-up that gives the true state at `place`, if one of `most` is known
+  /// to. Without `by_trial`, that follows only from the rules or from where a record begins.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t warm_up_for(std::uint64_t place, std::uint64_t most,
+                                                           bool by_trial) const {
+    return search(place, most, lowest_for(place), sees_begin_mark(), by_trial);
   }
 
-  /// The same for a clean boundary between regions.
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t warm_up_for_clean(std::uint64_t place) const {
-    return place - min(clean_window(), place - lowest_for(place));
+  /// The first symbol of a warm-up of `bytes`, or of all that there are.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t warm_up_of(std::uint64_t place,
+                                                          std::uint64_t bytes) const {
+    return place - min(bytes, place - lowest_for(place));
   }
 
-  /// The same for the text's `from`, without an `entry`.
+  /// This much gives the state at a clean boundary between regions.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t clean_window() const {
+    return min(job_.hard.begin_of(1), std::uint64_t{1024});
+  }
+
+  /// The first symbol of the warm-up for the text's `from`, without an `entry`.
   [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t first_symbol() const {
     return job_.out.text.begin - (sees_begin_mark() ? 1 : 0);
   }
@@ -41,7 +48,7 @@ class settling {
     if (own.state_word == absent) return;
     if (entry() != nullptr) job_.hard.add(ctx_, automaton_, text.from);
     if (job_.edges.exit != nullptr &&
-        !is_clean(search(text.to, history_bytes, text.begin, false), text.to)) {
+        !is_clean(search(text.to, history_bytes, text.begin, false, true), text.to)) {
       job_.hard.add(ctx_, automaton_, text.to - 1);
     }
   }
@@ -57,36 +64,28 @@ class settling {
     return nullptr;
   }
 
-  /// Makes the hard stretches that have a region in `word` of the row end at clean boundaries. Any
-  /// clean one will do, so the strides grow. Where it meets a hard region, another thread goes on.
-  VYRE_HOST_DEVICE void widen(std::uint32_t word) const {
+  /// Makes the hard stretch that has `region` end at clean boundaries. Any clean one will do, so
+  /// the strides grow. Where it meets a hard region, another thread goes on.
+  VYRE_HOST_DEVICE void widen(std::uint32_t region) const {
     const hard_regions& hard = job_.hard;
     const vyre::detail::bit_row row = hard.by_rule[automaton_];
-    for (std::uint32_t rest = row.word(ctx_, word); rest != 0; rest &= rest - 1) {
-      const std::uint32_t region = word * vyre::detail::bits_in_word + Context::countr_zero(rest);
-      for (std::uint32_t first = region, stride = 1; first > hard.first;
-           stride += (stride + 1) / 2) {
-        if (row.has(ctx_, first - 1) || is_clean(first)) break;
-        const std::uint32_t end = first;
-        first = row.find_back(ctx_, end - min(stride, end - hard.first), end);
-        hard.add(ctx_, automaton_, first, end);
-      }
-      for (std::uint32_t end = region + 1, stride = 1; end <= hard.last;
-           stride += (stride + 1) / 2) {
-        if (row.has(ctx_, end) || is_clean(end)) break;
-        const std::uint32_t first = end;
-        end = row.find(ctx_, first, first + min(stride, hard.last + 1 - first));
-        hard.add(ctx_, automaton_, first, end);
-      }
+    if (!row.has(ctx_, region)) return;
+    for (std::uint32_t first = region, stride = 1; first > hard.first; stride += (stride + 1) / 2) {
+      if (row.has(ctx_, first - 1) || is_clean(first)) break;
+      const std::uint32_t end = first;
+      first = row.find_back(ctx_, end - min(stride, end - hard.first), end);
+      hard.add(ctx_, automaton_, first, end);
+    }
+    for (std::uint32_t end = region + 1, stride = 1; end <= hard.last; stride += (stride + 1) / 2) {
+      if (row.has(ctx_, end) || is_clean(end)) break;
+      const std::uint32_t first = end;
+      end = row.find(ctx_, first, first + min(stride, hard.last + 1 - first));
+      hard.add(ctx_, automaton_, first, end);
     }
   }
 
  private:
   static constexpr std::uint64_t least_window = 16;
-
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t clean_window() const {
-    return min(job_.hard.begin_of(1), std::uint64_t{1024});
-  }
 
   // A begin mark before a stream's history is false, but too far back for a rule without a state.
   [[nodiscard]] VYRE_HOST_DEVICE bool sees_begin_mark() const {
@@ -99,8 +98,13 @@ class settling {
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t search(std::uint64_t place, std::uint64_t most,
-                                                      std::uint64_t lowest, bool is_mark) const {
-    const bool may_settle = !job_.data.automata[automaton_].never_settles;
+                                                      std::uint64_t lowest, bool is_mark,
+                                                      bool by_trial) const {
+    const sweep_automaton& own = job_.data.automata[automaton_];
+    if (own.longest_path <= min(most, place - lowest) &&
+        (!by_trial || own.longest_path <= 4 * least_window))
+      return place - own.longest_path;
+    const bool may_settle = by_trial && !own.never_settles;
     VYRE_ROLLED
     for (std::uint64_t window = least_window;; window *= 4) {
       const std::uint64_t first = place - min(min(window, most), place - lowest);
@@ -124,7 +128,7 @@ class settling {
 
   [[nodiscard]] VYRE_HOST_DEVICE bool is_clean(std::uint32_t region) const {
     const std::uint64_t place = job_.hard.begin_of(region);
-    return is_clean(warm_up_for(place, clean_window()), place);
+    return is_clean(warm_up_for(place, clean_window(), true), place);
   }
 
   Context& ctx_;

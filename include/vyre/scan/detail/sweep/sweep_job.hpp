@@ -26,6 +26,10 @@ struct tracked_positions {
   static constexpr unsigned most = 7;
 
   std::uint32_t position[most];
+
+  VYRE_HOST_DEVICE void clear() {
+    for (std::uint32_t& each : position) each = absent;
+  }
 };
 
 struct sweep_run {
@@ -44,8 +48,9 @@ struct sweep_run {
   std::uint32_t* seeded = nullptr;  ///< It takes only the positions that it adds to this.
 
   std::uint32_t* exit = nullptr;  ///< It adds its last state to this.
-  /// With an `exit`, it adds the carriers that are new there. Without, it says which are active.
+  /// With an `exit`, it adds the wide loops that are new there. Without, it says which are active.
   tracked_positions* tracked = nullptr;
+  bool tracks_all = false;  ///< Carriers, and not only wide loops.
 };
 
 /// Of a run, and of its last state.

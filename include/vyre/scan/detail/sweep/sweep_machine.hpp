@@ -21,6 +21,8 @@ struct sweep_machine {
     hand_over,  ///< From each chunk to the next.
     transfer,   ///< For what outlives a chunk: what each chunk would make of it,
     spread,     ///< and from that, where it is active.
+    add,        ///< Those join the exits,
+    forget,     ///< and make room for others.
     record,
     flush,  ///< Empties a cache that has long been too full.
     done,
@@ -113,6 +115,16 @@ struct sweep_machine {
           if (own.tracks()) own.spread_tracked();
         }
         return;
+      case phase::add:
+        return workers.for_each(
+            ctx, std::uint64_t{at.swept} * at.chunks.count, [&](std::uint64_t task) {
+              const chunk_sweep<Context> own{ctx, job, states, at.chunks,
+                                             static_cast<std::uint32_t>(task / at.chunks.count)};
+              if (own.tracks()) own.add_tracked(static_cast<std::uint32_t>(task % at.chunks.count));
+            });
+      case phase::forget:
+        return workers.for_each(ctx, at.swept,
+                                [&](std::uint64_t swept) { states.swept[swept].tracked.clear(); });
       case phase::record:
         return for_each_chunk(
             [&](const chunk_sweep<Context>& own, std::uint32_t chunk) { own.record(chunk); });
@@ -160,6 +172,10 @@ struct sweep_machine {
       case phase::transfer:
         return phase::spread;
       case phase::spread:
+        return phase::add;
+      case phase::add:
+        return phase::forget;
+      case phase::forget:
         return phase::hand_over;
       case phase::record:
         return after_recording();
@@ -212,23 +228,32 @@ struct sweep_machine {
   VYRE_HOST_DEVICE void list(Context& ctx, std::uint32_t automaton, counters& counted) const {
     using vyre::detail::relaxed::add;
     if (automaton < job.data.filtered_count) {
-      if (!job.hard.rules.has(ctx, automaton)) return;
+      if (job.hard.counts[automaton] == 0) return;
       add(ctx, &counted.hard, 1U);
     }
     swept_automaton& own = states.swept[add(ctx, &counted.swept, 1U)];
     own.automaton = automaton;
     own.first_word =
         add(ctx, &counted.words, job.data.automata[automaton].words + sweep_state_extra_words);
-    for (std::uint32_t& position : own.tracked.position) position = absent;
+    own.tracked.clear();
   }
 
   template <class Context>
   VYRE_HOST_DEVICE void widen(Context& ctx, vyre::detail::warp_set workers, const state& at) const {
-    const std::uint32_t words = job.hard.by_rule.row_words;
-    workers.for_each(ctx, std::uint64_t{at.swept} * words, [&](std::uint64_t task) {
-      const std::uint32_t rule = states.swept[task / words].automaton;
-      if (rule < job.data.filtered_count)
-        settling<Context>{ctx, job, rule}.widen(static_cast<std::uint32_t>(task % words));
+    // A thread takes a few regions, far apart, since hard ones come in clusters.
+    constexpr std::uint32_t share = 4;
+    const hard_regions& hard = job.hard;
+    const std::uint32_t spacing = (hard.last - hard.first) / share + 1;
+    workers.for_each(ctx, std::uint64_t{at.swept} * spacing, [&](std::uint64_t task) {
+      const std::uint32_t rule = states.swept[task / spacing].automaton;
+      const auto first = hard.first + static_cast<std::uint32_t>(task % spacing);
+      if (rule >= job.data.filtered_count) return;
+      if (hard.is_everywhere(ctx, rule)) {
+        const std::uint32_t own = hard.first + (first - hard.first) * share;
+        return hard.add(ctx, rule, own, min(own + share, hard.last + 1));
+      }
+      for (std::uint32_t region = first; region <= hard.last; region += spacing)
+        settling<Context>{ctx, job, rule}.widen(region);
     });
   }
 

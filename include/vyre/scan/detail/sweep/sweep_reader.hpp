@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include <vyre/core/macros.hpp>
+#include <vyre/core/memory_resource.hpp>
 #include <vyre/parallel/bitset.hpp>
 #include <vyre/scan/detail/sweep/look_ahead.hpp>
 #include <vyre/scan/detail/sweep/sweep_job.hpp>
@@ -39,7 +40,8 @@ class sweep_reader {
       if (!is_built) is_built = step_positions();
     }
     if (state_.is_built()) cache_.for_each_word(ctx_, automaton_, state_, leaver());
-    if (counted_ != 0) sink().count_at_once(ctx_, automaton_.found, counted_);
+    if (counted_ != 0) vyre::detail::relaxed::add(ctx_, &sink().totals->counted, counted_);
+    if (counted_ != 0 && has_one_rule_) sink().count_for(ctx_, automaton_.found, counted_);
     sink().work.add_to_automaton(ctx_, run_.name.automaton, work_);
     if (unbuilt_steps_ != 0) vyre::detail::relaxed::add(ctx_, job_.unbuilt_steps, unbuilt_steps_);
     return outcome_;
@@ -49,6 +51,7 @@ class sweep_reader {
   /// Where the cache has no room, it is still searched once in each turn.
   static constexpr std::uint32_t steps_in_a_turn = 8;
   static constexpr std::uint64_t steps_per_word = 8;
+  static_assert(allocation_alignment % 256 == 0);
 
   [[nodiscard]] VYRE_HOST_DEVICE const text_view& text() const { return job_.out.text; }
   [[nodiscard]] VYRE_HOST_DEVICE const match_sink& sink() const { return job_.out.sink; }
@@ -138,39 +141,22 @@ class sweep_reader {
     return false;
   }
 
-  // Up to the end of an aligned vector, with no branch between the steps. One rule's matches are
-  // bits, but those of several are in their state, so it halts at the first.
+  // Up to the end of an aligned vector, with no branch between the steps.
   VYRE_HOST_DEVICE bool step_vector() {
     if (place_ < vectors_.begin || place_ >= vectors_.end) return false;
     const std::uint64_t first = place_ / vector_bytes * vector_bytes;
     const std::uint64_t end = min(first + vector_bytes, vectors_.end);
-    const auto* address = text_view{origin_, 0, 0, 0, 0}.at<vector16>(first);
     const vector16 bytes =
-        Context::lanes > 1 && fetched_at_ == first ? fetched_ : Context::load_readonly(address);
-    if (Context::lanes > 1 && end < vectors_.end) {
-      fetched_ = Context::load_readonly(address + 1);
-      fetched_at_ = end;
-    }
-    // Apart from the steps, so that no step waits for its column.
-    std::uint32_t columns[vector_bytes];
-    VYRE_UNROLL
-    VYRE_HOST_UNROLL
-    for (unsigned index = 0; index < vector_bytes; ++index) {
-      columns[index] = Context::load_readonly(
-          byte_columns_ + Context::permute_bytes(bytes.word[index / 4], 0, 0x4440 + index % 4));
-    }
+        Context::load_readonly(text_view{origin_, 0, 0, 0, 0}.at<vector16>(first));
     std::uint32_t wanted = (1U << (end - first)) - (1U << (place_ - first));
-    const std::uint32_t halts = has_one_rule_ ? 0 : dfa_state::accepts_flag;
     dfa_state state = state_;
     std::uint32_t accepted = 0;
-    VYRE_UNROLL
-    VYRE_HOST_UNROLL
-    for (unsigned index = 0; index < vector_bytes; ++index) {
-      if ((wanted >> index & 1U) != 0) {
-        state = cache_.next(ctx_, state, columns[index]);
-        if ((state.row & halts) != 0) wanted &= (2U << index) - 1;
-      }
-      accepted = Context::funnel_shift_left(accepted, state.row, 31);
+    const bool is_whole = end - place_ == vector_bytes;
+    if (is_whole) accepted = step_all(bytes, state);
+    // One rule's matches are bits, but those of several are in their state.
+    if (!is_whole || (accepted != 0 && !has_one_rule_)) {
+      if (is_whole) wanted = accepted ^ (accepted - 1);
+      accepted = step_some(bytes, state = state_, wanted);
     }
     work_ += Context::popcount(wanted);
     if (!state.is_built()) {
@@ -179,9 +165,57 @@ class sweep_reader {
     }
     state_ = state;
     place_ = first + (32 - Context::countl_zero(wanted));
-    take_from_state(first, accepted >> (32 - vector_bytes) & wanted);
-    skip_if_done();
+    if (accepted != 0) {
+      take_from_state(first, accepted);
+      skip_if_done();
+    }
     return true;
+  }
+
+  // Returns a bit for each byte that accepts.
+  VYRE_HOST_DEVICE std::uint32_t step_all(const vector16& bytes, dfa_state& state) const {
+    // Apart from the steps, so that no step waits for its column.
+    std::uint32_t columns[vector_bytes];
+    VYRE_UNROLL
+    VYRE_HOST_UNROLL
+    for (unsigned index = 0; index < vector_bytes; ++index)
+      columns[index] = column_of_byte(bytes.word[index / 4], index % 4);
+    std::uint32_t accepted = 0;
+    VYRE_UNROLL
+    VYRE_HOST_UNROLL
+    for (unsigned index = 0; index < vector_bytes; ++index) {
+      state = cache_.next(ctx_, state, columns[index]);
+      accepted = Context::funnel_shift_left(accepted, state.row, 31);
+    }
+    return accepted >> (32 - vector_bytes);
+  }
+
+  // The same for the `wanted` bytes. With several rules, it drops those after the first that
+  // accepts.
+  VYRE_HOST_DEVICE std::uint32_t step_some(const vector16& bytes, dfa_state& state,
+                                           std::uint32_t& wanted) const {
+    const std::uint64_t low = std::uint64_t{bytes.word[1]} << 32U | bytes.word[0];
+    const std::uint64_t high = std::uint64_t{bytes.word[3]} << 32U | bytes.word[2];
+    std::uint32_t accepted = 0;
+    VYRE_ROLLED
+    for (unsigned index = Context::countr_zero(wanted); (wanted >> index) != 0; ++index) {
+      const auto quad = static_cast<std::uint32_t>((index < 8 ? low : high) >> (index % 8 * 8));
+      state = cache_.next(ctx_, state, column_of_byte(quad, 0));
+      accepted |= (state.row & dfa_state::accepts_flag) << index;
+      if (accepted != 0 && !has_one_rule_) wanted &= (2U << index) - 1;
+    }
+    return accepted;
+  }
+
+  // The table is aligned, so on a GPU one permutation of bytes gives the address.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t column_of_byte(std::uint32_t quad,
+                                                              unsigned index) const {
+    if constexpr (Context::lanes == 1) return byte_columns_[quad >> (8 * index) & 0xFFU];
+    const auto table = reinterpret_cast<std::uintptr_t>(byte_columns_);
+    const std::uint32_t low =
+        Context::permute_bytes(quad, static_cast<std::uint32_t>(table), 0x7650 + index);
+    return Context::load_readonly(
+        text_view{table >> 32U << 32U | low, 0, 0, 0, 0}.at<std::uint8_t>(0));
   }
 
   // It wakes `lead` symbols before a cell that has one of its literals, or a byte that closes a
@@ -322,11 +356,10 @@ class sweep_reader {
     }
     if (sink().wants_ends(found)) {
       job_.out.record(ctx_, found, first + 1 - found.delay(), accepted);
-    } else if (has_one_rule_) {
-      counted_ += Context::popcount(accepted);
-    } else {
-      sink().count_at_once(ctx_, found, 1);
+      return;
     }
+    counted_ += Context::popcount(accepted);
+    if (!has_one_rule_) sink().count_for(ctx_, found, 1);
   }
 
   // The state is then stale, but the record's end clears it, and nothing counts until then.
@@ -346,7 +379,8 @@ class sweep_reader {
     if (run_.exit != nullptr) {
       bits &= ~vyre::detail::relaxed::set_bits(ctx_, run_.exit + word, bits);
       outcome_.grew_exit |= bits != 0;
-      for (bits &= table.carriers; run_.tracked != nullptr && bits != 0; bits &= bits - 1)
+      for (bits &= run_.tracks_all ? table.carriers : table.wide_loops;
+           run_.tracked != nullptr && bits != 0; bits &= bits - 1)
         track(word * sparse_word::bits + Context::countr_zero(bits));
     } else if (run_.tracked != nullptr) {
       for (unsigned index = 0; index < tracked_positions::most; ++index) {
@@ -383,8 +417,6 @@ class sweep_reader {
   dfa_state state_;
   stretch record_{};   // Or the whole text.
   stretch vectors_{};  // What may be read as whole vectors, with no mark among the symbols.
-  vector16 fetched_{};
-  std::uint64_t fetched_at_ = sweep_run::never;
   std::uint64_t place_ = 0;
   std::uint64_t stop_;
   std::uint64_t awake_until_ = 0;

@@ -53,7 +53,7 @@ struct group_needs {
 };
 
 /// One block joins an automaton's chunks.
-inline constexpr std::uint64_t max_sweep_chunks = 1U << 15U;
+inline constexpr std::uint64_t max_sweep_chunks = 1U << 17U;
 
 struct sweep_needs {
   std::uint32_t filtered_rules = 0;
@@ -92,7 +92,7 @@ struct scratch_layout {
     std::uint32_t region_shift;
     std::uint32_t region_words;  ///< Of a row.
     std::uint64_t hard_rows;     ///< One for each filtered rule, and one for any.
-    std::uint64_t hard_rules;
+    std::uint64_t hard_counts;
     std::uint32_t counter_bits;
     std::uint64_t counters;
     std::uint32_t cell_shift;

@@ -35,7 +35,9 @@ struct sparse_word {
   std::uint32_t chained;      ///< Dominated by the position before.
   std::uint32_t before_cut;   ///< This and the next are the filter's.
   std::uint32_t on_cut;
-  std::uint32_t carriers;  ///< This and the next are a sweep's.
+  std::uint32_t carriers;  ///< This and the next three are a sweep's.
+  std::uint32_t wide_loops;
+  std::uint32_t endless_gaps;
   std::uint32_t sleepers;  ///< The gaps in which it can sleep.
   std::uint32_t masks[any_symbol + 1];
   sparse_jump jumps[bits];

@@ -33,10 +33,11 @@ struct alignas(16) sweep_automaton {
   std::uint32_t first_report;  ///< Otherwise in `reports`, by position; or else `absent`.
   std::uint32_t first_source;
   std::uint32_t sources;
-  std::uint32_t lead;        ///< The most symbols from a source to one of its literals.
-  std::uint32_t state_word;  ///< In a stream's state; `absent` if the history gives the state.
-  std::uint16_t patience;    ///< The rounds after which a state goes from chunk to chunk in turn.
-  bool never_settles;        ///< Whether some gap takes every byte.
+  std::uint32_t lead;          ///< The most symbols from a source to one of its literals.
+  std::uint32_t state_word;    ///< In a stream's state; `absent` if the history gives the state.
+  std::uint32_t longest_path;  ///< In positions; `absent` with loops.
+  std::uint16_t patience;      ///< The rounds after which a state goes from chunk to chunk in turn.
+  bool never_settles;          ///< Whether some gap takes every byte.
   bool start_sleeps;
 
   [[nodiscard]] VYRE_HOST_DEVICE bool has_one_rule() const { return first_report == absent; }
