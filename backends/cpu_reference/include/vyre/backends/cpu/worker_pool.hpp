@@ -72,11 +72,10 @@ class worker_pool {
   static constexpr std::uint64_t pieces_per_worker = 64;
 
   void run(job& next) {
-    const auto helpers = static_cast<unsigned>(min<std::uint64_t>(workers_, next.count)) - 1;
-    if (next.count <= 1 || helpers == 0) return next.run_range(next.task, 0, 0, next.count);
+    if (next.count <= 1 || workers_ <= 1) return next.run_range(next.task, 0, 0, next.count);
 
-    while (threads_.size() < helpers) add_thread_(*this);
     std::unique_lock lock{mutex_};
+    if (threads_.empty()) add_thread_(*this);
     open_job_ = &next;
     lock.unlock();
     opened_.notify_all();
@@ -92,6 +91,19 @@ class worker_pool {
     pool.threads_.emplace_back([&pool, worker] { pool.serve(worker); });
   }
 
+  /// Helpers start each other while there is work left, so a job that is over in a moment does not
+  /// pay for a thread on every core.
+  void recruit(const job& current) noexcept {
+    try {
+      const std::uint64_t wanted = min<std::uint64_t>(workers_, current.count) - 1;
+      for (int added = 0; added < 3 && threads_.size() < wanted; ++added) {
+        if (current.handed_out < current.count) add_thread_(*this);
+      }
+    } catch (const std::exception&) {
+      return;  // The threads that there are can do it all.
+    }
+  }
+
   void serve(unsigned worker) {
     std::unique_lock lock{mutex_};
     while (true) {
@@ -99,6 +111,7 @@ class worker_pool {
       if (closing_) return;
       job& current = *open_job_;
       ++helping_;
+      recruit(current);
       lock.unlock();
       drain(current, worker);
       lock.lock();
@@ -127,8 +140,8 @@ class worker_pool {
   unsigned workers_;
   // Threads run the code of the library that made the pool. One that only uses it may be unloaded.
   void (*add_thread_)(worker_pool&) = add_thread;
-  std::vector<std::thread> threads_;
   std::mutex mutex_;  // Guards all that follows.
+  std::vector<std::thread> threads_;
   std::condition_variable opened_;
   std::condition_variable left_;
   job* open_job_ = nullptr;
