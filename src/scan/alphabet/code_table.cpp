@@ -101,16 +101,24 @@ std::vector<std::uint8_t> code_table::assign_codes() const {
 
 text_encoding code_table::make_encoding() const {
   const std::vector<std::uint8_t> codes = assign_codes();
-  std::vector<std::uint8_t> flat(beyond_ascii.first);
-  flat.reserve(last_code_point + 1);
-  for (const run each : runs_) flat.resize(each.last + 1, codes[each.cell]);
   alphabet made;
   vyre::detail::basic_interner<std::uint8_t> blocks;
-  for (std::size_t first = 0; first < flat.size(); first += alphabet::block_size) {
-    const auto block = std::span{flat}.subspan(first, alphabet::block_size);
+  auto next = runs_.begin();
+  std::vector<std::uint8_t> block(beyond_ascii.first);
+  for (std::uint32_t first = 0; first <= last_code_point;
+       first += alphabet::block_size, block.clear()) {
+    const auto earliest = next;
+    while (block.size() < alphabet::block_size) {
+      if (next->last < first + block.size()) ++next;
+      block.resize(std::min(next->last + 1 - first, alphabet::block_size), codes[next->cell]);
+    }
     const std::uint32_t known = blocks.size();
     made.block_of.push_back(static_cast<std::uint16_t>(blocks.intern(block)));
     if (blocks.size() != known) made.codes.insert(made.codes.end(), block.begin(), block.end());
+    if (first == 0 || next != earliest) continue;
+    // Most blocks lie in a few long runs, and are alike there.
+    for (; first + (2 * alphabet::block_size) - 1 <= next->last; first += alphabet::block_size)
+      made.block_of.push_back(made.block_of.back());
   }
   return {std::move(made), std::make_shared<code_encoding>(samples_, codes)};
 }
