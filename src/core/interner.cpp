@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/huge_pages.hpp"
+#include <vyre/core/detail/huge_pages.hpp>
 
 namespace vyre::detail {
 namespace {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <vyre/core/detail/checked.hpp>
+#include <vyre/core/detail/huge_pages.hpp>
 
 namespace vyre::io::detail {
 namespace {
@@ -24,10 +25,14 @@ class ring_pass {
       shape_.piece_bytes = std::min(shape_.piece_bytes, std::max(*size_ + 1, least_piece_bytes));
       slots_ = 1;
     }
+    // Each thread gets a block of each piece, if that leaves it enough to do.
+    shape_.block_bytes = std::min(shape_.block_bytes,
+                                  std::max(shape_.piece_bytes / shape_.threads, least_block_bytes));
     if (!size_ || in_place_ != nullptr) shape_.block_bytes = shape_.piece_bytes;
     blocks_ = vyre::detail::ceil_div(shape_.piece_bytes, shape_.block_bytes);
     for (std::size_t slot = 0; slot < slots_; ++slot) {
       read_targets_[slot] = device.prepare(slot, shape_.piece_bytes);
+      if (device.is_host()) vyre::detail::advise_huge(read_targets_[slot], shape_.piece_bytes);
     }
     device.synchronize();
   }
@@ -50,6 +55,8 @@ class ring_pass {
 
   /// In case a small file has grown, or was wrong about its size.
   static constexpr std::uint64_t least_piece_bytes = std::uint64_t{64} << 10U;
+
+  static constexpr std::uint64_t least_block_bytes = std::uint64_t{1} << 20U;
 
   /// Of a block, or of a piece as far as its blocks are in.
   struct filling {
@@ -225,6 +232,16 @@ class ring_pass {
 };
 
 }  // namespace
+
+std::uint64_t bytes_read_at_once(const backend_traits& backend) {
+  const std::uint64_t mebibytes =
+      backend.lanes == 1 ? std::clamp<std::uint64_t>(backend.multiprocessors, 2, 32) : 32;
+  return mebibytes << 20U;
+}
+
+unsigned reading_threads(unsigned wanted) {
+  return wanted != 0 ? wanted : std::clamp(std::thread::hardware_concurrency(), 1U, 16U);
+}
 
 void run_ring(ring_device& device, ring_shape shape, source& from, const char* in_place) {
   ring_pass{device, shape, from, in_place}.run();

@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <thread>
 #include <utility>
 
 #include <vyre/core/backend.hpp>
@@ -21,8 +20,9 @@
 namespace vyre::io {
 
 struct host_options {
-  /// The most that is scanned at once. 0 is 32 MiB, or 96 from pinned memory, but no more than a
-  /// sixteenth of the budget that is left.
+  /// The most that is scanned at once. 0 is 32 MiB on a GPU, and on the CPU 1 MiB for each thread,
+  /// from 2 to 32. It is 96 MiB from pinned memory, and on the CPU from any memory. But it is no
+  /// more than a sixteenth of the budget that is left.
   std::uint64_t piece_bytes = 0;
   /// For reading a file or staging pageable memory. 0 is one for each core, up to 16.
   unsigned threads = 0;
@@ -77,15 +77,15 @@ class host_scanner {
   explicit host_scanner(scan::scanner<Backend, Policy>& scanner, const host_options& choices = {})
       : scanner_{&scanner},
         backend_{scanner.backend()},
-        shape_{choices.piece_bytes, scan::detail::headroom_bytes, choices.threads},
-        pinned_piece_bytes_{choices.piece_bytes} {
+        shape_{choices.piece_bytes, scan::detail::headroom_bytes,
+               detail::reading_threads(choices.threads)},
+        in_place_piece_bytes_{choices.piece_bytes} {
     if (shape_.piece_bytes == 0) {
       const std::uint64_t share = (backend_.budget() - backend_.bytes_in_use()) / 16;
-      shape_.piece_bytes = std::max(std::min(share, default_piece_bytes), std::uint64_t{1});
-      pinned_piece_bytes_ = std::max(std::min(share, default_pinned_piece_bytes), std::uint64_t{1});
-    }
-    if (shape_.threads == 0) {
-      shape_.threads = std::max(std::min(std::thread::hardware_concurrency(), 16U), 1U);
+      shape_.piece_bytes = std::max(std::min(share, detail::bytes_read_at_once(backend_.traits())),
+                                    std::uint64_t{1});
+      in_place_piece_bytes_ =
+          std::max(std::min(share, default_in_place_piece_bytes), std::uint64_t{1});
     }
   }
 
@@ -113,10 +113,9 @@ class host_scanner {
  private:
   friend detail::host_scanner_access;
 
-  static constexpr std::uint64_t default_piece_bytes = std::uint64_t{32} << 20U;
   /// A piece's scan can take a millisecond however short it is, and the bus must not wait for that.
   /// Other input has to be read first, which is slower than the bus and wants an early start.
-  static constexpr std::uint64_t default_pinned_piece_bytes = std::uint64_t{96} << 20U;
+  static constexpr std::uint64_t default_in_place_piece_bytes = std::uint64_t{96} << 20U;
 
   template <class Input, class Take>
   scan_totals list(scan::stream<Backend, Policy>& stream, Input& input, Take& take) {
@@ -160,7 +159,7 @@ class host_scanner {
       const auto in_place = [&](const piece& part) {
         return scan_bytes(scan::text_span{part.device_text}, part.text);
       };
-      scan_in_parts({.text = text, .device_text = text}, shape_.piece_bytes, in_place, take);
+      scan_in_parts({.text = text, .device_text = text}, in_place_piece_bytes_, in_place, take);
     } else {
       detail::memory_source from{text};
       const bool pinned =
@@ -173,7 +172,7 @@ class host_scanner {
   void feed(source& from, const Scan& scan_bytes, const Take& take,
             const char* in_place = nullptr) {
     detail::ring_shape shape = shape_;
-    if (in_place != nullptr) shape.piece_bytes = pinned_piece_bytes_;
+    if (in_place != nullptr) shape.piece_bytes = in_place_piece_bytes_;
     detail::piece_ring<Backend> ring{backend_, memory_, shape, from, in_place};
     ring.run([&](const detail::device_piece& next) {
       // The headroom of a later part is the end of the part before, which is spent by then.
@@ -220,7 +219,7 @@ class host_scanner {
   scan::scanner<Backend, Policy>* scanner_;
   Backend backend_;
   detail::ring_shape shape_;
-  std::uint64_t pinned_piece_bytes_;
+  std::uint64_t in_place_piece_bytes_;
   detail::ring_memory<Backend> memory_;
 };
 

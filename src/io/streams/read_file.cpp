@@ -7,11 +7,10 @@
 #include <span>
 #include <utility>
 
-#include "core/huge_pages.hpp"
-
 #include "io/streams/stages.hpp"
 #include "io/streams/unicode.hpp"
 
+#include <vyre/core/detail/huge_pages.hpp>
 #include <vyre/io/detail/file_source.hpp>
 
 namespace vyre::io {

@@ -11,9 +11,9 @@
 #include <utility>
 #include <vector>
 
+#include <vyre/core/detail/huge_pages.hpp>
 #include <vyre/io/edge_list.hpp>
 
-#include "core/huge_pages.hpp"
 #include "io/tables/table_file.hpp"
 
 namespace vyre::io::detail {

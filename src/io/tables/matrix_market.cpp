@@ -11,9 +11,9 @@
 #include <system_error>
 #include <utility>
 
+#include <vyre/core/detail/huge_pages.hpp>
 #include <vyre/core/error.hpp>
 
-#include "core/huge_pages.hpp"
 #include "io/tables/formats.hpp"
 
 namespace vyre::io::detail {

@@ -11,6 +11,7 @@
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/buffer.hpp>
+#include <vyre/core/launch.hpp>
 #include <vyre/core/span.hpp>
 #include <vyre/io/source.hpp>
 
@@ -31,11 +32,19 @@ struct ring_slot {
 template <class Backend>
 using ring_memory = std::array<ring_slot<Backend>, ring_slots>;
 
+/// The size of a piece, by default. A CPU's is small enough to be still in its caches when it is
+/// scanned, and spares a short job the first touch of many pages.
+[[nodiscard]] std::uint64_t bytes_read_at_once(const backend_traits& backend);
+
+/// `wanted`, or for 0, one for each core up to 16.
+[[nodiscard]] unsigned reading_threads(unsigned wanted);
+
 struct ring_shape {
   std::uint64_t piece_bytes;
   std::uint64_t headroom_bytes;  ///< Of device memory before each piece.
   unsigned threads;
-  /// What a thread reads at a stretch: enough for the bus's full rate, and few for even shares.
+  /// The most that a thread reads at a stretch: enough for the bus's full rate, and few for even
+  /// shares.
   std::uint64_t block_bytes = std::uint64_t{2} << 20U;
 };
 
@@ -50,6 +59,7 @@ class ring_device {
  public:
   /// Makes a slot large enough, and returns the host memory that a piece is read into.
   virtual char* prepare(std::size_t slot, std::uint64_t piece_bytes) = 0;
+  [[nodiscard]] virtual bool is_host() const = 0;
   virtual void synchronize() = 0;
   /// Queues a copy to `offset` in the slot's piece. Any thread may call it.
   virtual void copy_async(std::size_t slot, std::uint64_t offset, std::string_view bytes) = 0;
@@ -101,6 +111,7 @@ class piece_ring final : ring_device {
     return own.pinned.data();
   }
 
+  [[nodiscard]] bool is_host() const override { return backend_.is_host; }
   void synchronize() override { backend_.synchronize(); }
 
   void copy_async(std::size_t slot, std::uint64_t offset, std::string_view bytes) override {

@@ -8,18 +8,22 @@
 
 namespace vyre::detail {
 
-/// As `array.reserve(count)`. The system is free to ignore the advice.
-template <class Array>
-void reserve_huge(Array& array, std::size_t count) {
-  array.reserve(count);
+/// The system is free to ignore the advice.
+inline void advise_huge([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_HUGEPAGE
   constexpr std::size_t page = std::size_t{2} << 20U;
-  const std::size_t bytes = count * sizeof(*array.data());
   if (bytes < 2 * page) return;
-  char* const first = reinterpret_cast<char*>(array.data());
+  char* const first = static_cast<char*>(memory);
   const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(first) % page;
   madvise(first + skipped, (bytes - skipped) / page * page, MADV_HUGEPAGE);
 #endif
+}
+
+/// As `array.reserve(count)`, with that advice.
+template <class Array>
+void reserve_huge(Array& array, std::size_t count) {
+  array.reserve(count);
+  advise_huge(array.data(), count * sizeof(*array.data()));
 }
 
 }  // namespace vyre::detail
