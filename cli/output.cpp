@@ -28,7 +28,7 @@ output::output(console& messages) : messages_{&messages}, terminal_{isatty(STDOU
 }
 
 void output::flush() {
-  if (size_ != 0) write({buffer_.data(), std::exchange(size_, 0)});
+  if (size_ != 0) write({buffer_.get(), std::exchange(size_, 0)});
 }
 
 void output::write(std::string_view bytes) {

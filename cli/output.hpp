@@ -6,10 +6,10 @@
 #include <concepts>
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <stdexcept>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "console.hpp"
 
@@ -60,14 +60,14 @@ class output {
     if (text.size() > capacity) {
       write(text);
     } else {
-      size_ += text.copy(buffer_.data() + size_, text.size());
+      size_ += text.copy(buffer_.get() + size_, text.size());
     }
   }
 
   void append(std::unsigned_integral auto number) {
     constexpr std::size_t max_digits = 20;
     if (max_digits > capacity - size_) flush();
-    char* const first = buffer_.data() + size_;
+    char* const first = buffer_.get() + size_;
     size_ += static_cast<std::size_t>(std::to_chars(first, first + max_digits, number).ptr - first);
   }
 
@@ -76,7 +76,7 @@ class output {
   console* messages_ = nullptr;
   std::function<void(std::string_view)> sink_;
   bool terminal_ = false;
-  std::vector<char> buffer_ = std::vector<char>(capacity);
+  std::unique_ptr<char[]> buffer_{new char[capacity]};  // Not cleared, which would touch each page.
   std::size_t size_ = 0;
 };
 

@@ -1,6 +1,8 @@
 // Puts the subcommands' options together, and reads the arguments by them.
+#include <algorithm>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "options/declare.hpp"
 #include "options/values.hpp"
@@ -26,31 +28,30 @@ invocation parse_command_line(std::span<const char* const> arguments) {
   common_options options;
   add_common_options(app, options);
 
+  // Declaring every subcommand's options would take a tenth of the time of a small scan.
+  const auto add = [&](const char* name, const char* help, const auto& declare) -> CLI::App& {
+    CLI::App& subcommand = *app.add_subcommand(name, help);
+    if (std::ranges::find(arguments, std::string_view{name}) == arguments.end()) return subcommand;
+    declare(subcommand);
+    add_common_options(subcommand, options);
+    return subcommand;
+  };
   scan_request scan;
-  CLI::App& scan_app = *app.add_subcommand("scan", "Find the matches of many regexes in files");
-  add_scan_options(scan_app, scan);
-  add_common_options(scan_app, options);
-
+  const CLI::App& scan_app = add("scan", "Find the matches of many regexes in files",
+                                 [&](CLI::App& own) { add_scan_options(own, scan); });
   reach_request reach;
-  CLI::App& reach_app = *app.add_subcommand("reach", "Find what some nodes of a graph can reach");
-  add_reach_options(reach_app, reach);
-  add_common_options(reach_app, options);
-
+  const CLI::App& reach_app = add("reach", "Find what some nodes of a graph can reach",
+                                  [&](CLI::App& own) { add_reach_options(own, reach); });
   egraph_request egraph;
-  CLI::App& egraph_app =
-      *app.add_subcommand("egraph", "Close, saturate or extract from an e-graph");
-  add_egraph_actions(egraph_app, egraph, options);
-  add_common_options(egraph_app, options);
-
+  const CLI::App& egraph_app =
+      add("egraph", "Close, saturate or extract from an e-graph",
+          [&](CLI::App& own) { add_egraph_actions(own, egraph, options); });
   induce_request induce;
-  CLI::App& induce_app = *app.add_subcommand("induce", "Score every two-atom rule on examples");
-  add_induce_options(induce_app, induce);
-  add_common_options(induce_app, options);
-
+  const CLI::App& induce_app = add("induce", "Score every two-atom rule on examples",
+                                   [&](CLI::App& own) { add_induce_options(own, induce); });
   mine_request mine;
-  CLI::App& mine_app = *app.add_subcommand("mine", "Find the rules that hold in a knowledge graph");
-  add_mine_options(mine_app, mine);
-  add_common_options(mine_app, options);
+  const CLI::App& mine_app = add("mine", "Find the rules that hold in a knowledge graph",
+                                 [&](CLI::App& own) { add_mine_options(own, mine); });
 
   try {
     app.parse(mark_verbatim(arguments));
