@@ -2,9 +2,23 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp egraph/*.cpp induce/*.cpp reach/*.cpp scan/*.cpp)
+# Apart, for a test that needs no GPU to see one scanner take over from another.
+set(scanners scan/file_batch.cpp scan/handover.cpp scan/merged_scanner.cpp scan/part_cutter.cpp)
+add_library(vyre_cli_scanners OBJECT ${scanners})
+
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
+     *.cpp egraph/*.cpp induce/*.cpp reach/*.cpp scan/*.cpp)
+list(REMOVE_ITEM sources ${scanners})
 add_executable(vyre_cli ${sources})
+target_link_libraries(vyre_cli PRIVATE vyre_cli_scanners)
 set_target_properties(vyre_cli PROPERTIES OUTPUT_NAME vyre CUDA_RUNTIME_LIBRARY Static)
+
+# Loading the shared C++ library takes an eighth of the time of a small scan.
+include(CheckLinkerFlag)
+check_linker_flag(CXX "-static-libstdc++;-static-libgcc" VYRE_HAVE_STATIC_LIBSTDCXX)
+if(VYRE_HAVE_STATIC_LIBSTDCXX AND NOT VYRE_SANITIZERS)
+  target_link_options(vyre_cli PRIVATE -static-libstdc++ -static-libgcc)
+endif()
 
 # All that depends on MPI, so that the rest compiles alike with any MPI or none.
 add_library(vyre_cli_ranks OBJECT)
@@ -23,11 +37,11 @@ else()
   target_sources(vyre_cli_ranks PRIVATE mpi/absent.cpp)
 endif()
 
-foreach(target IN ITEMS vyre_cli vyre_cli_ranks)
+foreach(target IN ITEMS vyre_cli vyre_cli_ranks vyre_cli_scanners)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
-  target_link_libraries(${target} PRIVATE vyre::io vyre::runtime vyre_development fmt::fmt-header-only
-                                          nlohmann_json::nlohmann_json)
+  target_include_directories(${target} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+  target_link_libraries(${target} PUBLIC vyre::io vyre::runtime
+                        PRIVATE vyre_development fmt::fmt-header-only nlohmann_json::nlohmann_json)
   if(VYRE_SANITIZERS)
     # Only kernels are worth optimising there, and the runtime has those.
     target_compile_options(${target} PRIVATE ${vyre_unoptimised})

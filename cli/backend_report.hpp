@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include <vyre/core/launch.hpp>
@@ -15,6 +16,8 @@ struct backend_report {
   std::uint64_t budget = 0;
   std::uint64_t peak_bytes = 0;
   telemetry counts;
+  /// If the job began on the CPU: the bytes that were scanned there.
+  std::optional<std::uint64_t> taken_over_at = std::nullopt;
 };
 
 template <class Backend>

@@ -16,6 +16,7 @@ struct common_options {
   unsigned threads = 0;  ///< 0 for every core that the process may use.
   std::optional<std::uint64_t> memory_limit;
   bool stats = false;
+  bool owns_process = false;          ///< Whether nothing is left to do once the results are out.
   int ranks = 1;                      ///< The processes that share the work.
   std::optional<int> place_on_node;   ///< This one's, if there are several.
   std::optional<any_backend> opened;  ///< Once the ranks have agreed on one.

@@ -1,11 +1,14 @@
 #include "inputs.hpp"
 
+#include <dirent.h>
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <algorithm>
+#include <cerrno>
 #include <cstddef>
-#include <filesystem>
+#include <string_view>
 #include <system_error>
 #include <utility>
 
@@ -13,8 +16,6 @@
 
 namespace vyre::cli {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// As in grep, the glob may stand for all of `name`, or for its end from after any slash.
 bool fits_glob(const std::string& glob, const std::string& name) {
@@ -25,20 +26,50 @@ bool fits_glob(const std::string& glob, const std::string& name) {
   }
 }
 
+bool is_folder(const std::string& path) {
+  struct stat status{};
+  return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+struct close_folder {
+  void operator()(DIR* folder) const { closedir(folder); }
+};
+
+struct folder_entry {
+  std::string name;
+  bool is_link = false;
+  struct stat status{};  ///< Of where it leads.
+  int failure = 0;
+};
+
+/// One call to the system for most entries, where std::filesystem makes two on whole paths.
+folder_entry look_up(int folder, const dirent& found) {
+  folder_entry entry{found.d_name};
+  const auto fails = [&](int flags) {
+    return fstatat(folder, found.d_name, &entry.status, flags) != 0;
+  };
+  if (fails(AT_SYMLINK_NOFOLLOW)) entry.failure = errno;
+  entry.is_link = S_ISLNK(entry.status.st_mode);
+  if (entry.is_link && fails(0)) entry.failure = errno;
+  return entry;
+}
+
 class input_walker {
  public:
-  explicit input_walker(const walk_options& options) : options_{&options} {
+  input_walker(const walk_options& options, const std::atomic<bool>& is_abandoned)
+      : options_{&options}, is_abandoned_{&is_abandoned} {
     output_is_file_ = fstat(STDOUT_FILENO, &output_) == 0 && S_ISREG(output_.st_mode);
   }
 
   void add_operand(const std::string& path) {
-    std::error_code left_to_the_reader;
-    if (path == io::detail::standard_input) {
+    struct stat status{};
+    // The reader says what is wrong with a path.
+    if (path == io::detail::standard_input || stat(path.c_str(), &status) != 0) {
       list_.inputs.push_back({path});
-    } else if (fs::is_directory(path, left_to_the_reader)) {
+    } else if (S_ISDIR(status.st_mode)) {
       if (wants_folder(path)) add_folder(path);
-    } else if (wants_file(path) || !fs::exists(path, left_to_the_reader)) {
-      add_file(path);
+    } else if (wants_file(path)) {
+      add_file(path, status);
     }
   }
 
@@ -61,57 +92,62 @@ class input_walker {
   }
 
   /// The system's limit on the length of a path bounds the recursion.
-  void add_folder(const fs::path& folder) {
+  void add_folder(const std::string& path) {
+    if (*is_abandoned_) return;
+    std::unique_ptr<DIR, close_folder> folder{opendir(path.c_str())};
     struct stat status{};
-    const bool is_known = stat(folder.c_str(), &status) == 0;
+    if (!folder || fstat(dirfd(folder.get()), &status) != 0) return add_fault(path, errno);
     const file_identity identity{status.st_dev, status.st_ino};
     // A link that leads back up adds nothing.
-    if (is_known && std::ranges::count(enclosing_, identity) != 0) return;
-    std::error_code failure;
-    std::vector<fs::directory_entry> entries;
-    for (fs::directory_iterator next{folder, failure}; !failure && next != end(next);
-         next.increment(failure)) {
-      entries.push_back(*next);
+    if (std::ranges::count(enclosing_, identity) != 0) return;
+    std::vector<folder_entry> entries;
+    const auto next = [&] {
+      errno = 0;
+      return readdir(folder.get());
+    };
+    while (const dirent* found = next()) {
+      const std::string_view name = found->d_name;
+      if (name != "." && name != "..") entries.push_back(look_up(dirfd(folder.get()), *found));
     }
-    if (failure) add_fault(folder, failure);
-    std::sort(entries.begin(), entries.end());
+    if (errno != 0) add_fault(path, errno);
+    folder.reset();
+    std::ranges::sort(entries, {}, &folder_entry::name);
+    const std::string prefix = path.ends_with('/') ? path : path + '/';
     enclosing_.push_back(identity);
-    for (const fs::directory_entry& entry : entries) add_entry(entry);
+    for (const folder_entry& entry : entries) add_entry(prefix + entry.name, entry);
     enclosing_.pop_back();
   }
 
-  void add_entry(const fs::directory_entry& entry) {
-    std::error_code failure;
-    const fs::file_status status = entry.status(failure);
-    const std::string name = entry.path().filename();
-    if (!(fs::is_directory(status) ? wants_folder(name) : wants_file(name))) return;
-    if (std::error_code same; !options_->follow_links && entry.is_symlink(same)) {
+  void add_entry(std::string path, const folder_entry& entry) {
+    const bool leads_to_folder = S_ISDIR(entry.status.st_mode);
+    if (!(leads_to_folder ? wants_folder(entry.name) : wants_file(entry.name))) return;
+    if (entry.is_link && !options_->follow_links) {
       ++list_.links_passed_over;
-    } else if (failure) {
-      add_fault(entry.path(), failure);
-    } else if (fs::is_directory(status)) {
-      add_folder(entry.path());
-    } else if (fs::is_regular_file(status)) {
-      add_file(entry.path());
+    } else if (entry.failure != 0) {
+      add_fault(path, entry.failure);
+    } else if (leads_to_folder) {
+      add_folder(path);
+    } else if (S_ISREG(entry.status.st_mode)) {
+      add_file(std::move(path), entry.status);
     }
   }
 
-  void add_file(const std::string& path) {
-    input& added = list_.inputs.emplace_back(input{path});
-    struct stat file{};
-    if (stat(path.c_str(), &file) != 0 || !S_ISREG(file.st_mode)) return;
+  void add_file(std::string path, const struct stat& file) {
+    input& added = list_.inputs.emplace_back(input{std::move(path)});
+    if (!S_ISREG(file.st_mode)) return;
     added.size = static_cast<std::uint64_t>(file.st_size);
     if (output_is_file_ && file.st_dev == output_.st_dev && file.st_ino == output_.st_ino) {
-      added.fault = error{errc::io, path, "this input is also the output",
+      added.fault = error{errc::io, added.path, "this input is also the output",
                           "write the results somewhere else"};
     }
   }
 
-  void add_fault(const std::string& path, std::error_code failure) {
-    list_.inputs.push_back({path, io::detail::file_error(path, failure)});
+  void add_fault(const std::string& path, int cause) {
+    list_.inputs.push_back({path, io::detail::file_error(path, {cause, std::generic_category()})});
   }
 
   const walk_options* options_;
+  const std::atomic<bool>* is_abandoned_;
   struct stat output_{};
   bool output_is_file_ = false;
   std::vector<file_identity> enclosing_;
@@ -120,10 +156,14 @@ class input_walker {
 
 }  // namespace
 
-input_list list_inputs(std::span<const std::string> operands, const walk_options& options) {
-  input_walker walker{options};
-  for (const std::string& operand : operands) walker.add_operand(operand);
-  return std::move(walker).take();
+input_listing::input_listing(std::vector<std::string> operands, const walk_options& options) {
+  const bool walks = std::ranges::any_of(operands, is_folder);
+  list_ = std::async(walks ? std::launch::async : std::launch::deferred,
+                     [this, &options, paths = std::move(operands)] {
+                       input_walker walker{options, is_abandoned_};
+                       for (const std::string& path : paths) walker.add_operand(path);
+                       return std::move(walker).take();
+                     });
 }
 
 }  // namespace vyre::cli

@@ -2,10 +2,11 @@
 // an order that does not depend on the file system.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
+#include <future>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -44,6 +45,20 @@ struct input_list {
 
 /// Operands keep their order. A folder's entries go by the bytes of their names, depth first, and
 /// of those only folders and regular files count: no pipes or devices.
-input_list list_inputs(std::span<const std::string> operands, const walk_options& options);
+class input_listing {
+ public:
+  /// Folders are walked in the background. `options` must outlive it.
+  input_listing(std::vector<std::string> operands, const walk_options& options);
+  input_listing(const input_listing&) = delete;
+  input_listing& operator=(const input_listing&) = delete;
+  ~input_listing() { is_abandoned_ = true; }
+
+  /// Once. Waits for the walk.
+  [[nodiscard]] input_list take() { return list_.get(); }
+
+ private:
+  std::atomic<bool> is_abandoned_ = false;
+  std::future<input_list> list_;
+};
 
 }  // namespace vyre::cli

@@ -26,7 +26,9 @@ exit_status run(std::span<const char* const> arguments) {
     if (is_launched_as_rank() && !asks_only_for_text(arguments))
       return run_as_rank(arguments, out, messages);
     if (is_behind_launchers_terminal()) out.assume_no_terminal();
-    return carry_out(parse_command_line(arguments), out, messages);
+    invocation asked = parse_command_line(arguments);
+    asked.options.owns_process = true;
+    return carry_out(asked, out, messages);
   } catch (const std::exception&) {
     return report_failure(std::current_exception(), messages);
   }

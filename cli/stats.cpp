@@ -31,8 +31,10 @@ std::string describe_backend(const backend_report& backend) {
   if (traits.lanes == 1) {
     return fmt::format("backend: {}, threads {}", backend.name, traits.multiprocessors);
   }
-  return fmt::format("backend: {}, multiprocessors {}, lanes {}", backend.name,
-                     traits.multiprocessors, traits.lanes);
+  const auto& before = backend.taken_over_at;
+  return fmt::format("backend: {}, multiprocessors {}, lanes {}{}", backend.name,
+                     traits.multiprocessors, traits.lanes,
+                     before ? ", after " + format_byte_size(*before) + " on the CPU" : "");
 }
 
 void print_statistics(console& messages, const std::vector<std::string>& lines, phase_clock& clock,

@@ -43,7 +43,10 @@ class ranked_scan {
                        "give all of them the same");
     ranks.require_same(fingerprint_of_output(), "", "the ranks were given different work",
                        "start all of them with the same subcommand and options");
-    if (leads()) job_.list(scan_operands(request));
+    if (leads()) {
+      input_listing listing{scan_operands(request), request.walk};
+      job_.list(listing);
+    }
     share_the_list();
   }
 

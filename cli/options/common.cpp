@@ -19,7 +19,8 @@ void add_common_options(CLI::App& app, common_options& options) {
                 "give a positive number of bytes, or a size such as 512M or 1.5GiB"};
   };
   app.set_version_flag("--version", "vyre " VYRE_VERSION, "Print the version and exit");
-  add_choice(app, "--backend", options.backend, "Where to run; auto takes a GPU if there is one",
+  add_choice(app, "--backend", options.backend,
+             "Where to run; auto takes a GPU that works, for a scan only if it pays",
              {{"auto", backend_choice::automatic},
               {"cpu", backend_choice::cpu},
               {"cuda", backend_choice::cuda}});

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 #include <system_error>
 
@@ -68,14 +69,20 @@ exit_status run_scan(const scan_request& request, const common_options& options,
                      console& messages) {
   check_scan_request(request);
   const bool reads_input = request.tune || !request.explain;
-  const auto operands = reads_input ? scan_operands(request) : std::vector<std::string>{};
+  input_listing listing{reads_input ? scan_operands(request) : std::vector<std::string>{},
+                        request.walk};
   scan_job job{request, options, out, messages};
-  job.list(operands);
+  job.list(listing);
   if (request.tune) job.tune();
   if (!request.explain) job.scan_each(job.inputs());
   const exit_status status = request.explain ? job.explain() : job.finish();
   out.flush();
   if (options.stats) job.print_stats();
+  // Tidying up would wait for a GPU that is still starting, and free what the system is about to.
+  if (options.owns_process && options.backend == backend_choice::automatic) {
+    messages.set_activity("");
+    std::_Exit(static_cast<int>(status));
+  }
   return status;
 }
 

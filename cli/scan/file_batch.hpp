@@ -3,11 +3,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <vyre/backends/cpu/worker_pool.hpp>
 #include <vyre/io/read_file.hpp>
 
 #include "inputs.hpp"
@@ -16,32 +18,19 @@ namespace vyre::cli {
 
 class file_batch {
  public:
-  explicit file_batch(std::uint64_t capacity) : capacity_{capacity} {}
+  file_batch(std::uint64_t capacity, unsigned threads) : capacity_{capacity}, readers_{threads} {}
 
-  /// Reads the file in, unless it is large or could not be read again, as a pipe cannot. If it is
-  /// not added, or reading it throws, the batch is as it was.
-  bool try_add(const input& file, io::decoding decoding) {
-    const std::uint64_t most = capacity_ / least_files;
-    if (!file.size || *file.size >= most) return false;
-    bytes_.reserve(capacity_ + most);
-    bytes_.resize(offsets_.back());
-    if (!io::detail::append_from(*io::open_file(file.path, decoding), bytes_, most)) return false;
-    files_.push_back(&file);
-    offsets_.push_back(bytes_.size());
-    return true;
-  }
+  /// Reads in some of the first `files`, and returns how many. None if the first is large, or could
+  /// not be read again, as a pipe cannot. If reading the first throws, the batch is as it was.
+  std::size_t add(std::span<const input> files, io::decoding decoding);
 
-  [[nodiscard]] bool is_full() const {
-    return offsets_.back() + (size() * sizeof(std::uint64_t)) >= capacity_;
-  }
+  [[nodiscard]] bool is_full() const { return is_full(offsets_.back(), size()); }
 
-  void clear() {
-    files_.clear();
-    offsets_.resize(1);
-  }
+  /// The next batch may have another capacity.
+  void clear(std::uint64_t capacity);
 
   [[nodiscard]] std::size_t size() const { return files_.size(); }
-  [[nodiscard]] std::string_view bytes() const { return {bytes_.data(), offsets_.back()}; }
+  [[nodiscard]] std::string_view bytes() const { return {bytes_.get(), offsets_.back()}; }
   [[nodiscard]] std::span<const std::uint64_t> offsets() const { return offsets_; }
   [[nodiscard]] const std::string& path(std::size_t index) const { return files_[index]->path; }
 
@@ -50,12 +39,24 @@ class file_batch {
   }
 
  private:
-  static constexpr std::uint64_t least_files = 8;
+  [[nodiscard]] std::uint64_t most_file_bytes() const { return capacity_ / 8; }
+
+  [[nodiscard]] bool is_full(std::uint64_t bytes, std::size_t files) const {
+    return bytes + (files * sizeof(std::uint64_t)) >= capacity_;
+  }
+
+  [[nodiscard]] bool is_small(const input& file) const {
+    return !file.fault && file.size && *file.size < most_file_bytes();
+  }
+
+  std::size_t add_as_listed(std::span<const input> files, io::decoding decoding);
 
   std::uint64_t capacity_;
-  std::string bytes_;  // Past the last offset lies what a failed attempt left.
+  std::unique_ptr<char[]> bytes_;  // Past the last offset lies what a failed attempt left.
   std::vector<std::uint64_t> offsets_{0};
   std::vector<const input*> files_;
+  vyre::detail::cpu::worker_pool readers_;
+  std::size_t lookahead_ = 256;  // In files. It is short where few have their listed sizes.
 };
 
 }  // namespace vyre::cli

@@ -25,9 +25,9 @@ namespace vyre::cli {
 class group_scanner final : public rule_scanner {
  public:
   group_scanner(const any_backend& backend, const compiled_group& compiled,
-                const scan_request& request, unsigned threads)
+                const scan_request& request, const scanner_setting& setting)
       : backend_{backend},
-        threads_{threads},
+        setting_{setting},
         by_line_{compiled.by_line},
         counts_newlines_{request.numbers_lines() || request.selection.invert},
         scanner_{backend, compiled.rules, request.choices} {
@@ -37,6 +37,7 @@ class group_scanner final : public rule_scanner {
     }
     if (request.format == scan_format::spans) starts_.emplace(backend, rules, request.choices);
     if (request.format == scan_format::tokens) lexer_.emplace(backend, rules, request.choices);
+    if (setting_.counts_work) scanner_.count_work();
   }
 
   std::unique_ptr<text_feed> open_list(part_sink take) override {
@@ -70,14 +71,28 @@ class group_scanner final : public rule_scanner {
     return all;
   }
 
+  batch_matches fired(const file_batch& files) override {
+    const placed_text placed = place(files.bytes(), files.offsets());
+    const buffer<scan::fired_rule> found =
+        records().fired({placed.text.codes, placed.text.record_offsets});
+    batch_matches all;
+    all.reserve(found.size());
+    for (const auto [record, id] : to_host(backend_, found)) all.push_back({record, {0, 0, id}});
+    return all;
+  }
+
   void count(const file_batch& files, std::span<std::uint64_t> by_id) override {
     const placed_text placed = place(files.bytes(), files.offsets());
     add_up(backend_, records().count_by_id({placed.text.codes, placed.text.record_offsets}), by_id);
   }
 
   std::vector<scan::tuning_report> tune(std::string_view sample) override {
-    return {scanner_.tune(place(sample).text.codes)};
+    scan::tuning_report report = scanner_.tune(place(sample).text.codes);
+    if (setting_.counts_work) scanner_.count_work();
+    return {std::move(report)};
   }
+
+  [[nodiscard]] scan::work_report take_work() override { return scanner_.take_work(); }
 
   [[nodiscard]] std::vector<scan::group_summary> plan() const override {
     return {scanner_.plan().begin(), scanner_.plan().end()};
@@ -115,8 +130,9 @@ class group_scanner final : public rule_scanner {
   }
 
   scan_tools tools() {
-    if (!host_) host_.emplace(scanner_, io::host_options{.threads = threads_});
-    return {&scanner_, &*host_, codes_.get(), or_null(starts_), by_line_, counts_newlines_};
+    if (!host_) host_.emplace(scanner_, io::host_options{.threads = setting_.threads});
+    return {&scanner_, &*host_,          codes_.get(),  or_null(starts_),
+            by_line_,  counts_newlines_, setting_.watch};
   }
 
   scan::record_scanner<any_backend>& records() {
@@ -124,7 +140,7 @@ class group_scanner final : public rule_scanner {
   }
 
   any_backend backend_;
-  unsigned threads_;
+  scanner_setting setting_;
   bool by_line_;
   bool counts_newlines_;
   scan::scanner<any_backend> scanner_;

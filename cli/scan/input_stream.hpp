@@ -49,13 +49,32 @@ struct scan_tools {
   scan::start_finder<any_backend>* starts;  ///< Null unless spans are wanted.
   bool by_line;
   bool counts_newlines;
+  piece_watch watch;
+
+  /// Calls `take(scan(bytes on the device, the same on the host), piece)` for each piece.
+  template <class Scan, class Take>
+  void feed(io::source& more, const Scan& scan, const Take& take) const {
+    seconds spent{};
+    io::detail::host_scanner_access::feed(
+        *host, more,
+        [&](auto bytes, std::string_view text) {
+          const stopwatch scanning;
+          auto found = scan(bytes, text);
+          spent = scanning.elapsed();
+          return found;
+        },
+        [&](auto& found, const io::piece& piece) {
+          take(found, piece);
+          if (watch) watch(piece.text.size(), spent);
+        });
+  }
 };
 
 class count_stream final : public text_feed {
  public:
   count_stream(const any_backend& backend, const scan_tools& tools, std::span<std::uint64_t> by_id)
       : backend_{backend},
-        host_{tools.host},
+        tools_{tools},
         stream_{*tools.scanner},
         codes_{backend, tools.codes},
         counts_{backend, by_id.size()},
@@ -65,9 +84,8 @@ class count_stream final : public text_feed {
 
   std::uint64_t feed(io::source& more) override {
     std::uint64_t size = 0;
-    io::detail::host_scanner_access::feed(
-        *host_, more,
-        [&](auto bytes, std::string_view text) { return count(codes_.stage(bytes, text)); },
+    tools_.feed(
+        more, [&](auto bytes, std::string_view text) { return count(codes_.stage(bytes, text)); },
         [&](std::uint64_t /*matches*/, const io::piece& piece) { size += piece.text.size(); });
     return size;
   }
@@ -86,7 +104,7 @@ class count_stream final : public text_feed {
   }
 
   any_backend backend_;
-  io::host_scanner<any_backend>* host_;
+  scan_tools tools_;
   scan::stream<any_backend> stream_;
   scan::detail::stream_transcoder<any_backend> codes_;
   buffer<std::uint64_t> counts_;
@@ -107,8 +125,8 @@ class list_stream final : public text_feed {
 
   std::uint64_t feed(io::source& more) override {
     const std::uint64_t before = size_;
-    io::detail::host_scanner_access::feed(
-        *tools_.host, more,
+    tools_.feed(
+        more,
         [&](auto bytes, std::string_view text) { return scan_piece(codes_.stage(bytes, text)); },
         [&](scanned& found, const io::piece& piece) { add(found, piece); });
     return size_ - before;

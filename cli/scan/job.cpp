@@ -4,10 +4,12 @@
 #include <unistd.h>
 #include <algorithm>
 #include <exception>
+#include <iterator>
 #include <utility>
 
 #include <vyre/core/error.hpp>
 #include <vyre/io/detail/memory_source.hpp>
+#include <vyre/io/detail/piece_ring.hpp>
 #include <vyre/io/read_file.hpp>
 
 #include "byte_size.hpp"
@@ -41,16 +43,19 @@ scan_job::scan_job(const scan_request& request, const common_options& options, o
       out_{&out},
       messages_{&messages},
       scan_{prepare_scan(request, options, messages, clock_)},
-      batch_{piece_bytes()},
+      batch_{piece_bytes(), io::detail::reading_threads(options.threads)},
       tally_{.by_id = std::vector<std::uint64_t>(compiled().ids.size())},
       results_{request, scan_, out, tally_.by_id} {}
 
-void scan_job::list(std::span<const std::string> operands) {
+void scan_job::list(input_listing& listing) {
   clock_.enter("read");
   messages_->set_activity("listing the files");
-  input_list listed = list_inputs(operands, request_->walk);
+  input_list listed = listing.take();
   inputs_ = std::move(listed.inputs);
   links_passed_over_ = listed.links_passed_over;
+  std::uint64_t bytes = 0;
+  for (const input& next : inputs_) bytes += next.size.value_or(0);
+  scan_.scanner->expect(bytes);
 }
 
 void scan_job::tune() {
@@ -80,11 +85,13 @@ exit_status scan_job::explain() {
 }
 
 void scan_job::scan_each(std::span<input> some) {
-  for (input& next : some) {
+  while (!some.empty()) {
     if (has_enough()) return;
-    if (join_batch(next)) continue;
-    scan_batch();
-    if (!has_enough()) attempt(next.path, [&] { return scan_alone(next); });
+    const std::size_t joined = join_batch(some);
+    if (joined == 0 || batch_.is_full()) scan_batch();
+    input& next = some.front();
+    if (joined == 0 && !has_enough()) attempt(next.path, [&] { return scan_alone(next); });
+    some = some.subspan(std::max<std::size_t>(joined, 1));
   }
   scan_batch();
 }
@@ -107,6 +114,7 @@ exit_status scan_job::finish() {
 
 void scan_job::print_stats() {
   std::vector<std::string> lines = describe_plan(scan_);
+  std::ranges::move(describe_work(scan_), std::back_inserter(lines));
   lines.push_back(fmt::format("inputs: scanned {}, failed {}, bytes {}, matches {}, batches {}",
                               tally_.scanned, tally_.failed, tally_.bytes, tally_.matches,
                               tally_.batches));
@@ -115,7 +123,8 @@ void scan_job::print_stats() {
 
 /// For a batch or a sample, as much as the library streams at once.
 std::uint64_t scan_job::piece_bytes() const {
-  return std::min(std::uint64_t{32} << 20U, scan_.scanner->report().budget / 16);
+  const backend_report backend = scan_.scanner->report();
+  return std::min(io::detail::bytes_read_at_once(backend.traits), backend.budget / 16);
 }
 
 io::decoding scan_job::decoding() const {
@@ -125,6 +134,13 @@ io::decoding scan_job::decoding() const {
 
 bool scan_job::counts_without_list() const {
   return request_->format == scan_format::count && compiled().first_in_line.empty();
+}
+
+/// Whether an input's results depend only on which rules match in it, and not on where.
+bool scan_job::asks_only_which_rules() const {
+  if (request_->format == scan_format::rules) return !request_->by_line;
+  return request_->summary != summary::none && request_->summary != summary::line_count &&
+         !request_->selection.invert;
 }
 
 /// Under -q, as in grep, one selected line settles the exit status.
@@ -221,17 +237,16 @@ void scan_job::write(match_writer& writer, const scanned_part& part) {
   clock_.enter("scan");
 }
 
-/// Whether `next` is now in the batch. A failure is left in it, to be reported in its turn.
-bool scan_job::join_batch(input& next) {
-  if (request_->format == scan_format::tokens || inputs_.size() == 1 || next.fault) return false;
-  if (batch_.is_full()) scan_batch();
+/// How many of `next` are now in the batch. A failure is left in its input, to be reported in turn.
+std::size_t scan_job::join_batch(std::span<input> next) {
+  if (request_->format == scan_format::tokens || inputs_.size() == 1) return 0;
   clock_.enter("read");
-  if (batch_.size() == 0) announce(next.path);
+  if (batch_.size() == 0) announce(next.front().path);
   try {
-    return batch_.try_add(next, decoding());
+    return batch_.add(next, decoding());
   } catch (const error& failure) {
-    next.fault = failure;
-    return false;
+    next.front().fault = failure;
+    return 0;
   }
 }
 
@@ -243,6 +258,8 @@ void scan_job::scan_batch() {
       scan_.scanner->count(batch_, tally_.by_id);
       tally_.scanned += batch_.size();
       tally_.bytes += batch_.bytes().size();
+    } else if (asks_only_which_rules()) {
+      write_batch(scan_.scanner->fired(batch_));
     } else {
       write_batch(scan_.scanner->find_all(batch_));
     }
@@ -255,7 +272,7 @@ void scan_job::scan_batch() {
       attempt(batch_.path(index), [&] { return scan_source(batch_.path(index), source); });
     }
   }
-  batch_.clear();
+  batch_.clear(piece_bytes());
 }
 
 void scan_job::write_batch(const batch_matches& found) {

@@ -46,7 +46,7 @@ class scan_job {
   scan_job(const scan_request& request, const common_options& options, output& out,
            console& messages);
 
-  void list(std::span<const std::string> operands);
+  void list(input_listing& listing);
   void tune();
   exit_status explain();
 
@@ -77,13 +77,14 @@ class scan_job {
  private:
   [[nodiscard]] std::uint64_t piece_bytes() const;
   [[nodiscard]] bool counts_without_list() const;
+  [[nodiscard]] bool asks_only_which_rules() const;
   [[nodiscard]] bool has_enough() const;
   void announce(std::string_view path, std::uint64_t more_bytes = 0);
   void report(const error& failure);
   void conclude(std::string_view path, scan_outcome outcome);
   scan_outcome scan_alone(input& next);
   void write(match_writer& writer, const scanned_part& part);
-  bool join_batch(input& next);
+  std::size_t join_batch(std::span<input> next);
   void scan_batch();
   void write_batch(const batch_matches& found);
 

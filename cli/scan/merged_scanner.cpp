@@ -181,13 +181,11 @@ class merged_scanner final : public rule_scanner {
   }
 
   batch_matches find_all(const file_batch& files) override {
-    batch_matches all;
-    for (const auto& each : scanners_) {
-      merge_into<batch_match>(all, each->find_all(files), [](const batch_match& found) {
-        return std::pair{found.record, by_end(found.span)};
-      });
-    }
-    return all;
+    return merged(&rule_scanner::find_all, files);
+  }
+
+  batch_matches fired(const file_batch& files) override {
+    return merged(&rule_scanner::fired, files);
   }
 
   // Nothing is added unless all succeed, since a batch that fails is scanned again.
@@ -205,6 +203,19 @@ class merged_scanner final : public rule_scanner {
     return reports;
   }
 
+  [[nodiscard]] scan::work_report take_work() override {
+    scan::work_report all;
+    for (const auto& each : scanners_) {
+      const scan::work_report own = each->take_work();
+      all.steps += own.steps;
+      all.filter_steps += own.filter_steps;
+      merge_into<scan::rule_work>(all.by_id, own.by_id, [](const scan::rule_work& rule) {
+        return std::pair{~rule.steps, rule.id};
+      });
+    }
+    return all;
+  }
+
   [[nodiscard]] std::vector<scan::group_summary> plan() const override {
     std::vector<scan::group_summary> all;
     for (const auto& each : scanners_) std::ranges::copy(each->plan(), std::back_inserter(all));
@@ -214,6 +225,17 @@ class merged_scanner final : public rule_scanner {
   [[nodiscard]] backend_report report() const override { return scanners_.front()->report(); }
 
  private:
+  batch_matches merged(batch_matches (rule_scanner::*list)(const file_batch&),
+                       const file_batch& files) {
+    batch_matches all;
+    for (const auto& each : scanners_) {
+      merge_into<batch_match>(all, (*each.*list)(files), [](const batch_match& found) {
+        return std::pair{found.record, by_end(found.span)};
+      });
+    }
+    return all;
+  }
+
   scanner_list scanners_;
   std::vector<group_counts> zero_counts_;
 };
@@ -222,10 +244,17 @@ class merged_scanner final : public rule_scanner {
 
 std::unique_ptr<rule_scanner> make_scanner(const any_backend& backend,
                                            const compiled_rules& compiled,
-                                           const scan_request& request, unsigned threads) {
+                                           const scan_request& request,
+                                           const scanner_setting& setting) {
+  scanner_setting shared = setting;
+  if (setting.watch) {
+    // Each group reads all the text, which counts once.
+    shared.watch = [watch = setting.watch, groups = compiled.groups.size()](
+                       std::uint64_t bytes, seconds spent) { watch(bytes / groups, spent); };
+  }
   scanner_list scanners;
   for_each_group(compiled.groups, [&](const compiled_group& group) {
-    scanners.push_back(std::make_unique<group_scanner>(backend, group, request, threads));
+    scanners.push_back(std::make_unique<group_scanner>(backend, group, request, shared));
   });
   if (scanners.size() == 1) return std::move(scanners.front());
   return std::make_unique<merged_scanner>(std::move(scanners), compiled);

@@ -15,6 +15,7 @@ namespace vyre::cli {
 /// With several groups it cannot tokenize.
 std::unique_ptr<rule_scanner> make_scanner(const any_backend& backend,
                                            const compiled_rules& compiled,
-                                           const scan_request& request, unsigned threads);
+                                           const scan_request& request,
+                                           const scanner_setting& setting);
 
 }  // namespace vyre::cli

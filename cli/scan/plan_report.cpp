@@ -1,6 +1,7 @@
 #include "scan/plan_report.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -86,6 +87,24 @@ std::vector<std::string> describe_plan(const prepared_scan& scan) {
                                 group.description, describe_ids(group.ids, scan.labels)));
   }
   for (const scan::tuning_report& report : scan.tuning) describe_tuning(report, lines);
+  return lines;
+}
+
+std::vector<std::string> describe_work(const prepared_scan& scan) {
+  constexpr std::size_t most_rules = 5;
+  const scan::work_report work = scan.scanner->take_work();
+  if (work.steps == 0) return {};
+  const auto share = [&](std::uint64_t steps) {
+    return fmt::format("{:.1f}%",
+                       100 * static_cast<double>(steps) / static_cast<double>(work.steps));
+  };
+  std::vector<std::string> lines{
+      fmt::format("work: steps {}, filter {}", work.steps, share(work.filter_steps))};
+  for (const scan::rule_work& rule :
+       std::span{work.by_id}.first(std::min(work.by_id.size(), most_rules))) {
+    lines.push_back(
+        fmt::format("  rule {}: {}", describe_ids({&rule.id, 1}, scan.labels), share(rule.steps)));
+  }
   return lines;
 }
 

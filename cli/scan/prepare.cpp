@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 #include <algorithm>
 #include <cstddef>
+#include <future>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,6 +18,7 @@
 #include "file_errors.hpp"
 #include "host_memory.hpp"
 #include "memory_errors.hpp"
+#include "scan/handover.hpp"
 #include "scan/merged_scanner.hpp"
 
 namespace vyre::cli {
@@ -138,10 +140,43 @@ class rule_set {
   throw error_list{std::move(lines)};
 }
 
+/// A plan that is tuned or explained is for one backend, and the ranks of a job need the same.
+bool begins_on_cpu(const scan_request& request, const common_options& options) {
+  return options.backend == backend_choice::automatic && has_gpu_kernels() && !options.device &&
+         !options.opened && !request.tune && !request.explain;
+}
+
+std::unique_ptr<rule_scanner> make_scanner_for_auto(const compiled_rules& compiled,
+                                                    const scan_request& request,
+                                                    const common_options& options) {
+  handover_setting setting{.make_first =
+                               [&](const piece_watch& watch) {
+                                 common_options on_cpu = options;
+                                 on_cpu.backend = backend_choice::cpu;
+                                 return make_scanner(on_cpu.open(), compiled, request,
+                                                     {options.threads, options.stats, watch});
+                               },
+                           .make_second =
+                               [compiled, &request, options] {
+                                 const any_backend best = options.open();
+                                 return best.is_host
+                                            ? nullptr
+                                            : make_scanner(best, compiled, request,
+                                                           {options.threads, options.stats});
+                               }};
+  return make_handover(setting);
+}
+
 }  // namespace
 
 prepared_scan prepare_scan(const scan_request& request, const common_options& options,
                            console& messages, phase_clock& clock) {
+  const bool hands_over = begins_on_cpu(request, options);
+  // A GPU that is certain to be tried starts while the rules are compiled.
+  const bool tries_gpu =
+      !hands_over && options.backend != backend_choice::cpu && has_gpu_kernels() && !options.opened;
+  const std::shared_future<any_backend> backend = std::async(
+      tries_gpu ? std::launch::async : std::launch::deferred, &common_options::open, &options);
   const io::rule_list list = read_rules(request);
   for (const std::string& warning : list.warnings()) messages.print_line(warning);
   // The compiler and the planner may each refuse some.
@@ -152,7 +187,9 @@ prepared_scan prepare_scan(const scan_request& request, const common_options& op
       const compiled_rules compiled = rules.compile();
       clock.enter("plan");
       messages.set_activity("planning the scan");
-      auto scanner = make_scanner(options.open(), compiled, request, options.threads);
+      auto scanner = hands_over ? make_scanner_for_auto(compiled, request, options)
+                                : make_scanner(backend.get(), compiled, request,
+                                               {options.threads, options.stats});
       rules.warn_of_ascii_words(compiled, messages);
       return {compiled, rule_labels{list.rules()}, std::move(scanner)};
     } catch (const error& failure) {

@@ -20,7 +20,7 @@ struct prepared_scan {
   std::vector<scan::tuning_report> tuning{};
 };
 
-/// Each refused rule is named by its file and line, or its -e.
+/// Each refused rule is named by its file and line, or its -e. `request` must outlive the result.
 prepared_scan prepare_scan(const scan_request& request, const common_options& options,
                            console& messages, phase_clock& clock);
 

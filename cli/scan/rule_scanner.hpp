@@ -13,10 +13,12 @@
 #include <vyre/scan/group_summary.hpp>
 #include <vyre/scan/match.hpp>
 #include <vyre/scan/tune.hpp>
+#include <vyre/scan/work.hpp>
 
 #include "backend_report.hpp"
 #include "scan/file_batch.hpp"
 #include "scan/part_cutter.hpp"
+#include "stopwatch.hpp"
 
 namespace vyre::cli {
 
@@ -27,6 +29,16 @@ struct batch_match {
 
 /// Sorted by record, end and id.
 using batch_matches = std::vector<batch_match>;
+
+/// Told of each piece of a stream, and of the time that scanning it took, without reading or
+/// printing. It may throw to stop the stream.
+using piece_watch = std::function<void(std::uint64_t bytes, seconds spent)>;
+
+struct scanner_setting {
+  unsigned threads = 0;  ///< For reading.
+  bool counts_work = false;
+  piece_watch watch = nullptr;
+};
 
 /// One input on its way through a scanner, which serves no other meanwhile.
 class text_feed {
@@ -54,6 +66,9 @@ class rule_scanner {
   rule_scanner& operator=(const rule_scanner&) = delete;
   virtual ~rule_scanner() = default;
 
+  /// The size of all the inputs as they are stored, as far as that is known.
+  virtual void expect(std::uint64_t /*bytes*/) {}
+
   [[nodiscard]] virtual std::unique_ptr<text_feed> open_list(part_sink take) = 0;
   /// `finish` adds to `by_id`, which is in the order of the ids.
   [[nodiscard]] virtual std::unique_ptr<text_feed> open_count(std::span<std::uint64_t> by_id) = 0;
@@ -62,11 +77,15 @@ class rule_scanner {
   virtual void tokenize(std::string_view text, const span_sink& take) = 0;
 
   [[nodiscard]] virtual batch_matches find_all(const file_batch& files) = 0;
+  /// One match for each file and rule that has any, with 0 for its end.
+  [[nodiscard]] virtual batch_matches fired(const file_batch& files) = 0;
   virtual void count(const file_batch& files, std::span<std::uint64_t> by_id) = 0;
 
   /// Before any scan. There is a report for each group of rules.
   virtual std::vector<scan::tuning_report> tune(std::string_view sample) = 0;
 
+  /// Nothing unless it `counts_work`.
+  [[nodiscard]] virtual scan::work_report take_work() = 0;
   [[nodiscard]] virtual std::vector<scan::group_summary> plan() const = 0;
   [[nodiscard]] virtual backend_report report() const = 0;
 };

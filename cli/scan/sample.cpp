@@ -6,26 +6,9 @@
 #include <vyre/core/error.hpp>
 #include <vyre/io/read_file.hpp>
 
+#include "scan/rewindable_source.hpp"
+
 namespace vyre::cli {
-namespace {
-
-/// Gives `head`, and then goes on with the source that it was read from, unless that is null.
-class replayed_source final : public io::source {
- public:
-  replayed_source(std::string head, std::unique_ptr<io::source> rest)
-      : head_{std::move(head)}, rest_{std::move(rest)} {}
-
-  outcome read(std::uint64_t offset, std::span<char> into) override {
-    if (offset < head_.size()) return {head_.copy(into.data(), into.size(), offset), false};
-    return rest_ ? rest_->read(offset, into) : outcome{0, true};
-  }
-
- private:
-  std::string head_;
-  std::unique_ptr<io::source> rest_;
-};
-
-}  // namespace
 
 std::string take_sample(std::span<input> inputs, std::uint64_t bytes, io::decoding decoding) {
   std::string sample;
@@ -33,11 +16,12 @@ std::string take_sample(std::span<input> inputs, std::uint64_t bytes, io::decodi
     if (sample.size() == bytes) break;
     if (next.fault) continue;
     try {
-      std::unique_ptr<io::source> file = io::open_file(next.path, decoding);
+      auto file = std::make_unique<rewindable_source>(io::open_file(next.path, decoding));
       std::string head;
-      if (io::detail::append_from(*file, head, bytes - sample.size())) file.reset();
+      io::detail::append_from(*file, head, bytes - sample.size());
       sample += head;
-      if (!next.size) next.opened = std::make_unique<replayed_source>(head, std::move(file));
+      file->rewind();
+      if (!next.size) next.opened = std::move(file);
     } catch (const error& failure) {
       if (failure.code() != errc::io) throw;
       next.fault = failure;

@@ -1,6 +1,8 @@
 if(NOT TARGET vyre_cli)
   return()
 endif()
+vyre_add_host_test(cli_handover UNOPTIMISED SOURCES handover_test.cpp LIBRARIES vyre_cli_scanners)
+
 find_package(Python3 3.9 COMPONENTS Interpreter)
 if(NOT Python3_FOUND)
   message(WARNING "vyre: no Python 3.9, so the command is not tested")

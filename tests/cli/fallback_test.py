@@ -23,6 +23,7 @@ class Fallback(CommandTest):
         spoiled = {**os.environ, **NO_KERNEL_IMAGE}
         for arguments in (
             ["scan", "-e", "a", "facts"],
+            ["scan", "-e", "a", "--explain"],
             ["reach", "edges", "--from", "a"],
             ["mine", "facts"],
             ["egraph", "saturate", "--rewrites", "rewrites", "--terms", "terms"],

@@ -226,6 +226,18 @@ class Inputs(CommandTest):
             b"".join(b"%s\t%d\n" % (rule, ids.count(rule)) for rule in sorted(set(ids))),
         )
 
+    def test_many_files_are_read_at_once_whatever_they_turn_out_to_hold(self) -> None:
+        draw = random.Random(5)
+        expected = b""
+        for index in range(700):
+            text = b"\n" * draw.randrange(3000) + b"needle %d\n" % index
+            forms = [text, zstd_frame(text), b"\xef\xbb\xbf" + text, b""]
+            [stored] = draw.choices(forms, [60, 1, 1, 1])
+            name = self.write(f"d/{index:03}", stored).encode()
+            if stored:
+                expected += b"%s:%d:0:needle %d\n" % (name, text.count(b"\n"), index)
+        self.assertEqual(self.matches("-e", "needle", "--threads", "5", "d"), expected)
+
     def test_a_batch_with_too_many_matches_goes_file_by_file(self) -> None:
         names = [self.write(f"d/{index}", b"x" * 8000) for index in range(8)]
         printed = self.matches("-e", "x", "-e", ".", "--memory-limit", "1M", "d")
@@ -341,6 +353,27 @@ class Reports(CommandTest):
             "transfers: to the device [1-9]",
         ):
             self.assertRegex(result.stderr.decode(), f"(?m)^{line}")
+
+    def test_stats_name_the_rules_that_cost_most_on_this_text(self) -> None:
+        rules = self.write("r", b"mail:/sender=\\w{1,40};/\nfile:/opened=\\w{1,40};/\n")
+        for word, dearest in ((b"sender", "mail"), (b"opened", "file")):
+            text = (word + b"=abcdefghijklmnopqrstuvwxyz" + b" " * 200) * 500
+            report = self.scan("-f", rules, "--filter=on", "--stats", input=text).stderr.decode()
+            self.assertRegex(report, rf"(?m)^work: steps \d+, filter .*%\n  rule {dearest}: ")
+            shares = re.findall(r"(?m)^(?:work|  rule).* ([\d.]+)%$", report)
+            self.assertAlmostEqual(sum(map(float, shares)), 100, delta=0.2)
+
+    def test_asking_which_files_or_rules_match_lists_no_ends(self) -> None:
+        names = [self.write(f"d/{index}", b"xy"[index % 2 :] * 3000) for index in range(6)]
+        listed = "".join(f"{name}\n" for name in names[::2]).encode()
+        for option, expected in (
+            ("-l", listed),
+            ("-L", "".join(f"{name}\n" for name in names[1::2]).encode()),
+            ("--format=rules", listed.replace(b"\n", b"\t0\n")),
+        ):
+            result = self.scan("-e", "x", option, "--stats", "d")
+            self.assertEqual(result.stdout, expected)
+            self.assertIn(b"matches 3, batches 1\n", result.stderr)
 
 
 if __name__ == "__main__":

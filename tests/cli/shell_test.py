@@ -81,6 +81,16 @@ class Arguments(CommandTest):
         expected = b"backend: cpu" if self.why_absent("cuda") else b"backend: cuda"
         self.assertIn(expected, self.matches("--backend", "auto", "-e", "a", "--explain"))
 
+    def test_auto_leaves_the_driver_alone_for_a_small_scan(self) -> None:
+        traced = {**os.environ, "LD_DEBUG": "libs"}
+        self.write("d/text", b"banana\n" * 1000)
+        if b"libcuda" not in self.scan("--backend=cuda", "-e", "a", "d", env=traced).stderr:
+            self.skipTest("this vyre never looks for a driver")
+        for operand in ("d", "d/text", "-"):
+            result = self.scan("--backend=auto", "-ce", "a", operand, input=b"a", env=traced)
+            self.assertEqual(result.returncode, 0)
+            self.assertNotIn(b"libcuda", result.stderr)
+
     def test_an_absent_device_is_an_error(self) -> None:
         result = self.scan("--backend", "cuda", "--device", "999", "-e", "a")
         self.assert_error(result, "no device|built without")
