@@ -59,6 +59,19 @@ TYPED_TEST(ScanSweeps, MoreStatesOutliveChunksThanAreTracked) {
                'z' + text + std::string(11 * 90 - 70, 'a') + "zz", 16);
 }
 
+TYPED_TEST(ScanSweeps, GapsThatAnAssertionSplitsCrossAllChunksInAFewRounds) {
+  const auto& backend = this->backend();
+  const std::string text = "<1 <2 <3 <4 <5 " + random_letters(20'000, "ab ");
+  for (const char* flags : {"s", ""}) {
+    const std::vector<scan::rule> rules{{1, "<(?:1.*|2.*|3.*|4.*|5.*)\\b", flags}};
+    expect_swept(backend, rules, text.substr(0, 2000), 16);
+    const auto scanner = make_scanner(backend, scan::compile(rules), {scan::engine::lazy_dfa, 256});
+    scanner->count_work();
+    ASSERT_FALSE(matches_in(backend, *scanner, text).empty());
+    EXPECT_LT(scanner->take_work().steps, 40 * text.size()) << flags;
+  }
+}
+
 TYPED_TEST(ScanSweeps, AnOpenGapCostsOnlyNearItsLiterals) {
   const auto& backend = this->backend();
   const std::size_t size = is_simulated<TypeParam> ? 200'000 : 16'000'000;

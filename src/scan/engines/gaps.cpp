@@ -28,17 +28,20 @@ std::vector<wide_loop> wide_loops_of(const nfa& rule) {
   const auto leads = [&](std::uint32_t from, std::uint32_t to) {
     return overlaps({to, to}, rule.follow(from));
   };
-  std::vector<wide_loop> loops;
-  for (std::uint32_t index = 0; index < rule.size(); ++index) {
-    if (!leads(index, index)) continue;
-    symbol_set symbols;
-    for (std::uint32_t part = index - std::min(index, most_parts);
-         part < std::min(index + most_parts, rule.size()); ++part) {
-      if (leads(index, part) && leads(part, index) && leads(part, part))
-        symbols |= rule.positions[part].symbols;
+  const auto joins = [&](std::uint32_t first, std::uint32_t next) {
+    for (std::uint32_t part = first; part <= next; ++part) {
+      if (!leads(part, next) || !leads(next, part)) return false;
     }
+    return true;
+  };
+  std::vector<wide_loop> loops;
+  for (std::uint32_t first = 0, end = 0; first < rule.size(); first = std::max(end, first + 1)) {
+    symbol_set symbols;
+    for (end = first; end < std::min(first + most_parts, rule.size()) && joins(first, end); ++end)
+      symbols |= rule.positions[end].symbols;
+    if (end == first) continue;
     const std::size_t bytes = (symbols << (symbols.size() - 256)).count();
-    if (bytes >= least_bytes) loops.push_back({index, bytes == 256});
+    if (bytes >= least_bytes) loops.push_back({{first, end - 1}, bytes == 256});
   }
   return loops;
 }

@@ -32,8 +32,8 @@ struct wake_plan {
 /// A loop that few bytes leave. An assertion beside it splits it into a position for each kind of
 /// byte, and it is then no gap that a sweep can sleep in.
 struct wide_loop {
-  std::uint32_t position;
-  bool is_endless;  ///< Whether it stays open to the end of the text.
+  automata::interval parts;  ///< Each leads to each.
+  bool is_endless;           ///< Whether it stays open to the end of the text.
 };
 
 [[nodiscard]] std::vector<wide_loop> wide_loops_of(const automata::nfa& rule);

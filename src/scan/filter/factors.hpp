@@ -33,6 +33,7 @@ struct factor {
 struct cut_rule {
   const rule_profile* profile;
   std::vector<cut_side> sides{};
+  std::uint32_t lead = absent;     ///< The most symbols up to the cut, unless a loop leads there.
   std::uint32_t first_factor = 0;  ///< Counting from the end of the fixed strings.
   std::uint32_t factor_count = 0;
   wake_plan wakes{};

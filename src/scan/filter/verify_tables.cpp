@@ -48,7 +48,8 @@ class verify_image {
     const nfa backward = reversed(forward);
     const sparse_nfa sparse_backward{backward};
     const verify_rule record{
-        sweeps.add_filtered(rule.profile->sparse(), *rule.profile, rule.wakes).first_word,
+        sweeps.add_filtered(rule.profile->sparse(), *rule.profile, rule.wakes, rule.lead)
+            .first_word,
         forward.size()};
     nfas.add(sparse_backward, /*has_runs=*/false);
 

@@ -69,11 +69,15 @@ class size_chooser {
     own.cell_shift = shift_for(sweeps.wake_rows, 2 * needs.row_bytes, wake_allowance());
     own.counter_bits = static_cast<std::uint32_t>(
         std::clamp<std::uint64_t>(std::bit_width(places_ / 1024), 6, 18));
+    const std::uint64_t chunks =
+        min(ceil_div(places_, sweeps.least_chunk_bytes), sweeps.most_chunks);
     own.blocks = std::clamp<std::uint64_t>(
-        allowance(64, 16 * mebibyte) / sweeps.block_workspace_bytes, 1, sweeps.most_blocks);
+        allowance(64, 16 * mebibyte) / sweeps.block_workspace_bytes, 1,
+        min(sweeps.most_blocks,
+            ceil_div(chunks * sweeps.automata, std::uint64_t{sweeps.block_warps})));
     own.state_words =
         std::clamp(allowance(32, 8 * mebibyte) / sizeof(std::uint32_t), sweeps.state_words,
-                   sweeps.state_words * min(places_, max_sweep_chunks));
+                   sweeps.state_words + sweeps.chunk_words * (chunks - 1));
   }
 
   [[nodiscard]] std::uint64_t shaped_tiles() const {

@@ -35,16 +35,25 @@ bool is_cut_short(const rule_profile& rule) {
 bool is_swept(const rule_profile& rule, const plan_limits& limits) {
   if (rule.size() > max_thread_bits || is_cut_short(rule)) return true;
   if (rule.busy.state_bits > 2 * most_state_bits(limits)) return false;
-  if (limits.lanes == 1 || rule.busy.matches > 16 * most_matches) return true;
-  return share_of(rule, limits) * sweep_cost(limits) < word_cost(rule, limits) / 2;
+  return limits.lanes == 1 ||
+         share_of(rule, limits) * sweep_cost(limits) < word_cost(rule, limits) / 2;
+}
+
+/// A sweep records many ends at once. But sweeps go first, and all that follows a tile's last slot
+/// is read twice, so dense rules are left to words if the others there cost much.
+void take_dense(profile_list& rules, profile_list& swept, const plan_limits& limits) {
+  profile_list others = rules;
+  const profile_list dense = extract(others, [&](const rule_profile& rule) {
+    return rule.busy.matches > 16 * most_matches && !rule.literal &&
+           rule.busy.state_bits <= 2 * most_state_bits(limits);
+  });
+  if (word_cost(others, limits) > 2 * sweep_cost(limits) * static_cast<double>(dense.size()))
+    return;
+  append(swept, dense);
+  rules = std::move(others);
 }
 
 }  // namespace
-
-double unfiltered_cost(const rule_profile& rule, const plan_limits& limits) {
-  return is_swept(rule, limits) ? share_of(rule, limits) * sweep_cost(limits)
-                                : word_cost(rule, limits);
-}
 
 std::vector<profile_list> take_sweep_groups(profile_list& rules, bool forced,
                                             const plan_limits& limits) {
@@ -60,6 +69,7 @@ std::vector<profile_list> take_sweep_groups(profile_list& rules, bool forced,
       return false;
     return is_swept(rule, limits);
   });
+  if (!are_few) take_dense(rules, swept, limits);
   // An endless gap costs its whole group a second pass.
   std::stable_partition(swept.begin(), swept.end(),
                         [](const rule_profile* rule) { return rule->has_endless_gap; });

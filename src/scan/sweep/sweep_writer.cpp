@@ -32,27 +32,36 @@ const sweep_automaton& sweep_writer::add(const sparse_nfa& positions, const prof
   automaton.patience =
       static_cast<std::uint16_t>(spare_rounds + min(2 * loops.size(), std::size_t{256}));
   automaton.never_settles = has_endless_gap(positions);
-  automaton.longest_path = past.has_loops() ? absent : past.head_length;
-  if (!past.has_loops()) return automaton;
+  const lookback own = past.has_loops() ? lookback_of(positions) : past;
+  automaton.head_length = own.head_length;
+  automaton.tail_length = own.tail_length;
+  if (!own.has_loops()) return automaton;
   const auto word_for = [&](std::uint32_t index) -> sparse_word& {
     return nfas.words[automaton.first_word + word_of(index)];
   };
-  for (const wide_loop& each : loops) word_for(each.position).wide_loops |= bit_of(each.position);
-  for (const gap& each : gaps_of(positions)) {
-    if (each.refused.empty()) word_for(each.position).endless_gaps |= bit_of(each.position);
+  for (const wide_loop& each : loops) {
+    for (std::uint32_t part = each.parts.first; part <= each.parts.last; ++part) {
+      word_for(part).wide_loops |= bit_of(part);
+      if (part != each.parts.last) word_for(part).loops_with_next |= bit_of(part);
+      if (each.is_endless) word_for(part).endless_loops |= bit_of(part);
+    }
   }
   const std::vector<lifetime> lifetimes = lifetimes_of(positions);
   for (std::uint32_t index = 0; index < positions.size(); ++index) {
-    if (lifetimes[index] == lifetime::carrier) word_for(index).carriers |= bit_of(index);
+    if (lifetimes[index] != lifetime::carrier) continue;
+    if (word_for(index).carriers == 0) ++automaton.carrier_words;
+    word_for(index).carriers |= bit_of(index);
   }
   return automaton;
 }
 
 const sweep_automaton& sweep_writer::add_filtered(const sparse_nfa& positions,
-                                                  const rule_profile& rule,
-                                                  const wake_plan& wakes) {
+                                                  const rule_profile& rule, const wake_plan& wakes,
+                                                  std::uint32_t lead) {
   filtered_by_rank_[rule.found.rank()] = filtered_++;
-  return add(positions, {&rule}, wakes);
+  add(positions, {&rule}, wakes);
+  automata_.back().cuts_early = lead <= max_early_lead;
+  return automata_.back();
 }
 
 void sweep_writer::add_columns(const sparse_nfa& positions, sweep_automaton& automaton) {
@@ -110,10 +119,16 @@ sweep_tables sweep_writer::upload(uploader device) const {
               nfas.upload(out.memory, device)};
   out.needs.filtered_rules = filtered_;
   out.needs.wake_rows = wake_rows_;
+  out.needs.automata = out.data.automaton_count;
+  std::uint32_t most_shares = 1;
   for (const sweep_automaton& each : automata_) {
-    out.needs.state_words += each.words + sweep_state_extra_words;
+    const stored_size size{each};
+    out.needs.state_words += size.words;
+    out.needs.chunk_words += size.share_words;
     out.needs.most_words = max(out.needs.most_words, each.words);
+    most_shares = max(most_shares, size.shares_per_chunk);
   }
+  out.needs.chunk_words *= most_shares;
   return out;
 }
 

@@ -23,9 +23,9 @@ class sweep_writer {
   const sweep_automaton& add(const sparse_nfa& positions, const profile_list& rules,
                              const wake_plan& wakes);
 
-  /// These come first.
+  /// These come first. `lead` is the most symbols up to the rule's cut.
   const sweep_automaton& add_filtered(const sparse_nfa& positions, const rule_profile& rule,
-                                      const wake_plan& wakes);
+                                      const wake_plan& wakes, std::uint32_t lead);
 
   [[nodiscard]] bool empty() const { return automata_.empty(); }
   /// In a stream's state.

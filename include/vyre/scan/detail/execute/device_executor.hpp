@@ -248,6 +248,7 @@ class device_executor final : public executor {
     filter_->run(backend_,
                  {{tiles, current.out.text, current.out.sink},
                   current.input.edges.entry != nullptr,
+                  current.input.edges.exit != nullptr,
                   hard_regions_of(current),
                   wake_map_of(current),
                   budget,
@@ -257,9 +258,12 @@ class device_executor final : public executor {
 
   void run_sweeps(const scan_state& current, recorded_tiles tiles) {
     if (!sweeps_) return;
+    const scratch_layout::sweep_layout& places = current.layout.sweeps;
     sweeps_->run(backend_, {tiles, current.out.text, current.out.sink},
                  edges_at<std::uint32_t>(current.input.edges, 0), hard_regions_of(current),
-                 wake_map_of(current), current.layout.sweeps, scratch_.data());
+                 wake_map_of(current),
+                 current.out.sink.takes_all_at_once() ? places.with_the_slots() : places,
+                 scratch_.data());
   }
 
   void run_groups(const scan_state& current,

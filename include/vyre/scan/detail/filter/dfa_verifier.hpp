@@ -49,7 +49,10 @@ class dfa_verifier {
     const auto symbols =
         static_cast<std::uint32_t>(forwards ? cursor_.place - first : first - cursor_.place);
     count_down(flags, symbols);
-    if (symbols == left) state_ = dead_state;
+    if (symbols == left) {
+      if (forwards) meter_.run_out(hit_);
+      state_ = dead_state;
+    }
 
     std::uint64_t settled = cursor_.place;
     if (const std::uint32_t accepts = flags & accept_flag * every_step; accepts != 0) {

@@ -30,6 +30,7 @@ struct verify_budget {
 struct filter_job : unordered_recorder {
   /// Whether a stream's state holds the matches that began before `text.from`.
   bool has_entry;
+  bool has_exit;  ///< Whether it has to hold those that may end after `text.to`.
   hard_regions hard;
   wake_map wakes;
   verify_budget budget;

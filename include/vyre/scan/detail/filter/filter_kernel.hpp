@@ -63,7 +63,7 @@ struct filter_kernel {
       image[index] = Context::load_readonly(data.image + index);
     }
     auto* any_hard = reinterpret_cast<std::uint32_t*>(ctx.shared() + data.image_bytes());
-    if (ctx.thread() == 0) *any_hard = job.is_first() ? 0 : 1;
+    if (ctx.thread() == 0) *any_hard = job.is_first() ? 0 : *job.hard.exist;
     if (ctx.global_thread() == 0 && job.is_first())
       job.sink.work.add_to_filter(ctx, job.text.end - job.text.begin);
     ctx.sync_block();

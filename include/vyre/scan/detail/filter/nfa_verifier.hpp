@@ -43,6 +43,7 @@ class nfa_verifier {
         phase_ = phase::idle;
       }
     } else if (phase_ == phase::ahead) {
+      if (over && symbols_left() == 0) meter_.run_out(hit_);
       const bool unreported = accepted && cursor_.place >= hit_.place + hit_.progress;
       if (unreported && watch_.may_be_duplicate()) {
         look_for_later_hit();

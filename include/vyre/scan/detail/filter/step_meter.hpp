@@ -23,12 +23,12 @@ class step_meter {
 
   [[nodiscard]] VYRE_HOST_DEVICE bool is_hard(const candidate& hit) const {
     return ctx_.atomic_load(any_hard_, memory_order::relaxed, memory_scope::block) != 0 &&
-           (job_.hard.is_everywhere(ctx_, rule_of(hit)) ||
-            job_.hard.has(ctx_, rule_of(hit), hit.place));
+           job_.hard.covers(ctx_, rule_of(hit), hit.place);
   }
 
   /// For a run that has come to `place`. Returns whether it may go on.
   VYRE_HOST_DEVICE bool pay(const candidate& hit, std::uint64_t place, std::uint32_t steps) const {
+    if (!job_.is_first() && !job_.sink.work.is_wanted()) return true;
     const bool is_far = max(place, hit.place) - min(place, hit.place) > job_.budget.run_symbols;
     // Few of the short runs touch a counter, and pay for the others.
     const bool is_sampled = !is_far && steps < short_run;
@@ -41,11 +41,19 @@ class step_meter {
     return false;
   }
 
+  /// For a forward run that has come to the end of its text. A sweep takes it over a stream's edge.
+  VYRE_HOST_DEVICE void run_out(const candidate& hit) const {
+    if (job_.has_exit && job_.is_first() && data_.factors[hit.factor].behind.keeps_state)
+      job_.hard.add(ctx_, rule_of(hit), job_.text.to - 1);
+  }
+
  private:
   static constexpr std::uint32_t golden = 0x9E3779B1;
-  static constexpr std::uint32_t short_run = 96;
-  static constexpr std::uint32_t sampling = 8;
+  static constexpr std::uint32_t short_run = Context::lanes == 1 ? 96 : 256;
+  static constexpr std::uint32_t sampling = Context::lanes == 1 ? 8 : 16;
   static constexpr std::uint32_t steps_to_begin = 16;
+  /// A hard rule costs a tile that runs out of slots another pass for all the rules.
+  static constexpr std::uint32_t budgets_when_crowded = 4;
   /// A counter has a tag in its low bits, and goes to whoever last found another's there.
   static constexpr std::uint32_t tag_values = 1U << 8U;
   static constexpr std::uint32_t most_steps = ~0U / tag_values / 2;
@@ -65,7 +73,16 @@ class step_meter {
     } else {
       vyre::detail::relaxed::store(ctx_, counter, steps * tag_values + tag);
     }
-    return steps <= min(job_.budget.region_steps, most_steps);
+    const auto is_within = [&](std::uint64_t budgets) {
+      return steps <= min(budgets * job_.budget.region_steps, std::uint64_t{most_steps});
+    };
+    return is_within(1) || (is_within(budgets_when_crowded) && is_crowded(hit.place));
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_crowded(std::uint64_t place) const {
+    const match_sink& sink = job_.sink;
+    const std::uint64_t tile = min(sink.tile_of(place), sink.tile_count - 1);
+    return vyre::detail::relaxed::load(ctx_, &sink.tiles[tile].count) > sink.tile_slots / 4;
   }
 
   Context& ctx_;

@@ -62,18 +62,22 @@ struct unordered_recorder {
     if (tiles == recorded_tiles::cleared &&
         !sink.revisits.has(ctx, static_cast<std::uint32_t>(tile)))
       return;
+    // Loaded before the first store, which might change them for all that the compiler knows.
+    const std::uint32_t slot_count = sink.tile_slots;
+    std::uint32_t* const slots = sink.slots + tile * slot_count;
+    std::uint32_t* const room = spilling && sink.lists ? sink.spilled_in(tile) : nullptr;
     std::uint32_t index = vyre::detail::relaxed::add(
         ctx, spilling ? &counts.spill_cursor : &counts.count, Context::popcount(ends));
     VYRE_ROLLED
     for (; ends != 0; ends &= ends - 1, ++index) {
       const std::uint32_t packed =
           first_packed + pack_match(Context::countr_zero(ends) / Spacing, 0);
-      if (index < sink.tile_slots) {
-        sink.slots[tile * sink.tile_slots + index] = packed;
+      if (index < slot_count || room != nullptr) {
+        (index < slot_count ? slots : room)[index] = packed;
       } else if (spilling) {
         sink.spill(ctx, tile, index, packed);
       } else {
-        if (index == sink.tile_slots) counts.spill_group = sink.unordered_group;
+        if (index == slot_count) counts.spill_group = sink.unordered_group;
         return;
       }
     }

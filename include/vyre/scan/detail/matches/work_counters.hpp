@@ -13,14 +13,16 @@ struct work_counters {
   std::uint64_t* steps = nullptr;
   std::uint32_t automata = 0;
 
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_wanted() const { return steps != nullptr; }
+
   template <class Context>
   VYRE_HOST_DEVICE void add_to_filter(Context& ctx, std::uint64_t more) const {
-    if (steps != nullptr && more != 0) vyre::detail::relaxed::add(ctx, steps, more);
+    if (is_wanted() && more != 0) vyre::detail::relaxed::add(ctx, steps, more);
   }
   template <class Context>
   VYRE_HOST_DEVICE void add_to_automaton(Context& ctx, std::uint32_t index,
                                          std::uint64_t more) const {
-    if (steps != nullptr) vyre::detail::relaxed::add(ctx, steps + 1 + index, more);
+    if (is_wanted()) vyre::detail::relaxed::add(ctx, steps + 1 + index, more);
   }
   /// A group counts the bytes that it reads.
   template <class Context>

@@ -7,28 +7,22 @@
 
 #include <vyre/core/macros.hpp>
 #include <vyre/scan/detail/sweep/settling.hpp>
+#include <vyre/scan/detail/sweep/sweep_chunks.hpp>
 
 namespace vyre::scan::detail {
 
 /// An automaton that has some text to sweep in this scan.
 struct swept_automaton {
   std::uint32_t automaton;
-  std::uint32_t first_word;  ///< Of its states, if each automaton had one chunk.
+  size_sum sizes_before;  ///< Of those that were listed before it.
   tracked_positions tracked;
-};
-
-/// All automata have the same chunks, from the text's `from` on.
-struct sweep_chunks {
-  std::uint32_t count;
-  std::uint64_t bytes;
 };
 
 struct sweep_states {
   swept_automaton* swept;
-  std::uint32_t*
-      entries;           ///< Each with its chunk's flags and warm-up. They are kept for the spill.
-  std::uint32_t* exits;  ///< Each with its chunk's transfer.
-  std::uint64_t words;   ///< Of either array.
+  std::uint32_t* entries;  ///< Each with its chunk's flags and warm-up. The spill needs them.
+  std::uint32_t* exits;    ///< Each with its chunk's transfer.
+  std::uint64_t words;     ///< Of either array.
 };
 
 /// What a chunk makes of the tracked positions: byte i has those that position i leads to, and the
@@ -61,13 +55,16 @@ template <class Context>
 class chunk_sweep {
  public:
   VYRE_HOST_DEVICE chunk_sweep(Context& ctx, const sweep_job& job, const sweep_states& states,
-                               sweep_chunks chunks, std::uint32_t swept)
+                               const chunk_plan& plan, std::uint32_t swept)
       : ctx_{ctx},
         job_{job},
         states_{states},
-        chunks_{chunks},
         own_{states.swept[swept]},
-        automaton_{job.data.automata[own_.automaton]} {}
+        automaton_{job.data.automata[own_.automaton]},
+        chunks_{plan.chunks_of(stored_size{automaton_})},
+        first_word_{own_.sizes_before.words_with(plan.shares)} {}
+
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t chunk_count() const { return chunks_.count; }
 
   /// Returns whether the chunk is settled.
   [[nodiscard]] VYRE_HOST_DEVICE bool begin(std::uint32_t chunk) const {
@@ -104,23 +101,17 @@ class chunk_sweep {
 
   [[nodiscard]] VYRE_HOST_DEVICE bool tracks() const { return own_.tracked.position[0] != absent; }
 
-  VYRE_HOST_DEVICE void find_transfer(std::uint32_t chunk) const {
-    std::uint64_t transfer = std::uint64_t{tracked_transfer::anyway} << 56U;
-    sweep_run run = part_of(chunk);
-    const bool passes = has_flag(chunk, unsettled) && run.symbols.end == places_of(chunk).end;
-    run.tracked = &own_.tracked;
-    for (unsigned index = 0; index < tracked_positions::most; ++index) {
-      run.seed_position = own_.tracked.position[index];
-      if (run.seed_position == absent) break;
-      if (has(exit(chunk), run.seed_position)) transfer |= std::uint64_t{1} << (56 + index);
-      if (!passes || has(entry(chunk), run.seed_position)) continue;
-      // What else an endless gap leads to is found when it is handed over.
-      const std::uint32_t reached =
-          is_endless(run.seed_position) ? 1U << index : sweep(ctx_, job_, run).tracked;
-      transfer |= std::uint64_t{reached} << (8 * index);
+  /// The byte of the chunk's transfer for one tracked position. The first also adds the last byte.
+  VYRE_HOST_DEVICE void find_transfer(std::uint32_t chunk, unsigned index) const {
+    auto* transfer = reinterpret_cast<std::uint8_t*>(stored_exit(chunk) + automaton_.words);
+    transfer[index] = reached_from(chunk, index);
+    if (index != 0) return;
+    std::uint32_t active = tracked_transfer::anyway;
+    for (unsigned each = 0; each < tracked_positions::most; ++each) {
+      const std::uint32_t position = own_.tracked.position[each];
+      if (position != absent && has(exit(chunk), position)) active |= 1U << each;
     }
-    stored_exit(chunk)[automaton_.words] = static_cast<std::uint32_t>(transfer);
-    stored_exit(chunk)[automaton_.words + 1] = static_cast<std::uint32_t>(transfer >> 32U);
+    transfer[tracked_positions::most] = static_cast<std::uint8_t>(active);
   }
 
   /// A block collective: replaces each transfer by the tracked positions that are active at its
@@ -166,8 +157,7 @@ class chunk_sweep {
   static constexpr std::uint32_t matched = 2;
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t state_of(std::uint32_t chunk) const {
-    return std::uint64_t{own_.first_word} * chunks_.count +
-           std::uint64_t{chunk} * (automaton_.words + sweep_state_extra_words);
+    return first_word_ + std::uint64_t{chunk} * (automaton_.words + sweep_state_extra_words);
   }
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t* entry(std::uint32_t chunk) const {
     return states_.entries + state_of(chunk);
@@ -185,6 +175,18 @@ class chunk_sweep {
   }
   [[nodiscard]] VYRE_HOST_DEVICE bool has_flag(std::uint32_t chunk, std::uint32_t flag) const {
     return (vyre::detail::relaxed::load(ctx_, &flags(chunk)) & flag) != 0;
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint8_t reached_from(std::uint32_t chunk,
+                                                           unsigned index) const {
+    const std::uint32_t position = own_.tracked.position[index];
+    if (position == absent || !has_flag(chunk, unsettled) || has(entry(chunk), position)) return 0;
+    sweep_run run = part_of(chunk);
+    if (run.symbols.end != places_of(chunk).end) return 0;
+    if (is_endless(position, run.symbols)) return parts_after(position, run.symbols.end - 1);
+    run.seed_position = position;
+    run.tracked = &own_.tracked;
+    return sweep(ctx_, job_, run).tracked;
   }
 
   // It loads several at a time, since a thread has hundreds.
@@ -211,11 +213,32 @@ class chunk_sweep {
     return vyre::detail::bit_row{state}.has(ctx_, position);
   }
 
-  [[nodiscard]] VYRE_HOST_DEVICE bool is_endless(std::uint32_t position) const {
-    const sparse_word& word =
-        job_.data.nfas.words[automaton_.first_word + vyre::detail::word_of(position)];
-    return !job_.out.sink.column.exists() &&
-           (word.endless_gaps & vyre::detail::bit_of(position)) != 0;
+  [[nodiscard]] VYRE_HOST_DEVICE const sparse_word& table_of(std::uint32_t position) const {
+    return job_.data.nfas.words[automaton_.first_word + vyre::detail::word_of(position)];
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_endless(std::uint32_t position, stretch symbols) const {
+    return (table_of(position).endless_loops & vyre::detail::bit_of(position)) != 0 &&
+           (!job_.out.sink.column.exists() ||
+            job_.out.text_around(symbols.begin - 1).end > symbols.end);
+  }
+
+  /// The tracked parts of an endless loop that are active after `place`. What else it leads to is
+  /// found when it is handed over.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint8_t parts_after(std::uint32_t position,
+                                                          std::uint64_t place) const {
+    using vyre::detail::bit_of;
+    const std::uint32_t symbol = job_.out.text.symbol_at(place);
+    std::uint32_t active = 0;
+    for (unsigned index = 0; index < tracked_positions::most; ++index) {
+      const std::uint32_t part = own_.tracked.position[index];
+      if (part == absent || (table_of(part).masks[symbol] & bit_of(part)) == 0) continue;
+      std::uint32_t low = min(part, position);
+      while (low != max(part, position) && (table_of(low).loops_with_next & bit_of(low)) != 0)
+        ++low;
+      if (low == max(part, position)) active |= 1U << index;
+    }
+    return static_cast<std::uint8_t>(active);
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE bool has_news(std::uint32_t chunk) const {
@@ -305,11 +328,14 @@ class chunk_sweep {
     return true;
   }
 
-  // A run from all positions has large states, and they are seldom of use again. It only spares the
-  // second reading of a chunk that has matches.
+  // A trial has large states, and they are seldom of use again. It only spares the second reading
+  // of a chunk that has matches.
   [[nodiscard]] VYRE_HOST_DEVICE bool is_worth_a_trial() const {
+    const bool has_loops = automaton_.carrier_words != 0;
     return !job_.out.sink.takes_all_at_once() &&
-           (automaton_.words == 1 || chunks_.bytes / automaton_.words >= 8192);
+           (automaton_.words == 1 ||
+            chunks_.bytes >= (has_loops ? std::uint64_t{512} * automaton_.carrier_words
+                                        : std::uint64_t{8192} * automaton_.words));
   }
 
   static constexpr std::uint64_t longest_warm_up = 16384;
@@ -318,9 +344,10 @@ class chunk_sweep {
   Context& ctx_;
   const sweep_job& job_;
   const sweep_states& states_;
-  sweep_chunks chunks_;
   swept_automaton& own_;
   const sweep_automaton& automaton_;
+  sweep_chunks chunks_;
+  std::uint64_t first_word_;
 };
 
 }  // namespace vyre::scan::detail

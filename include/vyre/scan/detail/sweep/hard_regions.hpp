@@ -58,7 +58,17 @@ struct hard_regions {
   /// Whether the rule has been hard so often that verifying has cost it as much as a whole sweep.
   template <class Context>
   [[nodiscard]] VYRE_HOST_DEVICE bool is_everywhere(Context& ctx, std::uint32_t rule) const {
-    return vyre::detail::relaxed::load(ctx, counts + rule) > 4 + (last - first) / 16;
+    return vyre::detail::relaxed::load(ctx, counts + rule) > most_apart<Context>();
+  }
+
+  /// Whether the rule is sure to be swept at `place`. It may miss what another block has just
+  /// found.
+  template <class Context>
+  [[nodiscard]] VYRE_HOST_DEVICE bool covers(Context& ctx, std::uint32_t rule,
+                                             std::uint64_t place) const {
+    const std::uint32_t count =
+        ctx.atomic_load(counts + rule, memory_order::relaxed, memory_scope::block);
+    return count != 0 && (count > most_apart<Context>() || has(ctx, rule, place));
   }
 
   /// The first hard part of `within`, which is not empty. The result is if there is none.
@@ -70,6 +80,12 @@ struct hard_regions {
     if (hard == end) return {within.end, within.end};
     const std::uint32_t easy = by_rule[rule].find(ctx, hard, end, false);
     return {max(begin_of(hard), within.begin), min(begin_of(easy), within.end)};
+  }
+
+  /// A lone lane has a smaller budget, and widens a stretch in less time.
+  template <class Context>
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t most_apart() const {
+    return max((last - first) / (Context::lanes == 1 ? 4 : 16), 4U);
   }
 };
 

@@ -21,7 +21,7 @@ class resident_sweeps {
         swept_{backend, tables_.data.automaton_count},
         progress_{backend, 1},
         threads_{block_threads<Policy>(backend, max_block_threads)},
-        forced_chunk_bytes_{forced_chunk_bytes} {
+        are_chunks_forced_{forced_chunk_bytes != 0} {
     backend.fill_bytes(progress_.view(), 0);
     const std::uint32_t largest = 2 * tables_.needs.most_words;
     unit_words_ = Backend::lanes == 1
@@ -34,18 +34,25 @@ class resident_sweeps {
     tables_.needs.block_warps = threads_ / Backend::lanes;
     tables_.needs.most_blocks = std::uint64_t{backend.traits().multiprocessors} *
                                 (Backend::lanes == 1 ? 1 : blocks_per_multiprocessor);
+    tables_.needs.least_chunk_bytes =
+        are_chunks_forced_ ? forced_chunk_bytes
+                           : std::uint64_t{Backend::lanes == 1 ? 128U : 8U} * Policy::row_bytes;
+    tables_.needs.most_chunks = most_chunks(tables_.needs.most_blocks);
   }
 
   [[nodiscard]] const sweep_needs& needs() const { return tables_.needs; }
 
   /// The cache grows with the text that the scanner has had, so that a short job does not pay for
-  /// clearing it. Nothing then allocates until this is called again.
+  /// clearing it, and takes under a fourteenth of the budget. Nothing then allocates until this is
+  /// called again.
   void expect(const Backend& backend, std::uint64_t text_bytes, bool is_final) {
     bytes_seen_ += text_bytes;
-    const std::uint64_t most = min(std::bit_ceil(tables_.needs.state_words * cache_words_per_word),
-                                   std::uint64_t{most_cache_words});
+    const std::uint64_t most =
+        min(std::bit_ceil(tables_.needs.state_words * cache_words_per_word),
+            min(std::uint64_t{most_cache_words}, std::bit_floor(backend.budget() / 64)));
     const std::uint64_t pool_words =
-        max(is_final ? most : min(std::bit_ceil(bytes_seen_), most), least_cache_words);
+        max(is_final ? most : min(std::bit_ceil(bytes_seen_ + first_cache_words), most),
+            least_cache_words);
     // Growing loses the states, so it takes long steps.
     if (pool_words <= pool_words_ || (pool_words < 4 * pool_words_ && pool_words != most)) return;
     cache_ = buffer<std::uint32_t>{
@@ -83,6 +90,8 @@ class resident_sweeps {
  private:
   static constexpr unsigned max_block_threads = 256;
   static constexpr unsigned blocks_per_multiprocessor = 3;
+  /// One block joins an automaton's chunks.
+  static constexpr std::uint64_t max_chunks = 1U << 17U;
   static constexpr std::uint32_t units = min(Backend::lanes, set_workspace::max_units);
   static constexpr std::uint32_t usual_unit_words = 32;
   static constexpr std::uint32_t words_per_slot = 8;
@@ -90,7 +99,8 @@ class resident_sweeps {
   static constexpr std::uint64_t cache_words_per_word = 1U << 16U;
   static constexpr std::uint64_t most_cache_words =
       Policy::state_cache_bytes / sizeof(std::uint32_t);
-  static constexpr std::uint64_t least_cache_words = min(most_cache_words, std::uint64_t{1} << 15U);
+  static constexpr std::uint64_t least_cache_words = min(most_cache_words, std::uint64_t{1} << 13U);
+  static constexpr std::uint64_t first_cache_words = 1U << 14U;
   static_assert(std::has_single_bit(most_cache_words) && most_cache_words >= 512 &&
                     most_cache_words <= 1U << 30U,
                 "state_cache_bytes is a power of two from 2 KiB to 4 GiB");
@@ -107,14 +117,14 @@ class resident_sweeps {
 
   /// Each chunk costs a warm-up, so there are no more than it takes to even out the threads' work.
   [[nodiscard]] std::uint64_t least_chunk_bytes(const text_view& text, std::uint64_t blocks) const {
-    if (forced_chunk_bytes_ != 0) return forced_chunk_bytes_;
+    if (are_chunks_forced_) return tables_.needs.least_chunk_bytes;
     const std::uint64_t always_swept = tables_.data.automaton_count - tables_.data.filtered_count;
-    return max((text.to - text.from) / (4 * blocks * threads_) * always_swept,
-               std::uint64_t{Backend::lanes == 1 ? 128U : 8U} * Policy::row_bytes);
+    return max((text.to - text.from) / (8 * blocks * threads_) * always_swept,
+               tables_.needs.least_chunk_bytes);
   }
 
   [[nodiscard]] std::uint64_t most_chunks(std::uint64_t blocks) const {
-    if (Backend::lanes > 1 || forced_chunk_bytes_ != 0) return max_sweep_chunks;
+    if (Backend::lanes > 1 || are_chunks_forced_) return max_chunks;
     return blocks == 1 ? 1 : 8 * blocks;
   }
 
@@ -125,7 +135,7 @@ class resident_sweeps {
   std::uint32_t pool_words_ = 0;
   std::uint64_t bytes_seen_ = 0;
   unsigned threads_;
-  std::uint64_t forced_chunk_bytes_;
+  bool are_chunks_forced_;
   std::uint32_t unit_words_ = 0;
   bool shares_units_ = false;
 };

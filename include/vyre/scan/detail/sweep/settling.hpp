@@ -47,6 +47,8 @@ class settling {
     const text_view& text = job_.out.text;
     if (own.state_word == absent) return;
     if (entry() != nullptr) job_.hard.add(ctx_, automaton_, text.from);
+    // The filter has then marked the edge if a match may cross it.
+    if (own.cuts_early && text.end - text.begin >= history_bytes) return;
     if (job_.edges.exit != nullptr &&
         !is_clean(search(text.to, history_bytes, text.begin, false, true), text.to)) {
       job_.hard.add(ctx_, automaton_, text.to - 1);
@@ -97,26 +99,31 @@ class settling {
     return min(sees_begin_mark() ? begin - 1 : begin, place);
   }
 
+  // A trial runs over a window whatever could come from before it. A path that began more than a
+  // head earlier is on a carrier or a tail, and tails soon end. So where there is room for both,
+  // the carriers are enough, and they are far fewer.
   [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t search(std::uint64_t place, std::uint64_t most,
                                                       std::uint64_t lowest, bool is_mark,
                                                       bool by_trial) const {
     const sweep_automaton& own = job_.data.automata[automaton_];
-    if (own.longest_path <= min(most, place - lowest) &&
-        (!by_trial || own.longest_path <= 4 * least_window))
-      return place - own.longest_path;
-    const bool may_settle = by_trial && !own.never_settles;
+    const std::uint64_t reach = min(most, place - lowest);
+    if (own.carrier_words == 0 && own.head_length <= reach) return place - own.head_length;
+    const std::uint64_t tail = max(std::uint64_t{own.tail_length}, least_window);
+    const bool reaches_mark = is_mark && reach == place - lowest;
+    const std::uint64_t untried = reaches_mark ? lowest : unsettled;
+    if (!by_trial || own.never_settles || (reaches_mark && reach <= own.head_length + 8 * tail))
+      return untried;
+    const bool from_carriers = own.head_length + tail <= reach && own.carrier_words != 0;
+    const std::uint64_t head = from_carriers ? own.head_length : 0;
     VYRE_ROLLED
-    for (std::uint64_t window = least_window;; window *= 4) {
-      const std::uint64_t first = place - min(min(window, most), place - lowest);
-      if (first == lowest && is_mark) return first;
-      if (may_settle && !sweep(ctx_, job_,
-                               {.name = {automaton_, false},
-                                .symbols = {first, place},
-                                .seed_position = sweep_run::every_position})
-                             .is_alive) {
-        return first;
-      }
-      if (window >= most || first == lowest) return unsettled;
+    for (std::uint64_t window = from_carriers ? tail : least_window;; window *= 4) {
+      const std::uint64_t first = place - min(window, reach - head);
+      const sweep_run trial{
+          .name = {automaton_, false},
+          .symbols = {first, place},
+          .seed_position = from_carriers ? sweep_run::every_carrier : sweep_run::every_position};
+      if (!sweep(ctx_, job_, trial).is_alive) return first - head;
+      if (window >= reach - head) return untried;
     }
   }
 

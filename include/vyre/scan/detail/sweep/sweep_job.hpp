@@ -35,6 +35,7 @@ struct tracked_positions {
 struct sweep_run {
   static constexpr std::uint64_t never = ~std::uint64_t{0};
   static constexpr std::uint32_t every_position = absent - 1;
+  static constexpr std::uint32_t every_carrier = absent - 2;
 
   dfa_name name;
   stretch symbols;
@@ -42,7 +43,7 @@ struct sweep_run {
   std::uint64_t counts_from = never;
   bool records = false;  ///< Otherwise it only tells whether there are matches.
 
-  // What is active at first: one position, all of them, or a stored state.
+  // What is active at first: one position, all of a kind, or a stored state.
   std::uint32_t seed_position = absent;
   const std::uint32_t* seed = nullptr;
   std::uint32_t* seeded = nullptr;  ///< It takes only the positions that it adds to this.

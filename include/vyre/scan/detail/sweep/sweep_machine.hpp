@@ -33,13 +33,13 @@ struct sweep_machine {
     std::uint32_t swept;
     std::uint32_t round;
     bool has_flushed;
-    sweep_chunks chunks;
+    chunk_plan chunks;
   };
 
   struct counters {
     std::uint64_t next_task;
+    std::uint64_t sizes;  ///< A `size_sum`.
     std::uint32_t swept;
-    std::uint32_t words;
     std::uint32_t hard;
     std::uint32_t unsettled;
     std::uint32_t tracks;
@@ -63,7 +63,7 @@ struct sweep_machine {
   [[nodiscard]] VYRE_HOST_DEVICE state next(state at, const counters& counted) const {
     if (at.now == phase::edges && is_spilling())
       return {phase::record, last->swept, 0, false, last->chunks};
-    if (at.now == phase::list) at = {at.now, counted.swept, 0, false, chunks_for(counted.words)};
+    if (at.now == phase::list) at = {at.now, counted.swept, 0, false, chunks_for(counted)};
     at.round += at.now == phase::hand_over ? 1 : 0;
     at.has_flushed = at.now == phase::flush;
     at.now = after(at, counted);
@@ -73,13 +73,19 @@ struct sweep_machine {
   template <class Context>
   VYRE_HOST_DEVICE void run(Context& ctx, vyre::detail::warp_set workers, const state& at,
                             counters* counted) const {
+    // Calls `visit(chunk_sweep, chunk, part)` for so many parts of each chunk.
+    const auto for_each_part = [&](unsigned parts, auto visit) {
+      const std::uint64_t most = at.chunks.most_chunks();
+      for_each_task(ctx, counted, std::uint64_t{at.swept} * parts * most, [&](std::uint64_t task) {
+        const auto row = static_cast<std::uint32_t>(task / most);
+        const auto chunk = static_cast<std::uint32_t>(task - row * most);
+        const chunk_sweep<Context> own{ctx, job, states, at.chunks, row / parts};
+        if (chunk < own.chunk_count()) visit(own, chunk, row % parts);
+      });
+    };
     const auto for_each_chunk = [&](auto visit) {
-      for_each_task(
-          ctx, counted, std::uint64_t{at.swept} * at.chunks.count, [&](std::uint64_t task) {
-            visit(chunk_sweep<Context>{ctx, job, states, at.chunks,
-                                       static_cast<std::uint32_t>(task / at.chunks.count)},
-                  static_cast<std::uint32_t>(task % at.chunks.count));
-          });
+      for_each_part(1, [&](const chunk_sweep<Context>& own, std::uint32_t chunk,
+                           unsigned /*part*/) { visit(own, chunk); });
     };
     const auto raise = [&](std::uint32_t& flag) { vyre::detail::relaxed::store(ctx, &flag, 1U); };
     switch (at.now) {
@@ -105,8 +111,9 @@ struct sweep_machine {
           if (outcome.added_tracked) raise(counted->tracks);
         });
       case phase::transfer:
-        return for_each_chunk([&](const chunk_sweep<Context>& own, std::uint32_t chunk) {
-          if (own.tracks()) own.find_transfer(chunk);
+        return for_each_part(tracked_positions::most, [&](const chunk_sweep<Context>& own,
+                                                          std::uint32_t chunk, unsigned index) {
+          if (own.tracks()) own.find_transfer(chunk, index);
         });
       case phase::spread:
         for (std::uint64_t swept = ctx.block(); swept < at.swept; swept += ctx.blocks()) {
@@ -116,12 +123,9 @@ struct sweep_machine {
         }
         return;
       case phase::add:
-        return workers.for_each(
-            ctx, std::uint64_t{at.swept} * at.chunks.count, [&](std::uint64_t task) {
-              const chunk_sweep<Context> own{ctx, job, states, at.chunks,
-                                             static_cast<std::uint32_t>(task / at.chunks.count)};
-              if (own.tracks()) own.add_tracked(static_cast<std::uint32_t>(task % at.chunks.count));
-            });
+        return for_each_chunk([&](const chunk_sweep<Context>& own, std::uint32_t chunk) {
+          if (own.tracks()) own.add_tracked(chunk);
+        });
       case phase::forget:
         return workers.for_each(ctx, at.swept,
                                 [&](std::uint64_t swept) { states.swept[swept].tracked.clear(); });
@@ -190,11 +194,10 @@ struct sweep_machine {
   }
 
   /// As many as the memory for states allows, so the fewer automata, the more threads for each.
-  [[nodiscard]] VYRE_HOST_DEVICE sweep_chunks chunks_for(std::uint32_t words) const {
+  [[nodiscard]] VYRE_HOST_DEVICE chunk_plan chunks_for(const counters& counted) const {
     const std::uint64_t places = max(job.out.text.to - job.out.text.from, std::uint64_t{1});
-    const std::uint64_t most = min(states.words / max(words, 1U), most_chunks);
-    const std::uint64_t bytes = max(ceil_div(places, most), least_chunk_bytes);
-    return {static_cast<std::uint32_t>(ceil_div(places, bytes)), bytes};
+    return {places, max(least_chunk_bytes, ceil_div(places, most_chunks)),
+            size_sum{counted.sizes}.shares_in(states.words)};
   }
 
   /// Tasks differ widely, so a warp takes the next ones when it is free.
@@ -233,8 +236,7 @@ struct sweep_machine {
     }
     swept_automaton& own = states.swept[add(ctx, &counted.swept, 1U)];
     own.automaton = automaton;
-    own.first_word =
-        add(ctx, &counted.words, job.data.automata[automaton].words + sweep_state_extra_words);
+    own.sizes_before = {add(ctx, &counted.sizes, size_sum::of(job.data.automata[automaton]).code)};
     own.tracked.clear();
   }
 

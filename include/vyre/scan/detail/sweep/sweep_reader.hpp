@@ -53,6 +53,10 @@ class sweep_reader {
   static constexpr std::uint64_t steps_per_word = 8;
   static_assert(allocation_alignment % 256 == 0);
 
+  struct alignas(16) vector_states {
+    dfa_state byte[vector_bytes];
+  };
+
   [[nodiscard]] VYRE_HOST_DEVICE const text_view& text() const { return job_.out.text; }
   [[nodiscard]] VYRE_HOST_DEVICE const match_sink& sink() const { return job_.out.sink; }
 
@@ -104,7 +108,8 @@ class sweep_reader {
     if (!next.is_built()) return false;
     state_ = next;
     ++work_;
-    take_from_state(place_, next.accepts() ? 1 : 0);
+    if (next.accepts())
+      has_one_rule_ ? take(automaton_.found, place_, 1) : take_reports(next, place_, 1);
     advance();
     return true;
   }
@@ -141,70 +146,56 @@ class sweep_reader {
     return false;
   }
 
-  // Up to the end of an aligned vector, with no branch between the steps.
+  // Up to the end of an aligned vector, with no branch between the steps. Returns false if it stops
+  // before a symbol that it cannot take.
   VYRE_HOST_DEVICE bool step_vector() {
     if (place_ < vectors_.begin || place_ >= vectors_.end) return false;
     const std::uint64_t first = place_ / vector_bytes * vector_bytes;
     const std::uint64_t end = min(first + vector_bytes, vectors_.end);
     const vector16 bytes =
         Context::load_readonly(text_view{origin_, 0, 0, 0, 0}.at<vector16>(first));
-    std::uint32_t wanted = (1U << (end - first)) - (1U << (place_ - first));
-    dfa_state state = state_;
-    std::uint32_t accepted = 0;
-    const bool is_whole = end - place_ == vector_bytes;
-    if (is_whole) accepted = step_all(bytes, state);
-    // One rule's matches are bits, but those of several are in their state.
-    if (!is_whole || (accepted != 0 && !has_one_rule_)) {
-      if (is_whole) wanted = accepted ^ (accepted - 1);
-      accepted = step_some(bytes, state = state_, wanted);
+    const std::uint32_t wanted = (1U << (end - first)) - (1U << (place_ - first));
+    vector_states after;
+    const std::uint32_t accepted = step_bytes(bytes, wanted, after);
+    std::uint64_t reached = end;
+    if (after.byte[vector_bytes - 1].is_built()) {
+      state_ = after.byte[vector_bytes - 1];
+    } else {
+      reached = first;
+      VYRE_UNROLL
+      for (const dfa_state each : after.byte) {
+        if (each.is_built()) state_ = each;
+        reached += each.is_built() ? 1U : 0U;
+      }
     }
-    work_ += Context::popcount(wanted);
-    if (!state.is_built()) {
-      vectors_.begin = end;
-      return false;
-    }
-    state_ = state;
-    place_ = first + (32 - Context::countl_zero(wanted));
-    if (accepted != 0) {
-      take_from_state(first, accepted);
+    work_ += reached - place_;
+    place_ = reached;
+    if (accepted != 0 && (run_.records || !outcome_.matched)) {
+      has_one_rule_ ? take(automaton_.found, first, accepted) : take_each(after, first, accepted);
       skip_if_done();
     }
-    return true;
+    return reached == end || place_ != reached;
   }
 
-  // Returns a bit for each byte that accepts.
-  VYRE_HOST_DEVICE std::uint32_t step_all(const vector16& bytes, dfa_state& state) const {
+  // Returns a bit for each of the `wanted` bytes that accepts.
+  VYRE_HOST_DEVICE std::uint32_t step_bytes(const vector16& bytes, std::uint32_t wanted,
+                                            vector_states& after) const {
     // Apart from the steps, so that no step waits for its column.
     std::uint32_t columns[vector_bytes];
     VYRE_UNROLL
     VYRE_HOST_UNROLL
     for (unsigned index = 0; index < vector_bytes; ++index)
       columns[index] = column_of_byte(bytes.word[index / 4], index % 4);
+    dfa_state state = state_;
     std::uint32_t accepted = 0;
     VYRE_UNROLL
     VYRE_HOST_UNROLL
     for (unsigned index = 0; index < vector_bytes; ++index) {
-      state = cache_.next(ctx_, state, columns[index]);
+      if ((wanted >> index & 1U) != 0) state = cache_.next(ctx_, state, columns[index]);
+      after.byte[index] = state;
       accepted = Context::funnel_shift_left(accepted, state.row, 31);
     }
-    return accepted >> (32 - vector_bytes);
-  }
-
-  // The same for the `wanted` bytes. With several rules, it drops those after the first that
-  // accepts.
-  VYRE_HOST_DEVICE std::uint32_t step_some(const vector16& bytes, dfa_state& state,
-                                           std::uint32_t& wanted) const {
-    const std::uint64_t low = std::uint64_t{bytes.word[1]} << 32U | bytes.word[0];
-    const std::uint64_t high = std::uint64_t{bytes.word[3]} << 32U | bytes.word[2];
-    std::uint32_t accepted = 0;
-    VYRE_ROLLED
-    for (unsigned index = Context::countr_zero(wanted); (wanted >> index) != 0; ++index) {
-      const auto quad = static_cast<std::uint32_t>((index < 8 ? low : high) >> (index % 8 * 8));
-      state = cache_.next(ctx_, state, column_of_byte(quad, 0));
-      accepted |= (state.row & dfa_state::accepts_flag) << index;
-      if (accepted != 0 && !has_one_rule_) wanted &= (2U << index) - 1;
-    }
-    return accepted;
+    return accepted >> (32 - vector_bytes) & wanted;
   }
 
   // The table is aligned, so on a GPU one permutation of bytes gives the address.
@@ -307,9 +298,10 @@ class sweep_reader {
       });
       return;
     }
-    if (run_.seed_position == sweep_run::every_position) {
+    const bool all = run_.seed_position == sweep_run::every_position;
+    if (all || run_.seed_position == sweep_run::every_carrier) {
       for (std::uint32_t word = 0; word < automaton_.words; ++word)
-        set.add(word, set.table(word).undominated);
+        set.add(word, all ? set.table(word).undominated : set.table(word).carriers);
     } else if (run_.seed_position != absent) {
       set.add(vyre::detail::word_of(run_.seed_position), vyre::detail::bit_of(run_.seed_position));
     }
@@ -325,10 +317,21 @@ class sweep_reader {
 
   // Matches
 
-  VYRE_HOST_DEVICE void take_from_state(std::uint64_t first, std::uint32_t accepted) {
-    if (accepted == 0) return;
-    if (has_one_rule_) return take(automaton_.found, first, accepted);
-    cache_.for_each_report(ctx_, state_, [&](report found) { take(found, first, accepted); });
+  // The matches of several rules are in their states. The copy is what a GPU has to keep in memory.
+  VYRE_HOST_DEVICE_RARE void take_each(const vector_states after, std::uint64_t first,
+                                       std::uint32_t accepted) {
+    VYRE_ROLLED
+    while (accepted != 0) {
+      const dfa_state state = after.byte[Context::countr_zero(accepted)];
+      const std::uint32_t all = accepted;
+      while (accepted != 0 && after.byte[Context::countr_zero(accepted)].row == state.row)
+        accepted &= accepted - 1;
+      take_reports(state, first, all - accepted);
+    }
+  }
+
+  VYRE_HOST_DEVICE void take_reports(dfa_state state, std::uint64_t first, std::uint32_t accepted) {
+    cache_.for_each_report(ctx_, state, [&](report found) { take(found, first, accepted); });
   }
 
   VYRE_HOST_DEVICE void take_all(const active_set<Context>& set, std::uint64_t place) {
@@ -359,7 +362,7 @@ class sweep_reader {
       return;
     }
     counted_ += Context::popcount(accepted);
-    if (!has_one_rule_) sink().count_for(ctx_, found, 1);
+    if (!has_one_rule_) sink().count_for(ctx_, found, Context::popcount(accepted));
   }
 
   // The state is then stale, but the record's end clears it, and nothing counts until then.
@@ -381,7 +384,7 @@ class sweep_reader {
       outcome_.grew_exit |= bits != 0;
       for (bits &= run_.tracks_all ? table.carriers : table.wide_loops;
            run_.tracked != nullptr && bits != 0; bits &= bits - 1)
-        track(word * sparse_word::bits + Context::countr_zero(bits));
+        track_loop_of(word * sparse_word::bits + Context::countr_zero(bits));
     } else if (run_.tracked != nullptr) {
       for (unsigned index = 0; index < tracked_positions::most; ++index) {
         const std::uint32_t position = run_.tracked->position[index];
@@ -389,6 +392,16 @@ class sweep_reader {
           outcome_.tracked |= static_cast<std::uint8_t>(1U << index);
       }
     }
+  }
+
+  // Which part of a split loop is active depends on the last byte, so one alone would soon be lost.
+  VYRE_HOST_DEVICE void track_loop_of(std::uint32_t position) {
+    const auto loops_with_next = [&](std::uint32_t part) {
+      return (set_.table(vyre::detail::word_of(part)).loops_with_next &
+              vyre::detail::bit_of(part)) != 0;
+    };
+    while (position != 0 && loops_with_next(position - 1)) --position;
+    for (bool goes_on = true; goes_on; goes_on = loops_with_next(position++)) track(position);
   }
 
   VYRE_HOST_DEVICE void track(std::uint32_t position) {

@@ -52,15 +52,16 @@ struct group_needs {
   }
 };
 
-/// One block joins an automaton's chunks.
-inline constexpr std::uint64_t max_sweep_chunks = 1U << 17U;
-
 struct sweep_needs {
   std::uint32_t filtered_rules = 0;
   std::uint32_t least_region_bytes = 1;
   std::uint32_t wake_rows = 0;
   std::uint64_t state_words = 0;  ///< If every automaton had one chunk; 0 without sweeps.
-  std::uint32_t most_words = 0;   ///< Of one automaton.
+  std::uint64_t chunk_words = 0;  ///< For each to have one more.
+  std::uint64_t least_chunk_bytes = 1;
+  std::uint64_t most_chunks = 1;
+  std::uint32_t automata = 0;
+  std::uint32_t most_words = 0;  ///< Of one automaton.
   std::uint32_t block_warps = 1;
   std::uint64_t block_workspace_bytes = 1;
   std::uint64_t most_blocks = 1;
@@ -104,6 +105,14 @@ struct scratch_layout {
     std::uint64_t state_words;
     std::uint64_t entries;
     std::uint64_t exits;
+
+    /// For a scan that keeps nothing in the slots, which lie between the two arrays.
+    [[nodiscard]] sweep_layout with_the_slots() const {
+      sweep_layout more = *this;
+      more.state_words = (state_words + (exits - entries) / sizeof(std::uint32_t)) / 2;
+      more.exits = entries + more.state_words * sizeof(std::uint32_t);
+      return more;
+    }
   };
 
   std::uint64_t tile_count = 0;

@@ -35,9 +35,10 @@ struct sparse_word {
   std::uint32_t chained;      ///< Dominated by the position before.
   std::uint32_t before_cut;   ///< This and the next are the filter's.
   std::uint32_t on_cut;
-  std::uint32_t carriers;  ///< This and the next three are a sweep's.
+  std::uint32_t carriers;  ///< This and the next four are a sweep's.
   std::uint32_t wide_loops;
-  std::uint32_t endless_gaps;
+  std::uint32_t loops_with_next;  ///< The next position is part of the same wide loop.
+  std::uint32_t endless_loops;
   std::uint32_t sleepers;  ///< The gaps in which it can sleep.
   std::uint32_t masks[any_symbol + 1];
   sparse_jump jumps[bits];

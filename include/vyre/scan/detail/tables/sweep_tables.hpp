@@ -15,6 +15,9 @@ inline constexpr std::uint32_t absent = ~std::uint32_t{0};
 inline constexpr unsigned max_refused_bytes = 4;
 inline constexpr unsigned max_wake_sources = 31;
 
+/// A filtered rule *cuts early* if no more symbols than this lead to its cut.
+inline constexpr std::uint32_t max_early_lead = history_bytes / 2;
+
 /// The start of a rule, or a gap in it. Whatever leaves it for an end or another gap must read one
 /// of some literals soon, so a sweep may *sleep* until the filter has seen one.
 struct alignas(16) wake_source {
@@ -33,18 +36,36 @@ struct alignas(16) sweep_automaton {
   std::uint32_t first_report;  ///< Otherwise in `reports`, by position; or else `absent`.
   std::uint32_t first_source;
   std::uint32_t sources;
-  std::uint32_t lead;          ///< The most symbols from a source to one of its literals.
-  std::uint32_t state_word;    ///< In a stream's state; `absent` if the history gives the state.
-  std::uint32_t longest_path;  ///< In positions; `absent` with loops.
-  std::uint16_t patience;      ///< The rounds after which a state goes from chunk to chunk in turn.
-  bool never_settles;          ///< Whether some gap takes every byte.
+  std::uint32_t lead;         ///< The most symbols from a source to one of its literals.
+  std::uint32_t state_word;   ///< In a stream's state; `absent` if the history gives the state.
+  std::uint32_t head_length;  ///< As in `lookback`.
+  std::uint32_t tail_length;
+  std::uint32_t carrier_words;  ///< 0 without loops.
+  std::uint16_t patience;  ///< The rounds after which a state goes from chunk to chunk in turn.
+  bool never_settles;      ///< Whether some gap takes every byte.
   bool start_sleeps;
+  /// Whether a path that is longer than a stream's history has passed a whole literal of the
+  /// filter.
+  bool cuts_early;
 
   [[nodiscard]] VYRE_HOST_DEVICE bool has_one_rule() const { return first_report == absent; }
 };
 
 /// What is stored with each state of a chunk.
 inline constexpr std::uint32_t sweep_state_extra_words = 2;
+
+/// What an automaton's states take: `words` for its first chunk, and `share_words` for each share.
+struct stored_size {
+  std::uint32_t words;
+  std::uint32_t shares_per_chunk = 1;
+  std::uint32_t share_words;
+
+  VYRE_HOST_DEVICE explicit stored_size(const sweep_automaton& automaton)
+      : words{automaton.words + sweep_state_extra_words} {
+    for (std::uint32_t rest = words / 16; rest != 0; rest /= 8) shares_per_chunk *= 2;
+    share_words = ceil_div(words, shares_per_chunk);
+  }
+};
 
 struct sweep_data {
   std::uint32_t automaton_count;
