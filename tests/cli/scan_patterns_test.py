@@ -88,7 +88,7 @@ class Plain(LineTest):
     def test_ignoring_case_keeps_words_fixed_strings(self) -> None:
         words = self.rules("".join(f"kiosks{number}\n" for number in range(100, 140)))
         self.assertIn(
-            b"40 fixed strings and 0 automata",
+            b"40 fixed strings, 0 automata",
             self.matches("-i", words, "--explain", "--filter=on"),
         )
         self.assertEqual(self.lines("\u212aio\u017fKS101\nkioéks101\n", "-i", words), [1])

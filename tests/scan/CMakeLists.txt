@@ -33,6 +33,8 @@ vyre_add_backend_test(
 
 vyre_add_backend_test(scan_cliffs UNOPTIMISED SOURCES cliff_test.cpp BACKENDS cpu cuda
                       LIBRARIES hurtful_inputs scan_oracles)
+vyre_add_backend_test(scan_hard_sets SOURCES hard_sets_test.cpp BACKENDS cpu cuda
+                      LIBRARIES scan_oracles vyre::io)
 add_library(hurtful_inputs STATIC hurtful_inputs.cpp)
 target_link_libraries(hurtful_inputs PRIVATE vyre_test_support vyre_internals vyre::io)
 

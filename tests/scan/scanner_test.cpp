@@ -39,7 +39,7 @@ TYPED_TEST(Scanner, FindAllAndCountSynchroniseOnceAndBringBackOnlyTheTotal) {
   EXPECT_EQ(used.synchronisations, 2U);
   EXPECT_EQ(used.bytes_to_host, 64U);
   EXPECT_EQ(used.bytes_to_device, 0U);
-  EXPECT_EQ(used.allocations, 2U) << "the scratch memory and the list";
+  EXPECT_EQ(used.allocations, 3U) << "the scratch memory, the cache of states and the list";
   EXPECT_EQ(pairs_of(backend, list.view()), log_matches());
 }
 

@@ -42,23 +42,23 @@ class resident_sweeps {
 
   [[nodiscard]] const sweep_needs& needs() const { return tables_.needs; }
 
-  /// The cache grows with the text that the scanner has had, so that a short job does not pay for
-  /// clearing it, and takes under a fourteenth of the budget. Nothing then allocates until this is
-  /// called again.
+  /// The cache grows with the text that its automata have had, so that a short job does not pay for
+  /// clearing it. It takes under a fourteenth of the budget that is left. With `is_final` it takes
+  /// its full size, and never moves again.
   void expect(const Backend& backend, std::uint64_t text_bytes, bool is_final) {
-    bytes_seen_ += text_bytes;
-    const std::uint64_t most =
-        min(std::bit_ceil(tables_.needs.state_words * cache_words_per_word),
-            min(std::uint64_t{most_cache_words}, std::bit_floor(backend.budget() / 64)));
-    const std::uint64_t pool_words =
+    if (is_cache_final_) return;
+    bytes_seen_ += text_bytes * likely_swept();
+    const std::uint64_t affordable =
+        std::bit_floor((backend.budget() - backend.bytes_in_use()) / 64);
+    const std::uint64_t most = min(std::bit_ceil(tables_.needs.state_words * cache_words_per_word),
+                                   min(affordable, std::uint64_t{most_cache_words}));
+    const std::uint64_t wanted =
         max(is_final ? most : min(std::bit_ceil(bytes_seen_ + first_cache_words), most),
             least_cache_words);
     // Growing loses the states, so it takes long steps.
-    if (pool_words <= pool_words_ || (pool_words < 4 * pool_words_ && pool_words != most)) return;
-    cache_ = buffer<std::uint32_t>{
-        backend, pool_words + pool_words / words_per_slot + tables_.data.automaton_count + 1};
-    pool_words_ = static_cast<std::uint32_t>(pool_words);
-    backend.fill_bytes(cache_.view(), 0);
+    if (wanted >= std::uint64_t{4} * pool_words_ || (wanted > pool_words_ && wanted == most))
+      replace_cache(backend, wanted);
+    is_cache_final_ = is_final;
   }
 
   void run(const Backend& backend, const unordered_recorder& out, piece_edges<std::uint32_t> edges,
@@ -72,7 +72,7 @@ class resident_sweeps {
          edges,
          hard,
          wakes,
-         {cache_.data(), pool_words_, slots, cache_.data() + pool_words_, used_by,
+         {cache_.data(), pool_words_, likely_swept(), slots, cache_.data() + pool_words_, used_by,
           used_by + tables_.data.automaton_count},
          {array_at<std::uint32_t>(scratch, places.workspace),
           shares_units_ ? array_at<std::uint32_t>(scratch, places.locks) : nullptr, unit_words_},
@@ -115,11 +115,24 @@ class resident_sweeps {
     std::uint64_t unbuilt_steps;
   };
 
+  void replace_cache(const Backend& backend, std::uint64_t pool_words) {
+    cache_ = buffer<std::uint32_t>{
+        backend, pool_words + pool_words / words_per_slot + tables_.data.automaton_count + 1};
+    pool_words_ = static_cast<std::uint32_t>(pool_words);
+    backend.fill_bytes(cache_.view(), 0);
+  }
+
+  [[nodiscard]] std::uint32_t always_swept() const {
+    return tables_.data.automaton_count - tables_.data.filtered_count;
+  }
+  [[nodiscard]] std::uint32_t likely_swept() const {
+    return always_swept() + ceil_div(tables_.data.filtered_count, 16U);
+  }
+
   /// Each chunk costs a warm-up, so there are no more than it takes to even out the threads' work.
   [[nodiscard]] std::uint64_t least_chunk_bytes(const text_view& text, std::uint64_t blocks) const {
     if (are_chunks_forced_) return tables_.needs.least_chunk_bytes;
-    const std::uint64_t always_swept = tables_.data.automaton_count - tables_.data.filtered_count;
-    return max((text.to - text.from) / (8 * blocks * threads_) * always_swept,
+    return max((text.to - text.from) / (8 * blocks * threads_) * always_swept(),
                tables_.needs.least_chunk_bytes);
   }
 
@@ -134,6 +147,7 @@ class resident_sweeps {
   buffer<std::uint32_t> cache_;
   std::uint32_t pool_words_ = 0;
   std::uint64_t bytes_seen_ = 0;
+  bool is_cache_final_ = false;
   unsigned threads_;
   bool are_chunks_forced_;
   std::uint32_t unit_words_ = 0;

@@ -43,6 +43,7 @@ struct dfa_name {
 struct state_cache {
   std::uint32_t* pool;
   std::uint32_t pool_words;
+  std::uint32_t sharers;     ///< About how many automata are swept.
   std::uint32_t slot_count;  ///< A power of two.
   std::uint32_t* slots;      ///< A hash table of states.
   std::uint32_t* used_by;    ///< The words of each automaton.
@@ -97,13 +98,15 @@ struct state_cache {
       visit(report{read(ctx, state.row - reports_at - index)});
   }
 
-  /// Whether the automaton may add states. It may take as much as is still free, so one whose DFA
-  /// explodes always leaves room for the others.
+  /// Whether the automaton may add states. It may take as much as is still free, but the last
+  /// quarter is shared evenly, so DFAs that explode leave room for the others.
   template <class Context>
   VYRE_HOST_DEVICE bool has_room_for(Context& ctx, std::uint32_t automaton) const {
-    return std::uint64_t{vyre::detail::relaxed::load(ctx, used_by + automaton)} +
-               vyre::detail::relaxed::load(ctx, used) + first_free <
-           pool_words;
+    const std::uint64_t own = vyre::detail::relaxed::load(ctx, used_by + automaton);
+    const std::uint64_t all = vyre::detail::relaxed::load(ctx, used) + first_free;
+    const std::uint64_t quarter = pool_words / 4;
+    if (own * sharers < quarter) return all < pool_words;
+    return all + max(own, quarter) < pool_words;
   }
 
   /// The state with the positions of a reduced `set`. None if there is no room for it, or if

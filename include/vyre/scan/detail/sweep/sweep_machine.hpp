@@ -53,7 +53,8 @@ struct sweep_machine {
   span<std::uint32_t> cache_memory;
 
   [[nodiscard]] VYRE_HOST_DEVICE state first() const {
-    if (is_spilling() && !job.out.sink.awaits_spill()) return {phase::done, 0, 0, false, {}};
+    if (is_spilling() && (last->swept == 0 || !job.out.sink.awaits_spill()))
+      return {phase::done, 0, 0, false, {}};
     const bool is_idle = !is_spilling() && !is_piece() &&
                          job.data.automaton_count == job.data.filtered_count &&
                          *job.hard.exist == 0;
