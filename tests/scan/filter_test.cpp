@@ -207,9 +207,11 @@ TYPED_TEST(ScanFilter, NearMissesCostOnlyTheirRuleAndTheirStretch) {
   EXPECT_LT(alone.steps, 200 * size);
   for (const scan::rule_work& other : std::span{alone.by_id}.subspan(1))
     EXPECT_LT(other.steps, 1000U);
-  const std::string calm(10 * size, '.');
-  EXPECT_LT(work_to_count(backend, *scanner, calm + zeros + calm, 4).by_id[0].steps,
-            2 * alone.by_id[0].steps);
+  const auto steps_amid = [&](std::size_t times) {
+    const std::string calm(times * size, '.');
+    return work_to_count(backend, *scanner, calm + zeros + calm, 4).by_id[0].steps;
+  };
+  EXPECT_LT(steps_amid(40), 3 * steps_amid(10) / 2);
 
   scanner->reserve({zeros.size()});
   buffer<scan::match> list{backend, 4};

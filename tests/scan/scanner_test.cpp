@@ -39,7 +39,11 @@ TYPED_TEST(Scanner, FindAllAndCountSynchroniseOnceAndBringBackOnlyTheTotal) {
   EXPECT_EQ(used.synchronisations, 2U);
   EXPECT_EQ(used.bytes_to_host, 64U);
   EXPECT_EQ(used.bytes_to_device, 0U);
-  EXPECT_EQ(used.allocations, 3U) << "the scratch memory, the cache of states and the list";
+  const auto plan = scanner->plan();
+  const bool sweeps = std::ranges::any_of(plan, [](const auto& group) {
+    return group.filtered || group.engine == scan::engine::lazy_dfa;
+  });
+  EXPECT_EQ(used.allocations, sweeps ? 3U : 2U) << "the scratch memory, the list and the states";
   EXPECT_EQ(pairs_of(backend, list.view()), log_matches());
 }
 

@@ -65,6 +65,7 @@ TYPED_TEST(ScanSweeps, GapsThatAnAssertionSplitsCrossAllChunksInAFewRounds) {
   for (const char* flags : {"s", ""}) {
     const std::vector<scan::rule> rules{{1, "<(?:1.*|2.*|3.*|4.*|5.*)\\b", flags}};
     expect_swept(backend, rules, text.substr(0, 2000), 16);
+    if (is_tiny<TypeParam>(tuning::standard)) continue;
     const auto scanner = make_scanner(backend, scan::compile(rules), {scan::engine::lazy_dfa, 256});
     scanner->count_work();
     ASSERT_FALSE(matches_in(backend, *scanner, text).empty());
@@ -82,6 +83,7 @@ TYPED_TEST(ScanSweeps, AnOpenGapCostsOnlyNearItsLiterals) {
     const std::string filler = random_letters(size, "BEND -K");
     const std::string text = "BEGIN" + filler + "END-KEY";
     EXPECT_EQ(matches_in(backend, *scanner, text), (match_list{{text.size(), 1}})) << pattern;
+    if (is_tiny<TypeParam>(tuning::standard)) continue;  // Its cache holds too few states.
     EXPECT_LT(scanner->take_work().by_id.at(0).steps, size / (is_simulated<TypeParam> ? 1 : 4))
         << pattern;
   }

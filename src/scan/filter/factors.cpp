@@ -22,7 +22,7 @@ constexpr std::uint32_t max_lead = 4096;
 constexpr std::uint32_t max_woken_positions = 1U << 14U;
 
 // A cut near the start is worth a few more hits.
-constexpr double most_early_hits = 1e-5;
+constexpr double most_early_hits = 2e-4;
 constexpr std::uint32_t least_early_letters = 4;
 
 /// Whether counted gaps between its loops let a path outlast a stream's history on most texts.

@@ -47,12 +47,8 @@ class settling {
     const text_view& text = job_.out.text;
     if (own.state_word == absent) return;
     if (entry() != nullptr) job_.hard.add(ctx_, automaton_, text.from);
-    // The filter has then marked the edge if a match may cross it.
-    if (own.cuts_early && text.end - text.begin >= history_bytes) return;
-    if (job_.edges.exit != nullptr &&
-        !is_clean(search(text.to, history_bytes, text.begin, false, true), text.to)) {
+    if (job_.edges.exit != nullptr && may_cross_unseen())
       job_.hard.add(ctx_, automaton_, text.to - 1);
-    }
   }
 
   /// The state that the piece before has left, unless the history gives it.
@@ -89,6 +85,20 @@ class settling {
  private:
   static constexpr std::uint64_t least_window = 16;
 
+  // The filter marks the edge for a path that has read a whole literal. Any other is lost if it is
+  // longer than the history, and was then before the cut where the history begins.
+  [[nodiscard]] VYRE_HOST_DEVICE bool may_cross_unseen() const {
+    const text_view& text = job_.out.text;
+    if (text.to - text.begin < history_bytes)
+      return !is_clean(search(text.to, history_bytes, text.begin, false, true), text.to);
+    return !job_.data.automata[automaton_].cuts_early &&
+           sweep(ctx_, job_,
+                 {.name = {automaton_, false},
+                  .symbols = {text.to - history_bytes, text.to},
+                  .seed_kind = &sparse_word::before_cut})
+               .is_alive;
+  }
+
   // A begin mark before a stream's history is false, but too far back for a rule without a state.
   [[nodiscard]] VYRE_HOST_DEVICE bool sees_begin_mark() const {
     return job_.edges.entry == nullptr || job_.data.automata[automaton_].state_word == absent;
@@ -121,7 +131,7 @@ class settling {
       const sweep_run trial{
           .name = {automaton_, false},
           .symbols = {first, place},
-          .seed_position = from_carriers ? sweep_run::every_carrier : sweep_run::every_position};
+          .seed_kind = from_carriers ? &sparse_word::carriers : &sparse_word::undominated};
       if (!sweep(ctx_, job_, trial).is_alive) return first - head;
       if (window >= reach - head) return untried;
     }

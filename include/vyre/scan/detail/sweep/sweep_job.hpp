@@ -34,8 +34,6 @@ struct tracked_positions {
 
 struct sweep_run {
   static constexpr std::uint64_t never = ~std::uint64_t{0};
-  static constexpr std::uint32_t every_position = absent - 1;
-  static constexpr std::uint32_t every_carrier = absent - 2;
 
   dfa_name name;
   stretch symbols;
@@ -45,6 +43,7 @@ struct sweep_run {
 
   // What is active at first: one position, all of a kind, or a stored state.
   std::uint32_t seed_position = absent;
+  std::uint32_t sparse_word::* seed_kind = nullptr;
   const std::uint32_t* seed = nullptr;
   std::uint32_t* seeded = nullptr;  ///< It takes only the positions that it adds to this.
 

@@ -298,10 +298,9 @@ class sweep_reader {
       });
       return;
     }
-    const bool all = run_.seed_position == sweep_run::every_position;
-    if (all || run_.seed_position == sweep_run::every_carrier) {
+    if (run_.seed_kind != nullptr) {
       for (std::uint32_t word = 0; word < automaton_.words; ++word)
-        set.add(word, all ? set.table(word).undominated : set.table(word).carriers);
+        set.add(word, set.table(word).*run_.seed_kind);
     } else if (run_.seed_position != absent) {
       set.add(vyre::detail::word_of(run_.seed_position), vyre::detail::bit_of(run_.seed_position));
     }
