@@ -161,10 +161,16 @@ TYPED_TEST(MpiScan, ARangeIsReadAgainOnlyAsFarAsItsGuessWasWrong) {
       EXPECT_LE(sent, most_handed_on * (on.size - 1) * (257 + 2 * 256)) << pattern;
       return source.bytes_read.load();
     };
-    std::string text;
-    while (text.size() < range_bytes * on.size) text += "ERROR: a needle, and then a timeout\n";
-    text.resize(range_bytes * on.size);
-    EXPECT_LE(bytes_read("ERROR.*timeout", text, 2), range_bytes + warm_up);
+    const auto lines_of = [&](std::size_t padding) {
+      std::string lines;
+      while (lines.size() < range_bytes * on.size)
+        lines += "ERROR: a needle, and then a timeout\n" + std::string(padding, '\n');
+      return lines.substr(0, range_bytes * on.size);
+    };
+    EXPECT_LE(bytes_read("ERROR.*timeout", lines_of(500), 2), range_bytes + warm_up);
+    // Where the filter leaves a rule to a sweep, the same state has another form.
+    std::string text = lines_of(0);
+    EXPECT_LE(bytes_read("ERROR.*timeout", text, 3), range_bytes + 20 * warm_up);
 
     // Comments across every boundary, each longer than the warm-up.
     for (std::uint64_t boundary = range_bytes; boundary < text.size(); boundary += range_bytes) {

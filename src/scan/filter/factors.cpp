@@ -1,6 +1,5 @@
 #include "scan/filter/factors.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "scan/filter/literal_speller.hpp"
@@ -20,18 +19,6 @@ constexpr double most_spare_wakes = 1e-4;
 constexpr std::uint32_t least_wake_letters = 3;
 constexpr std::uint32_t max_lead = 4096;
 constexpr std::uint32_t max_woken_positions = 1U << 14U;
-
-// A cut near the start is worth a few more hits.
-constexpr double most_early_hits = 2e-4;
-constexpr std::uint32_t least_early_letters = 4;
-
-/// Whether counted gaps between its loops let a path outlast a stream's history on most texts.
-bool has_long_gaps(const rule_profile& rule) {
-  return rule.lookback.carriers > history_bytes / 2 &&
-         std::ranges::count_if(rule.positions->positions, [](const automata::position& each) {
-           return each.symbols.count() > 192;
-         }) > history_bytes / 2;
-}
 
 /// The most symbols that a path reads up to a cut, or `absent` if a loop leads there.
 std::uint32_t lead_of(const nfa& piece, const std::vector<cut_side>& sides) {
@@ -253,29 +240,14 @@ bool factor_set::find_cut(cut_rule& rule, double most_frequency) {
   literal_speller speller{rule.profile->sparse(), model};
   // A hit must lie within its match, for an empty match at the head of a record is not the
   // filter's.
-  const auto is_inside = [&](std::uint32_t position) {
-    return !positions.looks_ahead || !positions.positions[position].accepts;
-  };
-  const sparse_nfa& sparse = rule.profile->sparse();
-  rule.sides = rarest_cut(sparse, positions, most_frequency, 1, is_inside);
+  rule.sides =
+      rarest_cut(rule.profile->sparse(), positions, most_frequency, 1, [&](std::uint32_t position) {
+        return !positions.looks_ahead || !positions.positions[position].accepts;
+      });
   if (rule.sides.empty()) return false;
-  if (rule.profile->lookback.keeps_stream_state()) rule.lead = lead_of(sparse, rule.sides);
 
-  // Only a slow trial could tell whether such a rule is open at the edge of a stream's piece.
-  if (rule.lead > max_early_lead && has_long_gaps(*rule.profile)) {
-    const std::vector<lifetime> lifetimes = lifetimes_of(positions);
-    std::vector<cut_side> early =
-        rarest_cut(sparse, positions, min(most_frequency, most_early_hits), least_early_letters,
-                   [&](std::uint32_t position) {
-                     return is_inside(position) && lifetimes[position] == lifetime::head;
-                   });
-    if (const std::uint32_t lead = early.empty() ? absent : lead_of(sparse, early);
-        lead <= max_early_lead) {
-      rule.sides = std::move(early);
-      rule.lead = lead;
-    }
-  }
-
+  if (rule.profile->lookback.keeps_stream_state())
+    rule.lead = lead_of(rule.profile->sparse(), rule.sides);
   rule.first_factor = static_cast<std::uint32_t>(factors.size() - strings.size());
   for (std::uint32_t position = 0; position < positions.size(); ++position) {
     if (rule.sides[position] != cut_side::on) continue;

@@ -42,8 +42,7 @@ class parked {
 /// Without `Verifies`, all the rules are fixed strings.
 template <bool Verifies, unsigned Lanes>
 struct filter_kernel {
-  /// Fewer threads have more registers each.
-  static constexpr unsigned max_block_threads = Verifies ? 896 : 1024;
+  static constexpr unsigned max_block_threads = 1024;
   static constexpr unsigned min_resident_blocks = 1;
 
   /// Shared memory holds the image, the meter's flag, and then this much for each warp.

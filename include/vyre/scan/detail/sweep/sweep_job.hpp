@@ -33,6 +33,7 @@ struct tracked_positions {
 };
 
 struct sweep_run {
+  using position_kind = std::uint32_t sparse_word::*;
   static constexpr std::uint64_t never = ~std::uint64_t{0};
 
   dfa_name name;
@@ -43,7 +44,7 @@ struct sweep_run {
 
   // What is active at first: one position, all of a kind, or a stored state.
   std::uint32_t seed_position = absent;
-  std::uint32_t sparse_word::* seed_kind = nullptr;
+  position_kind seed_kind = nullptr;
   const std::uint32_t* seed = nullptr;
   std::uint32_t* seeded = nullptr;  ///< It takes only the positions that it adds to this.
 

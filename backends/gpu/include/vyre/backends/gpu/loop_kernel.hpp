@@ -21,10 +21,16 @@ VYRE_DETAIL_DEVICE void sync_grid(const Context& ctx, std::uint32_t* word) {
     const auto others = static_cast<std::uint32_t>(ctx.blocks() - 1);
     const std::uint32_t share = ctx.block() == 0 ? top_bit - others : 1;
     const auto before = ctx.atomic_add(word, share, memory_order::release, memory_scope::device);
-    std::uint32_t now = 0;
-    do {
-      now = ctx.atomic_load(word, memory_order::acquire, memory_scope::device);
-    } while (((now ^ before) & top_bit) == 0);
+    const auto is_closed = [&](memory_order order) {
+      return ((ctx.atomic_load(word, order, memory_scope::device) ^ before) & top_bit) == 0;
+    };
+    // Each acquiring load empties the cache of the blocks that are still at work beside this one.
+    // So a long wait goes without, and pays for one more load at its end.
+    constexpr unsigned short_wait = 16;
+    for (unsigned loads = 0; is_closed(memory_order::acquire); ++loads) {
+      while (loads >= short_wait && is_closed(memory_order::relaxed)) {
+      }
+    }
   }
   ctx.sync_block();
 }
