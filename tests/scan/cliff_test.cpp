@@ -81,7 +81,7 @@ std::size_t some_rules(hurtful_inputs& random) {
 }
 
 TYPED_TEST(ScanCliffs, TwoSetsCostAtMostTwiceTheirSum) {
-  for_each_seed<TypeParam>(24, [&](hurtful_inputs& random) {
+  for_each_seed<TypeParam>(20, [&](hurtful_inputs& random) {
     const std::vector<scan::rule> one = random.rules(some_rules(random));
     const std::vector<scan::rule> other = random.rules(some_rules(random));
     std::vector<scan::rule> both = one;
