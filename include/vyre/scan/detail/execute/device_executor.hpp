@@ -196,7 +196,10 @@ class device_executor final : public executor {
 
   [[nodiscard]] wake_map wake_map_of(const scan_state& current) {
     const scratch_layout::sweep_layout& places = current.layout.sweeps;
-    return {places.cell_shift, {array<std::uint32_t>(places.wake_rows), places.cell_words}};
+    return {places.cell_shift,
+            {array<std::uint32_t>(places.wake_rows), places.cell_words},
+            array<std::uint32_t>(places.wake_spots),
+            32 - places.spot_hash_bits};
   }
 
   // From the text to matches

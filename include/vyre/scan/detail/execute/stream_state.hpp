@@ -61,8 +61,8 @@ class stream_state {
   /// A snapshot holds the groups' state and the history, but not which H rules have been reported.
   [[nodiscard]] std::uint64_t snapshot_bytes() const { return group_bytes_ + kept_bytes; }
 
-  /// Into host memory. After `resume`, padding is zero. Equal bytes mean equal states, but a filtered
-  /// rule that was swept may store what the history would have given.
+  /// Into host memory. After `resume`, padding is zero. Equal bytes mean equal states, but a
+  /// filtered rule that was swept may store what the history would have given.
   void take_snapshot(span<std::byte> bytes) {
     backend_.copy_to_host(span{state(at_.state_copy), group_bytes_}, bytes.first(group_bytes_));
     backend_.copy_to_host(history(), bytes.subspan(group_bytes_, history().size()));

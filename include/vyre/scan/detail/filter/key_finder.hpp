@@ -143,7 +143,7 @@ class key_finder {
       job_.record(ctx_, key.found, place + key.length);
     }
     if (found && key.factor == filter_key::wakes_sweeps)
-      job_.wakes.rows[key.found.code].set(ctx_, job_.wakes.cell_of(place));
+      job_.wakes.add(ctx_, key.found.code, place);
     if constexpr (Verifies) {
       hits.push_if(ctx_, found && key.factor < filter_key::wakes_sweeps, {place, key.factor, 0});
     }

@@ -99,8 +99,6 @@ class chunk_sweep {
     return {};
   }
 
-  [[nodiscard]] VYRE_HOST_DEVICE bool tracks() const { return own_.tracked.position[0] != absent; }
-
   /// The byte of the chunk's transfer for one tracked position. The first also adds the last byte.
   VYRE_HOST_DEVICE void find_transfer(std::uint32_t chunk, unsigned index) const {
     auto* transfer = reinterpret_cast<std::uint8_t*>(stored_exit(chunk) + automaton_.words);

@@ -27,6 +27,8 @@ struct tracked_positions {
 
   std::uint32_t position[most];
 
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_empty() const { return position[0] == absent; }
+
   VYRE_HOST_DEVICE void clear() {
     for (std::uint32_t& each : position) each = absent;
   }

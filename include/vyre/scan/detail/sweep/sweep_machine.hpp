@@ -74,19 +74,14 @@ struct sweep_machine {
   template <class Context>
   VYRE_HOST_DEVICE void run(Context& ctx, vyre::detail::warp_set workers, const state& at,
                             counters* counted) const {
-    // Calls `visit(chunk_sweep, chunk, part)` for so many parts of each chunk.
-    const auto for_each_part = [&](unsigned parts, auto visit) {
-      const std::uint64_t most = at.chunks.most_chunks();
-      for_each_task(ctx, counted, std::uint64_t{at.swept} * parts * most, [&](std::uint64_t task) {
-        const auto row = static_cast<std::uint32_t>(task / most);
-        const auto chunk = static_cast<std::uint32_t>(task - row * most);
-        const chunk_sweep<Context> own{ctx, job, states, at.chunks, row / parts};
-        if (chunk < own.chunk_count()) visit(own, chunk, row % parts);
-      });
-    };
     const auto for_each_chunk = [&](auto visit) {
-      for_each_part(1, [&](const chunk_sweep<Context>& own, std::uint32_t chunk,
-                           unsigned /*part*/) { visit(own, chunk); });
+      const std::uint64_t most = at.chunks.most_chunks();
+      for_each_task(ctx, counted, at.swept * most, [&](std::uint64_t task) {
+        const auto swept = static_cast<std::uint32_t>(task / most);
+        const auto chunk = static_cast<std::uint32_t>(task - swept * most);
+        const chunk_sweep<Context> own{ctx, job, states, at.chunks, swept};
+        if (chunk < own.chunk_count()) visit(own, chunk);
+      });
     };
     const auto raise = [&](std::uint32_t& flag) { vyre::detail::relaxed::store(ctx, &flag, 1U); };
     switch (at.now) {
@@ -112,21 +107,20 @@ struct sweep_machine {
           if (outcome.added_tracked) raise(counted->tracks);
         });
       case phase::transfer:
-        return for_each_part(tracked_positions::most, [&](const chunk_sweep<Context>& own,
-                                                          std::uint32_t chunk, unsigned index) {
-          if (own.tracks()) own.find_transfer(chunk, index);
-        });
+        return for_each_tracking(ctx, workers, at, tracked_positions::most,
+                                 [](const chunk_sweep<Context>& own, std::uint32_t chunk,
+                                    unsigned index) { own.find_transfer(chunk, index); });
       case phase::spread:
         for (std::uint64_t swept = ctx.block(); swept < at.swept; swept += ctx.blocks()) {
           const chunk_sweep<Context> own{ctx, job, states, at.chunks,
                                          static_cast<std::uint32_t>(swept)};
-          if (own.tracks()) own.spread_tracked();
+          if (!states.swept[swept].tracked.is_empty()) own.spread_tracked();
         }
         return;
       case phase::add:
-        return for_each_chunk([&](const chunk_sweep<Context>& own, std::uint32_t chunk) {
-          if (own.tracks()) own.add_tracked(chunk);
-        });
+        return for_each_tracking(ctx, workers, at, 1,
+                                 [](const chunk_sweep<Context>& own, std::uint32_t chunk,
+                                    unsigned /*part*/) { own.add_tracked(chunk); });
       case phase::forget:
         return workers.for_each(ctx, at.swept,
                                 [&](std::uint64_t swept) { states.swept[swept].tracked.clear(); });
@@ -215,6 +209,20 @@ struct sweep_machine {
       if (ctx.lane() == 0) first = vyre::detail::relaxed::add(ctx, &counted->next_task, share);
       first = ctx.shuffle(first, 0) + workers.warps * share;
     }
+  }
+
+  /// Calls `visit(chunk_sweep, chunk, part)` for the automata that track positions.
+  template <class Context, class Visit>
+  VYRE_HOST_DEVICE void for_each_tracking(Context& ctx, vyre::detail::warp_set workers,
+                                          const state& at, unsigned parts, Visit visit) const {
+    const std::uint64_t most = at.chunks.most_chunks();
+    workers.for_each(ctx, at.swept * most * parts, [&](std::uint64_t task) {
+      const auto row = static_cast<std::uint32_t>(task / most);
+      if (states.swept[row / parts].tracked.is_empty()) return;
+      const auto chunk = static_cast<std::uint32_t>(task - row * most);
+      const chunk_sweep<Context> own{ctx, job, states, at.chunks, row / parts};
+      if (chunk < own.chunk_count()) visit(own, chunk, row % parts);
+    });
   }
 
   template <class Context>

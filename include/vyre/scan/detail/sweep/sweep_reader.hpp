@@ -209,7 +209,7 @@ class sweep_reader {
         text_view{table >> 32U << 32U | low, 0, 0, 0, 0}.at<std::uint8_t>(0));
   }
 
-  // It wakes `lead` symbols before a cell that has one of its literals, or a byte that closes a
+  // It wakes `lead` symbols before a spot that has one of its literals, or a byte that closes a
   // gap.
   VYRE_HOST_DEVICE void sleep() {
     const std::uint32_t open = cache_.open_sources(ctx_, automaton_, state_);
@@ -226,14 +226,14 @@ class sweep_reader {
     if (until <= place_) return;
 
     const wake_map& map = job_.wakes;
-    const std::uint32_t end = map.cell_of(until + automaton_.lead) + 1;
-    const std::uint32_t cell =
-        map.next_cell(ctx_, text(), sink().work, job_.data.sources + automaton_.first_source, open,
-                      map.cell_of(place_), end);
-    work_ += (cell - map.cell_of(place_)) / vyre::detail::bits_in_word + 1;
-    if (cell != end) {
-      awake_until_ = map.begin_of(cell + 1);
-      until = min(until, max(map.begin_of(cell), place_ + automaton_.lead) - automaton_.lead);
+    const std::uint64_t end = map.spot_of(until + automaton_.lead) + 1;
+    const std::uint64_t spot =
+        map.next_spot(ctx_, text(), sink().work, job_.data.sources + automaton_.first_source, open,
+                      map.spot_of(place_), end);
+    work_ += ((spot - map.spot_of(place_)) >> map.spot_bits) / vyre::detail::bits_in_word + 1;
+    if (spot != end) {
+      awake_until_ = map.begin_of(spot + 1);
+      until = min(until, max(map.begin_of(spot), place_ + automaton_.lead) - automaton_.lead);
     }
     if (until == place_) return;
     if (until > record_.end) {

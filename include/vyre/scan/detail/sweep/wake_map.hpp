@@ -1,12 +1,13 @@
-// The cells of the text in which a sleeping sweep has to wake. A row of the map is for some
-// literals, and the filter fills it; or for the bytes that a gap refuses, and the first sweep that
-// needs a cell looks at it for all the others.
+// The spots of the text in which a sleeping sweep has to wake. A row of the map has a bit for each
+// cell of 32 spots. It is for some literals, and the filter fills it; or for the bytes that a gap
+// refuses, and the first sweep that needs a cell looks at it for all the others.
 #pragma once
 
 #include <cstdint>
 
 #include <vyre/core/macros.hpp>
 #include <vyre/parallel/bit_rows.hpp>
+#include <vyre/parallel/relaxed.hpp>
 #include <vyre/scan/detail/matches/work_counters.hpp>
 #include <vyre/scan/detail/tables/sweep_tables.hpp>
 #include <vyre/scan/detail/text/text_view.hpp>
@@ -15,32 +16,51 @@
 namespace vyre::scan::detail {
 
 struct wake_map {
+  static constexpr unsigned spot_bits = 5;
+
   std::uint32_t cell_shift;
   /// A refusal row has the cells with such a byte, and the row after it those that have none.
   vyre::detail::bit_rows rows;
+  /// By a hash of a literal row and a cell: a bit for each spot. Whole rows would be too large, and
+  /// a collision only wakes a sweep in vain.
+  std::uint32_t* spots;
+  std::uint32_t hash_shift;
 
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t cell_of(std::uint64_t place) const {
-    return static_cast<std::uint32_t>(place >> cell_shift);
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t spot_of(std::uint64_t place) const {
+    return place >> (cell_shift - spot_bits);
   }
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t begin_of(std::uint32_t cell) const {
-    return std::uint64_t{cell} << cell_shift;
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t begin_of(std::uint64_t spot) const {
+    return spot << (cell_shift - spot_bits);
   }
 
-  /// The first cell from `first` on that wakes one of the `open` sources, or else `end`.
   template <class Context>
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t next_cell(Context& ctx, const text_view& text,
+  VYRE_HOST_DEVICE void add(Context& ctx, std::uint32_t row, std::uint64_t place) const {
+    const std::uint64_t spot = spot_of(place);
+    // Nothing waits for these, as it would for a look at the words.
+    vyre::detail::relaxed::set_bits(ctx, rows[row].words + vyre::detail::word_of(cell_of(spot)),
+                                    vyre::detail::bit_of(cell_of(spot)));
+    vyre::detail::relaxed::set_bits(ctx, spots_in(row, cell_of(spot)), 1U << spot % cell_spots);
+  }
+
+  /// The first spot from `first` on that wakes one of the `open` sources, or else `end`.
+  template <class Context>
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t next_spot(Context& ctx, const text_view& text,
                                                          const work_counters& work,
                                                          const wake_source* sources,
-                                                         std::uint32_t open, std::uint32_t first,
-                                                         std::uint32_t end) const {
-    // The reach doubles, so that a rare source is not searched far for each cell of a common one.
-    for (std::uint32_t reach = vyre::detail::bits_in_word; first < end; reach *= 2) {
-      const std::uint32_t near = first + min(reach, end - first);
-      std::uint32_t found = near;
-      for (std::uint32_t rest = open; rest != 0; rest &= rest - 1) {
+                                                         std::uint32_t open, std::uint64_t first,
+                                                         std::uint64_t end) const {
+    // The reach doubles, so that a rare source is not searched far for each spot of a common one.
+    for (std::uint64_t reach = 4 * vyre::detail::bits_in_word * cell_spots; first < end;
+         reach *= 2) {
+      const std::uint64_t near = first + min(reach, end - first);
+      std::uint64_t found = near;
+      for (std::uint32_t rest = open; rest != 0 && found != first; rest &= rest - 1) {
         const wake_source own = Context::load_readonly(sources + Context::countr_zero(rest));
-        found = rows[own.literal_row].find(ctx, first, found);
-        if (own.refusal_row != absent) found = next_refusal(ctx, text, work, own, first, found);
+        found = next_literal(ctx, own.literal_row, first, found);
+        if (own.refusal_row == absent || found == first) continue;
+        const std::uint64_t cell =
+            next_refusal(ctx, text, work, own, cell_of(first), cell_of(found - 1) + 1);
+        found = min(found, max(cell * cell_spots, first));
       }
       if (found != near) return found;
       first = near;
@@ -49,6 +69,31 @@ struct wake_map {
   }
 
  private:
+  static constexpr std::uint64_t cell_spots = 1U << spot_bits;
+
+  [[nodiscard]] VYRE_HOST_DEVICE static std::uint32_t cell_of(std::uint64_t spot) {
+    return static_cast<std::uint32_t>(spot / cell_spots);
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t* spots_in(std::uint32_t row,
+                                                         std::uint32_t cell) const {
+    constexpr std::uint32_t golden = 0x9E3779B1;
+    return spots + (((row * golden >> 7U) + cell) * golden >> hash_shift);
+  }
+
+  template <class Context>
+  VYRE_HOST_DEVICE std::uint64_t next_literal(Context& ctx, std::uint32_t row, std::uint64_t first,
+                                              std::uint64_t end) const {
+    const std::uint32_t end_cell = cell_of(end - 1) + 1;
+    for (std::uint32_t cell = cell_of(first);; ++cell) {
+      cell = rows[row].find(ctx, cell, end_cell);
+      if (cell == end_cell) return end;
+      const std::uint64_t from = max(cell * cell_spots, first);
+      const std::uint32_t ahead = Context::load_readonly(spots_in(row, cell)) >> from % cell_spots;
+      if (ahead != 0) return min(from + Context::countr_zero(ahead), end);
+    }
+  }
+
   template <class Context>
   VYRE_HOST_DEVICE std::uint32_t next_refusal(Context& ctx, const text_view& text,
                                               const work_counters& work, const wake_source& gap,
@@ -59,7 +104,7 @@ struct wake_map {
       cell = passing.find(ctx, cell, end, false);
       if (cell == end || refusing.has(ctx, cell)) return cell;
       const bool refuses = holds_any<Context>(text, cell, gap.refused_bytes);
-      work.add_to_filter(ctx, begin_of(1) / sizeof(std::uint64_t));
+      work.add_to_filter(ctx, begin_of(cell_spots) / sizeof(std::uint64_t));
       (refuses ? refusing : passing).set(ctx, cell);
       if (refuses) return cell;
     }
@@ -70,8 +115,10 @@ struct wake_map {
   VYRE_HOST_DEVICE bool holds_any(const text_view& text, std::uint32_t cell,
                                   std::uint32_t four_bytes) const {
     constexpr std::uint64_t ones = 0x0101010101010101;
+    const std::uint64_t begin = begin_of(cell * cell_spots);
     VYRE_ROLLED
-    for (std::uint64_t place = begin_of(cell); place < begin_of(cell + 1); place += 16) {
+    for (std::uint64_t place = max(begin, text.begin);
+         place < min(begin + begin_of(cell_spots), text.end); place += 16) {
       std::uint64_t zeros = 0;
       VYRE_UNROLL
       for (const std::uint64_t word : unaligned_bytes<2>::at<Context>(text, place).word) {

@@ -99,6 +99,8 @@ struct scratch_layout {
     std::uint32_t cell_shift;
     std::uint32_t cell_words;
     std::uint64_t wake_rows;
+    std::uint32_t spot_hash_bits;
+    std::uint64_t wake_spots;
     std::uint64_t blocks;
     std::uint64_t locks;
     std::uint64_t workspace;
