@@ -73,6 +73,28 @@ TYPED_TEST(ScanSweeps, GapsThatAnAssertionSplitsCrossAllChunksInAFewRounds) {
   }
 }
 
+TYPED_TEST(ScanSweeps, ALiteralWakesNothingOnceItsGapIsOpen) {
+  const auto& backend = this->backend();
+  const std::size_t size = is_simulated<TypeParam> ? 60'000 : 8'000'000;
+  std::string text;
+  while (text.size() < size) text += "OPEN and then NEXT" + std::string(200, '-');
+  text += "CLOSE";
+  // The last rule can end without the gap, so its start must still wake it.
+  const std::vector<scan::rule> rules{{1, "OPEN.*NEXT.*CLOSE", "s"},
+                                      {2, "NEXT.*CLOSE|then NEXT", "s"}};
+  const scan::program program = scan::compile(rules);
+  const auto scanner = make_scanner(backend, program, {.filter = scan::filter::on});
+  scanner->count_work();
+  const match_list found = matches_in(backend, *scanner, text);
+  EXPECT_EQ(found.size(), (text.size() / 218) + 2);
+  EXPECT_EQ(found.back(), (match_list::value_type{text.size(), 2}));
+  if (is_tiny<TypeParam>(tuning::standard)) return;
+  const scan::work_report work = scanner->take_work();
+  ASSERT_EQ(work.by_id.size(), 2U);
+  EXPECT_EQ(work.by_id[1].id, 1U);
+  EXPECT_LT(work.by_id[1].steps, work.by_id[0].steps / 2);
+}
+
 TYPED_TEST(ScanSweeps, AnOpenGapCostsOnlyNearItsLiterals) {
   const auto& backend = this->backend();
   const std::size_t size = is_simulated<TypeParam> ? 200'000 : 16'000'000;

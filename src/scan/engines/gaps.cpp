@@ -50,6 +50,30 @@ bool has_endless_gap(const nfa& rule) {
   return std::ranges::any_of(wide_loops_of(rule), &wide_loop::is_endless);
 }
 
+void find_moot_sources(const nfa& rule, std::vector<wake_source>& sources) {
+  for (wake_source& endless : sources) {
+    if (endless.position == absent || endless.refusal_row != absent) continue;
+    // The positions from which some path accepts without it.
+    std::vector<bool> escapes(rule.size());
+    bool start_escapes = false;
+    for (bool grew = true; std::exchange(grew, false);) {
+      for (std::uint32_t from = rule.size(); from-- > 0;) {
+        if (escapes[from] || from == endless.position) continue;
+        bool found = rule.positions[from].accepts;
+        rule.for_each_successor(from, [&](std::uint32_t to) { found = found || escapes[to]; });
+        if (!found) continue;
+        grew = escapes[from] = true;
+        start_escapes = start_escapes || rule.positions[from].starts;
+      }
+    }
+    for (std::uint32_t index = 0; index < sources.size(); ++index) {
+      const std::uint32_t other = sources[index].position;
+      if (other != endless.position && !(other == absent ? start_escapes : escapes[other]))
+        endless.moot_sources |= 1U << index;
+    }
+  }
+}
+
 std::optional<nfa> piece_from(const nfa& rule, const std::vector<gap>& gaps, std::uint32_t source) {
   nfa piece;
   piece.positions = rule.positions;

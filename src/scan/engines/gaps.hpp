@@ -40,6 +40,9 @@ struct wide_loop {
 
 [[nodiscard]] bool has_endless_gap(const automata::nfa& rule);
 
+/// Fills in each source's `moot_sources`.
+void find_moot_sources(const automata::nfa& rule, std::vector<wake_source>& sources);
+
 /// `source` is the position of one of `gaps`, or `absent`. Nothing if it leads straight into
 /// another.
 [[nodiscard]] std::optional<automata::nfa> piece_from(const automata::nfa& rule,

@@ -205,6 +205,7 @@ void factor_set::plan_wakes(cut_rule& rule, double most_frequency, std::uint32_t
       refused = refused << 8U | each.refused[index % each.refused.size()];
     add_source({each.position, 0, each.refused.empty() ? absent : 0, refused});
   }
+  find_moot_sources(rule.profile->sparse(), rule.wakes.sources);
 }
 
 std::uint32_t factor_set::add_wake_row(const sparse_nfa& piece,

@@ -67,12 +67,11 @@ class size_chooser {
     scratch_layout::sweep_layout& own = out_.sweeps;
     own.region_shift = shift_for(sweeps.filtered_rules + 1, sweeps.least_region_bytes,
                                  allowance(128, 2 * mebibyte));
-    own.cell_shift = shift_for(sweeps.wake_rows, needs.row_bytes << wake_map::spot_bits,
-                               wake_allowance() / 4 * 3);
-    const std::uint64_t spot_words = min(4 * sweeps.wake_rows * ((places_ >> own.cell_shift) + 1),
-                                         wake_allowance() / 4 / sizeof(std::uint32_t));
-    own.spot_hash_bits = static_cast<std::uint32_t>(
-        std::clamp<std::uint64_t>(std::bit_width(spot_words / 2), 1, 30));
+    own.cell_shift =
+        shift_for(sweeps.wake_rows, needs.row_bytes << wake_map::spot_bits, wake_allowance() / 2);
+    const std::uint64_t cells = std::uint64_t{sweeps.wake_rows} * ((places_ >> own.cell_shift) + 1);
+    own.spot_words = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(
+        min(2 * cells, wake_allowance() / 2 / sizeof(std::uint32_t)), 1, max_tasks));
     own.counter_bits = static_cast<std::uint32_t>(
         std::clamp<std::uint64_t>(std::bit_width(places_ / 1024), 6, 18));
     const std::uint64_t chunks =
@@ -81,9 +80,8 @@ class size_chooser {
         allowance(64, 16 * mebibyte) / sweeps.block_workspace_bytes, 1,
         min(sweeps.most_blocks,
             ceil_div(chunks * sweeps.automata, std::uint64_t{sweeps.block_warps})));
-    own.state_words =
-        std::clamp(allowance(32, 8 * mebibyte) / sizeof(std::uint32_t), sweeps.state_words,
-                   sweeps.state_words + sweeps.chunk_words * (chunks - 1));
+    own.state_words = std::clamp(allowance(32, 8 * mebibyte) / sizeof(std::uint32_t),
+                                 sweeps.state_words, 4 * sweeps.state_words * chunks);
   }
 
   [[nodiscard]] std::uint64_t shaped_tiles() const {
@@ -141,8 +139,9 @@ class size_chooser {
   // The wake map takes what it needs from the slots.
   [[nodiscard]] std::uint64_t wake_allowance() const { return allowance(16, 8 * mebibyte); }
   [[nodiscard]] std::uint64_t wake_bytes(const sweep_needs& sweeps) const {
-    return std::uint64_t{sweeps.wake_rows} * row_words(places_, out_.sweeps.cell_shift) * 4 +
-           (std::uint64_t{4} << out_.sweeps.spot_hash_bits);
+    return sizeof(std::uint32_t) *
+           (std::uint64_t{sweeps.wake_rows} * row_words(places_, out_.sweeps.cell_shift) +
+            out_.sweeps.spot_words);
   }
 
   [[nodiscard]] std::uint64_t choose_segment(const group_needs& group, const chunking& chunked,
@@ -188,7 +187,7 @@ scratch_layout::scratch_layout(const scan_needs& needs, std::uint64_t end,
     sweeps.counters = carve_words(filtered == 0 ? 0 : 1U << sweeps.counter_bits);
     sweeps.cell_words = row_words(end + 1, sweeps.cell_shift);
     sweeps.wake_rows = carve_words(std::uint64_t{needs.sweeps.wake_rows} * sweeps.cell_words);
-    sweeps.wake_spots = carve_words(std::uint64_t{1} << sweeps.spot_hash_bits);
+    sweeps.wake_spots = carve_words(sweeps.spot_words);
     sweeps.locks = carve_words(sweeps.blocks * needs.sweeps.block_warps);
   }
   cleared_bytes = kept.bytes;

@@ -31,6 +31,7 @@ const sweep_automaton& sweep_writer::add(const sparse_nfa& positions, const prof
   const std::vector<wide_loop> loops = wide_loops_of(positions);
   automaton.patience =
       static_cast<std::uint16_t>(spare_rounds + min(2 * loops.size(), std::size_t{256}));
+  automaton.mostly_sleeps = wakes.start_sleeps() && wakes.sources.size() > loops.size();
   automaton.never_settles = has_endless_gap(positions);
   const lookback own = past.has_loops() ? lookback_of(positions) : past;
   automaton.head_length = own.head_length;
@@ -120,15 +121,10 @@ sweep_tables sweep_writer::upload(uploader device) const {
   out.needs.filtered_rules = filtered_;
   out.needs.wake_rows = wake_rows_;
   out.needs.automata = out.data.automaton_count;
-  std::uint32_t most_shares = 1;
   for (const sweep_automaton& each : automata_) {
-    const stored_size size{each};
-    out.needs.state_words += size.words;
-    out.needs.chunk_words += size.share_words;
+    out.needs.state_words += each.words + sweep_state_extra_words;
     out.needs.most_words = max(out.needs.most_words, each.words);
-    most_shares = max(most_shares, size.shares_per_chunk);
   }
-  out.needs.chunk_words *= most_shares;
   return out;
 }
 

@@ -199,7 +199,7 @@ class device_executor final : public executor {
     return {places.cell_shift,
             {array<std::uint32_t>(places.wake_rows), places.cell_words},
             array<std::uint32_t>(places.wake_spots),
-            32 - places.spot_hash_bits};
+            places.spot_words};
   }
 
   // From the text to matches

@@ -11,20 +11,6 @@
 
 namespace vyre::scan::detail {
 
-/// An automaton that has some text to sweep in this scan.
-struct swept_automaton {
-  std::uint32_t automaton;
-  size_sum sizes_before;  ///< Of those that were listed before it.
-  tracked_positions tracked;
-};
-
-struct sweep_states {
-  swept_automaton* swept;
-  std::uint32_t* entries;  ///< Each with its chunk's flags and warm-up. The spill needs them.
-  std::uint32_t* exits;    ///< Each with its chunk's transfer.
-  std::uint64_t words;     ///< Of either array.
-};
-
 /// What a chunk makes of the tracked positions: byte i has those that position i leads to, and the
 /// last byte those that are active anyway. Bit 7 stands for that one.
 struct tracked_transfer {
@@ -55,16 +41,13 @@ template <class Context>
 class chunk_sweep {
  public:
   VYRE_HOST_DEVICE chunk_sweep(Context& ctx, const sweep_job& job, const sweep_states& states,
-                               const chunk_plan& plan, std::uint32_t swept)
+                               swept_automaton& own)
       : ctx_{ctx},
         job_{job},
         states_{states},
-        own_{states.swept[swept]},
-        automaton_{job.data.automata[own_.automaton]},
-        chunks_{plan.chunks_of(stored_size{automaton_})},
-        first_word_{own_.sizes_before.words_with(plan.shares)} {}
-
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t chunk_count() const { return chunks_.count; }
+        own_{own},
+        automaton_{job.data.automata[own.automaton]},
+        chunks_{own.chunks} {}
 
   /// Returns whether the chunk is settled.
   [[nodiscard]] VYRE_HOST_DEVICE bool begin(std::uint32_t chunk) const {
@@ -155,7 +138,7 @@ class chunk_sweep {
   static constexpr std::uint32_t matched = 2;
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t state_of(std::uint32_t chunk) const {
-    return first_word_ + std::uint64_t{chunk} * (automaton_.words + sweep_state_extra_words);
+    return own_.first_word + std::uint64_t{chunk} * own_.stored_words;
   }
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t* entry(std::uint32_t chunk) const {
     return states_.entries + state_of(chunk);
@@ -309,11 +292,10 @@ class chunk_sweep {
           past.warm_up_for(first, min(most, longest_warm_up), is_worth_a_trial());
       if (warm_up == past.unsettled) {
         // What a short warm-up finds is part of the true state, and most often all of it.
-        sweep(ctx_, job_,
-              {.name = run.name,
-               .symbols = {past.warm_up_of(first, min(most, guess_bytes)), first},
-               .exit = entry(chunk)});
-        run.seed = entry(chunk);
+        const sweep_run guess{.name = run.name,
+                              .symbols = {past.warm_up_of(first, min(most, guess_bytes)), first},
+                              .exit = entry(chunk)};
+        if (sweep(ctx_, job_, guess).is_alive) run.seed = entry(chunk);
         return false;
       }
       entry(chunk)[automaton_.words + 1] = static_cast<std::uint32_t>(first - warm_up);
@@ -345,7 +327,6 @@ class chunk_sweep {
   swept_automaton& own_;
   const sweep_automaton& automaton_;
   sweep_chunks chunks_;
-  std::uint64_t first_word_;
 };
 
 }  // namespace vyre::scan::detail

@@ -65,23 +65,23 @@ class resident_sweeps {
            const hard_regions& hard, const wake_map& wakes,
            const scratch_layout::sweep_layout& places, std::byte* scratch) {
     const std::uint32_t slots = pool_words_ / words_per_slot;
-    std::uint32_t* const used_by = cache_.data() + pool_words_ + slots;
+    std::uint32_t* const empty_states = cache_.data() + pool_words_ + slots;
+    std::uint32_t* const used_by = empty_states + tables_.data.automaton_count;
     const sweep_machine machine{
         {tables_.data,
          out,
          edges,
          hard,
          wakes,
-         {cache_.data(), pool_words_, likely_swept(), slots, cache_.data() + pool_words_, used_by,
-          used_by + tables_.data.automaton_count},
+         {cache_.data(), pool_words_, likely_swept(), slots, cache_.data() + pool_words_,
+          empty_states, used_by, used_by + tables_.data.automaton_count},
          {array_at<std::uint32_t>(scratch, places.workspace),
           shares_units_ ? array_at<std::uint32_t>(scratch, places.locks) : nullptr, unit_words_},
          &progress_.data()->unbuilt_steps},
         {swept_.data(), array_at<std::uint32_t>(scratch, places.entries),
          array_at<std::uint32_t>(scratch, places.exits), places.state_words},
         &progress_.data()->last,
-        least_chunk_bytes(out.text, places.blocks),
-        most_chunks(places.blocks),
+        {tables_.needs.least_chunk_bytes, most_chunks(places.blocks), most_tasks(places.blocks)},
         cache_.view()};
     backend.loop({threads_, loop::shared_bytes, places.blocks},
                  loop{machine, progress_.data()->records});
@@ -116,24 +116,23 @@ class resident_sweeps {
   };
 
   void replace_cache(const Backend& backend, std::uint64_t pool_words) {
-    cache_ = buffer<std::uint32_t>{
-        backend, pool_words + pool_words / words_per_slot + tables_.data.automaton_count + 1};
+    cache_ =
+        buffer<std::uint32_t>{backend, pool_words + pool_words / words_per_slot +
+                                           std::uint64_t{2} * tables_.data.automaton_count + 1};
     pool_words_ = static_cast<std::uint32_t>(pool_words);
     backend.fill_bytes(cache_.view(), 0);
   }
 
-  [[nodiscard]] std::uint32_t always_swept() const {
-    return tables_.data.automaton_count - tables_.data.filtered_count;
-  }
   [[nodiscard]] std::uint32_t likely_swept() const {
-    return always_swept() + ceil_div(tables_.data.filtered_count, 16U);
+    const std::uint32_t filtered = tables_.data.filtered_count;
+    return tables_.data.automaton_count - filtered + ceil_div(filtered, 16U);
   }
 
   /// Each chunk costs a warm-up, so there are no more than it takes to even out the threads' work.
-  [[nodiscard]] std::uint64_t least_chunk_bytes(const text_view& text, std::uint64_t blocks) const {
-    if (are_chunks_forced_) return tables_.needs.least_chunk_bytes;
-    return max((text.to - text.from) / (8 * blocks * threads_) * always_swept(),
-               tables_.needs.least_chunk_bytes);
+  [[nodiscard]] std::uint64_t most_tasks(std::uint64_t blocks) const {
+    if (Backend::lanes == 1 || are_chunks_forced_)
+      return most_chunks(blocks) * tables_.data.automaton_count;
+    return 8 * blocks * threads_;
   }
 
   [[nodiscard]] std::uint64_t most_chunks(std::uint64_t blocks) const {

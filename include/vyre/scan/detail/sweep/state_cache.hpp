@@ -43,10 +43,11 @@ struct dfa_name {
 struct state_cache {
   std::uint32_t* pool;
   std::uint32_t pool_words;
-  std::uint32_t sharers;     ///< About how many automata are swept.
-  std::uint32_t slot_count;  ///< A power of two.
-  std::uint32_t* slots;      ///< A hash table of states.
-  std::uint32_t* used_by;    ///< The words of each automaton.
+  std::uint32_t sharers;        ///< About how many automata are swept.
+  std::uint32_t slot_count;     ///< A power of two.
+  std::uint32_t* slots;         ///< A hash table of states.
+  std::uint32_t* empty_states;  ///< By automaton: the searching state without positions.
+  std::uint32_t* used_by;       ///< The words of each automaton.
   std::uint32_t* used;
 
   /// It may give none although the entry has been built.
@@ -212,6 +213,8 @@ struct state_cache {
       write(ctx, at++, word);
       write(ctx, at++, bits - 1);
     });
+    if (name.searching && set.size == 0)
+      vyre::detail::relaxed::store(ctx, empty_states + name.automaton, row);
     return {row};
   }
 
@@ -220,15 +223,17 @@ struct state_cache {
                                                    const sweep_automaton& automaton, dfa_name name,
                                                    const active_set<Context>& set) {
     std::uint32_t open = 0;
+    std::uint32_t moot = 0;
     for (std::uint32_t index = 0; index < automaton.sources; ++index) {
-      const std::uint32_t position = data.sources[automaton.first_source + index].position;
-      const bool is_open =
-          position == absent
-              ? name.searching
-              : (set[vyre::detail::word_of(position)] & vyre::detail::bit_of(position)) != 0;
+      const wake_source& source = data.sources[automaton.first_source + index];
+      const bool is_open = source.position == absent
+                               ? name.searching
+                               : (set[vyre::detail::word_of(source.position)] &
+                                  vyre::detail::bit_of(source.position)) != 0;
       open |= is_open ? 1U << index : 0;
+      moot |= is_open ? source.moot_sources : 0;
     }
-    return open;
+    return open & ~moot;
   }
 };
 

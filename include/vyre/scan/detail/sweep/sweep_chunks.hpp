@@ -1,31 +1,16 @@
 // How finely each automaton's text is cut. A scan lasts as long as its slowest chunk, and each
-// chunk stores two states. So an automaton with eight times the words gets half the chunks.
+// chunk stores two states. So the chunks go to the automata that are small, and awake for much of
+// the text.
 #pragma once
 
 #include <cstdint>
 
 #include <vyre/core/macros.hpp>
-#include <vyre/scan/detail/tables/sweep_tables.hpp>
+#include <vyre/parallel/partition_point.hpp>
+#include <vyre/parallel/team.hpp>
+#include <vyre/scan/detail/sweep/sweep_job.hpp>
 
 namespace vyre::scan::detail {
-
-/// The `stored_size` of several automata, in one word so that one atomic addition gives each its
-/// place.
-struct size_sum {
-  std::uint64_t code;
-
-  [[nodiscard]] VYRE_HOST_DEVICE static size_sum of(const sweep_automaton& automaton) {
-    const stored_size size{automaton};
-    return {std::uint64_t{size.share_words} << 32U | size.words};
-  }
-
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t words_with(std::uint64_t shares) const {
-    return static_cast<std::uint32_t>(code) + (code >> 32U) * shares;
-  }
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t shares_in(std::uint64_t words) const {
-    return (words - words_with(0)) / max(code >> 32U, std::uint64_t{1});
-  }
-};
 
 /// From the text's `from` on.
 struct sweep_chunks {
@@ -33,22 +18,107 @@ struct sweep_chunks {
   std::uint64_t bytes;
 };
 
-struct chunk_plan {
-  std::uint64_t places;
-  std::uint64_t least_bytes;
-  std::uint64_t shares;  ///< That each automaton has.
+/// An automaton that has some text to sweep in this scan.
+struct swept_automaton {
+  std::uint32_t automaton;
+  std::uint32_t weight;
+  std::uint32_t stored_words;  ///< For each state.
+  tracked_positions tracked;
+  sweep_chunks chunks;
+  std::uint64_t first_word;  ///< Of its states.
+  std::uint64_t first_task;  ///< A task is one chunk of one automaton.
+};
 
-  [[nodiscard]] VYRE_HOST_DEVICE sweep_chunks chunks_of(const stored_size& size) const {
-    return cut(size.shares_per_chunk);
+struct sweep_states {
+  swept_automaton* swept;
+  std::uint32_t* entries;  ///< Each with its chunk's flags and warm-up. The spill needs them.
+  std::uint32_t* exits;    ///< Each with its chunk's transfer.
+  std::uint64_t words;     ///< Of either array.
+
+  [[nodiscard]] VYRE_HOST_DEVICE swept_automaton& owner_of(std::uint64_t task,
+                                                           std::uint32_t count) const {
+    return swept[vyre::detail::partition_point<std::uint32_t>(
+        0, count - 1, [&](std::uint32_t index) { return swept[index + 1].first_task <= task; })];
+  }
+};
+
+struct chunk_limits {
+  static constexpr std::uint32_t full_weight = 1024;
+
+  std::uint64_t least_bytes;
+  std::uint64_t most_chunks;  ///< Of one automaton.
+  std::uint64_t most_tasks;
+
+  /// The guess may be wrong, so an automaton that seems to sleep throughout still gets a sixteenth.
+  template <class Context>
+  [[nodiscard]] VYRE_HOST_DEVICE static std::uint32_t weight_of(const sweep_job& job,
+                                                                std::uint32_t automaton) {
+    const sweep_automaton& own = job.data.automata[automaton];
+    std::uint32_t weight = full_weight;
+    if (automaton >= job.data.filtered_count && own.mostly_sleeps)
+      weight = min(max(woken_share<Context>(job, own), weight / 16), weight);
+    for (std::uint32_t rest = (own.words + sweep_state_extra_words) / 16; rest != 0; rest /= 8)
+      weight = ceil_div(weight, 2U);
+    return weight;
   }
 
-  /// No automaton has more.
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t most_chunks() const { return cut(1).count; }
+  /// A block collective: cuts the text for the first `count` of `states.swept`, and returns the
+  /// number of tasks.
+  template <class Context>
+  VYRE_HOST_DEVICE std::uint64_t divide(Context& ctx, const sweep_states& states,
+                                        std::uint32_t count, std::uint64_t places) const {
+    vyre::detail::block_team<Context> block{ctx};
+    const std::uint32_t share = ceil_div(count, block.size());
+    swept_automaton* const first = states.swept + min(block.rank() * share, count);
+    swept_automaton* const end = states.swept + min((block.rank() + 1) * share, count);
+    const auto sum = [&](auto term) {
+      std::uint64_t own = 0;
+      for (const swept_automaton* each = first; each != end; ++each) own += term(*each);
+      return block.scan(own, vyre::detail::plus{});
+    };
+    const std::uint64_t spare_words =
+        states.words - sum([](const auto& each) { return each.stored_words; }).total;
+    const std::uint64_t weights = sum([](const auto& each) { return each.weight; }).total;
+    const std::uint64_t weighted_words =
+        sum([](const auto& each) { return std::uint64_t{each.weight} * each.stored_words; }).total;
+    const std::uint64_t at_full_weight =
+        min(spare_words * full_weight / weighted_words, most_tasks * full_weight / weights);
+    for (swept_automaton* each = first; each != end; ++each) {
+      const std::uint64_t wanted =
+          min(at_full_weight * each->weight / full_weight + 1, most_chunks);
+      const std::uint64_t bytes = max(ceil_div(places, wanted), least_bytes);
+      each->chunks = {static_cast<std::uint32_t>(ceil_div(places, bytes)), bytes};
+    }
+
+    const auto words_of = [](const swept_automaton& each) {
+      return std::uint64_t{each.chunks.count} * each.stored_words;
+    };
+    std::uint64_t word = sum(words_of).before;
+    auto tasks = sum([](const auto& each) { return each.chunks.count; });
+    for (swept_automaton* each = first; each != end; ++each) {
+      each->first_word = word;
+      each->first_task = tasks.before;
+      word += words_of(*each);
+      tasks.before += each->chunks.count;
+    }
+    return tasks.total;
+  }
 
  private:
-  [[nodiscard]] VYRE_HOST_DEVICE sweep_chunks cut(std::uint32_t shares_per_chunk) const {
-    const std::uint64_t bytes = max(ceil_div(places, shares / shares_per_chunk + 1), least_bytes);
-    return {static_cast<std::uint32_t>(ceil_div(places, bytes)), bytes};
+  // In parts of `full_weight`.
+  template <class Context>
+  VYRE_HOST_DEVICE static std::uint32_t woken_share(const sweep_job& job,
+                                                    const sweep_automaton& own) {
+    const wake_source* sources = job.data.sources + own.first_source;
+    std::uint32_t moot = 0;
+    for (std::uint32_t index = 0; index < own.sources; ++index) moot |= sources[index].moot_sources;
+    std::uint32_t share = 0;
+    for (std::uint32_t index = 0; index < own.sources; ++index) {
+      if ((moot >> index & 1U) == 0)
+        share +=
+            job.wakes.sample<full_weight, Context>(sources[index].literal_row, job.out.text.end);
+    }
+    return share;
   }
 };
 

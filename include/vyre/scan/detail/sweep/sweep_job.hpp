@@ -44,7 +44,8 @@ struct sweep_run {
   std::uint64_t counts_from = never;
   bool records = false;  ///< Otherwise it only tells whether there are matches.
 
-  // What is active at first: one position, all of a kind, or a stored state.
+  // What is active at first: one position, all of a kind, or a stored state. Only the last is
+  // for a run that is searching.
   std::uint32_t seed_position = absent;
   position_kind seed_kind = nullptr;
   const std::uint32_t* seed = nullptr;

@@ -15,6 +15,7 @@ struct sweep_machine {
   enum class phase : std::uint32_t {
     edges,      ///< Marks the rules that cross an edge of a stream's piece as hard there.
     list,       ///< The automata that have text to sweep.
+    divide,     ///< Their chunks.
     widen,      ///< Their hard stretches, to clean boundaries.
     disown,     ///< Takes back what the filter recorded in those.
     begin,      ///< Reads each chunk.
@@ -33,12 +34,13 @@ struct sweep_machine {
     std::uint32_t swept;
     std::uint32_t round;
     bool has_flushed;
-    chunk_plan chunks;
+    bool has_hard;
+    std::uint64_t tasks;
   };
 
   struct counters {
     std::uint64_t next_task;
-    std::uint64_t sizes;  ///< A `size_sum`.
+    std::uint64_t tasks;
     std::uint32_t swept;
     std::uint32_t hard;
     std::uint32_t unsettled;
@@ -48,23 +50,22 @@ struct sweep_machine {
   sweep_job job;
   sweep_states states;
   state* last;  ///< For the spill.
-  std::uint64_t least_chunk_bytes;
-  std::uint64_t most_chunks;
+  chunk_limits limits;
   span<std::uint32_t> cache_memory;
 
   [[nodiscard]] VYRE_HOST_DEVICE state first() const {
-    if (is_spilling() && (last->swept == 0 || !job.out.sink.awaits_spill()))
-      return {phase::done, 0, 0, false, {}};
-    const bool is_idle = !is_spilling() && !is_piece() &&
-                         job.data.automaton_count == job.data.filtered_count &&
-                         *job.hard.exist == 0;
-    return {is_idle ? phase::done : phase::edges, 0, 0, false, {}};
+    const bool is_idle = is_spilling()
+                             ? last->swept == 0 || !job.out.sink.awaits_spill()
+                             : !is_piece() && job.data.automaton_count == job.data.filtered_count &&
+                                   *job.hard.exist == 0;
+    return {is_idle ? phase::done : phase::edges, 0, 0, false, false, 0};
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE state next(state at, const counters& counted) const {
     if (at.now == phase::edges && is_spilling())
-      return {phase::record, last->swept, 0, false, last->chunks};
-    if (at.now == phase::list) at = {at.now, counted.swept, 0, false, chunks_for(counted)};
+      return {phase::record, last->swept, 0, false, false, last->tasks};
+    if (at.now == phase::list) at = {at.now, counted.swept, 0, false, counted.hard != 0, 0};
+    if (at.now == phase::divide) at.tasks = counted.tasks;
     at.round += at.now == phase::hand_over ? 1 : 0;
     at.has_flushed = at.now == phase::flush;
     at.now = after(at, counted);
@@ -75,12 +76,10 @@ struct sweep_machine {
   VYRE_HOST_DEVICE void run(Context& ctx, vyre::detail::warp_set workers, const state& at,
                             counters* counted) const {
     const auto for_each_chunk = [&](auto visit) {
-      const std::uint64_t most = at.chunks.most_chunks();
-      for_each_task(ctx, counted, at.swept * most, [&](std::uint64_t task) {
-        const auto swept = static_cast<std::uint32_t>(task / most);
-        const auto chunk = static_cast<std::uint32_t>(task - swept * most);
-        const chunk_sweep<Context> own{ctx, job, states, at.chunks, swept};
-        if (chunk < own.chunk_count()) visit(own, chunk);
+      for_each_task(ctx, counted, at.tasks, [&](std::uint64_t task) {
+        swept_automaton& own = states.owner_of(task, at.swept);
+        visit(chunk_sweep<Context>{ctx, job, states, own},
+              static_cast<std::uint32_t>(task - own.first_task));
       });
     };
     const auto raise = [&](std::uint32_t& flag) { vyre::detail::relaxed::store(ctx, &flag, 1U); };
@@ -91,6 +90,8 @@ struct sweep_machine {
         return workers.for_each(ctx, job.data.automaton_count, [&](std::uint64_t automaton) {
           list(ctx, static_cast<std::uint32_t>(automaton), *counted);
         });
+      case phase::divide:
+        return divide(ctx, at, *counted);
       case phase::widen:
         return widen(ctx, workers, at);
       case phase::disown:
@@ -112,9 +113,8 @@ struct sweep_machine {
                                     unsigned index) { own.find_transfer(chunk, index); });
       case phase::spread:
         for (std::uint64_t swept = ctx.block(); swept < at.swept; swept += ctx.blocks()) {
-          const chunk_sweep<Context> own{ctx, job, states, at.chunks,
-                                         static_cast<std::uint32_t>(swept)};
-          if (!states.swept[swept].tracked.is_empty()) own.spread_tracked();
+          if (!states.swept[swept].tracked.is_empty())
+            chunk_sweep<Context>{ctx, job, states, states.swept[swept]}.spread_tracked();
         }
         return;
       case phase::add:
@@ -157,8 +157,9 @@ struct sweep_machine {
       case phase::edges:
         return phase::list;
       case phase::list:
-        if (at.swept == 0) return phase::done;
-        return counted.hard != 0 ? phase::widen : phase::begin;
+        return at.swept == 0 ? phase::done : phase::divide;
+      case phase::divide:
+        return at.has_hard ? phase::widen : phase::begin;
       case phase::widen:
         return at_once ? phase::begin : phase::disown;
       case phase::disown:
@@ -188,13 +189,6 @@ struct sweep_machine {
                                                                               : phase::done;
   }
 
-  /// As many as the memory for states allows, so the fewer automata, the more threads for each.
-  [[nodiscard]] VYRE_HOST_DEVICE chunk_plan chunks_for(const counters& counted) const {
-    const std::uint64_t places = max(job.out.text.to - job.out.text.from, std::uint64_t{1});
-    return {places, max(least_chunk_bytes, ceil_div(places, most_chunks)),
-            size_sum{counted.sizes}.shares_in(states.words)};
-  }
-
   /// Tasks differ widely, so a warp takes the next ones when it is free.
   template <class Context, class Visit>
   VYRE_HOST_DEVICE static void for_each_task(Context& ctx, counters* counted, std::uint64_t count,
@@ -215,13 +209,13 @@ struct sweep_machine {
   template <class Context, class Visit>
   VYRE_HOST_DEVICE void for_each_tracking(Context& ctx, vyre::detail::warp_set workers,
                                           const state& at, unsigned parts, Visit visit) const {
-    const std::uint64_t most = at.chunks.most_chunks();
-    workers.for_each(ctx, at.swept * most * parts, [&](std::uint64_t task) {
-      const auto row = static_cast<std::uint32_t>(task / most);
-      if (states.swept[row / parts].tracked.is_empty()) return;
-      const auto chunk = static_cast<std::uint32_t>(task - row * most);
-      const chunk_sweep<Context> own{ctx, job, states, at.chunks, row / parts};
-      if (chunk < own.chunk_count()) visit(own, chunk, row % parts);
+    workers.for_each(ctx, at.tasks * parts, [&](std::uint64_t index) {
+      const auto part = static_cast<unsigned>(index / at.tasks);
+      const std::uint64_t task = index - part * at.tasks;
+      swept_automaton& own = states.owner_of(task, at.swept);
+      if (own.tracked.is_empty()) return;
+      visit(chunk_sweep<Context>{ctx, job, states, own},
+            static_cast<std::uint32_t>(task - own.first_task), part);
     });
   }
 
@@ -245,8 +239,17 @@ struct sweep_machine {
     }
     swept_automaton& own = states.swept[add(ctx, &counted.swept, 1U)];
     own.automaton = automaton;
-    own.sizes_before = {add(ctx, &counted.sizes, size_sum::of(job.data.automata[automaton]).code)};
+    own.weight = chunk_limits::weight_of<Context>(job, automaton);
+    own.stored_words = job.data.automata[automaton].words + sweep_state_extra_words;
     own.tracked.clear();
+  }
+
+  template <class Context>
+  VYRE_HOST_DEVICE void divide(Context& ctx, const state& at, counters& counted) const {
+    if (ctx.block() != 0) return;
+    const std::uint64_t places = max(job.out.text.to - job.out.text.from, std::uint64_t{1});
+    const std::uint64_t tasks = limits.divide(ctx, states, at.swept, places);
+    if (ctx.thread() == 0) counted.tasks = tasks;
   }
 
   template <class Context>

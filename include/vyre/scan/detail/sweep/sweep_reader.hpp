@@ -33,9 +33,11 @@ class sweep_reader {
 
   VYRE_HOST_DEVICE sweep_outcome read() {
     seek(woke_at_ = run_.symbols.begin);
+    if (begins_empty())
+      state_ = {vyre::detail::relaxed::load(ctx_, cache_.empty_states + run_.name.automaton)};
     // One flat loop of short turns, so that no lane waits long for another.
     VYRE_ROLLED
-    for (bool is_built = false; !is_built || place_ < stop_;) {
+    for (bool is_built = state_.is_built(); !is_built || place_ < stop_;) {
       if (is_built) is_built = step_states();
       if (!is_built) is_built = step_positions();
     }
@@ -59,6 +61,10 @@ class sweep_reader {
 
   [[nodiscard]] VYRE_HOST_DEVICE const text_view& text() const { return job_.out.text; }
   [[nodiscard]] VYRE_HOST_DEVICE const match_sink& sink() const { return job_.out.sink; }
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool begins_empty() const {
+    return run_.name.searching && run_.seed == nullptr;
+  }
 
   // The text
 

@@ -24,7 +24,7 @@ struct wake_map {
   /// By a hash of a literal row and a cell: a bit for each spot. Whole rows would be too large, and
   /// a collision only wakes a sweep in vain.
   std::uint32_t* spots;
-  std::uint32_t hash_shift;
+  std::uint32_t spot_words;
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t spot_of(std::uint64_t place) const {
     return place >> (cell_shift - spot_bits);
@@ -42,6 +42,17 @@ struct wake_map {
     vyre::detail::relaxed::set_bits(ctx, spots_in(row, cell_of(spot)), 1U << spot % cell_spots);
   }
 
+  /// How many of `Cells` cells, from all over a text that ends at `end`, have one of the literals.
+  template <unsigned Cells, class Context>
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t sample(std::uint32_t row, std::uint64_t end) const {
+    constexpr unsigned samples = Cells / vyre::detail::bits_in_word;
+    const std::uint64_t words = vyre::detail::word_of(cell_of(spot_of(end))) + 1;
+    std::uint32_t count = 0;
+    for (unsigned index = 0; index < samples; ++index)
+      count += Context::popcount(Context::load_readonly(rows[row].words + index * words / samples));
+    return count;
+  }
+
   /// The first spot from `first` on that wakes one of the `open` sources, or else `end`.
   template <class Context>
   [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t next_spot(Context& ctx, const text_view& text,
@@ -55,7 +66,7 @@ struct wake_map {
       const std::uint64_t near = first + min(reach, end - first);
       std::uint64_t found = near;
       for (std::uint32_t rest = open; rest != 0 && found != first; rest &= rest - 1) {
-        const wake_source own = Context::load_readonly(sources + Context::countr_zero(rest));
+        const wake_source& own = sources[Context::countr_zero(rest)];
         found = next_literal(ctx, own.literal_row, first, found);
         if (own.refusal_row == absent || found == first) continue;
         const std::uint64_t cell =
@@ -78,7 +89,8 @@ struct wake_map {
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t* spots_in(std::uint32_t row,
                                                          std::uint32_t cell) const {
     constexpr std::uint32_t golden = 0x9E3779B1;
-    return spots + (((row * golden >> 7U) + cell) * golden >> hash_shift);
+    const std::uint32_t hash = ((row * golden >> 7U) + cell) * golden;
+    return spots + (std::uint64_t{hash} * spot_words >> 32U);
   }
 
   template <class Context>

@@ -57,7 +57,6 @@ struct sweep_needs {
   std::uint32_t least_region_bytes = 1;
   std::uint32_t wake_rows = 0;
   std::uint64_t state_words = 0;  ///< If every automaton had one chunk; 0 without sweeps.
-  std::uint64_t chunk_words = 0;  ///< For each to have one more.
   std::uint64_t least_chunk_bytes = 1;
   std::uint64_t most_chunks = 1;
   std::uint32_t automata = 0;
@@ -99,7 +98,7 @@ struct scratch_layout {
     std::uint32_t cell_shift;
     std::uint32_t cell_words;
     std::uint64_t wake_rows;
-    std::uint32_t spot_hash_bits;
+    std::uint32_t spot_words;
     std::uint64_t wake_spots;
     std::uint64_t blocks;
     std::uint64_t locks;

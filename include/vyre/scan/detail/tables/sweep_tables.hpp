@@ -20,11 +20,14 @@ inline constexpr std::uint32_t max_early_lead = history_bytes / 2;
 
 /// The start of a rule, or a gap in it. Whatever leaves it for an end or another gap must read one
 /// of some literals soon, so a sweep may *sleep* until the filter has seen one.
-struct alignas(16) wake_source {
+struct wake_source {
   std::uint32_t position;       ///< `absent` for the start, which comes first.
   std::uint32_t literal_row;    ///< In the wake map.
   std::uint32_t refusal_row;    ///< `absent` if it refuses no byte.
   std::uint32_t refused_bytes;  ///< Four, with repeats.
+  /// A bit for each source that adds nothing once this one is open, since this one never closes and
+  /// all their matches pass it.
+  std::uint32_t moot_sources = 0;
 };
 
 struct alignas(16) sweep_automaton {
@@ -44,6 +47,7 @@ struct alignas(16) sweep_automaton {
   std::uint16_t patience;  ///< The rounds after which a state goes from chunk to chunk in turn.
   bool never_settles;      ///< Whether some gap takes every byte.
   bool start_sleeps;
+  bool mostly_sleeps;  ///< So do all its wide loops.
   /// Whether a path that is longer than a stream's history has passed a whole literal of the
   /// filter.
   bool cuts_early;
@@ -53,19 +57,6 @@ struct alignas(16) sweep_automaton {
 
 /// What is stored with each state of a chunk.
 inline constexpr std::uint32_t sweep_state_extra_words = 2;
-
-/// What an automaton's states take: `words` for its first chunk, and `share_words` for each share.
-struct stored_size {
-  std::uint32_t words;
-  std::uint32_t shares_per_chunk = 1;
-  std::uint32_t share_words;
-
-  VYRE_HOST_DEVICE explicit stored_size(const sweep_automaton& automaton)
-      : words{automaton.words + sweep_state_extra_words} {
-    for (std::uint32_t rest = words / 16; rest != 0; rest /= 8) shares_per_chunk *= 2;
-    share_words = ceil_div(words, shares_per_chunk);
-  }
-};
 
 struct sweep_data {
   std::uint32_t automaton_count;
