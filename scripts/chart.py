@@ -60,8 +60,13 @@ def size_label(size: int) -> str:
 
 def panels_of(rates: Rates) -> list[Panel]:
     on_device = Series("cuda", "vyre, text on the GPU", GREEN)
-    sets = [name for name in rows_under("scan/", rates) if not name.startswith("worst-")]
-    sets.sort(key=lambda name: -rates[f"scan/{name}/cuda"])
+    sets = [
+        table + name
+        for table in ("scan/", "hard/")
+        for name in rows_under(table, rates)
+        if not name.startswith(("worst-", "fired-"))
+    ]
+    sets.sort(key=lambda row: -rates[f"{row}/cuda"])
     sizes = "size/few-literals/"
     panels = [
         Panel(
@@ -71,7 +76,7 @@ def panels_of(rates: Rates) -> list[Panel]:
                 Series("hyperscan", "Hyperscan, all cores", ORANGE),
                 Series("cpu", "vyre without a GPU, all cores", BLUE),
             ],
-            {f"scan/{name}": name for name in sets},
+            {row: row.partition("/")[2] for row in sets},
         ),
         Panel(
             "Scanning for five names, by the size of the text",

@@ -59,17 +59,22 @@ TYPED_TEST(ScanSweeps, MoreStatesOutliveChunksThanAreTracked) {
                'z' + text + std::string(11 * 90 - 70, 'a') + "zz", 16);
 }
 
-TYPED_TEST(ScanSweeps, GapsThatAnAssertionSplitsCrossAllChunksInAFewRounds) {
+TYPED_TEST(ScanSweeps, SmallCyclesCrossAllChunksInAFewRounds) {
   const auto& backend = this->backend();
-  const std::string text = "<1 <2 <3 <4 <5 " + random_letters(20'000, "ab ");
-  for (const char* flags : {"s", ""}) {
-    const std::vector<scan::rule> rules{{1, "<(?:1.*|2.*|3.*|4.*|5.*)\\b", flags}};
-    expect_swept(backend, rules, text.substr(0, 2000), 16);
+  const std::string text = "<1 <2 <3 <4 <5 " + random_letters(20'000, "aaabb  '`#");
+  const std::vector<scan::rule> rules{
+      {1, "<(?:1.*|2.*|3.*|4.*|5.*)\\b", "s"},
+      {2, "<(?:1.*|2.*|3.*|4.*|5.*)\\b"},
+      {3, "^(?:[^']*(?:'[^']*'[^']*)*'|[^`]*(?:`[^`]*`[^`]*)*`|[^#]*(?:#[^#]*#[^#]*)*#)a"},
+      {4, "^(?:...)*b"}};
+  for (const scan::rule& rule : rules) {
+    expect_swept(backend, {rule}, text.substr(0, 2000), 16);
     if (is_tiny<TypeParam>(tuning::standard)) continue;
-    const auto scanner = make_scanner(backend, scan::compile(rules), {scan::engine::lazy_dfa, 256});
+    const auto scanner =
+        make_scanner(backend, scan::compile({rule}), {scan::engine::lazy_dfa, 256});
     scanner->count_work();
     ASSERT_FALSE(matches_in(backend, *scanner, text).empty());
-    EXPECT_LT(scanner->take_work().steps, 40 * text.size()) << flags;
+    EXPECT_LT(scanner->take_work().steps, 40 * text.size()) << rule.pattern;
   }
 }
 

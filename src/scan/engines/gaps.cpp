@@ -46,6 +46,19 @@ std::vector<wide_loop> wide_loops_of(const nfa& rule) {
   return loops;
 }
 
+interval_list cycles_of(const nfa& rule) {
+  interval_list cycles;
+  for (std::uint32_t from = 0; from < rule.size(); ++from) {
+    std::uint32_t first = absent;
+    for (const interval to : rule.follow(from)) first = std::min(first, to.first);
+    if (first > from) continue;
+    for (; !cycles.empty() && cycles.back().last >= first; cycles.pop_back())
+      first = std::min(first, cycles.back().first);
+    cycles.push_back({first, from});
+  }
+  return cycles;
+}
+
 bool has_endless_gap(const nfa& rule) {
   return std::ranges::any_of(wide_loops_of(rule), &wide_loop::is_endless);
 }

@@ -38,6 +38,9 @@ struct wide_loop {
 
 [[nodiscard]] std::vector<wide_loop> wide_loops_of(const automata::nfa& rule);
 
+/// Disjoint ranges of positions, in ascending order, such that every loop lies within one.
+[[nodiscard]] automata::interval_list cycles_of(const automata::nfa& rule);
+
 [[nodiscard]] bool has_endless_gap(const automata::nfa& rule);
 
 /// Fills in each source's `moot_sources`.

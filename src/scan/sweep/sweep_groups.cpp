@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "scan/engines/gaps.hpp"
+
 namespace vyre::scan::detail {
 namespace {
 
@@ -31,11 +33,19 @@ bool is_cut_short(const rule_profile& rule) {
   return rule.found.single_match() && rule.busy.matches > most_matches;
 }
 
+bool has_only_small_cycles(const rule_profile& rule) {
+  return rule.lookback.has_loops() &&
+         std::ranges::all_of(cycles_of(*rule.positions), [](automata::interval each) {
+           return each.size() <= max_tracked_positions;
+         });
+}
+
 /// Words of several threads are slow whatever is active, but no text can make a small one slower.
 bool is_swept(const rule_profile& rule, const plan_limits& limits) {
   if (rule.size() > max_thread_bits || is_cut_short(rule)) return true;
   if (rule.busy.state_bits > 2 * most_state_bits(limits)) return false;
-  return limits.lanes == 1 ||
+  // A loop costs a word further passes, and a sweep only where it stays alive.
+  return limits.lanes == 1 || has_only_small_cycles(rule) ||
          share_of(rule, limits) * sweep_cost(limits) < word_cost(rule, limits) / 2;
 }
 

@@ -40,12 +40,25 @@ const sweep_automaton& sweep_writer::add(const sparse_nfa& positions, const prof
   const auto word_for = [&](std::uint32_t index) -> sparse_word& {
     return nfas.words[automaton.first_word + word_of(index)];
   };
+  const auto add_all = [&](std::uint32_t sparse_word::* kind, std::uint32_t first,
+                           std::uint32_t end) {
+    for (; first < end; ++first) word_for(first).*kind |= bit_of(first);
+  };
+  // A small cycle is tracked whole. Of a large one, each wide loop is tracked by itself.
+  automata::interval_list cycles = cycles_of(positions);
+  std::erase_if(cycles,
+                [](automata::interval each) { return each.size() > max_tracked_positions; });
+  for (const automata::interval each : cycles)
+    add_all(&sparse_word::loops_with_next, each.first, each.last);
   for (const wide_loop& each : loops) {
-    for (std::uint32_t part = each.parts.first; part <= each.parts.last; ++part) {
-      word_for(part).wide_loops |= bit_of(part);
-      if (part != each.parts.last) word_for(part).loops_with_next |= bit_of(part);
-      if (each.is_endless) word_for(part).endless_loops |= bit_of(part);
-    }
+    const auto cycle =
+        std::ranges::lower_bound(cycles, each.parts.last, {}, &automata::interval::last);
+    const automata::interval unit =
+        cycle != cycles.end() && cycle->first <= each.parts.first ? *cycle : each.parts;
+    add_all(&sparse_word::loops_with_next, unit.first, unit.last);
+    add_all(&sparse_word::wide_loops, unit.first, unit.last + 1);
+    if (each.is_endless && unit.size() == each.parts.size())
+      add_all(&sparse_word::endless_loops, unit.first, unit.last + 1);
   }
   const std::vector<lifetime> lifetimes = lifetimes_of(positions);
   for (std::uint32_t index = 0; index < positions.size(); ++index) {

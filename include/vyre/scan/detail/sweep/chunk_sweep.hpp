@@ -82,6 +82,22 @@ class chunk_sweep {
     return {};
   }
 
+  /// Replaces the first positions of cycles by as many whole cycles as fit. With only part of one,
+  /// the rest would end the spreading within a few chunks. Each gets a turn at coming first.
+  VYRE_HOST_DEVICE void complete_cycles(std::uint32_t round) const {
+    const tracked_positions firsts = own_.tracked;
+    own_.tracked.clear();
+    unsigned count = 0;
+    for (unsigned index = 0; index < tracked_positions::most; ++index) {
+      const std::uint32_t first = firsts.position[(index + round) % tracked_positions::most];
+      if (first == absent) continue;
+      std::uint32_t last = first;
+      while (table_of(last).is_tracked_with_next(last)) ++last;
+      if (count + last - first >= tracked_positions::most) continue;
+      for (std::uint32_t each = first; each <= last; ++each) own_.tracked.position[count++] = each;
+    }
+  }
+
   /// The byte of the chunk's transfer for one tracked position. The first also adds the last byte.
   VYRE_HOST_DEVICE void find_transfer(std::uint32_t chunk, unsigned index) const {
     auto* transfer = reinterpret_cast<std::uint8_t*>(stored_exit(chunk) + automaton_.words);
@@ -215,8 +231,7 @@ class chunk_sweep {
       const std::uint32_t part = own_.tracked.position[index];
       if (part == absent || (table_of(part).masks[symbol] & bit_of(part)) == 0) continue;
       std::uint32_t low = min(part, position);
-      while (low != max(part, position) && (table_of(low).loops_with_next & bit_of(low)) != 0)
-        ++low;
+      while (low != max(part, position) && table_of(low).is_tracked_with_next(low)) ++low;
       if (low == max(part, position)) active |= 1U << index;
     }
     return static_cast<std::uint8_t>(active);

@@ -23,7 +23,7 @@ struct sweep_job {
 
 /// A few positions of one automaton that outlive chunks. Unused ones are `absent`.
 struct tracked_positions {
-  static constexpr unsigned most = 7;
+  static constexpr unsigned most = max_tracked_positions;
 
   std::uint32_t position[most];
 

@@ -20,8 +20,9 @@ struct sweep_machine {
     disown,     ///< Takes back what the filter recorded in those.
     begin,      ///< Reads each chunk.
     hand_over,  ///< From each chunk to the next.
-    transfer,   ///< For what outlives a chunk: what each chunk would make of it,
-    spread,     ///< and from that, where it is active.
+    choose,     ///< Some of the positions that outlive chunks,
+    transfer,   ///< what each chunk would make of them,
+    spread,     ///< and from that, where they are active.
     add,        ///< Those join the exits,
     forget,     ///< and make room for others.
     record,
@@ -107,6 +108,10 @@ struct sweep_machine {
           if (outcome.grew_exit) raise(counted->unsettled);
           if (outcome.added_tracked) raise(counted->tracks);
         });
+      case phase::choose:
+        return workers.for_each(ctx, at.swept, [&](std::uint64_t swept) {
+          chunk_sweep<Context>{ctx, job, states, states.swept[swept]}.complete_cycles(at.round);
+        });
       case phase::transfer:
         return for_each_tracking(ctx, workers, at, tracked_positions::most,
                                  [](const chunk_sweep<Context>& own, std::uint32_t chunk,
@@ -167,8 +172,10 @@ struct sweep_machine {
       case phase::begin:
         return counted.unsettled != 0 ? phase::hand_over : after_recording();
       case phase::hand_over:
-        if (counted.unsettled != 0) return counted.tracks != 0 ? phase::transfer : phase::hand_over;
+        if (counted.unsettled != 0) return counted.tracks != 0 ? phase::choose : phase::hand_over;
         return at_once ? after_recording() : phase::record;
+      case phase::choose:
+        return phase::transfer;
       case phase::transfer:
         return phase::spread;
       case phase::spread:

@@ -389,7 +389,7 @@ class sweep_reader {
       outcome_.grew_exit |= bits != 0;
       for (bits &= run_.tracks_all ? table.carriers : table.wide_loops;
            run_.tracked != nullptr && bits != 0; bits &= bits - 1)
-        track_loop_of(word * sparse_word::bits + Context::countr_zero(bits));
+        track(word * sparse_word::bits + Context::countr_zero(bits));
     } else if (run_.tracked != nullptr) {
       for (unsigned index = 0; index < tracked_positions::most; ++index) {
         const std::uint32_t position = run_.tracked->position[index];
@@ -399,17 +399,11 @@ class sweep_reader {
     }
   }
 
-  // Which part of a split loop is active depends on the last byte, so one alone would soon be lost.
-  VYRE_HOST_DEVICE void track_loop_of(std::uint32_t position) {
-    const auto loops_with_next = [&](std::uint32_t part) {
-      return (set_.table(vyre::detail::word_of(part)).loops_with_next &
-              vyre::detail::bit_of(part)) != 0;
-    };
-    while (position != 0 && loops_with_next(position - 1)) --position;
-    for (bool goes_on = true; goes_on; goes_on = loops_with_next(position++)) track(position);
-  }
-
+  // By the first position of its cycle.
   VYRE_HOST_DEVICE void track(std::uint32_t position) {
+    while (position != 0 &&
+           set_.table(vyre::detail::word_of(position - 1)).is_tracked_with_next(position - 1))
+      --position;
     outcome_.added_tracked = true;
     for (std::uint32_t& slot : run_.tracked->position) {
       std::uint32_t held = vyre::detail::relaxed::load(ctx_, &slot);

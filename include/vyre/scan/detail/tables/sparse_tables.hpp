@@ -37,11 +37,15 @@ struct sparse_word {
   std::uint32_t on_cut;
   std::uint32_t carriers;  ///< This and the next four are a sweep's.
   std::uint32_t wide_loops;
-  std::uint32_t loops_with_next;  ///< The next position is part of the same wide loop.
+  std::uint32_t loops_with_next;  ///< The next position is tracked with this one.
   std::uint32_t endless_loops;
   std::uint32_t sleepers;  ///< The gaps in which it can sleep.
   std::uint32_t masks[any_symbol + 1];
   sparse_jump jumps[bits];
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_tracked_with_next(std::uint32_t position) const {
+    return (loops_with_next >> position % bits & 1U) != 0;
+  }
 };
 
 /// Some positions of one word.

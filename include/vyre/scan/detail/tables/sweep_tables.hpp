@@ -14,6 +14,8 @@ inline constexpr std::uint32_t absent = ~std::uint32_t{0};
 /// A *gap* is a loop on one position that refuses no more than this many bytes, as `.*` does.
 inline constexpr unsigned max_refused_bytes = 4;
 inline constexpr unsigned max_wake_sources = 31;
+/// The positions that outlive chunks are spread over them so many at a time.
+inline constexpr unsigned max_tracked_positions = 7;
 
 /// A filtered rule *cuts early* if no more symbols than this lead to its cut.
 inline constexpr std::uint32_t max_early_lead = history_bytes / 2;
