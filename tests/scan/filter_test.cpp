@@ -225,6 +225,14 @@ TYPED_TEST(ScanFilter, NearMissesCostOnlyTheirRuleAndTheirStretch) {
   }
 }
 
+TYPED_TEST(ScanFilter, AShortLiteralInALongerWindowIsComparedOnce) {
+  const auto& backend = this->backend();
+  std::string text;
+  while (text.size() < 11'000) text += "foo bar a1 ";
+  const auto scanner = make_scanner(backend, scan::compile({{1, "foo"}, {2, "hello"}}), filtered);
+  EXPECT_LT(work_to_count(backend, *scanner, text, 1000).steps, 5 * text.size());
+}
+
 TYPED_TEST(ScanFilter, WordsThatShareEveryWindowCostNoMoreThanTheirSum) {
   const auto& backend = this->backend();
   std::vector<scan::rule> rules;

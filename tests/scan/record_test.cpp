@@ -255,6 +255,27 @@ TYPED_TEST(ScanRecords, SurvivesTheFailureOfAnyAllocation) {
   }
 }
 
+TYPED_TEST(ScanRecords, AFailedReservationLeavesEitherRoomOrAClearError) {
+  const auto resource = std::make_shared<limited_resource>(this->backend().resource());
+  const TypeParam backend{{.resource = resource}};
+  const device_column column{backend, {"aa", "b"}};
+  buffer<scan::fired_rule> list{backend, 1};
+  buffer<scan::column_status> status{backend, 1};
+  for (std::uint64_t allocations = 0, failed = 1; failed != 0; ++allocations) {
+    auto& scanner = this->open(backend, scan::compile({{1, "a"}}));
+    const auto fire = [&] { scanner.fired_async(column.view(), list.view(), status.data()); };
+    scanner.reserve({100, 10});
+    resource->fail_after(allocations);
+    failed = throws(errc::out_of_memory, "", [&] { scanner.reserve({100'000, 1000}); }) ? 1 : 0;
+    resource->fail_after(unlimited);
+    if (throws(errc::invalid_argument, "reserve()", fire)) scanner.reserve({100, 10});
+    const telemetry before = backend.telemetry();
+    fire();
+    EXPECT_EQ((backend.telemetry() - before).allocations, 0U);
+    EXPECT_EQ(to_host(backend, list), (std::vector<scan::fired_rule>{{0, 1}}));
+  }
+}
+
 TYPED_TEST(ScanRecords, ReadsNothingOutsideTheRecords) {
   const auto& backend = this->backend();
   if (!backend.traits().reaches_host_memory) GTEST_SKIP() << "the page is host memory";

@@ -100,6 +100,15 @@ TYPED_TEST(ScanSweeps, ALiteralWakesNothingOnceItsGapIsOpen) {
   EXPECT_LT(work.by_id[1].steps, work.by_id[0].steps / 2);
 }
 
+TYPED_TEST(ScanSweeps, GapsThatLeadToTheSameLiteralStillWake) {
+  const auto& backend = this->backend();
+  const std::string filler(3000, '-');
+  const std::string text = "OPEN" + filler + "BEGIN" + filler + "CLOSE" + filler;
+  const auto scanner = make_scanner(backend, scan::compile({{1, "(?:OPEN.*|BEGIN.*)CLOSE", "s"}}),
+                                    {.filter = scan::filter::on});
+  EXPECT_EQ(matches_in(backend, *scanner, text), (match_list{{6014, 1}}));
+}
+
 TYPED_TEST(ScanSweeps, AnOpenGapCostsOnlyNearItsLiterals) {
   const auto& backend = this->backend();
   const std::size_t size = is_simulated<TypeParam> ? 200'000 : 16'000'000;

@@ -62,10 +62,11 @@ struct default_policy {
   static constexpr unsigned row_bytes = 128;
   /// An upper bound on the size of any block.
   static constexpr unsigned max_block_threads = 1024;
-  /// The automaton steps that a thread may spend on one of the filter's hits, however short the
-  /// text.
+  /// How far from one of the filter's hits a match is verified, in bytes. It is also the least size
+  /// of a region, and scales the steps that a rule may take there before a lazy DFA takes over.
   static constexpr unsigned filter_grace_steps = 4096;
-  /// The most memory for the states that lazy DFAs build: a power of two.
+  /// The most memory for the states that lazy DFAs build: a power of two. `fired` may take as
+  /// much for its matrix, besides a quarter of the text.
   static constexpr std::uint64_t state_cache_bytes = 32U << 20U;
 };
 

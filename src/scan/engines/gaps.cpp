@@ -64,14 +64,15 @@ bool has_endless_gap(const nfa& rule) {
 }
 
 void find_moot_sources(const nfa& rule, std::vector<wake_source>& sources) {
-  for (wake_source& endless : sources) {
+  for (std::uint32_t own = 0; own < sources.size(); ++own) {
+    wake_source& endless = sources[own];
     if (endless.position == absent || endless.refusal_row != absent) continue;
-    // The positions from which some path accepts without it.
+    // The positions from which some path accepts without one that the gap leads to.
     std::vector<bool> escapes(rule.size());
     bool start_escapes = false;
     for (bool grew = true; std::exchange(grew, false);) {
       for (std::uint32_t from = rule.size(); from-- > 0;) {
-        if (escapes[from] || from == endless.position) continue;
+        if (escapes[from] || overlaps({from, from}, rule.follow(endless.position))) continue;
         bool found = rule.positions[from].accepts;
         rule.for_each_successor(from, [&](std::uint32_t to) { found = found || escapes[to]; });
         if (!found) continue;
@@ -79,25 +80,26 @@ void find_moot_sources(const nfa& rule, std::vector<wake_source>& sources) {
         start_escapes = start_escapes || rule.positions[from].starts;
       }
     }
-    for (std::uint32_t index = 0; index < sources.size(); ++index) {
+    // Only earlier ones, or two gaps that lead to the same would silence each other.
+    for (std::uint32_t index = 0; index < own; ++index) {
       const std::uint32_t other = sources[index].position;
-      if (other != endless.position && !(other == absent ? start_escapes : escapes[other]))
-        endless.moot_sources |= 1U << index;
+      if (!(other == absent ? start_escapes : escapes[other])) endless.moot_sources |= 1U << index;
     }
   }
 }
 
-std::optional<nfa> piece_from(const nfa& rule, const std::vector<gap>& gaps, std::uint32_t source) {
-  nfa piece;
-  piece.positions = rule.positions;
+std::optional<nfa> section_from(const nfa& rule, const std::vector<gap>& gaps,
+                                std::uint32_t source) {
+  nfa section;
+  section.positions = rule.positions;
   if (source != absent) {
-    for (position& each : piece.positions) each.starts = false;
+    for (position& each : section.positions) each.starts = false;
     rule.for_each_successor(source,
-                            [&](std::uint32_t to) { piece.positions[to].starts = to != source; });
+                            [&](std::uint32_t to) { section.positions[to].starts = to != source; });
   }
   interval_list cut_out;
   for (const gap& each : gaps) {
-    if (piece.positions[each.position].starts) return std::nullopt;
+    if (section.positions[each.position].starts) return std::nullopt;
     cut_out.push_back({each.position, each.position});
   }
   coalesce(cut_out);
@@ -107,16 +109,16 @@ std::optional<nfa> piece_from(const nfa& rule, const std::vector<gap>& gaps, std
   for (std::uint32_t from = 0; from < rule.size(); ++from) {
     outside.clear();
     for (const interval range : rule.follow(from)) {
-      piece.positions[from].accepts |= overlaps(range, cut_out);
+      section.positions[from].accepts |= overlaps(range, cut_out);
       append_difference(range, cut_out, outside);
     }
     // While the source is open, a start can be entered afresh, so its own loop adds nothing.
     const interval loop{from, from};
     for (const interval range : outside)
-      append_difference(range, {&loop, piece.positions[from].starts ? 1U : 0U}, successors);
-    piece.add_row(successors, absent);
+      append_difference(range, {&loop, section.positions[from].starts ? 1U : 0U}, successors);
+    section.add_row(successors, absent);
   }
-  return trimmed(std::move(piece));
+  return trimmed(std::move(section));
 }
 
 }  // namespace vyre::scan::detail

@@ -1,4 +1,4 @@
-// A rule cut at its gaps. Each *piece* runs from a source, which is the start or a gap, to an end
+// A rule cut at its gaps. Each *section* runs from a source, which is the start or a gap, to an end
 // or another gap.
 #pragma once
 
@@ -48,8 +48,8 @@ void find_moot_sources(const automata::nfa& rule, std::vector<wake_source>& sour
 
 /// `source` is the position of one of `gaps`, or `absent`. Nothing if it leads straight into
 /// another.
-[[nodiscard]] std::optional<automata::nfa> piece_from(const automata::nfa& rule,
-                                                      const std::vector<gap>& gaps,
-                                                      std::uint32_t source);
+[[nodiscard]] std::optional<automata::nfa> section_from(const automata::nfa& rule,
+                                                        const std::vector<gap>& gaps,
+                                                        std::uint32_t source);
 
 }  // namespace vyre::scan::detail

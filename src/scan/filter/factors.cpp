@@ -21,14 +21,14 @@ constexpr std::uint32_t max_lead = 4096;
 constexpr std::uint32_t max_woken_positions = 1U << 14U;
 
 /// The most symbols that a path reads up to a cut, or `absent` if a loop leads there.
-std::uint32_t lead_of(const nfa& piece, const std::vector<cut_side>& sides) {
-  std::vector<std::uint32_t> depths(piece.size(), 1);
+std::uint32_t lead_of(const nfa& section, const std::vector<cut_side>& sides) {
+  std::vector<std::uint32_t> depths(section.size(), 1);
   std::uint32_t most = 0;
-  for (std::uint32_t from = 0; from < piece.size(); ++from) {
+  for (std::uint32_t from = 0; from < section.size(); ++from) {
     if (sides[from] == cut_side::on) most = max(most, depths[from]);
     if (sides[from] != cut_side::before) continue;
-    if (overlaps({0, from}, piece.follow(from))) return absent;
-    piece.for_each_successor(
+    if (overlaps({0, from}, section.follow(from))) return absent;
+    section.for_each_successor(
         from, [&](std::uint32_t to) { depths[to] = max(depths[to], depths[from] + 1); });
   }
   return most;
@@ -180,17 +180,17 @@ std::vector<cut_side> factor_set::rarest_cut(const sparse_nfa& sparse, const nfa
 void factor_set::plan_wakes(cut_rule& rule, double most_frequency, std::uint32_t least_length) {
   const std::vector<gap> gaps = gaps_of(rule.profile->sparse());
   const auto add_source = [&](wake_source source) {
-    const std::optional<nfa> whole = piece_from(rule.profile->sparse(), gaps, source.position);
+    const std::optional<nfa> whole = section_from(rule.profile->sparse(), gaps, source.position);
     if (!whole) return false;
-    const sparse_nfa piece{*whole};
+    const sparse_nfa section{*whole};
     const std::vector<lifetime> lifetimes = lifetimes_of(*whole);
     const std::vector<cut_side> sides =
-        rarest_cut(piece, *whole, most_frequency, least_length,
+        rarest_cut(section, *whole, most_frequency, least_length,
                    [&](std::uint32_t position) { return lifetimes[position] == lifetime::head; });
     if (sides.empty()) return false;
-    const std::uint32_t lead = lead_of(piece, sides);
+    const std::uint32_t lead = lead_of(section, sides);
     if (lead > max_lead) return false;
-    source.literal_row = add_wake_row(piece, sides);
+    source.literal_row = add_wake_row(section, sides);
     rule.wakes.lead = max(rule.wakes.lead, lead);
     rule.wakes.sources.push_back(source);
     return true;
@@ -208,13 +208,13 @@ void factor_set::plan_wakes(cut_rule& rule, double most_frequency, std::uint32_t
   find_moot_sources(rule.profile->sparse(), rule.wakes.sources);
 }
 
-std::uint32_t factor_set::add_wake_row(const sparse_nfa& piece,
+std::uint32_t factor_set::add_wake_row(const sparse_nfa& section,
                                        const std::vector<cut_side>& sides) {
   const std::size_t first_letter = letters_.size();
   std::vector<factor> literals;
   std::string name;
-  literal_speller speller{piece, model};
-  for (std::uint32_t position = 0; position < piece.size(); ++position) {
+  literal_speller speller{section, model};
+  for (std::uint32_t position = 0; position < section.size(); ++position) {
     if (sides[position] != cut_side::on) continue;
     speller.spell(position, for_weights, [&](std::span<const letter> literal) {
       literals.push_back({static_cast<std::uint32_t>(letters_.size()),

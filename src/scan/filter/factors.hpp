@@ -82,7 +82,7 @@ class factor_set {
   std::vector<cut_side> rarest_cut(const sparse_nfa& sparse, const nfa& rule, double most_frequency,
                                    std::uint32_t least_length, Allows allows) const;
   void plan_wakes(cut_rule& rule, double most_frequency, std::uint32_t least_length);
-  std::uint32_t add_wake_row(const sparse_nfa& piece, const std::vector<cut_side>& sides);
+  std::uint32_t add_wake_row(const sparse_nfa& section, const std::vector<cut_side>& sides);
 
   std::vector<factor> wake_factors_;
   std::map<std::string, std::uint32_t> wake_rows_;  // By their literals.

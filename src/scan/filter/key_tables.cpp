@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "scan/filter/filter_plan.hpp"
@@ -83,36 +84,42 @@ class key_image {
     buckets.resize(buckets.size() + count);
   }
 
-  // Calls `visit(window, context, hash, bucket)`.
+  // Calls `visit(window, context, bucket)`, and enters the windows in the bitmap. A short literal
+  // has a window for whatever may follow it, but needs only one key in each bucket.
   template <class Visit>
-  void for_each_key(std::size_t index, Visit visit) const {
+  void for_each_key(std::size_t index, Visit visit) {
     const auto literal = set_.letters_of(set_.factors[index]);
     const hasher& own = hashers[hasher_of(set_.factors[index])];
     const window_shape& shape = shapes_[hasher_of(set_.factors[index])];
+    const bool is_padded = literal.size() < shape.window;
+    ++turn_;
     for (std::uint32_t key = 0; key < shape.keys_for(set_.factors[index].length); ++key) {
       const std::uint32_t window = first_windows_[index] + key % shape.stride;
       vector16 context{};
+      vector16 padded{};
       for (std::uint32_t byte = 0, padding = key; byte < sizeof context; ++byte) {
         const std::uint32_t at = window + byte - context_lead;
         std::uint32_t folded = at < literal.size() ? literal[at].folded() : 0;
+        context.word[byte / 4] |= folded << (byte % 4 * 8);
         if (at >= literal.size() && at < shape.window) {
           folded = padding % folded_bytes / case_bit * 2 * case_bit + case_bit + padding % case_bit;
           padding /= folded_bytes;
         }
-        context.word[byte / 4] |= folded << (byte % 4 * 8);
+        padded.word[byte / 4] |= folded << (byte % 4 * 8);
       }
-      const std::uint32_t hashed = own.hash(context.word[1], context.word[2]);
-      visit(window, context, hashed, own.bucket(hashed));
+      const std::uint32_t hashed = own.hash(padded.word[1], padded.word[2]);
+      bitmap_words[bitmap.word_of(hashed)] |= bitmap.bits_of(hashed);
+      const std::uint32_t bucket = own.bucket(hashed);
+      if (!is_padded || std::exchange(last_turns_[bucket], turn_) != turn_)
+        visit(window, context, bucket);
     }
   }
 
   void sort_keys_into_buckets() {
+    last_turns_.resize(buckets.size());
     for (std::size_t index = 0; index < set_.factors.size(); ++index) {
-      for_each_key(index, [&](std::uint32_t /*window*/, vector16 /*context*/, std::uint32_t hashed,
-                              std::uint32_t bucket) {
-        ++buckets[bucket].end;
-        bitmap_words[bitmap.word_of(hashed)] |= bitmap.bits_of(hashed);
-      });
+      for_each_key(index, [&](std::uint32_t /*window*/, vector16 /*context*/,
+                              std::uint32_t bucket) { ++buckets[bucket].end; });
     }
     std::uint32_t total = 0;
     for (key_range& bucket : buckets) {
@@ -126,8 +133,7 @@ class key_image {
     for (std::size_t index = 0; index < set_.factors.size(); ++index) {
       const factor& literal = set_.factors[index];
       const std::uint32_t first_block = add_letters(set_.letters_of(literal));
-      for_each_key(index, [&](std::uint32_t window, vector16 context, std::uint32_t /*hashed*/,
-                              std::uint32_t bucket) {
+      for_each_key(index, [&](std::uint32_t window, vector16 context, std::uint32_t bucket) {
         const std::uint32_t slot = buckets[bucket].end++;
         contexts[slot] = context;
         keys[slot] = {first_block, static_cast<std::uint16_t>(literal.length),
@@ -155,6 +161,8 @@ class key_image {
   std::span<const window_shape> shapes_;
   std::vector<std::uint32_t> first_windows_;  // By factor.
   std::vector<double> frequencies_;
+  std::vector<std::uint32_t> last_turns_;  // By bucket: the last call that gave it a padded key.
+  std::uint32_t turn_ = 0;
 };
 
 }  // namespace

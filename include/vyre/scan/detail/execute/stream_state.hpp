@@ -81,11 +81,11 @@ class stream_state {
   /// The last byte waits for its symbol to be known, and the history comes before it.
   static constexpr std::uint64_t kept_bytes = history_bytes + 1;
   static_assert(kept_bytes <= headroom_bytes);
-  /// Each stretch of a piece leaves its exit in a new copy, so a failure spares the piece's entry.
+  /// Each portion of a piece leaves its exit in a new copy, so a failure spares the piece's entry.
   static constexpr unsigned state_copies = 3;
 
   /// Bytes that lie together: the stream's latest, and then `fresh` new ones. None ends the text.
-  struct stretch {
+  struct portion {
     span<const std::byte> bytes;
     std::uint64_t fresh;
   };
@@ -101,27 +101,27 @@ class stream_state {
   std::byte* staging() { return state(state_copies) + (2 * headroom_bytes); }
   [[nodiscard]] std::uint64_t staging_bytes() const { return std::uint64_t{32} * row_bytes_; }
 
-  stretch behind_history(span<std::byte> piece) {
+  portion behind_history(span<std::byte> piece) {
     const span<std::byte> both{piece.data() - history().size(), history().size() + piece.size()};
     backend_.copy_on_device(history(), both.first(history().size()));
     return {both, piece.size()};
   }
 
   // The stream moves on only after the last step that can fail.
-  std::uint64_t scan(executor& plan, std::initializer_list<stretch> stretches,
+  std::uint64_t scan(executor& plan, std::initializer_list<portion> portions,
                      const scan_output& wanted) {
-    const stretch last = stretches.end()[-1];
+    const portion last = portions.end()[-1];
     plan.reserve(last.bytes.size(), false);
     progress at = at_;
     std::uint64_t matches = 0;
-    for (const stretch& each : stretches) matches += plan.execute(input_for(each, at), wanted);
+    for (const portion& each : portions) matches += plan.execute(input_for(each, at), wanted);
     at_ = last.fresh == 0 ? progress{} : at;
     backend_.copy_on_device(last.bytes.subspan(last.bytes.size() - history().size()), history());
     return matches;
   }
 
-  // Moves `at` past the stretch.
-  scan_input input_for(const stretch& next, progress& at) {
+  // Moves `at` past the portion.
+  scan_input input_for(const portion& next, progress& at) {
     scan_input input{text_view::of(next.bytes.data(), next.bytes.size(), row_bytes_),
                      at.fed - (next.bytes.size() - next.fresh)};
     const std::uint64_t scanned = at.fed == 0 ? 0 : at.fed - 1;

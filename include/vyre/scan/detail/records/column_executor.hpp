@@ -102,7 +102,6 @@ class device_column_executor final : public column_executor {
     index_.reserve(most);
     ends.reserve(most.text_bytes, true);
     vyre::detail::grow(backend_, matrix_, most.records * row_words());
-    reserved_ = {max(reserved_.text_bytes, most.text_bytes), max(reserved_.records, most.records)};
   }
 
  private:
@@ -156,8 +155,10 @@ class device_column_executor final : public column_executor {
     for (std::uint64_t first = 0; first < records.size(); first += slice) {
       const std::uint64_t count = min(slice, records.size() - first);
       if (count != records.size()) input = index_.build(index_.slice_of(records, first, count));
+      const std::uint64_t words = count * row_words();
       const fired_sink fired{
-          {vyre::detail::grow(backend_, matrix_, count * row_words()).data(), row_words()},
+          {vyre::detail::grow(backend_, words <= matrix_.size() ? matrix_ : slice_, words).data(),
+           row_words()},
           nullptr,
           0,
           input.column.records};
@@ -181,8 +182,8 @@ class device_column_executor final : public column_executor {
 
   void fire_async(executor& ends, const column& records, const column_output& wanted) {
     const std::uint64_t bytes = index_.bytes_of(records);
-    if (records.size() > reserved_.records || bytes > reserved_.text_bytes ||
-        !ends.is_reserved(bytes)) {
+    if (records.size() * row_words() > matrix_.size() ||
+        !index_.has_room_for({bytes, records.size()}) || !ends.is_reserved(bytes)) {
       throw error{errc::invalid_argument, "the column",
                   "no room is reserved for " + std::to_string(records.size()) + " records in " +
                       std::to_string(bytes) + " bytes",
@@ -212,7 +213,7 @@ class device_column_executor final : public column_executor {
   buffer<std::uint64_t> block_sums_;
   buffer<column_status> status_;
   buffer<std::uint32_t> matrix_;
-  limits reserved_;
+  buffer<std::uint32_t> slice_;  // For a larger matrix, since a captured graph may use that one.
 };
 
 }  // namespace vyre::scan::detail

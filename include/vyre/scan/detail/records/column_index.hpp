@@ -131,8 +131,15 @@ class column_index {
     vyre::detail::grow(backend_, padded_, most.records + 3);
   }
 
-  /// The same without the host, which then cannot know where the records lie. The text is therefore
-  /// all the bytes, and the caller's records begin at the second. Needs `reserve` and a record.
+  [[nodiscard]] bool has_room_for(const limits& most) const {
+    const std::uint64_t vectors = bitmap_vectors(most.text_bytes + Policy::row_bytes);
+    return most.records + 3 <= padded_.size() && vectors <= bitmap_.size() &&
+           index_entries(vectors) <= index_.size();
+  }
+
+  /// As `build`, but without the host, which then cannot know where the records lie. The text is
+  /// therefore all the bytes, and the caller's records begin at the second. Needs `reserve` and a
+  /// record.
   [[nodiscard]] scan_input build_padded(const column& input, std::uint64_t* bad_offset) {
     check(input);
     for_each_index<Policy>(backend_, input.size() + 3,
@@ -159,13 +166,17 @@ class column_index {
                 "scan it in slices, each with a part of the offsets"};
   }
 
+  // One vector more, because an engine reads a word past its place.
+  static std::uint64_t bitmap_vectors(std::uint64_t end) {
+    return end / mark_boundaries::places + 2;
+  }
+  static std::uint64_t index_entries(std::uint64_t vectors) {
+    return vectors * mark_boundaries::places / column_view::index_stride + 2;
+  }
+
   std::pair<span<vector16>, span<std::uint32_t>> grow_for(std::uint64_t end) {
-    // One vector more, because an engine reads a word past its place.
-    const span<vector16> bitmap =
-        vyre::detail::grow(backend_, bitmap_, end / mark_boundaries::places + 2);
-    return {bitmap, vyre::detail::grow(
-                        backend_, index_,
-                        bitmap.size() * mark_boundaries::places / column_view::index_stride + 2)};
+    const span<vector16> bitmap = vyre::detail::grow(backend_, bitmap_, bitmap_vectors(end));
+    return {bitmap, vyre::detail::grow(backend_, index_, index_entries(bitmap.size()))};
   }
 
   scan_input index(const column& input, const offset_array& offsets, std::uint64_t records,

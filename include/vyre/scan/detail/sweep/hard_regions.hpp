@@ -71,7 +71,7 @@ struct hard_regions {
     return count != 0 && (count > most_apart<Context>() || has(ctx, rule, place));
   }
 
-  /// The first hard part of `within`, which is not empty. The result is if there is none.
+  /// The first hard part of `within`, or an empty one. `within` is not empty.
   template <class Context>
   [[nodiscard]] VYRE_HOST_DEVICE stretch first_stretch(Context& ctx, std::uint32_t rule,
                                                        stretch within) const {

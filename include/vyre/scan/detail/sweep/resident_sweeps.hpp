@@ -47,7 +47,9 @@ class resident_sweeps {
   /// its full size, and never moves again.
   void expect(const Backend& backend, std::uint64_t text_bytes, bool is_final) {
     if (is_cache_final_) return;
-    bytes_seen_ += text_bytes * likely_swept();
+    bytes_seen_ =
+        min(bytes_seen_ + min(text_bytes, std::uint64_t{most_cache_words}) * likely_swept(),
+            std::uint64_t{most_cache_words});
     const std::uint64_t affordable =
         std::bit_floor((backend.budget() - backend.bytes_in_use()) / 64);
     const std::uint64_t most = min(std::bit_ceil(tables_.needs.state_words * cache_words_per_word),
@@ -116,6 +118,8 @@ class resident_sweeps {
   };
 
   void replace_cache(const Backend& backend, std::uint64_t pool_words) {
+    cache_ = {};
+    pool_words_ = 0;
     cache_ =
         buffer<std::uint32_t>{backend, pool_words + pool_words / words_per_slot +
                                            std::uint64_t{2} * tables_.data.automaton_count + 1};

@@ -28,7 +28,7 @@ struct wake_source {
   std::uint32_t refusal_row;    ///< `absent` if it refuses no byte.
   std::uint32_t refused_bytes;  ///< Four, with repeats.
   /// A bit for each source that adds nothing once this one is open, since this one never closes and
-  /// all their matches pass it.
+  /// leads into all their matches.
   std::uint32_t moot_sources = 0;
 };
 
