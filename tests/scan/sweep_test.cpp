@@ -2,6 +2,7 @@
 // positions, and sleep.
 #include <gtest/gtest.h>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <random>
@@ -13,6 +14,7 @@
 #include "in_pieces.hpp"
 #include "regex/simulate.hpp"
 #include "support/backends.hpp"
+#include "support/effort.hpp"
 
 namespace vyre::test {
 namespace {
@@ -107,6 +109,44 @@ TYPED_TEST(ScanSweeps, GapsThatLeadToTheSameLiteralStillWake) {
   const auto scanner = make_scanner(backend, scan::compile({{1, "(?:OPEN.*|BEGIN.*)CLOSE", "s"}}),
                                     {.filter = scan::filter::on});
   EXPECT_EQ(matches_in(backend, *scanner, text), (match_list{{6014, 1}}));
+}
+
+TYPED_TEST(ScanSweeps, RandomLiteralsAndGapsAgreeWithTheOracle) {
+  const auto& backend = this->backend();
+  const std::array<std::string, 4> literals{"QZX1", "WVK2J", "ZQJ77", "XK\nCD"};
+  const std::array gaps{".*", ".*", ".+", "[^;]*", ".*\\b", ".{0,300}", "(?:..)*", "\\s*", ""};
+  const std::uint64_t first = number_from_environment("VYRE_SEED", 0);
+  const std::uint64_t count =
+      number_from_environment("VYRE_RUNS", is_simulated<TypeParam> ? 3 : 60);
+  for (std::uint64_t seed = first; seed < first + count; ++seed) {
+    std::mt19937_64 random{seed};
+    const auto any_of = [&](const auto& all) { return all[random() % all.size()]; };
+    const auto link = [&] {
+      const std::string literal = any_of(literals);
+      return literal + any_of(gaps);
+    };
+    std::string pattern;
+    for (std::uint64_t links = 1 + (random() % 3); links > 0; --links) {
+      const bool has_choice = random() % 3 == 0;
+      pattern += "(?:" + link();
+      pattern += has_choice ? '|' + link() + ')' : ")";
+    }
+    pattern += any_of(literals);
+    std::string text;
+    while (text.size() < 6000) {
+      text += any_of(literals);
+      text += std::string(random() % 2 * (random() % 500), ' ');
+      text += random() % 8 == 0 ? ";" : "";
+    }
+    SCOPED_TRACE("seed " + std::to_string(seed) + ": " + pattern);
+    const scan::program program = scan::compile({{1, pattern, seed % 4 == 0 ? "" : "s"}});
+    const match_list expected = simulate(program, text);
+    const auto scanner =
+        make_scanner(backend, program, {.chunk_bytes = seed % 3 * 400, .filter = scan::filter::on},
+                     seed % 2 == 0 ? tuning::tiny : tuning::standard);
+    ASSERT_EQ(matches_in(backend, *scanner, text), expected);
+    ASSERT_EQ(matches_in(backend, *open_stream(*scanner), cut_at_random(text, 4, seed)), expected);
+  }
 }
 
 TYPED_TEST(ScanSweeps, AnOpenGapCostsOnlyNearItsLiterals) {
