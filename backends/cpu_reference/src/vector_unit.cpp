@@ -23,6 +23,9 @@ struct avx2 {
     indices =
         words(_mm256_i32gather_epi32(reinterpret_cast<const int*>(table), __m256i(indices), 4));
   }
+  [[gnu::target("avx2")]] static void gather_small(const std::uint32_t* table, words& indices) {
+    gather(table, indices);
+  }
   [[gnu::target("avx2")]] static std::uint32_t low_bits(const words& values) {
     return static_cast<std::uint32_t>(_mm256_movemask_ps(__m256(values << 31U)));
   }
@@ -40,6 +43,20 @@ struct avx512 {
   [[gnu::target("avx512f")]] static void gather(const std::uint32_t* table, words& indices) {
     const auto at = __m512i(indices);
     indices = words(_mm512_mask_i32gather_epi32(at, 0xFFFF, at, table, 4));
+  }
+  /// A small table fits the registers, and four permutations take less time than a gather.
+  [[gnu::target("avx512f")]] static void gather_small(const std::uint32_t* table, words& indices) {
+    static_assert(window_search::small_words == 128);
+    words quarters[4];
+#pragma GCC unroll 4
+    for (std::size_t index = 0; index < 4; ++index) {
+      quarters[index] =
+          words(_mm512_permutex2var_epi32(_mm512_loadu_si512(table + 32 * index), __m512i(indices),
+                                          _mm512_loadu_si512(table + 32 * index + 16)));
+    }
+    const auto is_odd = (indices & 32U) != 0;
+    indices = (indices & 64U) != 0 ? (is_odd ? quarters[3] : quarters[2])
+                                   : (is_odd ? quarters[1] : quarters[0]);
   }
   [[gnu::target("avx512f")]] static std::uint32_t low_bits(const words& values) {
     return _mm512_test_epi32_mask(__m512i(values), _mm512_set1_epi32(1));
@@ -79,7 +96,11 @@ template <class Unit, unsigned Stride>
       const words hashed = (low | own.set_bits) * own.hash.low_multiplier +
                            (high | own.set_bits) * own.hash.high_multiplier;
       words word = hashed >> word_shift;
-      Unit::gather(own.words, word);
+      if (own.filter.words == window_search::small_words) {
+        Unit::gather_small(own.words, word);
+      } else {
+        Unit::gather(own.words, word);
+      }
       word = word >> (hashed >> bloom_filter::first_shift & 31U) &
              word >> (hashed >> bloom_filter::second_shift & 31U);
       passed |= std::uint64_t{Unit::low_bits(word)} << (phase * width);

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
@@ -22,7 +23,7 @@ class key_image {
   std::vector<filter_key> keys;
   std::vector<letter_block> letters;
 
-  key_image(const factor_set& set, std::span<const window_shape> shapes, std::size_t least_words,
+  key_image(const factor_set& set, std::span<const window_shape> shapes, unsigned lanes,
             std::uint64_t most_bitmap_bytes)
       : set_{set}, shapes_{shapes} {
     std::vector<std::uint64_t> key_counts(shapes.size());
@@ -34,14 +35,22 @@ class key_image {
     for (std::size_t index = 0; index < shapes.size(); ++index) {
       add_hasher(shapes[index], key_counts[index]);
     }
-    const std::uint64_t words = min(max(std::bit_ceil(buckets.size()), least_words),
-                                    std::bit_floor(most_bitmap_bytes / sizeof(std::uint32_t)));
+    const std::uint64_t words =
+        min(wanted_words(std::reduce(key_counts.begin(), key_counts.end()), lanes),
+            std::bit_floor(most_bitmap_bytes / sizeof(std::uint32_t)));
     bitmap.words = static_cast<std::uint32_t>(words);
     bitmap_words.resize(words);
     sort_keys_into_buckets();
   }
 
  private:
+  // A false hit costs a lone lane more, and lanes that read one word of a small bitmap share it.
+  [[nodiscard]] std::uint64_t wanted_words(std::uint64_t key_count, unsigned lanes) const {
+    constexpr std::uint64_t small = vyre::detail::window_search::small_words;
+    if (lanes == 1 && key_count <= small / 2) return small;
+    return max(std::bit_ceil(buckets.size()), std::size_t{lanes == 1 ? 2048U : 2U});
+  }
+
   [[nodiscard]] std::uint32_t hasher_of(const factor& literal) const {
     auto index = static_cast<std::uint32_t>(shapes_.size() - 1);
     while (shapes_[index].least_length > literal.length) --index;
@@ -169,8 +178,7 @@ class key_image {
 
 void upload_keys(const filter_plan& plan, const std::array<std::uint16_t, symbol_count>& columns,
                  const plan_limits& limits, filter_tables& out, uploader device) {
-  // A false hit costs a lone lane more, and lanes that read one word of a small bitmap share it.
-  const key_image host{plan.factors, plan.windows.shapes, limits.lanes == 1 ? 2048U : 2U,
+  const key_image host{plan.factors, plan.windows.shapes, limits.lanes,
                        limits.bitmap_bytes[plan.factors.cut_rules.empty() ? 0 : 1]};
   filter_data& data = out.data;
   for (const hasher& each : host.hashers) data.hashers[data.hasher_count++] = each;

@@ -45,6 +45,8 @@ struct window_search {
   static constexpr std::size_t block_bytes = 128;
   /// A search reads this much past its last block.
   static constexpr std::size_t overhang = 8;
+  /// A filter of exactly this size may be searched faster.
+  static constexpr std::uint32_t small_words = 128;
 
   window_hash hash;
   std::uint32_t set_bits;  ///< In each word, before it is hashed.

@@ -8,6 +8,7 @@
 #include <memory>
 #include <new>
 
+#include <vyre/core/detail/huge_pages.hpp>
 #include <vyre/core/memory_resource.hpp>
 
 namespace vyre::detail::cpu {
@@ -25,7 +26,9 @@ class heap_resource final : public memory_resource {
 
   void* allocate(std::size_t bytes, void* /*stream*/) override {
     void* pointer = ::operator new(bytes, heap_alignment, std::nothrow);
-    if (pointer != nullptr && poisoned_) poison(pointer, bytes);
+    if (pointer == nullptr) return nullptr;
+    advise_huge(pointer, bytes);
+    if (poisoned_) poison(pointer, bytes);
     return pointer;
   }
 
