@@ -140,6 +140,7 @@ std::array<std::uint16_t, symbol_count> upload_verifiers(const factor_set& set,
   data.rules = out.memory.keep(device, host.rules);
   data.factors = out.memory.keep(device, host.factors);
   data.entries = out.memory.keep(device, host.entries);
+  data.entry_count = static_cast<std::uint32_t>(host.entries.size());
   data.row_entries = host.row_entries;
   return host.columns.by_symbol();
 }

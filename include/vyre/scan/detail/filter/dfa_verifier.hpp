@@ -78,6 +78,7 @@ class dfa_verifier {
   /// Flags of neighbouring steps lie side by side.
   static constexpr std::uint32_t every_step = 0x11111111;
   static constexpr std::uint32_t never = ~std::uint32_t{0};
+  static constexpr std::uint32_t most_pace = 16;
 
   [[nodiscard]] VYRE_HOST_DEVICE const verify_factor& factor() const {
     return data_.factors[hit_.factor];
@@ -109,6 +110,7 @@ class dfa_verifier {
   VYRE_HOST_DEVICE std::uint32_t read(const symbol_run& run, bool forwards) {
     std::uint32_t flags = 0;
     std::uint32_t symbols = 0;
+    if constexpr (Context::lanes == 1) prefetch(run);
     VYRE_UNROLL
     for (std::uint32_t index = 0; index < symbol_run::most; ++index) {
       // Without a branch, the columns are looked up ahead. Lanes that are done all read entry 0,
@@ -125,6 +127,19 @@ class dfa_verifier {
     }
     cursor_.move(forwards, symbols);
     return flags;
+  }
+
+  // A counted repeat enters a new row at each step, and a lone lane would wait for each in turn.
+  // States are numbered nearest first, so they mostly go on at the pace of the last steps.
+  VYRE_HOST_DEVICE void prefetch(const symbol_run& run) {
+    const std::uint32_t pace = (state_ - state_before_) / symbol_run::most;
+    state_before_ = state_;
+    if (pace == 0 || pace > most_pace || unpaid_symbols_ == 0) return;
+    for (std::uint32_t index = 1; index < symbol_run::most; ++index) {
+      const std::uint32_t guess =
+          index_of(columns_[run.byte(index)]) + index * pace * data_.row_entries;
+      VYRE_HOST_PREFETCH(data_.entries + min(guess, data_.entry_count));
+    }
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t soonest_expiry() const {
@@ -166,6 +181,7 @@ class dfa_verifier {
   match_cursor cursor_{};
   table_start tables_{};
   std::uint32_t state_ = dead_state;
+  std::uint32_t state_before_ = dead_state;
   std::uint32_t gap_left_[counted_gaps]{};  // The symbols that each may still read.
   duplicate_watch watch_{};
   std::uint32_t unpaid_symbols_ = 0;

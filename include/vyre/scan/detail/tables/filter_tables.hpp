@@ -167,6 +167,7 @@ struct filter_data {
   const verify_factor* factors;
   const std::uint16_t* entries;
   std::uint32_t row_entries;  ///< The columns, and then one for each counted gap.
+  std::uint32_t entry_count = 0;
   sparse_tables nfas;
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t image_bytes() const {
