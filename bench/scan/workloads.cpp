@@ -35,8 +35,9 @@ lazy<contender_ptr> peer_for(const task& job, [[maybe_unused]] bool divisible) {
 #endif
 }
 
-// Every copy of the tile but the first and the last has the same matches, so the reference scans a
-// text of three copies, and the middle one stands for all the others.
+// Between the first copy of the tile and the last, the matches repeat: with every second copy,
+// since a rule may count quotes. So the reference scans a short text, in which one pair stands for
+// all.
 workload repeating(std::string name, const task& job, const lazy<std::string>& tile,
                    bool divisible = true) {
   struct sample {
@@ -53,8 +54,9 @@ workload repeating(std::string name, const task& job, const lazy<std::string>& t
   const auto expected = [=, has_starts = job.result != result_kind::ends,
                          known = std::make_shared<sample>()](std::uint64_t bytes,
                                                              const match_visitor& visit) {
-    const std::uint64_t period = tile.get().size();
-    const std::uint64_t left_out = std::max<std::uint64_t>(bytes / period, 3) - 3;
+    const std::uint64_t copy = tile.get().size();
+    const std::uint64_t period = 2 * copy;
+    const std::uint64_t left_out = (std::max<std::uint64_t>(bytes / copy, 4) - 4) / 2;
     if (const std::uint64_t sample_bytes = bytes - left_out * period;
         known->bytes != sample_bytes) {
       std::string text;
@@ -62,8 +64,8 @@ workload repeating(std::string name, const task& job, const lazy<std::string>& t
       *known = {sample_bytes, reference(text)};
     }
     for (const scan::match_span& found : known->matches) {
-      const std::uint64_t first = found.end > 2 * period ? left_out : 0;
-      const std::uint64_t last = found.end > period ? left_out : 0;
+      const std::uint64_t first = found.end > copy + period ? left_out : 0;
+      const std::uint64_t last = found.end > copy ? left_out : 0;
       for (std::uint64_t shift = first * period; shift <= last * period; shift += period) {
         visit({has_starts ? found.start + shift : 0, found.end + shift, found.id});
       }
