@@ -34,7 +34,10 @@ TEST(VectorUnits, FindTheSameWindows) {
   const auto random = [&] { return static_cast<std::uint32_t>(engine()); };
   for (unsigned run = 0; run < 200; ++run) {
     std::vector<std::uint32_t> words(2U << run % 13);
-    for (std::uint32_t& word : words) word = run % 7 == 0 ? ~0U : random() & random();
+    for (std::uint32_t& word : words) {
+      word = random();
+      word = run % 7 == 0 ? ~0U : word & random();
+    }
     const std::size_t size = run % 5 * window_search::block_bytes;
     std::vector<std::uint8_t> bytes(size + window_search::overhang);
     for (std::uint8_t& byte : bytes) byte = static_cast<std::uint8_t>(random());

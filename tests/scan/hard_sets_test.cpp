@@ -44,7 +44,7 @@ struct expected_row {
 /// Whether the lines `FIRST<TAB>ID` of the items have that SHA-256.
 template <class Item, class Number>
 bool has_hash(const std::vector<Item>& items, Number Item::* first, const std::string& sha256) {
-  // NOLINTNEXTLINE(cert-env33-c): the hash is from the test's own table.
+  // NOLINTNEXTLINE(bugprone-command-processor): the hash is from the test's own table.
   std::FILE* pipe = ::popen(("sha256sum | grep -q ^" + sha256).c_str(), "w");
   if (pipe == nullptr) return false;
   for (const Item& item : items) {
