@@ -113,7 +113,8 @@ TEST(Planner, EachRuleGetsTheCheapestStepThatHasItsEdges) {
 }
 
 TEST(Planner, HistorySplitsARuleAtItsLoops) {
-  const lookback past = lookback_of(compile({{0, "abc.*de[^x]+fg{3}"}}).contents().by_rank[0].ends);
+  const program rules = compile({{0, "abc.*de[^x]+fg{3}"}});
+  const lookback past = profile_of(rules.contents(), 0).lookback;
   EXPECT_EQ(past.head_length, 3U);
   EXPECT_EQ(past.carriers, 4U);
   EXPECT_EQ(past.tail_length, 4U);

@@ -12,6 +12,7 @@
 
 #include "any_scanner.hpp"
 #include "in_pieces.hpp"
+#include "in_records.hpp"
 #include "regex/simulate.hpp"
 #include "support/backends.hpp"
 #include "support/effort.hpp"
@@ -125,7 +126,7 @@ TYPED_TEST(ScanSweeps, RandomLiteralsAndGapsAgreeWithTheOracle) {
       const std::string literal = any_of(literals);
       return literal + any_of(gaps);
     };
-    std::string pattern;
+    std::string pattern = seed % 5 == 4 ? std::string{"[; ]"} + any_of(gaps) : "";
     for (std::uint64_t links = 1 + (random() % 3); links > 0; --links) {
       const bool has_choice = random() % 3 == 0;
       pattern += "(?:" + link();
@@ -146,6 +147,36 @@ TYPED_TEST(ScanSweeps, RandomLiteralsAndGapsAgreeWithTheOracle) {
                      seed % 2 == 0 ? tuning::tiny : tuning::standard);
     ASSERT_EQ(matches_in(backend, *scanner, text), expected);
     ASSERT_EQ(matches_in(backend, *open_stream(*scanner), cut_at_random(text, 4, seed)), expected);
+    const auto by_records = open_records(*scanner);
+    if (!by_records) continue;
+    const pieces records = cut_at_random(text, 1 + (seed % 30), seed);
+    std::vector<match_list> by_record;
+    for (const std::string_view record : records) by_record.push_back(simulate(program, record));
+    expect_records(backend, *by_records, program, records, by_record, seed);
+  }
+}
+
+TYPED_TEST(ScanSweeps, ATextOrRecordWithoutANeededLiteralIsNotRead) {
+  const auto& backend = this->backend();
+  std::string record;
+  while (record.size() < 1000) record += "OPEN - ";
+  const std::string last = record + "CLOSE";
+  pieces records(is_simulated<TypeParam> ? 60 : 4000, record);
+  for (const char* pattern : {"OPEN.*CLOSE", "[A-Z].*CLOSE"}) {
+    const scan::program program = scan::compile({{1, pattern, "s"}});
+    const auto scanner = make_scanner(backend, program, {.filter = scan::filter::on});
+    scanner->count_work();
+    EXPECT_TRUE(matches_in(backend, *scanner, record).empty());
+    EXPECT_TRUE(scanner->take_work().by_id.empty()) << pattern;
+
+    const auto by_records = open_records(*scanner);
+    if (!by_records) continue;
+    records.back() = last;
+    const device_column column{backend, records};
+    EXPECT_EQ(triples_of(backend, by_records->find_all(column.view())),
+              (record_match_list{{records.size() - 1, last.size(), 1}}));
+    if (TypeParam::lanes != 1) continue;  // Their chunks are no longer than the records.
+    EXPECT_LT(scanner->take_work().by_id.at(0).steps, column.bytes() / 10) << pattern;
   }
 }
 

@@ -45,13 +45,6 @@
 #define VYRE_HOST_UNROLL _Pragma("GCC unroll 16")
 #endif
 
-/// Asks a CPU to bring an address into its cache.
-#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
-#define VYRE_HOST_PREFETCH(address) static_cast<void>(address)
-#else
-#define VYRE_HOST_PREFETCH(address) __builtin_prefetch(address)
-#endif
-
 /// Between these two, a VYRE_HOST_DEVICE function may call host functions. They enclose the context
 /// of a backend that runs on the host, so that no kernel needs an annotation to be used with it.
 #if defined(__NVCC__)

@@ -15,6 +15,12 @@ VYRE_HOST_DEVICE constexpr std::uint32_t bits_between(std::uint32_t word, std::u
   return bits_in_use(word, end) & (word == word_of(first) ? ~(bit_of(first) - 1) : ~0U);
 }
 
+/// For a matrix that is too large to have a word for each cell. The high bits are the better ones.
+VYRE_HOST_DEVICE constexpr std::uint32_t hash_of_cell(std::uint32_t row, std::uint32_t column) {
+  constexpr std::uint32_t golden = 0x9E3779B1;
+  return ((row * golden >> 7U) + column) * golden;
+}
+
 struct bit_row {
   std::uint32_t* words;
 

@@ -4,8 +4,25 @@
 #include <utility>
 
 namespace vyre::scan::detail {
+namespace {
 
 using namespace automata;
+
+/// By position: whether some path from it accepts without one that the gap leads to.
+std::vector<bool> escapes_from(const nfa& rule, std::uint32_t gap_position) {
+  std::vector<bool> escapes(rule.size());
+  for (bool grew = true; std::exchange(grew, false);) {
+    for (std::uint32_t from = rule.size(); from-- > 0;) {
+      if (escapes[from] || overlaps({from, from}, rule.follow(gap_position))) continue;
+      bool found = rule.positions[from].accepts;
+      rule.for_each_successor(from, [&](std::uint32_t to) { found = found || escapes[to]; });
+      if (found) grew = escapes[from] = true;
+    }
+  }
+  return escapes;
+}
+
+}  // namespace
 
 std::vector<gap> gaps_of(const nfa& rule) {
   std::vector<gap> gaps;
@@ -20,6 +37,20 @@ std::vector<gap> gaps_of(const nfa& rule) {
     if (found.refused.size() <= max_refused_bytes) gaps.push_back(std::move(found));
   }
   return gaps;
+}
+
+std::vector<bool> leads_to_long_gap(const nfa& rule) {
+  std::vector<bool> leads(rule.size());
+  std::uint32_t end = 0;
+  for (const gap& each : gaps_of(rule)) {
+    if (!each.refused.empty() && each.refused.back() >= ' ') continue;
+    leads[each.position] = true;
+    end = each.position;
+  }
+  for (std::uint32_t from = end; from-- > 0;)
+    rule.for_each_successor(from,
+                            [&](std::uint32_t to) { leads[from] = leads[from] || leads[to]; });
+  return leads;
 }
 
 std::vector<wide_loop> wide_loops_of(const nfa& rule) {
@@ -59,31 +90,24 @@ interval_list cycles_of(const nfa& rule) {
   return cycles;
 }
 
-bool has_endless_gap(const nfa& rule) {
-  return std::ranges::any_of(wide_loops_of(rule), &wide_loop::is_endless);
+bool has_endless_gap(const std::vector<wide_loop>& loops) {
+  return std::ranges::any_of(loops, &wide_loop::is_endless);
 }
 
-void find_moot_sources(const nfa& rule, std::vector<wake_source>& sources) {
-  for (std::uint32_t own = 0; own < sources.size(); ++own) {
-    wake_source& endless = sources[own];
-    if (endless.position == absent || endless.refusal_row != absent) continue;
-    // The positions from which some path accepts without one that the gap leads to.
-    std::vector<bool> escapes(rule.size());
+void relate_sources(const nfa& rule, wake_plan& plan) {
+  plan.needed_sources = plan.start_sleeps() ? 1 : 0;
+  for (std::uint32_t own = 1; own < plan.sources.size(); ++own) {
+    wake_source& source = plan.sources[own];
+    const std::vector<bool> escapes = escapes_from(rule, source.position);
     bool start_escapes = false;
-    for (bool grew = true; std::exchange(grew, false);) {
-      for (std::uint32_t from = rule.size(); from-- > 0;) {
-        if (escapes[from] || overlaps({from, from}, rule.follow(endless.position))) continue;
-        bool found = rule.positions[from].accepts;
-        rule.for_each_successor(from, [&](std::uint32_t to) { found = found || escapes[to]; });
-        if (!found) continue;
-        grew = escapes[from] = true;
-        start_escapes = start_escapes || rule.positions[from].starts;
-      }
-    }
+    for (std::uint32_t index = 0; index < rule.size(); ++index)
+      start_escapes = start_escapes || (escapes[index] && rule.positions[index].starts);
+    if (!start_escapes) plan.needed_sources |= 1U << own;
+    if (source.refusal_row != absent) continue;
     // Only earlier ones, or two gaps that lead to the same would silence each other.
     for (std::uint32_t index = 0; index < own; ++index) {
-      const std::uint32_t other = sources[index].position;
-      if (!(other == absent ? start_escapes : escapes[other])) endless.moot_sources |= 1U << index;
+      if (!(index == 0 ? start_escapes : escapes[plan.sources[index].position]))
+        source.moot_sources |= 1U << index;
     }
   }
 }

@@ -19,15 +19,19 @@ struct gap {
 
 /// When a sweep of one rule may sleep. `refusal_row` is left to the tables.
 struct wake_plan {
-  std::vector<wake_source> sources;
+  std::vector<wake_source> sources;  ///< None, or the start and some gaps.
+  std::uint32_t needed_sources = 0;
   std::uint32_t lead = 0;
 
   [[nodiscard]] bool start_sleeps() const {
-    return !sources.empty() && sources[0].position == absent;
+    return !sources.empty() && sources[0].literal_row != absent;
   }
 };
 
 [[nodiscard]] std::vector<gap> gaps_of(const automata::nfa& rule);
+
+/// By position: whether it comes before a gap that takes all that is printable.
+[[nodiscard]] std::vector<bool> leads_to_long_gap(const automata::nfa& rule);
 
 /// A loop that few bytes leave. An assertion beside it splits it into a position for each kind of
 /// byte, and it is then no gap that a sweep can sleep in.
@@ -41,10 +45,10 @@ struct wide_loop {
 /// Disjoint ranges of positions, in ascending order, such that every loop lies within one.
 [[nodiscard]] automata::interval_list cycles_of(const automata::nfa& rule);
 
-[[nodiscard]] bool has_endless_gap(const automata::nfa& rule);
+[[nodiscard]] bool has_endless_gap(const std::vector<wide_loop>& loops);
 
-/// Fills in each source's `moot_sources`.
-void find_moot_sources(const automata::nfa& rule, std::vector<wake_source>& sources);
+/// Fills in `needed_sources`, and each source's `moot_sources`.
+void relate_sources(const automata::nfa& rule, wake_plan& plan);
 
 /// `source` is the position of one of `gaps`, or `absent`. Nothing if it leads straight into
 /// another.

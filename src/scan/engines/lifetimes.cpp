@@ -65,8 +65,7 @@ std::vector<lifetime> lifetimes_of(const nfa& rule) {
   return lifetimes;
 }
 
-lookback lookback_of(const nfa& rule) {
-  const std::vector<lifetime> lifetimes = lifetimes_of(rule);
+lookback lookback_of(const nfa& rule, const std::vector<lifetime>& lifetimes) {
   const auto carriers = std::ranges::count(lifetimes, lifetime::carrier);
   return {longest_path(rule, lifetimes, lifetime::head),
           carriers == 0 ? 0 : longest_path(rule, lifetimes, lifetime::tail),

@@ -22,6 +22,6 @@ enum class lifetime : std::uint8_t {
 /// By position.
 [[nodiscard]] std::vector<lifetime> lifetimes_of(const nfa& rule);
 
-[[nodiscard]] lookback lookback_of(const nfa& rule);
+[[nodiscard]] lookback lookback_of(const nfa& rule, const std::vector<lifetime>& lifetimes);
 
 }  // namespace vyre::scan::detail

@@ -34,7 +34,8 @@ rule_profile profile_of(const compiled_rules& rules, std::uint32_t rank) {
   const step_kind step = edge_split{rule}.step();
   const auto is_letter = [](const position& own) { return own.symbols.count() <= 2; };
   const bool literal = step == step_kind::shift && std::ranges::all_of(rule.positions, is_letter);
-  return {&rule, found, lookback_of(rule), step, rarity_of(rule), literal, has_endless_gap(rule)};
+  return {&rule,           found,   lookback_of(rule, lifetimes_of(rule)), step,
+          rarity_of(rule), literal, has_endless_gap(wide_loops_of(rule))};
 }
 
 lookback lookback_of(const profile_list& rules) {

@@ -1,5 +1,6 @@
 #include "scan/filter/factors.hpp"
 
+#include <limits>
 #include <utility>
 
 #include "scan/filter/literal_speller.hpp"
@@ -12,6 +13,10 @@ constexpr literal_speller::bounds for_weights{64, 16};
 constexpr literal_speller::bounds for_factors{64, max_factor_bytes};
 /// Of equally rare cuts, the one with fewer literals wins.
 constexpr double least_frequency = 1e-9;
+/// What comes before a long gap is most often the context, which is commoner than its letters say.
+/// Several hits there can also lead to one end, which takes the NFA to tell apart.
+constexpr double context_frequency = 5e-5;
+constexpr double ruled_out = std::numeric_limits<double>::infinity();
 
 // Waking is worth more to a rule that is always swept than to one that seldom is.
 constexpr double most_wakes = 1e-3;
@@ -70,7 +75,7 @@ factor_set::factor_set(profile_list& rules, const filter_costs& prices, const co
     const bool is_endless = rule.profile->has_endless_gap;
     const double cost = most_cost(*rule.profile);
     if (is_endless || !is_small) plan_wakes(rule, most_wakes, least_wake_letters);
-    if (rule.wakes.start_sleeps()) {
+    if (!rule.wakes.sources.empty()) {
       woken_rules.push_back(std::move(rule));
     } else if (is_small && (!is_endless || verifies_endless_gaps) &&
                find_cut(rule, cost / costs.verify_run)) {
@@ -160,14 +165,14 @@ void factor_set::learn_from(const cut_rule& rule) {
   }
 }
 
-template <class Allows>
+template <class Handicap>
 std::vector<cut_side> factor_set::rarest_cut(const sparse_nfa& sparse, const nfa& rule,
                                              double most_frequency, std::uint32_t least_length,
-                                             Allows allows) const {
+                                             Handicap handicap_of) const {
   literal_speller speller{sparse, model};
   return min_cut{rule}.find(most_frequency, [&](std::uint32_t position) {
-    if (!allows(position)) return 2 * most_frequency;
-    double frequency = 0;
+    double frequency = handicap_of(position);
+    if (frequency > most_frequency) return 2 * most_frequency;
     speller.spell(position, for_weights, [&](std::span<const letter> literal) {
       frequency += literal.size() < least_length ? 2 * most_frequency
                                                  : model.frequency(literal) + least_frequency;
@@ -176,7 +181,7 @@ std::vector<cut_side> factor_set::rarest_cut(const sparse_nfa& sparse, const nfa
   });
 }
 
-// Nothing is planned unless the start can sleep.
+// Nothing is planned unless the start can sleep, or a gap that never closes can.
 void factor_set::plan_wakes(cut_rule& rule, double most_frequency, std::uint32_t least_length) {
   const std::vector<gap> gaps = gaps_of(rule.profile->sparse());
   const auto add_source = [&](wake_source source) {
@@ -185,8 +190,9 @@ void factor_set::plan_wakes(cut_rule& rule, double most_frequency, std::uint32_t
     const sparse_nfa section{*whole};
     const std::vector<lifetime> lifetimes = lifetimes_of(*whole);
     const std::vector<cut_side> sides =
-        rarest_cut(section, *whole, most_frequency, least_length,
-                   [&](std::uint32_t position) { return lifetimes[position] == lifetime::head; });
+        rarest_cut(section, *whole, most_frequency, least_length, [&](std::uint32_t position) {
+          return lifetimes[position] == lifetime::head ? 0 : ruled_out;
+        });
     if (sides.empty()) return false;
     const std::uint32_t lead = lead_of(section, sides);
     if (lead > max_lead) return false;
@@ -196,7 +202,10 @@ void factor_set::plan_wakes(cut_rule& rule, double most_frequency, std::uint32_t
     return true;
   };
   rule.wakes = {};
-  if (!add_source({absent, 0, absent, 0})) return;
+  if (!add_source({absent, 0, absent, 0})) {
+    if (!rule.profile->has_endless_gap) return;
+    rule.wakes.sources.push_back({absent, absent, absent, 0});
+  }
   for (const gap& each : gaps) {
     if (rule.wakes.sources.size() == max_wake_sources) break;
     if (rule.profile->sparse().positions[each.position].accepts) continue;
@@ -205,7 +214,8 @@ void factor_set::plan_wakes(cut_rule& rule, double most_frequency, std::uint32_t
       refused = refused << 8U | each.refused[index % each.refused.size()];
     add_source({each.position, 0, each.refused.empty() ? absent : 0, refused});
   }
-  find_moot_sources(rule.profile->sparse(), rule.wakes.sources);
+  if (!rule.wakes.start_sleeps() && rule.wakes.sources.size() == 1) rule.wakes = {};
+  relate_sources(rule.profile->sparse(), rule.wakes);
 }
 
 std::uint32_t factor_set::add_wake_row(const sparse_nfa& section,
@@ -239,11 +249,13 @@ std::uint32_t factor_set::add_wake_row(const sparse_nfa& section,
 bool factor_set::find_cut(cut_rule& rule, double most_frequency) {
   const nfa& positions = *rule.profile->positions;
   literal_speller speller{rule.profile->sparse(), model};
-  // A hit must lie within its match, for an empty match at the head of a record is not the
-  // filter's.
+  const std::vector<bool> is_context = leads_to_long_gap(rule.profile->sparse());
   rule.sides =
       rarest_cut(rule.profile->sparse(), positions, most_frequency, 1, [&](std::uint32_t position) {
-        return !positions.looks_ahead || !positions.positions[position].accepts;
+        // A hit must lie within its match, for an empty match at the head of a record is not the
+        // filter's.
+        if (positions.looks_ahead && positions.positions[position].accepts) return ruled_out;
+        return is_context[position] ? min(context_frequency, most_frequency / 16) : 0;
       });
   if (rule.sides.empty()) return false;
 

@@ -78,9 +78,9 @@ class factor_set {
   void keep_strings(Wanted wanted, profile_list& left);
   void learn_from(const cut_rule& rule);
   bool find_cut(cut_rule& rule, double most_frequency);
-  template <class Allows>
+  template <class Handicap>
   std::vector<cut_side> rarest_cut(const sparse_nfa& sparse, const nfa& rule, double most_frequency,
-                                   std::uint32_t least_length, Allows allows) const;
+                                   std::uint32_t least_length, Handicap handicap_of) const;
   void plan_wakes(cut_rule& rule, double most_frequency, std::uint32_t least_length);
   std::uint32_t add_wake_row(const sparse_nfa& section, const std::vector<cut_side>& sides);
 

@@ -1,7 +1,6 @@
 // Which rules go behind the filter, and how it looks for them.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -65,11 +64,10 @@ struct filter_plan {
 
 // Each fills in its share of `out.data`.
 
-/// Adds the rules that it verifies to `sweeps`, with their NFAs. Returns the column of each symbol.
-std::array<std::uint16_t, symbol_count> upload_verifiers(const factor_set& set,
-                                                         sweep_writer& sweeps, filter_tables& out,
-                                                         uploader device);
-void upload_keys(const filter_plan& plan, const std::array<std::uint16_t, symbol_count>& columns,
-                 const plan_limits& limits, filter_tables& out, uploader device);
+/// Adds the rules that it verifies to `sweeps`, with their NFAs.
+void upload_verifiers(const factor_set& set, sweep_writer& sweeps, filter_tables& out,
+                      uploader device);
+void upload_keys(const filter_plan& plan, const plan_limits& limits, filter_tables& out,
+                 uploader device);
 
 }  // namespace vyre::scan::detail

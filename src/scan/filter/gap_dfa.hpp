@@ -7,7 +7,10 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <queue>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <vyre/scan/detail/tables/filter_tables.hpp>
@@ -19,7 +22,8 @@ namespace vyre::scan::detail {
 
 using namespace automata;
 
-/// States are built nearest first, up to a number in proportion to the rule; the rest are unbuilt.
+/// It builds a number of states in proportion to the rule, and the rest are unbuilt. Half go to the
+/// nearest, and half to those with the fewest positions, which is where a long run most often is.
 class gap_dfa {
  public:
   std::array<std::uint16_t, counted_gaps> gap_lengths{};
@@ -38,7 +42,7 @@ class gap_dfa {
     choose_gaps(reachable);
     std::size_t positions = reachable.size();
     for (const std::uint16_t length : gap_lengths) positions -= length == 0 ? 0 : length - 1U;
-    max_states_ = states_per_position * positions;
+    own_states_ = states_per_position * positions;
     subsets_.states.intern(std::array{rule.size()});  // It stands for the unbuilt state.
   }
 
@@ -47,27 +51,24 @@ class gap_dfa {
     return subsets_.states.intern(std::array{position});
   }
 
-  /// Appends a row for each state past `unbuilt_state`, to no more than `most_entries` in all.
-  void append_rows(std::vector<std::uint16_t>& entries, std::size_t most_entries) {
-    const std::size_t width = columns_ + counted_gaps;
-    const std::size_t room = (max(most_entries, entries.size()) - entries.size()) / width;
-    max_states_ = min(min(max_states_ + room / spare_share, room), std::size_t{max_table_states});
-    for (std::uint32_t state = unbuilt_state + 1; state < subsets_.states.size(); ++state) {
-      entries.resize(entries.size() + width);
-      const std::span row = std::span{entries}.last(width);
-      subsets_.fill_row(subsets_.states[state], row,
-                        [&](position_set takers) { return entry_for(takers); });
-      for (std::uint32_t gap = 0; gap < counted_gaps && gap_lengths[gap] != 0; ++gap) {
-        next_.assign(subsets_.states[state].begin(), subsets_.states[state].end());
-        std::erase(next_, gap_firsts_[gap]);
-        row[columns_ + gap] = static_cast<std::uint16_t>(state_of_next() << flag_bits);
-      }
+  [[nodiscard]] std::uint32_t row_entries() const { return columns_ + counted_gaps; }
+
+  /// Appends a row for each state past `unbuilt_state`, to no more than `most_entries` in all. It
+  /// may take some of the `spare_states`.
+  void append_rows(std::vector<std::uint16_t>& entries, std::size_t most_entries,
+                   std::size_t& spare_states) {
+    const std::size_t room = (max(most_entries, entries.size()) - entries.size()) / row_entries();
+    build(min(min(own_states_ + spare_states / spare_share, room), std::size_t{max_table_states}));
+    spare_states -= min(built_ - min(built_, own_states_), spare_states);
+    for (const std::uint32_t entry : rows_) {
+      const std::uint32_t state = numbers_[entry >> flag_bits];
+      entries.push_back(static_cast<std::uint16_t>(state << flag_bits | entry % (1U << flag_bits)));
     }
   }
 
  private:
   static constexpr std::size_t states_per_position = 4;
-  /// A table may also take this part of the room that is left.
+  /// A table may also take this part of the spare states that are left.
   static constexpr std::size_t spare_share = 256;
   /// A larger set is left to the NFA.
   static constexpr std::size_t max_enabled = 32;
@@ -115,7 +116,38 @@ class gap_dfa {
     }
   }
 
-  std::uint16_t entry_for(position_set takers) {
+  void build(std::size_t most_states) {
+    const std::size_t nearest = max(most_states / 2, std::size_t{subsets_.states.size()});
+    numbers_ = {dead_state, unbuilt_state};
+    std::uint32_t found = rowless_states;
+    for (; found < subsets_.states.size() && built_ < nearest; ++found) add_row(found);
+
+    using sized_state = std::pair<std::size_t, std::uint32_t>;
+    std::priority_queue<sized_state, std::vector<sized_state>, std::greater<>> waiting;
+    while (built_ < most_states) {
+      for (; found < subsets_.states.size(); ++found)
+        waiting.emplace(subsets_.states[found].size(), found);
+      if (waiting.empty()) break;
+      add_row(waiting.top().second);
+      waiting.pop();
+    }
+  }
+
+  void add_row(std::uint32_t state) {
+    rows_.resize(rows_.size() + row_entries());
+    const std::span row = std::span{rows_}.last(row_entries());
+    subsets_.fill_row(subsets_.states[state], row,
+                      [&](position_set takers) { return entry_for(takers); });
+    for (std::uint32_t gap = 0; gap < counted_gaps && gap_lengths[gap] != 0; ++gap) {
+      next_.assign(subsets_.states[state].begin(), subsets_.states[state].end());
+      std::erase(next_, gap_firsts_[gap]);
+      row[columns_ + gap] = state_of_next() << flag_bits;
+    }
+    numbers_.resize(subsets_.states.size(), unbuilt_state);
+    numbers_[state] = static_cast<std::uint32_t>(built_++);
+  }
+
+  std::uint32_t entry_for(position_set takers) {
     std::uint32_t flags = 0;
     reached_.clear();
     for (const std::uint32_t from : takers) {
@@ -133,26 +165,26 @@ class gap_dfa {
     // What a counted gap can do depends on its counter.
     reached_.write_essential(next_,
                              [&](std::uint32_t position) { return gap_of_[position] != no_gap; });
-    return static_cast<std::uint16_t>(state_of_next() << flag_bits | flags);
+    return state_of_next() << flag_bits | flags;
   }
 
   std::uint32_t state_of_next() {
-    if (next_.size() > max_enabled) return unbuilt_state;
-    if (subsets_.states.size() < max_states_) return subsets_.states.intern(next_);
-    const std::uint32_t state = subsets_.states.find(next_);
-    return state == vyre::detail::interner::absent ? unbuilt_state : state;
+    return next_.size() > max_enabled ? unbuilt_state : subsets_.states.intern(next_);
   }
 
   const nfa& rule_;
   const sparse_nfa& sparse_;
   bool stops_at_accept_;
   std::uint32_t columns_;
-  std::size_t max_states_ = 0;
+  std::size_t own_states_ = 0;
+  std::size_t built_ = rowless_states;
   std::vector<std::uint32_t> gap_of_;  // By position.
   std::array<std::uint32_t, counted_gaps> gap_firsts_{};
   subset_construction subsets_;  // A state is the positions that may read the next symbol.
   sparse_set reached_;
   std::vector<std::uint32_t> next_;
+  std::vector<std::uint32_t> rows_;     // Their entries name the states as they were found.
+  std::vector<std::uint32_t> numbers_;  // By state as found: its number in the table.
 };
 
 }  // namespace vyre::scan::detail

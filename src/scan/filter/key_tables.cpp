@@ -2,7 +2,6 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <numeric>
 #include <span>
 #include <utility>
@@ -48,7 +47,7 @@ class key_image {
   [[nodiscard]] std::uint64_t wanted_words(std::uint64_t key_count, unsigned lanes) const {
     constexpr std::uint64_t small = vyre::detail::window_search::small_words;
     if (lanes == 1 && key_count <= small / 2) return small;
-    return max(std::bit_ceil(buckets.size()), std::size_t{lanes == 1 ? 2048U : 2U});
+    return max(std::bit_ceil(buckets.size()), std::size_t{lanes == 1 ? 2048U : 4U});
   }
 
   [[nodiscard]] std::uint32_t hasher_of(const factor& literal) const {
@@ -176,17 +175,14 @@ class key_image {
 
 }  // namespace
 
-void upload_keys(const filter_plan& plan, const std::array<std::uint16_t, symbol_count>& columns,
-                 const plan_limits& limits, filter_tables& out, uploader device) {
+void upload_keys(const filter_plan& plan, const plan_limits& limits, filter_tables& out,
+                 uploader device) {
   const key_image host{plan.factors, plan.windows.shapes, limits.lanes,
                        limits.bitmap_bytes[plan.factors.cut_rules.empty() ? 0 : 1]};
   filter_data& data = out.data;
   for (const hasher& each : host.hashers) data.hashers[data.hasher_count++] = each;
   data.bitmap = host.bitmap;
-  std::vector<std::uint32_t> image(bitmap_at / sizeof(std::uint32_t));
-  std::memcpy(image.data(), columns.data(), sizeof columns);
-  append(image, host.bitmap_words);
-  data.image = reinterpret_cast<const vector16*>(out.memory.keep(device, image));
+  data.bitmap_words = out.memory.keep(device, host.bitmap_words);
   data.buckets = out.memory.keep(device, host.buckets);
   data.contexts = out.memory.keep(device, host.contexts);
   data.keys = out.memory.keep(device, host.keys);

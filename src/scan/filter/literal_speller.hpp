@@ -50,7 +50,7 @@ class literal_speller {
     choices.for_each([&](std::uint32_t folded) {
       spelt_.push_back(letter::in(bytes, folded));
       if (add_successors(first, end, folded)) {
-        extend(end, {most.literals / count, most.letters}, chance * model_.chance_of(spelt_.back()),
+        extend(end, {most.literals / count, most.letters}, chance * model_.chance_of_last(spelt_),
                visit);
       } else {
         visit(std::span<const letter>{spelt_});

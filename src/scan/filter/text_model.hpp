@@ -4,6 +4,7 @@
 
 #include <array>
 #include <bit>
+#include <cctype>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -54,10 +55,19 @@ class text_model {
     return chances_[wanted.byte] + (wanted.caseless ? chances_[wanted.byte ^ case_bit] : 0);
   }
 
+  /// Given the letters before it. Padding, such as zeros, blanks and dashes, comes in runs.
+  [[nodiscard]] double chance_of_last(std::span<const letter> literal) const {
+    const letter last = literal.back();
+    const bool is_padding = literal.size() > 1 && literal[literal.size() - 2].byte == last.byte &&
+                            std::isalnum(last.byte) == 0;
+    return max(chance_of(last), is_padding ? padding_chance : 0);
+  }
+
   /// From its letters alone.
   [[nodiscard]] double chance_of(std::span<const letter> literal) const {
     double chance = 1;
-    for (const letter each : literal) chance *= chance_of(each);
+    for (std::size_t length = 1; length <= literal.size(); ++length)
+      chance *= chance_of_last(literal.first(length));
     return chance;
   }
 
@@ -76,6 +86,7 @@ class text_model {
  private:
   /// Real text repeats itself more than independent letters would.
   static constexpr double predictability = 0.85;
+  static constexpr double padding_chance = 0.6;
 
   [[nodiscard]] std::size_t gram_index(std::span<const letter> gram) const {
     std::uint64_t packed = 0;

@@ -15,6 +15,10 @@ constexpr std::uint64_t max_chunk_bytes = 1U << 30;
 constexpr std::uint64_t max_tasks = 1U << 31;
 // Enough to even out a last, partial round.
 constexpr std::uint64_t chunks_per_team = 8;
+// A GPU's thread reads this much in the time that all take for the transfers.
+constexpr std::uint32_t most_followed_bytes = 4096;
+// Few, so that a short text still needs the later passes.
+constexpr std::uint32_t forced_follow_chunks = 3;
 
 /// Lays arrays end to end, each aligned like an allocation.
 struct arena {
@@ -114,6 +118,8 @@ class size_chooser {
     chunked.chunk_tiles = static_cast<std::uint32_t>(chunk_tiles);
     chunked.chunk_bytes = chunked.chunk_tiles * out_.tile_bytes;
     chunked.warm_up_bytes = warm_up;
+    chunked.follow_chunks =
+        max(forced ? forced_follow_chunks : most_followed_bytes / chunked.chunk_bytes, 1U);
     // Time for a guess to run off the end of any path without a loop.
     chunked.converge_bytes =
         round_up(past.head_length + past.carriers + past.tail_length + 1, needs.row_bytes);
@@ -187,6 +193,7 @@ scratch_layout::scratch_layout(const scan_needs& needs, std::uint64_t end,
     sweeps.counters = carve_words(filtered == 0 ? 0 : 1U << sweeps.counter_bits);
     sweeps.cell_words = row_words(end + 1, sweeps.cell_shift);
     sweeps.wake_rows = carve_words(std::uint64_t{needs.sweeps.wake_rows} * sweeps.cell_words);
+    sweeps.used_rows = carve_words(row_words(needs.sweeps.wake_rows, 0));
     sweeps.wake_spots = carve_words(sweeps.spot_words);
     sweeps.locks = carve_words(sweeps.blocks * needs.sweeps.block_warps);
   }

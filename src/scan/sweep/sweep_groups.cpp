@@ -10,7 +10,7 @@ namespace {
 
 // What one lazy DFA takes.
 constexpr std::uint32_t most_positions = 8192;
-/// A match costs a group a second look, and a rule by itself next to nothing.
+/// A group looks up the rules of each state that accepts, and a rule by itself need not.
 constexpr double most_matches = 1.0 / 256;
 
 /// Lanes in different states load from different lines of the cache, and wait for each other.

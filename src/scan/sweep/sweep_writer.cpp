@@ -1,13 +1,46 @@
 #include "scan/sweep/sweep_writer.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "automata/byte_classes.hpp"
 
 namespace vyre::scan::detail {
+namespace {
 
 using vyre::detail::word_of;
 using vyre::detail::words_for;
+
+/// A small cycle is tracked whole. Of a large one, each wide loop is tracked by itself.
+void mark_loops(const nfa& positions, const std::vector<wide_loop>& loops,
+                std::span<sparse_word> words) {
+  const auto mark = [&](std::uint32_t sparse_word::* kind, std::uint32_t first, std::uint32_t end) {
+    for (; first < end; ++first) words[word_of(first)].*kind |= bit_of(first);
+  };
+  interval_list cycles = cycles_of(positions);
+  std::erase_if(cycles, [](interval each) { return each.size() > max_tracked_positions; });
+  for (const interval each : cycles) mark(&sparse_word::loops_with_next, each.first, each.last);
+  for (const wide_loop& each : loops) {
+    const auto cycle = std::ranges::lower_bound(cycles, each.parts.last, {}, &interval::last);
+    const interval unit =
+        cycle != cycles.end() && cycle->first <= each.parts.first ? *cycle : each.parts;
+    mark(&sparse_word::loops_with_next, unit.first, unit.last);
+    mark(&sparse_word::wide_loops, unit.first, unit.last + 1);
+    if (each.is_endless && unit.size() == each.parts.size())
+      mark(&sparse_word::endless_loops, unit.first, unit.last + 1);
+  }
+}
+
+/// Returns the number of words that have one.
+std::uint32_t mark_carriers(const std::vector<lifetime>& lifetimes, std::span<sparse_word> words) {
+  for (std::uint32_t index = 0; index < lifetimes.size(); ++index) {
+    if (lifetimes[index] == lifetime::carrier) words[word_of(index)].carriers |= bit_of(index);
+  }
+  return static_cast<std::uint32_t>(
+      std::ranges::count_if(words, [](const sparse_word& each) { return each.carriers != 0; }));
+}
+
+}  // namespace
 
 const sweep_automaton& sweep_writer::add(const sparse_nfa& positions, const profile_list& rules,
                                          const wake_plan& wakes) {
@@ -32,40 +65,15 @@ const sweep_automaton& sweep_writer::add(const sparse_nfa& positions, const prof
   automaton.patience =
       static_cast<std::uint16_t>(spare_rounds + min(2 * loops.size(), std::size_t{256}));
   automaton.mostly_sleeps = wakes.start_sleeps() && wakes.sources.size() > loops.size();
-  automaton.never_settles = has_endless_gap(positions);
-  const lookback own = past.has_loops() ? lookback_of(positions) : past;
+  automaton.never_settles = has_endless_gap(loops);
+  const std::vector<lifetime> lifetimes = lifetimes_of(positions);
+  const lookback own = past.has_loops() ? lookback_of(positions, lifetimes) : past;
   automaton.head_length = own.head_length;
   automaton.tail_length = own.tail_length;
   if (!own.has_loops()) return automaton;
-  const auto word_for = [&](std::uint32_t index) -> sparse_word& {
-    return nfas.words[automaton.first_word + word_of(index)];
-  };
-  const auto add_all = [&](std::uint32_t sparse_word::* kind, std::uint32_t first,
-                           std::uint32_t end) {
-    for (; first < end; ++first) word_for(first).*kind |= bit_of(first);
-  };
-  // A small cycle is tracked whole. Of a large one, each wide loop is tracked by itself.
-  automata::interval_list cycles = cycles_of(positions);
-  std::erase_if(cycles,
-                [](automata::interval each) { return each.size() > max_tracked_positions; });
-  for (const automata::interval each : cycles)
-    add_all(&sparse_word::loops_with_next, each.first, each.last);
-  for (const wide_loop& each : loops) {
-    const auto cycle =
-        std::ranges::lower_bound(cycles, each.parts.last, {}, &automata::interval::last);
-    const automata::interval unit =
-        cycle != cycles.end() && cycle->first <= each.parts.first ? *cycle : each.parts;
-    add_all(&sparse_word::loops_with_next, unit.first, unit.last);
-    add_all(&sparse_word::wide_loops, unit.first, unit.last + 1);
-    if (each.is_endless && unit.size() == each.parts.size())
-      add_all(&sparse_word::endless_loops, unit.first, unit.last + 1);
-  }
-  const std::vector<lifetime> lifetimes = lifetimes_of(positions);
-  for (std::uint32_t index = 0; index < positions.size(); ++index) {
-    if (lifetimes[index] != lifetime::carrier) continue;
-    if (word_for(index).carriers == 0) ++automaton.carrier_words;
-    word_for(index).carriers |= bit_of(index);
-  }
+  const std::span words = std::span{nfas.words}.subspan(automaton.first_word, automaton.words);
+  mark_loops(positions, loops, words);
+  automaton.carrier_words = mark_carriers(lifetimes, words);
   return automaton;
 }
 
@@ -103,6 +111,7 @@ void sweep_writer::add_columns(const sparse_nfa& positions, sweep_automaton& aut
 void sweep_writer::add_sources(const wake_plan& wakes, sweep_automaton& automaton) {
   automaton.first_source = static_cast<std::uint32_t>(sources_.size());
   automaton.sources = static_cast<std::uint32_t>(wakes.sources.size());
+  automaton.needed_sources = wakes.needed_sources;
   automaton.lead = wakes.lead;
   automaton.start_sleeps = wakes.start_sleeps();
   for (wake_source source : wakes.sources) {

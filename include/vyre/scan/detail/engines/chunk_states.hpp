@@ -11,8 +11,12 @@
 namespace vyre::scan::detail {
 
 struct chunk_flags {
-  std::uint32_t mispredicted;  ///< Whether a state outlived a chunk that had not expected it.
+  /// The complement of the first chunk that a state outlived which it had not expected, or else 0.
+  std::uint32_t changed;
+  std::uint32_t mispredicted;  ///< Whether such a state is left after `follow`.
   std::uint32_t distinct_guesses;
+
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t first_changed() const { return ~changed; }
 
   /// Otherwise, if it is mispredicted, one team rescans all the segments in turn.
   [[nodiscard]] VYRE_HOST_DEVICE bool uses_transfers(const chunking& chunked) const {

@@ -20,6 +20,7 @@ namespace vyre::scan::detail {
 enum class pass {
   speculate,  ///< Each chunk, from the state that its warm-up gives.
   validate,   ///< The chunks whose entry is not the exit before them, from that exit.
+  follow,     ///< The same in short runs of chunks, within which an exit may change.
   converge,   ///< The head of each segment, for each guess.
   enumerate,  ///< Each segment, for the guesses that converged on distinct states.
   rescan,     ///< Each segment, from the state that the transfers give.
@@ -43,6 +44,7 @@ struct pass_job {
     if (kind == pass::converge || kind == pass::enumerate) {
       return chunked.transfer_count() * states.guess_count;
     }
+    if (kind == pass::follow) return ceil_div(chunked.chunk_count, chunked.follow_chunks);
     return kind == pass::rescan ? chunked.segment_count : chunked.chunk_count;
   }
 };
@@ -73,7 +75,7 @@ class pass_runner {
       for (std::uint32_t done = 0; done < task_chunks; ++done, ++chunk) {
         const bool reads = chunk < job_.chunked.chunk_count && enter(chunk);
         if (cohort_any(reads)) read(chunk, reads);
-        if (reads) leave(chunk);
+        if (reads) leave(chunk, done + 1 == task_chunks);
       }
       if (has_task && is_enumerating())
         machine_.store(states().outcome(segment_of(task), guess_of(task)));
@@ -91,6 +93,9 @@ class pass_runner {
   [[nodiscard]] VYRE_HOST_DEVICE bool keeps_states() const { return states().entries != nullptr; }
   [[nodiscard]] VYRE_HOST_DEVICE bool is_enumerating() const {
     return job_.kind == pass::converge || job_.kind == pass::enumerate;
+  }
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_validating() const {
+    return job_.kind == pass::validate || job_.kind == pass::follow;
   }
   [[nodiscard]] VYRE_HOST_DEVICE bool warms_up() const {
     return job_.kind == pass::speculate || !keeps_states();
@@ -123,8 +128,10 @@ class pass_runner {
     } else if (job_.kind == pass::rescan) {
       chunk = task * job_.chunked.segment_chunks;
       if (task > 0) addition = states().segment_entries + states().at(task);
+    } else if (job_.kind == pass::follow) {
+      chunk = states().flags->first_changed() + task * job_.chunked.follow_chunks;
     }
-    machine_.load(job_.kind == pass::validate && chunk > 0 ? exit(chunk - 1) : entry(chunk));
+    machine_.load(is_validating() && chunk > 0 ? exit(chunk - 1) : entry(chunk));
     if (addition != nullptr) machine_.add(addition);
     return chunk;
   }
@@ -141,21 +148,33 @@ class pass_runner {
     return true;
   }
 
-  VYRE_HOST_DEVICE void leave(std::uint32_t chunk) {
+  VYRE_HOST_DEVICE void leave(std::uint32_t chunk, bool ends_task) {
     if (is_enumerating() || job_.kind == pass::spill) return;
     // The last pass to record a chunk reads it from its true state.
     const bool last = chunk + 1 == job_.chunked.chunk_count;
     if (last && job_.edges.exit != nullptr) machine_.store(job_.edges.exit);
-    if (job_.kind == pass::validate) {
-      // The next chunk's team may be reading this exit, so a different one is left to `rescan`.
-      if (last || machine_.equals(exit(chunk))) {
-        machine_.load(exit(chunk - 1));
-        machine_.store(entry(chunk));
-      } else if (team_.rank() == 0) {
-        vyre::detail::relaxed::store(ctx_, &states().flags->mispredicted, 1U);
-      }
-    } else if (keeps_states()) {
+    if (!is_validating()) {
+      if (keeps_states()) machine_.store(exit(chunk));
+      return;
+    }
+    // The next task's team may be reading this exit, so a different one is left to a later pass.
+    if (!ends_task || last) {
       machine_.store(exit(chunk));
+    } else if (!machine_.equals(exit(chunk))) {
+      if (team_.rank() == 0) report_change(chunk);
+      return;
+    }
+    machine_.load(exit(chunk - 1));
+    machine_.store(entry(chunk));
+    machine_.load(exit(chunk));
+  }
+
+  VYRE_HOST_DEVICE void report_change(std::uint32_t chunk) {
+    chunk_flags& flags = *states().flags;
+    if (job_.kind == pass::validate && job_.chunked.is_followed()) {
+      vyre::detail::relaxed::raise(ctx_, &flags.changed, ~chunk);
+    } else {
+      vyre::detail::relaxed::store(ctx_, &flags.mispredicted, 1U);
     }
   }
 
@@ -235,6 +254,10 @@ struct pass_kernel {
     if (job.kind == pass::speculate && flags != nullptr && ctx.global_thread() == 0) *flags = {};
     if (job.kind == pass::spill) {
       if (!job.sink.awaits_spill()) return;
+    } else if (job.kind == pass::follow) {
+      if (flags->changed == 0) return;
+      task_chunks = job.chunked.follow_chunks;
+      tasks = ceil_div(job.chunked.chunk_count - flags->first_changed(), task_chunks);
     } else if (job.kind != pass::speculate && job.kind != pass::validate) {
       if (flags->mispredicted == 0) return;
       if (job.kind != pass::converge) task_chunks = job.chunked.segment_chunks;

@@ -60,6 +60,7 @@ class resident_group {
     launch(backend, input, pass::speculate);
     if (!needs().lookback.has_loops() || chunked.chunk_count == 1) return;
     launch(backend, input, pass::validate);
+    if (chunked.is_followed()) launch(backend, input, pass::follow);
     if (chunked.segment_count == 1) return launch(backend, input, pass::rescan);
 
     const chunk_states<word> states = states_in(input);

@@ -198,6 +198,7 @@ class device_executor final : public executor {
     const scratch_layout::sweep_layout& places = current.layout.sweeps;
     return {places.cell_shift,
             {array<std::uint32_t>(places.wake_rows), places.cell_words},
+            {array<std::uint32_t>(places.used_rows)},
             array<std::uint32_t>(places.wake_spots),
             places.spot_words};
   }

@@ -17,10 +17,9 @@ class dfa_verifier {
  public:
   static constexpr bool may_give_up = true;
 
-  /// `columns` has the column of each symbol.
   VYRE_HOST_DEVICE dfa_verifier(Context& ctx, const filter_data& data, const filter_job& job,
-                                const step_meter<Context>& meter, const std::uint16_t* columns)
-      : ctx_{ctx}, data_{data}, job_{job}, meter_{meter}, columns_{columns} {}
+                                const step_meter<Context>& meter)
+      : ctx_{ctx}, data_{data}, job_{job}, meter_{meter} {}
 
   [[nodiscard]] VYRE_HOST_DEVICE bool is_idle() const { return state_ == dead_state; }
   [[nodiscard]] VYRE_HOST_DEVICE const candidate& hit() const { return hit_; }
@@ -78,7 +77,6 @@ class dfa_verifier {
   /// Flags of neighbouring steps lie side by side.
   static constexpr std::uint32_t every_step = 0x11111111;
   static constexpr std::uint32_t never = ~std::uint32_t{0};
-  static constexpr std::uint32_t most_pace = 16;
 
   [[nodiscard]] VYRE_HOST_DEVICE const verify_factor& factor() const {
     return data_.factors[hit_.factor];
@@ -102,21 +100,20 @@ class dfa_verifier {
     if (cursor_.place > cursor_.end) state_ = dead_state;
   }
 
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t index_of(std::uint32_t column) const {
-    return tables_.first_entry + state_ * data_.row_entries + column;
-  }
-
   // Returns the flags of the steps.
   VYRE_HOST_DEVICE std::uint32_t read(const symbol_run& run, bool forwards) {
     std::uint32_t flags = 0;
     std::uint32_t symbols = 0;
-    if constexpr (Context::lanes == 1) prefetch(run);
+    const std::uint16_t* columns = data_.entries + tables_.first_entry;
     VYRE_UNROLL
+    VYRE_HOST_UNROLL
     for (std::uint32_t index = 0; index < symbol_run::most; ++index) {
       // Without a branch, the columns are looked up ahead. Lanes that are done all read entry 0,
       // which is 0.
-      const std::uint32_t at = index_of(columns_[run.symbol(index)]);
+      const std::uint32_t at =
+          tables_.row_of(state_) + Context::load_readonly(columns + run.symbol(index));
       const bool reads = index < run.count && state_ > unbuilt_state;
+      if (Context::lanes == 1 && !reads) break;
       const std::uint32_t next = Context::load_readonly(data_.entries + (reads ? at : 0));
       flags |= next % (1U << flag_bits) << (index * flag_bits);
       if (reads) {
@@ -127,19 +124,6 @@ class dfa_verifier {
     }
     cursor_.move(forwards, symbols);
     return flags;
-  }
-
-  // A counted repeat enters a new row at each step, and a lone lane would wait for each in turn.
-  // States are numbered nearest first, so they mostly go on at the pace of the last steps.
-  VYRE_HOST_DEVICE void prefetch(const symbol_run& run) {
-    const std::uint32_t pace = (state_ - state_before_) / symbol_run::most;
-    state_before_ = state_;
-    if (pace == 0 || pace > most_pace || unpaid_symbols_ == 0) return;
-    for (std::uint32_t index = 1; index < symbol_run::most; ++index) {
-      const std::uint32_t guess =
-          index_of(columns_[run.byte(index)]) + index * pace * data_.row_entries;
-      VYRE_HOST_PREFETCH(data_.entries + min(guess, data_.entry_count));
-    }
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t soonest_expiry() const {
@@ -162,7 +146,7 @@ class dfa_verifier {
       if (gap_left_[gap] != 0) continue;
       gap_left_[gap] = never;
       if (state_ <= unbuilt_state) continue;
-      state_ = data_.entries[index_of(data_.row_entries - counted_gaps + gap)] >> flag_bits;
+      state_ = data_.entries[tables_.row_of(state_ + 1) - counted_gaps + gap] >> flag_bits;
     }
   }
 
@@ -175,13 +159,11 @@ class dfa_verifier {
   const filter_data& data_;
   const filter_job& job_;
   const step_meter<Context>& meter_;
-  const std::uint16_t* columns_;
 
   candidate hit_{};
   match_cursor cursor_{};
   table_start tables_{};
   std::uint32_t state_ = dead_state;
-  std::uint32_t state_before_ = dead_state;
   std::uint32_t gap_left_[counted_gaps]{};  // The symbols that each may still read.
   duplicate_watch watch_{};
   std::uint32_t unpaid_symbols_ = 0;

@@ -45,7 +45,7 @@ struct filter_kernel {
   static constexpr unsigned max_block_threads = 1024;
   static constexpr unsigned min_resident_blocks = 1;
 
-  /// Shared memory holds the image, the meter's flag, and then this much for each warp.
+  /// Shared memory holds the bitmap, the meter's flag, and then this much for each warp.
   static constexpr std::size_t flag_bytes = sizeof(vector16);
   static constexpr std::size_t warp_shared_bytes =
       key_finder_shared_bytes<Lanes> + window_test<Lanes>::shared_bytes;
@@ -56,19 +56,20 @@ struct filter_kernel {
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx) const {
     if (!job.is_needed()) return;
-    auto* image = reinterpret_cast<vector16*>(ctx.shared());
-    for (std::uint32_t index = ctx.thread(); index < data.image_bytes() / sizeof(vector16);
+    auto* bitmap = reinterpret_cast<vector16*>(ctx.shared());
+    for (std::uint32_t index = ctx.thread(); index < data.bitmap_bytes() / sizeof(vector16);
          index += ctx.block_threads()) {
-      image[index] = Context::load_readonly(data.image + index);
+      bitmap[index] =
+          Context::load_readonly(reinterpret_cast<const vector16*>(data.bitmap_words) + index);
     }
-    auto* any_hard = reinterpret_cast<std::uint32_t*>(ctx.shared() + data.image_bytes());
+    auto* any_hard = reinterpret_cast<std::uint32_t*>(ctx.shared() + data.bitmap_bytes());
     if (ctx.thread() == 0) *any_hard = job.is_first() ? 0 : *job.hard.exist;
     if (ctx.global_thread() == 0 && job.is_first())
       job.sink.work.add_to_filter(ctx, job.text.end - job.text.begin);
     ctx.sync_block();
 
     std::byte* own =
-        ctx.shared() + data.image_bytes() + flag_bytes + ctx.warp() * warp_shared_bytes;
+        ctx.shared() + data.bitmap_bytes() + flag_bytes + ctx.warp() * warp_shared_bytes;
     candidate_queue hits{job.queues + ctx.global_thread() / Lanes * job.queue_size, job.queue_size};
     progress at{prefilter_progress::at_first(ctx, job), {}};
     if constexpr (!Verifies) {
@@ -95,7 +96,7 @@ struct filter_kernel {
   template <class Context>
   VYRE_HOST_DEVICE bool search(Context& ctx, std::byte* own, progress& at,
                                candidate_queue& hits) const {
-    const auto* bitmap = reinterpret_cast<const std::uint32_t*>(ctx.shared() + bitmap_at);
+    const auto* bitmap = reinterpret_cast<const std::uint32_t*>(ctx.shared());
     key_finder<Context, Verifies> finder{ctx, data, job, own, at.keys};
     return prefilter<Context>{ctx, data, job, bitmap, own + key_finder_shared_bytes<Lanes>, at.text}
         .search(finder, hits);
@@ -105,8 +106,7 @@ struct filter_kernel {
   template <class Context>
   VYRE_HOST_DEVICE void verify(Context& ctx, const step_meter<Context>& meter,
                                candidate_queue& hits, bool last) const {
-    dfa_verifier<Context> tables{ctx, data, job, meter,
-                                 reinterpret_cast<const std::uint16_t*>(ctx.shared())};
+    dfa_verifier<Context> tables{ctx, data, job, meter};
     hits.verify_new(ctx, tables);
     if (!last && !hits.is_half_full()) return;
     std::uint32_t spare[nfa_verifier<Context>::spare_words];

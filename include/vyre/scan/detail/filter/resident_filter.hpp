@@ -18,8 +18,7 @@ class resident_filter {
   /// The room for the bitmap, without verifying and with it.
   static std::array<std::size_t, 2> bitmap_bytes(const Backend& backend) {
     const auto left_by = [&](launch_config stacks) {
-      return min(backend.traits().max_shared_bytes - stacks.shared_bytes - bitmap_at,
-                 max_bitmap_bytes);
+      return min(backend.traits().max_shared_bytes - stacks.shared_bytes, max_bitmap_bytes);
     };
     return {left_by(block_for<string_kernel>(backend)),
             left_by(block_for<verifying_kernel>(backend))};
@@ -76,7 +75,7 @@ class resident_filter {
   template <class Kernel>
   [[nodiscard]] launch_config grid_for(const Backend& backend) const {
     launch_config grid = block_for<Kernel>(backend);
-    grid.shared_bytes += tables_.data.image_bytes();
+    grid.shared_bytes += tables_.data.bitmap_bytes();
     grid.blocks =
         backend.template attributes<Kernel>(grid.threads, grid.shared_bytes).resident_blocks;
     return grid;

@@ -32,7 +32,9 @@ class step_meter {
     const bool is_far = max(place, hit.place) - min(place, hit.place) > job_.budget.run_symbols;
     // Few of the short runs touch a counter, and pay for the others.
     const bool is_sampled = !is_far && steps < short_run;
-    if (is_sampled && static_cast<std::uint32_t>(hit.place) * golden >= ~0U / sampling) return true;
+    if (is_sampled &&
+        vyre::detail::hash_of_cell(0, static_cast<std::uint32_t>(hit.place)) >= ~0U / sampling)
+      return true;
     const std::uint32_t bill = (steps + steps_to_begin) * (is_sampled ? sampling : 1);
     job_.sink.work.add_to_automaton(ctx_, rule_of(hit), bill);
     if (!job_.is_first() || (!is_far && count(hit, bill))) return true;
@@ -48,7 +50,6 @@ class step_meter {
   }
 
  private:
-  static constexpr std::uint32_t golden = 0x9E3779B1;
   static constexpr std::uint32_t short_run = Context::lanes == 1 ? 96 : 256;
   static constexpr std::uint32_t sampling = Context::lanes == 1 ? 8 : 16;
   static constexpr std::uint32_t steps_to_begin = 16;
@@ -64,7 +65,7 @@ class step_meter {
 
   VYRE_HOST_DEVICE bool count(const candidate& hit, std::uint32_t steps) const {
     const std::uint32_t hash =
-        ((rule_of(hit) * golden >> 7U) + job_.hard.region_of(hit.place)) * golden;
+        vyre::detail::hash_of_cell(rule_of(hit), job_.hard.region_of(hit.place));
     std::uint32_t* counter = job_.budget.counters + (hash >> job_.budget.counter_shift);
     const std::uint32_t tag = hash % tag_values;
     const std::uint32_t held = vyre::detail::relaxed::add(ctx_, counter, steps * tag_values);

@@ -82,6 +82,8 @@ class chunk_sweep {
     return {};
   }
 
+  [[nodiscard]] VYRE_HOST_DEVICE bool tracks() const { return !own_.tracked.is_empty(); }
+
   /// Replaces the first positions of cycles by as many whole cycles as fit. With only part of one,
   /// the rest would end the spreading within a few chunks. Each gets a turn at coming first.
   VYRE_HOST_DEVICE void complete_cycles(std::uint32_t round) const {

@@ -184,10 +184,12 @@ struct state_cache {
         automaton.has_one_rule() ? nullptr : data.reports + automaton.first_report;
     std::uint32_t count = 0;
     if (reports != nullptr) set.for_each_report(reports, [&](report /*found*/) { ++count; });
-    bool idle = !set.accepts && (!name.searching || automaton.start_sleeps);
+    bool idle = !set.accepts;
     set.for_each_word([&](std::uint32_t word, std::uint32_t bits) {
       idle = idle && (bits & ~set.table(word).sleepers) == 0;
     });
+    const std::uint32_t open = idle ? sources_in(data, automaton, name, set) : 0;
+    if (name.searching && !automaton.start_sleeps) idle = open != 0 && open % 2 == 0;
 
     const std::uint32_t before = round_up(reports_at + count, dfa_state::alignment) +
                                  (set.accepts ? dfa_state::accepts_flag : 0) +
@@ -206,7 +208,7 @@ struct state_cache {
     if (count != 0)
       set.for_each_report(reports, [&](report found) { write(ctx, --at, found.code); });
     at = row + automaton.columns;
-    write(ctx, at + open_at, idle ? sources_in(data, automaton, name, set) : 0);
+    write(ctx, at + open_at, open);
     write(ctx, at + size_at, set.size);
     at += words_at;
     set.for_each_word([&](std::uint32_t word, std::uint32_t bits) {

@@ -77,11 +77,8 @@ struct sweep_machine {
   VYRE_HOST_DEVICE void run(Context& ctx, vyre::detail::warp_set workers, const state& at,
                             counters* counted) const {
     const auto for_each_chunk = [&](auto visit) {
-      for_each_task(ctx, counted, at.tasks, [&](std::uint64_t task) {
-        swept_automaton& own = states.owner_of(task, at.swept);
-        visit(chunk_sweep<Context>{ctx, job, states, own},
-              static_cast<std::uint32_t>(task - own.first_task));
-      });
+      for_each_task(ctx, counted, at.tasks,
+                    [&](std::uint64_t task) { visit_chunk(ctx, at, task, visit); });
     };
     const auto raise = [&](std::uint32_t& flag) { vyre::detail::relaxed::store(ctx, &flag, 1U); };
     switch (at.now) {
@@ -118,8 +115,8 @@ struct sweep_machine {
                                     unsigned index) { own.find_transfer(chunk, index); });
       case phase::spread:
         for (std::uint64_t swept = ctx.block(); swept < at.swept; swept += ctx.blocks()) {
-          if (!states.swept[swept].tracked.is_empty())
-            chunk_sweep<Context>{ctx, job, states, states.swept[swept]}.spread_tracked();
+          const chunk_sweep<Context> own{ctx, job, states, states.swept[swept]};
+          if (own.tracks()) own.spread_tracked();
         }
         return;
       case phase::add:
@@ -212,17 +209,24 @@ struct sweep_machine {
     }
   }
 
+  template <class Context, class Visit>
+  VYRE_HOST_DEVICE void visit_chunk(Context& ctx, const state& at, std::uint64_t task,
+                                    Visit visit) const {
+    swept_automaton& own = states.owner_of(task, at.swept);
+    visit(chunk_sweep<Context>{ctx, job, states, own},
+          static_cast<std::uint32_t>(task - own.first_task));
+  }
+
   /// Calls `visit(chunk_sweep, chunk, part)` for the automata that track positions.
   template <class Context, class Visit>
   VYRE_HOST_DEVICE void for_each_tracking(Context& ctx, vyre::detail::warp_set workers,
                                           const state& at, unsigned parts, Visit visit) const {
     workers.for_each(ctx, at.tasks * parts, [&](std::uint64_t index) {
       const auto part = static_cast<unsigned>(index / at.tasks);
-      const std::uint64_t task = index - part * at.tasks;
-      swept_automaton& own = states.owner_of(task, at.swept);
-      if (own.tracked.is_empty()) return;
-      visit(chunk_sweep<Context>{ctx, job, states, own},
-            static_cast<std::uint32_t>(task - own.first_task), part);
+      visit_chunk(ctx, at, index - part * at.tasks,
+                  [&](const chunk_sweep<Context>& own, std::uint32_t chunk) {
+                    if (own.tracks()) visit(own, chunk, part);
+                  });
     });
   }
 
@@ -240,14 +244,16 @@ struct sweep_machine {
   template <class Context>
   VYRE_HOST_DEVICE void list(Context& ctx, std::uint32_t automaton, counters& counted) const {
     using vyre::detail::relaxed::add;
-    if (automaton < job.data.filtered_count) {
-      if (job.hard.counts[automaton] == 0) return;
-      add(ctx, &counted.hard, 1U);
-    }
+    const bool is_filtered = automaton < job.data.filtered_count;
+    if (is_filtered && job.hard.counts[automaton] == 0) return;
+    const sweep_automaton& tables = job.data.automata[automaton];
+    const wake_source* sources = job.data.sources + tables.first_source;
+    if (!is_piece() && !job.wakes.has_all(ctx, sources, tables.needed_sources)) return;
+    if (is_filtered) add(ctx, &counted.hard, 1U);
     swept_automaton& own = states.swept[add(ctx, &counted.swept, 1U)];
     own.automaton = automaton;
     own.weight = chunk_limits::weight_of<Context>(job, automaton);
-    own.stored_words = job.data.automata[automaton].words + sweep_state_extra_words;
+    own.stored_words = tables.words + sweep_state_extra_words;
     own.tracked.clear();
   }
 

@@ -8,6 +8,7 @@
 #include <vyre/core/macros.hpp>
 #include <vyre/core/memory_resource.hpp>
 #include <vyre/parallel/bitset.hpp>
+#include <vyre/scan/detail/sweep/last_state.hpp>
 #include <vyre/scan/detail/sweep/look_ahead.hpp>
 #include <vyre/scan/detail/sweep/sweep_job.hpp>
 #include <vyre/scan/detail/tables/filter_tables.hpp>
@@ -33,6 +34,8 @@ class sweep_reader {
 
   VYRE_HOST_DEVICE sweep_outcome read() {
     seek(woke_at_ = run_.symbols.begin);
+    if (run_.name.searching && automaton_.needed_sources != 0 && sink().column.exists())
+      unchecked_from_ = place_;
     if (begins_empty())
       state_ = {vyre::detail::relaxed::load(ctx_, cache_.empty_states + run_.name.automaton)};
     // One flat loop of short turns, so that no lane waits long for another.
@@ -61,6 +64,9 @@ class sweep_reader {
 
   [[nodiscard]] VYRE_HOST_DEVICE const text_view& text() const { return job_.out.text; }
   [[nodiscard]] VYRE_HOST_DEVICE const match_sink& sink() const { return job_.out.sink; }
+  [[nodiscard]] VYRE_HOST_DEVICE const wake_source* sources() const {
+    return job_.data.sources + automaton_.first_source;
+  }
 
   [[nodiscard]] VYRE_HOST_DEVICE bool begins_empty() const {
     return run_.name.searching && run_.seed == nullptr;
@@ -103,6 +109,7 @@ class sweep_reader {
 
   // Returns false if the next entry is not built.
   VYRE_HOST_DEVICE bool step_states() {
+    if (record_.begin >= unchecked_from_ && skip_records()) return true;
     if (!state_.is_idle() || place_ < awake_until_)
       return step_ahead() || step_vector() || step_symbol();
     sleep();
@@ -215,6 +222,23 @@ class sweep_reader {
         text_view{table >> 32U << 32U | low, 0, 0, 0, 0}.at<std::uint8_t>(0));
   }
 
+  // Passes over those that lack a literal which the rule needs, and returns whether there are any.
+  VYRE_HOST_DEVICE bool skip_records() {
+    const wake_map& map = job_.wakes;
+    const std::uint64_t last = min(stop_, text().end) - 1;
+    const std::uint64_t first_spot = map.spot_of(record_.begin);
+    const std::uint64_t spot =
+        map.spot_with_all(ctx_, sources(), automaton_.needed_sources, first_spot,
+                          max(map.spot_of(last), first_spot) + 1);
+    work_ += map.words_between(first_spot, spot);
+    const std::uint64_t wanted = min(map.begin_of(spot), last);
+    unchecked_from_ = record_.end;
+    if (wanted < record_.end) return false;
+    seek(unchecked_from_ = job_.out.text_around(wanted).begin);
+    is_done_with_record_ = true;
+    return true;
+  }
+
   // It wakes `lead` symbols before a spot that has one of its literals, or a byte that closes a
   // gap.
   VYRE_HOST_DEVICE void sleep() {
@@ -234,9 +258,8 @@ class sweep_reader {
     const wake_map& map = job_.wakes;
     const std::uint64_t end = map.spot_of(until + automaton_.lead) + 1;
     const std::uint64_t spot =
-        map.next_spot(ctx_, text(), sink().work, job_.data.sources + automaton_.first_source, open,
-                      map.spot_of(place_), end);
-    work_ += ((spot - map.spot_of(place_)) >> map.spot_bits) / vyre::detail::bits_in_word + 1;
+        map.next_spot(ctx_, text(), sink().work, sources(), open, map.spot_of(place_), end);
+    work_ += map.words_between(map.spot_of(place_), spot);
     if (spot != end) {
       awake_until_ = map.begin_of(spot + 1);
       until = min(until, max(map.begin_of(spot), place_ + automaton_.lead) - automaton_.lead);
@@ -376,43 +399,11 @@ class sweep_reader {
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE auto leaver() {
-    return [this](std::uint32_t word, std::uint32_t bits) { leave(word, bits); };
-  }
-
-  VYRE_HOST_DEVICE_RARE void leave(std::uint32_t word, std::uint32_t bits) {
-    if (is_done_with_record_) return;
-    const sparse_word& table = job_.data.nfas.words[automaton_.first_word + word];
-    outcome_.is_alive = true;
-    outcome_.is_past_cut |= (bits & ~table.before_cut) != 0;
-    if (run_.exit != nullptr) {
-      bits &= ~vyre::detail::relaxed::set_bits(ctx_, run_.exit + word, bits);
-      outcome_.grew_exit |= bits != 0;
-      for (bits &= run_.tracks_all ? table.carriers : table.wide_loops;
-           run_.tracked != nullptr && bits != 0; bits &= bits - 1)
-        track(word * sparse_word::bits + Context::countr_zero(bits));
-    } else if (run_.tracked != nullptr) {
-      for (unsigned index = 0; index < tracked_positions::most; ++index) {
-        const std::uint32_t position = run_.tracked->position[index];
-        if (vyre::detail::word_of(position) == word && (bits & vyre::detail::bit_of(position)) != 0)
-          outcome_.tracked |= static_cast<std::uint8_t>(1U << index);
-      }
-    }
-  }
-
-  // By the first position of its cycle.
-  VYRE_HOST_DEVICE void track(std::uint32_t position) {
-    while (position != 0 &&
-           set_.table(vyre::detail::word_of(position - 1)).is_tracked_with_next(position - 1))
-      --position;
-    outcome_.added_tracked = true;
-    for (std::uint32_t& slot : run_.tracked->position) {
-      std::uint32_t held = vyre::detail::relaxed::load(ctx_, &slot);
-      if (held == absent) {
-        held = ctx_.atomic_compare_exchange(&slot, absent, position, memory_order::relaxed,
-                                            memory_scope::device);
-      }
-      if (held == absent || held == position) return;
-    }
+    return [this](std::uint32_t word, std::uint32_t bits) {
+      if (is_done_with_record_) return;
+      last_state<Context>{ctx_, run_, job_.data.nfas.words + automaton_.first_word}.leave(
+          {word, bits}, outcome_);
+    };
   }
 
   Context& ctx_;
@@ -432,6 +423,8 @@ class sweep_reader {
   std::uint64_t place_ = 0;
   std::uint64_t stop_;
   std::uint64_t awake_until_ = 0;
+  std::uint64_t unchecked_from_ =
+      sweep_run::never;  // The records that `skip_records` has not seen.
   std::uint64_t counted_ = 0;
   std::uint64_t work_ = 0;
   std::uint64_t unbuilt_steps_ = 0;

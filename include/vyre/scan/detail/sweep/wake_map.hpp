@@ -21,6 +21,7 @@ struct wake_map {
   std::uint32_t cell_shift;
   /// A refusal row has the cells with such a byte, and the row after it those that have none.
   vyre::detail::bit_rows rows;
+  vyre::detail::bit_row used_rows;  ///< Those of literals that are anywhere in the text.
   /// By a hash of a literal row and a cell: a bit for each spot. Whole rows would be too large, and
   /// a collision only wakes a sweep in vain.
   std::uint32_t* spots;
@@ -33,6 +34,12 @@ struct wake_map {
     return spot << (cell_shift - spot_bits);
   }
 
+  /// Of a row. It is what a search costs.
+  [[nodiscard]] VYRE_HOST_DEVICE static std::uint64_t words_between(std::uint64_t first_spot,
+                                                                    std::uint64_t last_spot) {
+    return ((last_spot - first_spot) >> spot_bits) / vyre::detail::bits_in_word + 1;
+  }
+
   template <class Context>
   VYRE_HOST_DEVICE void add(Context& ctx, std::uint32_t row, std::uint64_t place) const {
     const std::uint64_t spot = spot_of(place);
@@ -40,6 +47,34 @@ struct wake_map {
     vyre::detail::relaxed::set_bits(ctx, rows[row].words + vyre::detail::word_of(cell_of(spot)),
                                     vyre::detail::bit_of(cell_of(spot)));
     vyre::detail::relaxed::set_bits(ctx, spots_in(row, cell_of(spot)), 1U << spot % cell_spots);
+    const std::uint32_t used = ctx.atomic_load(used_rows.words + vyre::detail::word_of(row),
+                                               memory_order::relaxed, memory_scope::block);
+    if ((used & vyre::detail::bit_of(row)) == 0) used_rows.set(ctx, row);
+  }
+
+  /// Whether the text has a literal of each of the `needed` sources.
+  template <class Context>
+  [[nodiscard]] VYRE_HOST_DEVICE bool has_all(Context& ctx, const wake_source* sources,
+                                              std::uint32_t needed) const {
+    for (; needed != 0; needed &= needed - 1) {
+      if (!used_rows.has(ctx, sources[Context::countr_zero(needed)].literal_row)) return false;
+    }
+    return true;
+  }
+
+  /// The first spot by which a literal of each has come, from `first` on; or else `end`.
+  template <class Context>
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t spot_with_all(Context& ctx,
+                                                             const wake_source* sources,
+                                                             std::uint32_t needed,
+                                                             std::uint64_t first,
+                                                             std::uint64_t end) const {
+    std::uint64_t last = first;
+    for (; needed != 0 && last != end; needed &= needed - 1) {
+      const std::uint32_t row = sources[Context::countr_zero(needed)].literal_row;
+      last = max(last, next_literal(ctx, row, first, end));
+    }
+    return last;
   }
 
   /// How many of `Cells` cells, from all over a text that ends at `end`, have one of the literals.
@@ -88,9 +123,7 @@ struct wake_map {
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t* spots_in(std::uint32_t row,
                                                          std::uint32_t cell) const {
-    constexpr std::uint32_t golden = 0x9E3779B1;
-    const std::uint32_t hash = ((row * golden >> 7U) + cell) * golden;
-    return spots + (std::uint64_t{hash} * spot_words >> 32U);
+    return spots + (std::uint64_t{vyre::detail::hash_of_cell(row, cell)} * spot_words >> 32U);
   }
 
   template <class Context>

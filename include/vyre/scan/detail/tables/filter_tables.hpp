@@ -40,8 +40,6 @@ struct hasher {
 };
 
 inline constexpr std::size_t max_bitmap_bytes = 128U << 10U;
-/// A block's image opens with the tables' column for each symbol, and the bitmap follows.
-inline constexpr std::uint32_t bitmap_at = round_up(symbol_count * 2U, 16U);
 
 struct alignas(8) key_range {
   std::uint32_t first;
@@ -76,13 +74,22 @@ inline constexpr std::uint32_t max_table_states = 1U << (16 - flag_bits);
 inline constexpr std::uint32_t min_gap_length = 8;
 inline constexpr std::uint32_t dead_state = 0;
 inline constexpr std::uint32_t unbuilt_state = 1;
+inline constexpr std::uint32_t rowless_states = 2;
 
+/// A table has the column of each symbol, and then its rows.
 struct alignas(16) table_start {
-  std::uint32_t first_entry;  ///< Where state 0 would have its row.
+  static constexpr std::uint16_t most_row_entries = 511;
+
+  std::uint32_t first_entry;
   std::uint16_t state;
   std::uint16_t skipped;  ///< The symbols that `state` has read.
   std::uint16_t gap_lengths[counted_gaps];
-  bool keeps_state;  ///< Whether a stream stores the rule's state.
+  std::uint16_t row_entries : 9;  ///< The columns, and then one for each counted gap.
+  bool keeps_state : 1;           ///< Whether a stream stores the rule's state.
+
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t row_of(std::uint32_t any_state) const {
+    return first_entry + symbol_count + (any_state - rowless_states) * row_entries;
+  }
 };
 
 /// Two hits may lead to one end. This looks out, in the bytes of a run, for a mark that the factor
@@ -156,7 +163,7 @@ struct filter_data {
   std::uint32_t hasher_count;
   hasher hashers[max_hashers];
   vyre::detail::bloom_filter bitmap;
-  const vector16* image;
+  const std::uint32_t* bitmap_words;
   const key_range* buckets;
   const vector16* contexts;  ///< By key.
   const filter_key* keys;
@@ -166,13 +173,9 @@ struct filter_data {
   const verify_rule* rules;
   const verify_factor* factors;
   const std::uint16_t* entries;
-  std::uint32_t row_entries;  ///< The columns, and then one for each counted gap.
-  std::uint32_t entry_count = 0;
   sparse_tables nfas;
 
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t image_bytes() const {
-    return bitmap_at + bitmap.words * 4;
-  }
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t bitmap_bytes() const { return bitmap.words * 4; }
 };
 
 }  // namespace vyre::scan::detail

@@ -17,10 +17,13 @@ struct chunking {
   std::uint32_t chunk_tiles;
   std::uint32_t chunk_bytes;
   std::uint32_t warm_up_bytes;  ///< Read before a chunk, from the empty state, to guess its entry.
+  std::uint32_t follow_chunks;  ///< A state that is unexpected may outlive one less than this.
   std::uint32_t segment_count;
   std::uint32_t segment_chunks;
   std::uint32_t converge_bytes;  ///< Guesses that agree after this much of a segment are run once.
   std::uint32_t most_guesses;    ///< More distinct ones take longer than one team takes alone.
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_followed() const { return follow_chunks > 1; }
 
   /// The last segment hands nothing on, so it needs no transfer.
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t transfer_count() const { return segment_count - 1; }
@@ -98,6 +101,7 @@ struct scratch_layout {
     std::uint32_t cell_shift;
     std::uint32_t cell_words;
     std::uint64_t wake_rows;
+    std::uint64_t used_rows;
     std::uint32_t spot_words;
     std::uint64_t wake_spots;
     std::uint64_t blocks;

@@ -24,7 +24,7 @@ inline constexpr std::uint32_t max_early_lead = history_bytes / 2;
 /// of some literals soon, so a sweep may *sleep* until the filter has seen one.
 struct wake_source {
   std::uint32_t position;       ///< `absent` for the start, which comes first.
-  std::uint32_t literal_row;    ///< In the wake map.
+  std::uint32_t literal_row;    ///< In the wake map; `absent` for a start that cannot sleep.
   std::uint32_t refusal_row;    ///< `absent` if it refuses no byte.
   std::uint32_t refused_bytes;  ///< Four, with repeats.
   /// A bit for each source that adds nothing once this one is open, since this one never closes and
@@ -41,9 +41,10 @@ struct alignas(16) sweep_automaton {
   std::uint32_t first_report;  ///< Otherwise in `reports`, by position; or else `absent`.
   std::uint32_t first_source;
   std::uint32_t sources;
-  std::uint32_t lead;         ///< The most symbols from a source to one of its literals.
-  std::uint32_t state_word;   ///< In a stream's state; `absent` if the history gives the state.
-  std::uint32_t head_length;  ///< As in `lookback`.
+  std::uint32_t needed_sources;  ///< A bit for each one whose literals every match has one of.
+  std::uint32_t lead;            ///< The most symbols from a source to one of its literals.
+  std::uint32_t state_word;      ///< In a stream's state; `absent` if the history gives the state.
+  std::uint32_t head_length;     ///< As in `lookback`.
   std::uint32_t tail_length;
   std::uint32_t carrier_words;  ///< 0 without loops.
   std::uint16_t patience;  ///< The rounds after which a state goes from chunk to chunk in turn.
