@@ -40,13 +40,32 @@ bool has_only_small_cycles(const rule_profile& rule) {
          });
 }
 
+bool suits_any_word(const rule_profile& rule) {
+  return !rule.lookback.has_loops() && rule.step != step_kind::general;
+}
+
+bool is_cheaper_swept(const rule_profile& rule, const plan_limits& limits) {
+  return share_of(rule, limits) * sweep_cost(limits) < word_cost(rule, limits) / 2;
+}
+
+/// A lone lane is slow at words with loops or jumps, and at a few of any kind. But hundreds of lazy
+/// DFAs that each have many states would overrun their cache.
+bool fills_words(const profile_list& rules, const plan_limits& limits) {
+  constexpr double most_groups = 32;
+  double groups = 0;
+  for (const rule_profile* rule : rules)
+    groups +=
+        suits_any_word(*rule) && !is_cheaper_swept(*rule, limits) ? share_of(*rule, limits) : 0;
+  return groups > most_groups;
+}
+
 /// Words of several threads are slow whatever is active, but no text can make a small one slower.
-bool is_swept(const rule_profile& rule, const plan_limits& limits) {
+bool is_swept(const rule_profile& rule, const plan_limits& limits, bool has_words) {
   if (rule.size() > max_thread_bits || is_cut_short(rule)) return true;
   if (rule.busy.state_bits > 2 * most_state_bits(limits)) return false;
+  if (limits.lanes == 1 && !(has_words && suits_any_word(rule))) return true;
   // A loop costs a word further passes, and a sweep only where it stays alive.
-  return limits.lanes == 1 || has_only_small_cycles(rule) ||
-         share_of(rule, limits) * sweep_cost(limits) < word_cost(rule, limits) / 2;
+  return has_only_small_cycles(rule) || is_cheaper_swept(rule, limits);
 }
 
 /// A sweep records many ends at once. But sweeps go first, and all that follows a tile's last slot
@@ -73,11 +92,12 @@ std::vector<profile_list> take_sweep_groups(profile_list& rules, bool forced,
   const bool has_many_strings =
       positions_in(extract(strings, [](const rule_profile& rule) { return rule.literal; })) >
       most_positions;
+  const bool has_words = fills_words(rules, limits);
   profile_list swept = extract(rules, [&](const rule_profile& rule) {
     if (forced || is_cut_short(rule)) return true;
     if (rule.literal ? are_few || has_many_strings : are_few && rule.size() <= max_thread_bits)
       return false;
-    return is_swept(rule, limits);
+    return is_swept(rule, limits, has_words);
   });
   if (!are_few) take_dense(rules, swept, limits);
   // An endless gap costs its whole group a second pass.
