@@ -180,6 +180,19 @@ TYPED_TEST(ScanSweeps, ATextOrRecordWithoutANeededLiteralIsNotRead) {
   }
 }
 
+TYPED_TEST(ScanSweeps, AnchoredRulesCostOnlyNearTheBeginning) {
+  const auto& backend = this->backend();
+  const std::vector<scan::rule> rules{{1, "^.{3}ab", "s"}, {2, "^[ab]+c"}, {3, "^ab$"}};
+  const std::string text =
+      "abaabc" + random_letters(is_simulated<TypeParam> ? 9000 : 400'000, "abc");
+  expect_swept(backend, rules, text.substr(0, 9000), 64);
+  if (TypeParam::lanes != 1) return;  // Each of their short chunks has its warm-up.
+  const auto scanner = make_scanner(backend, scan::compile(rules), {scan::engine::lazy_dfa});
+  scanner->count_work();
+  EXPECT_EQ(matches_in(backend, *scanner, text), (match_list{{5, 1}, {6, 2}}));
+  EXPECT_LT(scanner->take_work().steps, text.size() / 10);
+}
+
 TYPED_TEST(ScanSweeps, AnOpenGapCostsOnlyNearItsLiterals) {
   const auto& backend = this->backend();
   const std::size_t size = is_simulated<TypeParam> ? 200'000 : 16'000'000;

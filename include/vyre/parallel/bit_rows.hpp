@@ -34,6 +34,19 @@ struct bit_row {
     return (word(ctx, word_of(bit)) & bit_of(bit)) != 0;
   }
 
+  /// Through the block's cache, so it may miss what another block has set in this launch.
+  template <class Context>
+  [[nodiscard]] VYRE_HOST_DEVICE bool seems_to_have(Context& ctx, std::uint32_t bit) const {
+    return (ctx.atomic_load(words + word_of(bit), memory_order::relaxed, memory_scope::block) &
+            bit_of(bit)) != 0;
+  }
+
+  /// For a bit that is nearly always set already.
+  template <class Context>
+  VYRE_HOST_DEVICE void set_again(Context& ctx, std::uint32_t bit) const {
+    if (!seems_to_have(ctx, bit)) relaxed::set_bits(ctx, words + word_of(bit), bit_of(bit));
+  }
+
   /// It looks first, since many threads set the same bit.
   template <class Context>
   VYRE_HOST_DEVICE void set(Context& ctx, std::uint32_t bit) const {

@@ -25,6 +25,12 @@ std::uint32_t rarity_of(const nfa& rule) {
   return least;
 }
 
+bool is_anchored(const nfa& rule) {
+  return std::ranges::all_of(rule.positions, [](const position& own) {
+    return !own.starts || own.symbols == symbol_set{}.set(text_begin);
+  });
+}
+
 }  // namespace
 
 rule_profile profile_of(const compiled_rules& rules, std::uint32_t rank) {
@@ -35,7 +41,7 @@ rule_profile profile_of(const compiled_rules& rules, std::uint32_t rank) {
   const auto is_letter = [](const position& own) { return own.symbols.count() <= 2; };
   const bool literal = step == step_kind::shift && std::ranges::all_of(rule.positions, is_letter);
   return {&rule,           found,   lookback_of(rule, lifetimes_of(rule)), step,
-          rarity_of(rule), literal, has_endless_gap(wide_loops_of(rule))};
+          rarity_of(rule), literal, has_endless_gap(wide_loops_of(rule)),  is_anchored(rule)};
 }
 
 lookback lookback_of(const profile_list& rules) {

@@ -31,7 +31,8 @@ struct rule_profile {
   /// Whether it is a fixed string, case aside. Any number of those make a DFA of linear size.
   bool literal;
   bool has_endless_gap;
-  activity busy{};  ///< The planner fills it in, since it depends on the other rules.
+  bool is_anchored;  ///< Whether all its matches start at the begin mark.
+  activity busy{};   ///< The planner fills it in, since it depends on the other rules.
   mutable std::shared_ptr<const sparse_nfa> made_sparse{};
 
   [[nodiscard]] const sparse_nfa& sparse() const {
@@ -40,6 +41,8 @@ struct rule_profile {
   }
 
   [[nodiscard]] std::uint32_t size() const { return positions->size(); }
+
+  [[nodiscard]] bool stays_at_the_beginning() const { return is_anchored && !lookback.has_loops(); }
 };
 
 using profile_list = std::vector<const rule_profile*>;

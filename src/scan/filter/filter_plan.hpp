@@ -19,7 +19,11 @@ struct filter_plan {
       : factors{rules, filter_costs_at(limits.lanes),
                 [&](const rule_profile& rule) {
                   constexpr double any_cost = 1e6;
-                  return forced ? any_cost : min(word_cost(rule, limits), sweep_cost(limits));
+                  if (forced) return any_cost;
+                  // It adds next to nothing to a DFA, and nearly all its hits would be in vain.
+                  constexpr double anchored_share = 1.0 / 64;
+                  return min(word_cost(rule, limits), sweep_cost(limits)) *
+                         (rule.stays_at_the_beginning() ? anchored_share : 1);
                 },
                 forced} {
     if (empty()) return;
@@ -65,8 +69,8 @@ struct filter_plan {
 // Each fills in its share of `out.data`.
 
 /// Adds the rules that it verifies to `sweeps`, with their NFAs.
-void upload_verifiers(const factor_set& set, sweep_writer& sweeps, filter_tables& out,
-                      uploader device);
+void upload_verifiers(const factor_set& set, const plan_limits& limits, sweep_writer& sweeps,
+                      filter_tables& out, uploader device);
 void upload_keys(const filter_plan& plan, const plan_limits& limits, filter_tables& out,
                  uploader device);
 

@@ -69,7 +69,7 @@ scan_plan<Word> plan_scan(const program& rules, const options& choices, const pl
   if (chosen.filter) {
     const factor_set& set = chosen.filter->factors;
     filter_tables& tables = out.filter.emplace();
-    upload_verifiers(set, sweeps, tables, device);
+    upload_verifiers(set, limits, sweeps, tables, device);
     upload_keys(*chosen.filter, limits, tables, device);
     for (const cut_rule& rule : set.woken_rules)
       sweeps.add(rule.profile->sparse(), {rule.profile}, rule.wakes);

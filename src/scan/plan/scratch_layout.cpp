@@ -190,6 +190,7 @@ scratch_layout::scratch_layout(const scan_needs& needs, std::uint64_t end,
     sweeps.region_words = row_words(end + 1, sweeps.region_shift);
     sweeps.hard_rows = carve_words((filtered + 1) * sweeps.region_words);
     sweeps.hard_counts = carve_words(filtered);
+    sweeps.matched_rules = carve_words(row_words(filtered, 0));
     sweeps.counters = carve_words(filtered == 0 ? 0 : 1U << sweeps.counter_bits);
     sweeps.cell_words = row_words(end + 1, sweeps.cell_shift);
     sweeps.wake_rows = carve_words(std::uint64_t{needs.sweeps.wake_rows} * sweeps.cell_words);

@@ -23,7 +23,9 @@ constexpr std::uint64_t few_rule_positions = 2048;
 
 /// Of one lazy DFA.
 double share_of(const rule_profile& rule, const plan_limits& limits) {
-  return min(rule.busy.state_bits / most_state_bits(limits) + rule.size() / double{most_positions} +
+  // The positions of such rules all move in step.
+  const double state_bits = rule.busy.state_bits / (rule.stays_at_the_beginning() ? 16 : 1);
+  return min(state_bits / most_state_bits(limits) + rule.size() / double{most_positions} +
                  rule.busy.matches / most_matches,
              1.0);
 }
@@ -82,6 +84,11 @@ void take_dense(profile_list& rules, profile_list& swept, const plan_limits& lim
   rules = std::move(others);
 }
 
+/// An endless gap costs its whole group a second pass, and a group of anchored rules soon sleeps.
+std::pair<bool, bool> kind_of(const rule_profile* rule) {
+  return {!rule->has_endless_gap, rule->is_anchored && !rule->has_endless_gap};
+}
+
 }  // namespace
 
 std::vector<profile_list> take_sweep_groups(profile_list& rules, bool forced,
@@ -100,9 +107,7 @@ std::vector<profile_list> take_sweep_groups(profile_list& rules, bool forced,
     return is_swept(rule, limits, has_words);
   });
   if (!are_few) take_dense(rules, swept, limits);
-  // An endless gap costs its whole group a second pass.
-  std::stable_partition(swept.begin(), swept.end(),
-                        [](const rule_profile* rule) { return rule->has_endless_gap; });
+  std::ranges::stable_sort(swept, {}, kind_of);
 
   std::vector<profile_list> groups;
   std::size_t open = 0;
@@ -113,7 +118,7 @@ std::vector<profile_list> take_sweep_groups(profile_list& rules, bool forced,
       groups.push_back({rule});
       continue;
     }
-    if (share > room || groups[open][0]->has_endless_gap != rule->has_endless_gap) {
+    if (share > room || kind_of(groups[open][0]) != kind_of(rule)) {
       open = groups.size();
       groups.emplace_back();
       room = 1;

@@ -55,6 +55,9 @@ const sweep_automaton& sweep_writer::add(const sparse_nfa& positions, const prof
   }
   add_columns(positions, automaton);
   add_sources(wakes, automaton);
+  automaton.start_sleeps = wakes.sources.empty()
+                               ? std::ranges::all_of(rules, &rule_profile::is_anchored)
+                               : wakes.start_sleeps();
 
   const lookback past = lookback_of(rules);
   automaton.state_word = past.keeps_stream_state() ? stream_words_ : absent;
@@ -113,7 +116,6 @@ void sweep_writer::add_sources(const wake_plan& wakes, sweep_automaton& automato
   automaton.sources = static_cast<std::uint32_t>(wakes.sources.size());
   automaton.needed_sources = wakes.needed_sources;
   automaton.lead = wakes.lead;
-  automaton.start_sleeps = wakes.start_sleeps();
   for (wake_source source : wakes.sources) {
     if (source.position != absent)
       nfas.words[automaton.first_word + word_of(source.position)].sleepers |=

@@ -256,6 +256,7 @@ class device_executor final : public executor {
                   hard_regions_of(current),
                   wake_map_of(current),
                   budget,
+                  {array<std::uint32_t>(places.matched_rules)},
                   nullptr},
                  {array<candidate>(current.layout.candidates), current.layout.candidate_count});
   }

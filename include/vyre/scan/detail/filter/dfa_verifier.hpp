@@ -27,7 +27,7 @@ class dfa_verifier {
   VYRE_HOST_DEVICE void begin(const candidate& hit) {
     hit_ = hit;
     const table_start behind = Context::load_readonly(&factor().behind);
-    if (meter_.is_hard(hit)) return;
+    if (meter_.is_spared(hit)) return;
     cursor_ = match_cursor::at(job_, hit.place);
     unpaid_symbols_ = 0;
     if (behind.state == dead_state) {
@@ -62,6 +62,7 @@ class dfa_verifier {
         settled = first;
       } else {
         const report found = Context::load_readonly(&factor().found);
+        meter_.note_match(hit_);
         job_.record<flag_bits>(ctx_, found, first + 1 - found.delay(), accepts / accept_flag);
       }
     }
@@ -104,7 +105,7 @@ class dfa_verifier {
   VYRE_HOST_DEVICE std::uint32_t read(const symbol_run& run, bool forwards) {
     std::uint32_t flags = 0;
     std::uint32_t symbols = 0;
-    const std::uint16_t* columns = data_.entries + tables_.first_entry;
+    const std::uint16_t* columns = data_.columns_of(tables_);
     VYRE_UNROLL
     VYRE_HOST_UNROLL
     for (std::uint32_t index = 0; index < symbol_run::most; ++index) {

@@ -34,6 +34,7 @@ struct filter_job : unordered_recorder {
   hard_regions hard;
   wake_map wakes;
   verify_budget budget;
+  vyre::detail::bit_row matched_rules;
 
   candidate* queues;
   std::uint32_t queue_size = 0;   ///< For each warp.

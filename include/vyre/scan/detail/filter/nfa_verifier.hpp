@@ -26,9 +26,9 @@ class nfa_verifier {
 
   VYRE_HOST_DEVICE void begin(const candidate& hit) {
     hit_ = hit;
-    if (meter_.is_hard(hit)) return;
+    if (meter_.is_spared(hit)) return;
     cursor_ = match_cursor::at(job_, hit.place);
-    machine_.words_stepped = 0;
+    machine_.words_stepped = paid_steps_ = 0;
     start_at_cut(hit.progress == 0 ? phase::behind : phase::ahead);
   }
 
@@ -57,11 +57,14 @@ class nfa_verifier {
       if (!accepted) after_accept = paused_place_;
       resume_ahead();
     }
-    if (after_accept != 0) job_.record(ctx_, factor().found, after_accept - factor().found.delay());
+    if (after_accept != 0) {
+      meter_.note_match(hit_);
+      job_.record(ctx_, factor().found, after_accept - factor().found.delay());
+    }
     const std::uint32_t steps = machine_.words_stepped * steps_per_word;
-    if (is_idle() || steps >= meter_.long_run) {
-      if (!meter_.pay(hit_, cursor_.place, steps)) phase_ = phase::idle;
-      machine_.words_stepped = 0;
+    if (is_idle() || steps - paid_steps_ >= meter_.long_run) {
+      if (!meter_.pay(hit_, cursor_.place, steps - paid_steps_, steps)) phase_ = phase::idle;
+      paid_steps_ = steps;
     }
     return true;
   }
@@ -156,6 +159,7 @@ class nfa_verifier {
   duplicate_watch watch_{};
   enabled_positions paused_{};
   std::uint64_t paused_place_ = 0;
+  std::uint32_t paid_steps_ = 0;
 };
 
 }  // namespace vyre::scan::detail

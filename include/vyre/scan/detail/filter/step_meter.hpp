@@ -21,15 +21,24 @@ class step_meter {
                               std::uint32_t* any_hard)
       : ctx_{ctx}, data_{data}, job_{job}, any_hard_{any_hard} {}
 
-  [[nodiscard]] VYRE_HOST_DEVICE bool is_hard(const candidate& hit) const {
+  /// Whether its rule is hard there, or is known from the first pass to have no match at all.
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_spared(const candidate& hit) const {
+    if (!job_.is_first() && !job_.matched_rules.seems_to_have(ctx_, rule_of(hit))) return true;
     return ctx_.atomic_load(any_hard_, memory_order::relaxed, memory_scope::block) != 0 &&
            job_.hard.covers(ctx_, rule_of(hit), hit.place);
   }
 
-  /// For a run that has come to `place`. Returns whether it may go on.
-  VYRE_HOST_DEVICE bool pay(const candidate& hit, std::uint64_t place, std::uint32_t steps) const {
+  VYRE_HOST_DEVICE void note_match(const candidate& hit) const {
+    if (!job_.sink.takes_all_at_once()) job_.matched_rules.set_again(ctx_, rule_of(hit));
+  }
+
+  /// For a run that has come to `place`. Returns whether it may go on. A GPU waits for its longest
+  /// run, so that has a limit of its own, which `all_steps` counts towards.
+  VYRE_HOST_DEVICE bool pay(const candidate& hit, std::uint64_t place, std::uint32_t steps,
+                            std::uint32_t all_steps = 0) const {
     if (!job_.is_first() && !job_.sink.work.is_wanted()) return true;
-    const bool is_far = max(place, hit.place) - min(place, hit.place) > job_.budget.run_symbols;
+    const bool is_far = max(max(place, hit.place) - min(place, hit.place),
+                            std::uint64_t{all_steps}) > job_.budget.run_symbols;
     // Few of the short runs touch a counter, and pay for the others.
     const bool is_sampled = !is_far && steps < short_run;
     if (is_sampled &&

@@ -133,7 +133,7 @@ class sweep_reader {
       if (place_ % vector_bytes != 0 || place_ < vectors_.begin) return false;
       // It reads no further than a sweep that may sleep is sure to.
       const std::uint64_t awake =
-          automaton_.sources == 0 && run_.name.searching
+          automaton_.sources == 0 && !automaton_.start_sleeps && run_.name.searching
               ? stop_
               : max(awake_until_, place_ + min(place_ - woke_at_, std::uint64_t{1024}));
       const std::uint64_t end = min(awake, vectors_.end);
@@ -244,7 +244,10 @@ class sweep_reader {
   VYRE_HOST_DEVICE void sleep() {
     const std::uint32_t open = cache_.open_sources(ctx_, automaton_, state_);
     if (open == 0) {
-      place_ = stop_;
+      // Nothing is active, and nothing starts but at a begin mark.
+      if (!run_.name.searching) place_ = stop_;
+      if (place_ >= record_.begin) place_ = max(place_, min(record_.end, stop_));
+      awake_until_ = place_ + 1;
       return;
     }
     const bool only_start = run_.name.searching && open == 1;

@@ -47,9 +47,7 @@ struct wake_map {
     vyre::detail::relaxed::set_bits(ctx, rows[row].words + vyre::detail::word_of(cell_of(spot)),
                                     vyre::detail::bit_of(cell_of(spot)));
     vyre::detail::relaxed::set_bits(ctx, spots_in(row, cell_of(spot)), 1U << spot % cell_spots);
-    const std::uint32_t used = ctx.atomic_load(used_rows.words + vyre::detail::word_of(row),
-                                               memory_order::relaxed, memory_scope::block);
-    if ((used & vyre::detail::bit_of(row)) == 0) used_rows.set(ctx, row);
+    used_rows.set_again(ctx, row);
   }
 
   /// Whether the text has a literal of each of the `needed` sources.

@@ -76,11 +76,10 @@ inline constexpr std::uint32_t dead_state = 0;
 inline constexpr std::uint32_t unbuilt_state = 1;
 inline constexpr std::uint32_t rowless_states = 2;
 
-/// A table has the column of each symbol, and then its rows.
 struct alignas(16) table_start {
   static constexpr std::uint16_t most_row_entries = 511;
 
-  std::uint32_t first_entry;
+  std::uint32_t first_entry;  ///< Of its rows.
   std::uint16_t state;
   std::uint16_t skipped;  ///< The symbols that `state` has read.
   std::uint16_t gap_lengths[counted_gaps];
@@ -88,7 +87,7 @@ struct alignas(16) table_start {
   bool keeps_state : 1;           ///< Whether a stream stores the rule's state.
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t row_of(std::uint32_t any_state) const {
-    return first_entry + symbol_count + (any_state - rowless_states) * row_entries;
+    return first_entry + (any_state - rowless_states) * row_entries;
   }
 };
 
@@ -172,9 +171,14 @@ struct filter_data {
   std::uint32_t rule_count;
   const verify_rule* rules;
   const verify_factor* factors;
+  /// A 0, and the column of each symbol, unless each table has its own columns before its rows.
   const std::uint16_t* entries;
+  bool shares_columns;
   sparse_tables nfas;
 
+  [[nodiscard]] VYRE_HOST_DEVICE const std::uint16_t* columns_of(const table_start& table) const {
+    return entries + (shares_columns ? 1 : table.first_entry - symbol_count);
+  }
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t bitmap_bytes() const { return bitmap.words * 4; }
 };
 

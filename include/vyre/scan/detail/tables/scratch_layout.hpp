@@ -96,6 +96,7 @@ struct scratch_layout {
     std::uint32_t region_words;  ///< Of a row.
     std::uint64_t hard_rows;     ///< One for each filtered rule, and one for any.
     std::uint64_t hard_counts;
+    std::uint64_t matched_rules;
     std::uint32_t counter_bits;
     std::uint64_t counters;
     std::uint32_t cell_shift;
