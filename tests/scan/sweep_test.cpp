@@ -46,6 +46,24 @@ TYPED_TEST(ScanSweeps, AnExplodingDfaOutlastsItsCacheAndItsFlushes) {
                random_letters(is_simulated<TypeParam> ? 9000 : 100'000, "ab"), 0);
 }
 
+TYPED_TEST(ScanSweeps, ExplodingDfasLeaveRoomForOneOfManyStates) {
+  const auto& backend = this->backend();
+  if (TypeParam::lanes != 1) GTEST_SKIP() << "only a lone lane runs them one after another";
+  std::vector<scan::rule> rules;
+  for (std::uint32_t id = 0; id < 12; ++id)
+    rules.push_back({id, "a.{" + std::to_string(30 + id) + "}c"});
+  rules.push_back({12, "[ab]{1200}"});
+  const std::string text = random_letters(40'000, "ab");
+  const auto scanner = make_scanner(backend, scan::compile(rules), {scan::engine::lazy_dfa});
+  scanner->reserve({text.size()});
+  EXPECT_EQ(matches_in(backend, *scanner, text).size(), text.size() - 1199);
+  scanner->count_work();
+  EXPECT_EQ(matches_in(backend, *scanner, text).size(), text.size() - 1199);
+  const scan::work_report work = scanner->take_work();
+  EXPECT_EQ(work.by_id.back().id, 12U);
+  EXPECT_LT(work.by_id.back().steps, 10 * text.size());
+}
+
 TYPED_TEST(ScanSweeps, LargeAndSmallAutomataShareAWorkspace) {
   expect_swept(this->backend(), {{1, "cc.{2500}c"}, {2, "a.{700}b{3}"}, {3, "c[ab]{6}c"}},
                random_letters(is_simulated<TypeParam> ? 2800 : 20'000, "aabbc"), 64);

@@ -67,7 +67,7 @@ class dfa_verifier {
       }
     }
     unpaid_symbols_ += symbols;
-    if (state_ <= unbuilt_state || unpaid_symbols_ >= meter_.long_run) pay();
+    if (state_ <= unbuilt_state || unpaid_symbols_ >= verify_budget::long_run) pay();
     if (state_ != unbuilt_state) return true;
     if (is_ahead()) hit_.progress = static_cast<std::uint32_t>(settled - hit_.place) + 1;
     state_ = dead_state;

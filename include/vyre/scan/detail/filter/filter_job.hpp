@@ -19,7 +19,10 @@ inline constexpr unsigned machine_spare_words = 2 * few_words::half;
 
 /// What verifying may cost before a rule is hard.
 struct verify_budget {
-  std::uint32_t run_symbols;   ///< On either side of a hit.
+  /// A run is billed when it ends, and whenever it has taken this many more steps.
+  static constexpr std::uint32_t long_run = 512;
+
+  std::uint32_t run_symbols;   ///< On either side of a hit. It also bounds the NFA's steps for one.
   std::uint32_t region_steps;  ///< For one rule's hits in one region.
   std::uint32_t counter_shift;
   std::uint32_t* counters;
@@ -48,6 +51,15 @@ struct filter_job : unordered_recorder {
   [[nodiscard]] VYRE_HOST_DEVICE bool is_needed() const {
     if (is_first()) return true;
     return tiles == recorded_tiles::cleared ? sink.totals->cleared != 0 : sink.awaits_spill();
+  }
+
+  /// Whether a hit within `bytes` from `place` can end in a tile that a later pass records in. A
+  /// run is checked only now and then, so it may pass its limit by a little.
+  template <class Context>
+  [[nodiscard]] VYRE_HOST_DEVICE bool revisits_from(Context& ctx, std::uint64_t place,
+                                                    std::uint64_t bytes) const {
+    return sink.revisits_between(ctx, place,
+                                 place + bytes + budget.run_symbols + 2 * verify_budget::long_run);
   }
 
   /// A rule without a state is so short that the history holds all of a match.

@@ -62,7 +62,7 @@ class nfa_verifier {
       job_.record(ctx_, factor().found, after_accept - factor().found.delay());
     }
     const std::uint32_t steps = machine_.words_stepped * steps_per_word;
-    if (is_idle() || steps - paid_steps_ >= meter_.long_run) {
+    if (is_idle() || steps - paid_steps_ >= verify_budget::long_run) {
       if (!meter_.pay(hit_, cursor_.place, steps - paid_steps_, steps)) phase_ = phase::idle;
       paid_steps_ = steps;
     }

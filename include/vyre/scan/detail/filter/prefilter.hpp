@@ -6,7 +6,6 @@
 #include <vyre/core/macros.hpp>
 #include <vyre/scan/detail/filter/filter_job.hpp>
 #include <vyre/scan/detail/filter/key_finder.hpp>
-#include <vyre/scan/detail/filter/step_meter.hpp>
 #include <vyre/scan/detail/filter/window_tests.hpp>
 
 namespace vyre::scan::detail {
@@ -69,12 +68,10 @@ class prefilter {
     return std::uint64_t{job_.stripe_rounds} * job_.round_bytes;
   }
 
-  // A run is checked only now and then, so it may pass its limit by a little.
   [[nodiscard]] VYRE_HOST_DEVICE bool is_stripe_wanted() const {
     const std::uint64_t first =
         at_.next_place - std::uint64_t{ctx_.thread()} * window_test<Context::lanes>::bytes;
-    const std::uint64_t reach = job_.budget.run_symbols + 2 * step_meter<Context>::long_run;
-    if (!job_.sink.revisits_between(ctx_, first, first + stripe_bytes() + reach)) return false;
+    if (!job_.revisits_from(ctx_, first, stripe_bytes())) return false;
     if (ctx_.thread() == 0) job_.sink.work.add_to_filter(ctx_, stripe_bytes());
     return true;
   }

@@ -13,17 +13,16 @@ namespace vyre::scan::detail {
 template <class Context>
 class step_meter {
  public:
-  /// A run is billed when it ends, and whenever it has taken this many more steps.
-  static constexpr std::uint32_t long_run = 512;
-
   /// `any_hard` is the block's, and says whether it has reason to look a hit up.
   VYRE_HOST_DEVICE step_meter(Context& ctx, const filter_data& data, const filter_job& job,
                               std::uint32_t* any_hard)
       : ctx_{ctx}, data_{data}, job_{job}, any_hard_{any_hard} {}
 
-  /// Whether its rule is hard there, or is known from the first pass to have no match at all.
+  /// Whether its rule is hard there, or the first pass has shown that this one does not need it.
   [[nodiscard]] VYRE_HOST_DEVICE bool is_spared(const candidate& hit) const {
     if (!job_.is_first() && !job_.matched_rules.seems_to_have(ctx_, rule_of(hit))) return true;
+    if (job_.tiles == recorded_tiles::cleared && !job_.revisits_from(ctx_, hit.place, 0))
+      return true;
     return ctx_.atomic_load(any_hard_, memory_order::relaxed, memory_scope::block) != 0 &&
            job_.hard.covers(ctx_, rule_of(hit), hit.place);
   }
@@ -37,8 +36,10 @@ class step_meter {
   VYRE_HOST_DEVICE bool pay(const candidate& hit, std::uint64_t place, std::uint32_t steps,
                             std::uint32_t all_steps = 0) const {
     if (!job_.is_first() && !job_.sink.work.is_wanted()) return true;
-    const bool is_far = max(max(place, hit.place) - min(place, hit.place),
-                            std::uint64_t{all_steps}) > job_.budget.run_symbols;
+    const bool is_far =
+        max(place, hit.place) - min(place, hit.place) > job_.budget.run_symbols ||
+        (all_steps > job_.budget.run_symbols &&
+         (all_steps > job_.text.end / bytes_per_crowded_step || !is_crowded(hit.place)));
     // Few of the short runs touch a counter, and pay for the others.
     const bool is_sampled = !is_far && steps < short_run;
     if (is_sampled &&
@@ -64,6 +65,8 @@ class step_meter {
   static constexpr std::uint32_t steps_to_begin = 16;
   /// A hard rule costs a tile that runs out of slots another pass for all the rules.
   static constexpr std::uint32_t budgets_when_crowded = 4;
+  /// Such a pass over this much text takes as long as a lane does over one step of a run.
+  static constexpr std::uint64_t bytes_per_crowded_step = 8192;
   /// A counter has a tag in its low bits, and goes to whoever last found another's there.
   static constexpr std::uint32_t tag_values = 1U << 8U;
   static constexpr std::uint32_t most_steps = ~0U / tag_values / 2;

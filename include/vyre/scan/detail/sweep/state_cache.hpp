@@ -100,13 +100,15 @@ struct state_cache {
   }
 
   /// Whether the automaton may add states. It may take as much as is still free, but the last
-  /// quarter is shared evenly, so DFAs that explode leave room for the others.
+  /// quarter is shared evenly, so DFAs that explode leave room for the others. A lone lane runs
+  /// them in turn, so there each may take only a part.
   template <class Context>
   VYRE_HOST_DEVICE bool has_room_for(Context& ctx, std::uint32_t automaton) const {
     const std::uint64_t own = vyre::detail::relaxed::load(ctx, used_by + automaton);
     const std::uint64_t all = vyre::detail::relaxed::load(ctx, used) + first_free;
     const std::uint64_t quarter = pool_words / 4;
     if (own * sharers < quarter) return all < pool_words;
+    if (Context::lanes == 1) return all + quarter + own * min(sharers, most_parts) < pool_words;
     return all + max(own, quarter) < pool_words;
   }
 
@@ -140,6 +142,7 @@ struct state_cache {
   static constexpr std::uint32_t first_free = round_up(symbol_count, dfa_state::alignment);
   static constexpr std::uint32_t claimed = 1;
   static constexpr std::uint32_t max_probes = 32;
+  static constexpr std::uint32_t most_parts = 16;
   // Before a row.
   static constexpr std::uint32_t name_at = 1;
   static constexpr std::uint32_t reports_at = 2;
