@@ -2,6 +2,7 @@
 // positions, and sleep.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -50,18 +51,34 @@ TYPED_TEST(ScanSweeps, ExplodingDfasLeaveRoomForOneOfManyStates) {
   const auto& backend = this->backend();
   if (TypeParam::lanes != 1) GTEST_SKIP() << "only a lone lane runs them one after another";
   std::vector<scan::rule> rules;
-  for (std::uint32_t id = 0; id < 12; ++id)
+  for (std::uint32_t id = 0; id < 60; ++id)
     rules.push_back({id, "a.{" + std::to_string(30 + id) + "}c"});
-  rules.push_back({12, "[ab]{1200}"});
-  const std::string text = random_letters(40'000, "ab");
+  rules.push_back({60, "[ab]{1200}"});
+  const std::string text = random_letters(30'000, "ab");
   const auto scanner = make_scanner(backend, scan::compile(rules), {scan::engine::lazy_dfa});
   scanner->reserve({text.size()});
   EXPECT_EQ(matches_in(backend, *scanner, text).size(), text.size() - 1199);
   scanner->count_work();
   EXPECT_EQ(matches_in(backend, *scanner, text).size(), text.size() - 1199);
   const scan::work_report work = scanner->take_work();
-  EXPECT_EQ(work.by_id.back().id, 12U);
-  EXPECT_LT(work.by_id.back().steps, 10 * text.size());
+  EXPECT_GT(work.by_id.front().steps, 10 * text.size());
+  EXPECT_LT(std::ranges::find(work.by_id, 60U, &scan::rule_work::id)->steps, 2 * text.size());
+}
+
+TYPED_TEST(ScanSweeps, ACountWithoutAnUpperBoundKeepsOnlyItsOldestPath) {
+  const auto& backend = this->backend();
+  const std::string text =
+      random_letters(20'000, std::string(40, 'a') + std::string(40, 'b') + "cd");
+  for (const char* pattern :
+       {"a[^c]{70,}c", "a[ab]{9,}", "(?:a[abd]{33,}b)+c", "b[ab]{5}[^c]{40,}\\B",
+        "a[^c]{20}[ab]{20,}c|b.{9,}da", "c.{0,30}a[^d]{12,}?d."})
+    expect_swept(backend, {{1, pattern}}, text.substr(0, 3000), 64);
+  if (TypeParam::lanes != 1) return;
+  const auto scanner =
+      make_scanner(backend, scan::compile({{1, "a[^c]{70,}c"}}), {scan::engine::lazy_dfa});
+  scanner->count_work();
+  EXPECT_FALSE(matches_in(backend, *scanner, text).empty());
+  EXPECT_LT(scanner->take_work().steps, 2 * text.size());
 }
 
 TYPED_TEST(ScanSweeps, LargeAndSmallAutomataShareAWorkspace) {
@@ -133,7 +150,8 @@ TYPED_TEST(ScanSweeps, GapsThatLeadToTheSameLiteralStillWake) {
 TYPED_TEST(ScanSweeps, RandomLiteralsAndGapsAgreeWithTheOracle) {
   const auto& backend = this->backend();
   const std::array<std::string, 4> literals{"QZX1", "WVK2J", "ZQJ77", "XK\nCD"};
-  const std::array gaps{".*", ".*", ".+", "[^;]*", ".*\\b", ".{0,300}", "(?:..)*", "\\s*", ""};
+  const std::array gaps{".*",       ".*",     ".+",      "[^;]*", ".*\\b",
+                        ".{0,300}", ".{40,}", "(?:..)*", "\\s*",  ""};
   const std::uint64_t first = number_from_environment("VYRE_SEED", 0);
   const std::uint64_t count =
       number_from_environment("VYRE_RUNS", is_simulated<TypeParam> ? 3 : 60);

@@ -67,7 +67,8 @@ struct default_policy {
   static constexpr unsigned filter_grace_steps = 4096;
   /// The most memory for the states that lazy DFAs build: a power of two. `fired` may take as
   /// much for its matrix, besides a quarter of the text.
-  static constexpr std::uint64_t state_cache_bytes = 32U << 20U;
+  static constexpr std::uint64_t state_cache_bytes =
+      (requires { requires Backend::lanes == 1; } ? 32U : 128U) << 20U;
 };
 
 }  // namespace vyre::scan

@@ -31,6 +31,35 @@ void mark_loops(const nfa& positions, const std::vector<wide_loop>& loops,
   }
 }
 
+/// In `x{200,}`, each position but the loop. Returns whether there is a run that is worth the
+/// trouble.
+bool mark_overtaken(const sparse_nfa& source, std::span<sparse_word> words) {
+  constexpr std::uint32_t least_run = 8;
+  std::uint32_t run = 0;
+  bool is_worth_it = false;
+  interval_list others;
+  for (std::uint32_t next = source.size(); next-- > 1;) {
+    const std::uint32_t own = next - 1;
+    const auto leads = [&](std::uint32_t from, std::uint32_t to) {
+      return overlaps({to, to}, source.follow(from));
+    };
+    const interval step{next, next};
+    others.clear();
+    for (const interval to : source.follow(own)) append_difference(to, {&step, 1}, others);
+    const bool keeps_ahead =
+        leads(next, next) ||
+        (run != 0 && (source.positions[next].symbols & ~source.positions[next + 1].symbols).none());
+    // Two that dominate each other must not both go.
+    const bool is_overtaken = keeps_ahead && leads(own, next) && !overlaps({0, own}, others) &&
+                              !source.is_dominated(next) && includes(source.follow(next), others) &&
+                              (source.positions[next].accepts || !source.positions[own].accepts);
+    run = is_overtaken ? run + 1 : 0;
+    if (is_overtaken) words[word_of(own)].overtaken |= bit_of(own);
+    is_worth_it = is_worth_it || run >= least_run;
+  }
+  return is_worth_it;
+}
+
 /// Returns the number of words that have one.
 std::uint32_t mark_carriers(const std::vector<lifetime>& lifetimes, std::span<sparse_word> words) {
   for (std::uint32_t index = 0; index < lifetimes.size(); ++index) {
@@ -76,6 +105,7 @@ const sweep_automaton& sweep_writer::add(const sparse_nfa& positions, const prof
   if (!own.has_loops()) return automaton;
   const std::span words = std::span{nfas.words}.subspan(automaton.first_word, automaton.words);
   mark_loops(positions, loops, words);
+  automaton.has_overtaken = mark_overtaken(positions, words);
   automaton.carrier_words = mark_carriers(lifetimes, words);
   return automaton;
 }

@@ -22,6 +22,7 @@ class active_set {
       : data_{data},
         tables_{data.nfas.words + automaton.first_word},
         words_{automaton.words},
+        has_overtaken_{automaton.has_overtaken},
         block_shift_{32 - Context::countl_zero((automaton.words - 1) / 64)} {}
 
   /// Empties it. `memory` has room for twice the automaton's words.
@@ -82,8 +83,10 @@ class active_set {
   }
 
   /// Keeps only the first position of each run such as `.{0,200}`, which can do what the later ones
-  /// can. Without that, a DFA would have a state for each of their subsets.
+  /// can, and the last of one such as `.{200,}`. Without that, a DFA would have a state for each of
+  /// their subsets.
   VYRE_HOST_DEVICE void reduce() {
+    if (has_overtaken_) drop_overtaken();
     size = 0;
     accepts = false;
     std::uint32_t carry = 0;
@@ -127,6 +130,24 @@ class active_set {
     return min((block + 1) << block_shift_, words_);
   }
 
+  VYRE_HOST_DEVICE void drop_overtaken() {
+    std::uint32_t from_above = 0;
+    VYRE_ROLLED
+    for (std::uint32_t word = end_of(63 - Context::countl_zero(blocks_ | 1U)); word-- > 0;) {
+      const std::uint32_t bits = (*this)[word];
+      if ((bits | from_above) == 0) continue;
+      std::uint32_t passes = Context::load_readonly(&table(word).overtaken);
+      std::uint32_t covered = (bits >> 1U | from_above << 31U) & passes;
+      VYRE_UNROLL
+      for (unsigned distance = 1; distance < 32; distance *= 2) {
+        covered |= covered >> distance & passes;
+        passes &= passes >> distance;
+      }
+      from_above = (bits | covered) & 1U;
+      if ((bits & covered) != 0) held()[word] = bits & ~covered;
+    }
+  }
+
   template <class Visit>
   VYRE_HOST_DEVICE void for_each_of(const std::uint32_t* bits, std::uint64_t blocks,
                                     Visit visit) const {
@@ -143,6 +164,7 @@ class active_set {
   const sweep_data& data_;
   const sparse_word* tables_;
   std::uint32_t words_;
+  bool has_overtaken_;
   std::uint32_t block_shift_;  // The words form up to 64 blocks.
   std::uint64_t blocks_ = 0;   // Those whose words are valid.
   std::uint32_t* memory_ = nullptr;

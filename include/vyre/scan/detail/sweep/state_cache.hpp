@@ -99,17 +99,19 @@ struct state_cache {
       visit(report{read(ctx, state.row - reports_at - index)});
   }
 
-  /// Whether the automaton may add states. It may take as much as is still free, but the last
-  /// quarter is shared evenly, so DFAs that explode leave room for the others. A lone lane runs
-  /// them in turn, so there each may take only a part.
+  /// Whether the automaton may add states. It may take a part of what is still free, so DFAs that
+  /// explode leave room for the others. The last eighth is shared evenly, except that one rule may
+  /// have about a state for each position, as a long count needs.
   template <class Context>
-  VYRE_HOST_DEVICE bool has_room_for(Context& ctx, std::uint32_t automaton) const {
+  VYRE_HOST_DEVICE bool has_room_for(Context& ctx, const sweep_data& data,
+                                     std::uint32_t automaton) const {
+    const sweep_automaton& tables = data.automata[automaton];
     const std::uint64_t own = vyre::detail::relaxed::load(ctx, used_by + automaton);
     const std::uint64_t all = vyre::detail::relaxed::load(ctx, used) + first_free;
-    const std::uint64_t quarter = pool_words / 4;
-    if (own * sharers < quarter) return all < pool_words;
-    if (Context::lanes == 1) return all + quarter + own * min(sharers, most_parts) < pool_words;
-    return all + max(own, quarter) < pool_words;
+    const std::uint64_t eighth = pool_words / 8;
+    if (own * sharers < eighth || (tables.has_one_rule() && own < tables.words * linear_words))
+      return all < pool_words;
+    return all + eighth + own * min(sharers, most_parts) < pool_words;
   }
 
   /// The state with the positions of a reduced `set`. None if there is no room for it, or if
@@ -123,7 +125,7 @@ struct state_cache {
       std::uint32_t* slot = slots + ((hash + probe) & (slot_count - 1));
       std::uint32_t held = vyre::detail::relaxed::load(ctx, slot);
       if (held == 0) {
-        if (!has_room_for(ctx, name.automaton)) return {};
+        if (!has_room_for(ctx, data, name.automaton)) return {};
         held = ctx.atomic_compare_exchange(slot, 0U, claimed, memory_order::relaxed,
                                            memory_scope::device);
       }
@@ -142,7 +144,8 @@ struct state_cache {
   static constexpr std::uint32_t first_free = round_up(symbol_count, dfa_state::alignment);
   static constexpr std::uint32_t claimed = 1;
   static constexpr std::uint32_t max_probes = 32;
-  static constexpr std::uint32_t most_parts = 16;
+  static constexpr std::uint32_t most_parts = 8;
+  static constexpr std::uint64_t linear_words = 2048;  // For each word of positions.
   // Before a row.
   static constexpr std::uint32_t name_at = 1;
   static constexpr std::uint32_t reports_at = 2;

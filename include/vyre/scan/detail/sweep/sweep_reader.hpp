@@ -297,7 +297,7 @@ class sweep_reader {
         state_ = cache_.find_or_add(ctx_, job_.data, run_.name, set_);
         if (state_.is_built()) break;
         from = {};
-        if (cache_.has_room_for(ctx_, run_.name.automaton)) ++searched;
+        if (cache_.has_room_for(ctx_, job_.data, run_.name.automaton)) ++searched;
       }
       if (set_.size == 0 && !run_.name.searching) place_ = max(place_, stop_);
       if (place_ >= stop_) break;

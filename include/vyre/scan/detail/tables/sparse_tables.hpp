@@ -35,7 +35,8 @@ struct sparse_word {
   std::uint32_t chained;      ///< Dominated by the position before.
   std::uint32_t before_cut;   ///< This and the next are the filter's.
   std::uint32_t on_cut;
-  std::uint32_t carriers;  ///< This and the next four are a sweep's.
+  std::uint32_t carriers;   ///< This and the next five are a sweep's.
+  std::uint32_t overtaken;  ///< The next position can do all that this one can.
   std::uint32_t wide_loops;
   std::uint32_t loops_with_next;  ///< The next position is tracked with this one.
   std::uint32_t endless_loops;

@@ -48,9 +48,10 @@ struct alignas(16) sweep_automaton {
   std::uint32_t tail_length;
   std::uint32_t carrier_words;  ///< 0 without loops.
   std::uint16_t patience;  ///< The rounds after which a state goes from chunk to chunk in turn.
-  bool never_settles;      ///< Whether some gap takes every byte.
-  bool start_sleeps;       ///< It is a source, or else all the rules are anchored.
-  bool mostly_sleeps;      ///< So do all its wide loops.
+  bool has_overtaken;
+  bool never_settles;  ///< Whether some gap takes every byte.
+  bool start_sleeps;   ///< It is a source, or else all the rules are anchored.
+  bool mostly_sleeps;  ///< So do all its wide loops.
   /// Whether a path that is longer than a stream's history has passed a whole literal of the
   /// filter.
   bool cuts_early;
