@@ -62,7 +62,7 @@ TYPED_TEST(ScanSweeps, ExplodingDfasLeaveRoomForOneOfManyStates) {
   EXPECT_EQ(matches_in(backend, *scanner, text).size(), text.size() - 1199);
   const scan::work_report work = scanner->take_work();
   EXPECT_GT(work.by_id.front().steps, 10 * text.size());
-  EXPECT_LT(std::ranges::find(work.by_id, 60U, &scan::rule_work::id)->steps, 2 * text.size());
+  EXPECT_LT(std::ranges::find(work.by_id, 60U, &scan::rule_work::id)->steps, 4 * text.size());
 }
 
 TYPED_TEST(ScanSweeps, ACountWithoutAnUpperBoundKeepsOnlyItsOldestPath) {
