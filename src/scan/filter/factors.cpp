@@ -8,7 +8,8 @@
 namespace vyre::scan::detail {
 namespace {
 
-constexpr literal_speller::bounds for_grams{8, 8};
+/// Enough for a digit, or a cut would seem rare for ending in one.
+constexpr literal_speller::bounds for_grams{12, 8, 0};
 constexpr literal_speller::bounds for_weights{64, 16};
 constexpr literal_speller::bounds for_factors{64, max_factor_bytes};
 /// Of equally rare cuts, the one with fewer literals wins.

@@ -17,6 +17,7 @@ class literal_speller {
   struct bounds {
     std::uint32_t literals;
     std::uint32_t letters;
+    double rare_enough = 1e-8;  ///< More literals are not worth their keys once they are this rare.
   };
 
   literal_speller(const automata::sparse_nfa& rule, const text_model& model)
@@ -31,9 +32,6 @@ class literal_speller {
   }
 
  private:
-  /// More literals are not worth their keys once they are this rare.
-  static constexpr double rare_enough = 1e-8;
-
   // The positions from `first` on may read the next letter.
   template <class Visit>
   void extend(std::size_t first, bounds most, double chance, Visit& visit) {
@@ -44,14 +42,14 @@ class literal_speller {
     const byte_set choices = bytes.folded();
     const std::uint32_t count = choices.size();
     if (spelt_.size() == most.letters || count == 0 ||
-        count > (chance < rare_enough ? 1 : most.literals)) {
+        count > (chance < most.rare_enough ? 1 : most.literals)) {
       return visit(std::span<const letter>{spelt_});
     }
     choices.for_each([&](std::uint32_t folded) {
       spelt_.push_back(letter::in(bytes, folded));
       if (add_successors(first, end, folded)) {
-        extend(end, {most.literals / count, most.letters}, chance * model_.chance_of_last(spelt_),
-               visit);
+        extend(end, {most.literals / count, most.letters, most.rare_enough},
+               chance * model_.chance_of_last(spelt_), visit);
       } else {
         visit(std::span<const letter>{spelt_});
       }
