@@ -62,6 +62,11 @@ struct nfa {
             follow_offsets[from + 1] - follow_offsets[from]};
   }
 
+  /// Only without labels.
+  [[nodiscard]] bool leads(std::uint32_t from, std::uint32_t to) const {
+    return overlaps({to, to}, follow(from));
+  }
+
   /// `range` is in the NFA, and not a copy.
   [[nodiscard]] const edge_label& label_of(const interval& range) const {
     return labels[static_cast<std::size_t>(&range - follow_ranges.data())];

@@ -59,7 +59,7 @@ class merger {
   // has sources not yet known, and stays apart.
   std::uint32_t merge(const nfa& source, std::uint32_t index) {
     const position& own = source.positions[index];
-    const bool loops = overlaps({index, index}, source.follow(index));
+    const bool loops = source.leads(index, index);
     const std::uint32_t symbols =
         symbol_keys_.try_emplace(own.symbols, symbol_keys_.size()).first->second;
     std::vector<std::uint32_t>& key = sources_[index];

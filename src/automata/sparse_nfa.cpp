@@ -14,7 +14,7 @@ constexpr std::size_t max_row_ranges = 256;
 bool dominates(const nfa& source, std::uint32_t earlier, std::uint32_t later) {
   const position& strong = source.positions[earlier];
   const position& weak = source.positions[later];
-  if (!overlaps({later, later}, source.follow(earlier))) return false;
+  if (!source.leads(earlier, later)) return false;
   if ((weak.accepts && !strong.accepts) || (weak.symbols & ~strong.symbols).any()) return false;
   return includes(source.follow(earlier), source.follow(later));
 }

@@ -42,7 +42,7 @@ bool compiles(const scan::rule& rule) {
 }
 
 bool has_loop(const nfa& rule, std::uint32_t position) {
-  return automata::overlaps({position, position}, rule.follow(position));
+  return rule.leads(position, position);
 }
 
 /// From a start to an accept. It seldom goes back, so it ends soon.

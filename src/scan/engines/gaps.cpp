@@ -13,7 +13,7 @@ std::vector<bool> escapes_from(const nfa& rule, std::uint32_t gap_position) {
   std::vector<bool> escapes(rule.size());
   for (bool grew = true; std::exchange(grew, false);) {
     for (std::uint32_t from = rule.size(); from-- > 0;) {
-      if (escapes[from] || overlaps({from, from}, rule.follow(gap_position))) continue;
+      if (escapes[from] || rule.leads(gap_position, from)) continue;
       bool found = rule.positions[from].accepts;
       rule.for_each_successor(from, [&](std::uint32_t to) { found = found || escapes[to]; });
       if (found) grew = escapes[from] = true;
@@ -28,8 +28,7 @@ std::vector<gap> gaps_of(const nfa& rule) {
   std::vector<gap> gaps;
   for (std::uint32_t index = 0; index < rule.size(); ++index) {
     const symbol_set& symbols = rule.positions[index].symbols;
-    if (!overlaps({index, index}, rule.follow(index)) || symbols.count() + max_refused_bytes < 256)
-      continue;
+    if (!rule.leads(index, index) || symbols.count() + max_refused_bytes < 256) continue;
     gap found{index, {}};
     for (unsigned byte = 0; byte < 256; ++byte) {
       if (!symbols[byte]) found.refused.push_back(static_cast<std::uint8_t>(byte));
@@ -39,7 +38,7 @@ std::vector<gap> gaps_of(const nfa& rule) {
   return gaps;
 }
 
-std::vector<bool> leads_to_long_gap(const nfa& rule) {
+std::vector<bool> leads_to_gap_over_text(const nfa& rule) {
   std::vector<bool> leads(rule.size());
   std::uint32_t end = 0;
   for (const gap& each : gaps_of(rule)) {
@@ -56,12 +55,9 @@ std::vector<bool> leads_to_long_gap(const nfa& rule) {
 std::vector<wide_loop> wide_loops_of(const nfa& rule) {
   constexpr std::uint32_t most_parts = 4;
   constexpr std::size_t least_bytes = 224;
-  const auto leads = [&](std::uint32_t from, std::uint32_t to) {
-    return overlaps({to, to}, rule.follow(from));
-  };
   const auto joins = [&](std::uint32_t first, std::uint32_t next) {
     for (std::uint32_t part = first; part <= next; ++part) {
-      if (!leads(part, next) || !leads(next, part)) return false;
+      if (!rule.leads(part, next) || !rule.leads(next, part)) return false;
     }
     return true;
   };
@@ -95,7 +91,7 @@ bool has_endless_gap(const std::vector<wide_loop>& loops) {
 }
 
 void relate_sources(const nfa& rule, wake_plan& plan) {
-  plan.needed_sources = plan.start_sleeps() ? 1 : 0;
+  plan.needed_sources = plan.start_sleeps() ? start_source : 0;
   for (std::uint32_t own = 1; own < plan.sources.size(); ++own) {
     wake_source& source = plan.sources[own];
     const std::vector<bool> escapes = escapes_from(rule, source.position);

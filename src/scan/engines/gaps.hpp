@@ -31,7 +31,7 @@ struct wake_plan {
 [[nodiscard]] std::vector<gap> gaps_of(const automata::nfa& rule);
 
 /// By position: whether it comes before a gap that takes all that is printable.
-[[nodiscard]] std::vector<bool> leads_to_long_gap(const automata::nfa& rule);
+[[nodiscard]] std::vector<bool> leads_to_gap_over_text(const automata::nfa& rule);
 
 /// A loop that few bytes leave. An assertion beside it splits it into a position for each kind of
 /// byte, and it is then no gap that a sweep can sleep in.

@@ -36,9 +36,8 @@ interval_list add_roles(sparse_word& word, const sparse_nfa& source, std::uint32
   give(word.starts,
        own.starts && !(is_dominated && source.positions[source.dominator(index)].starts));
   give(word.roles.accepts, own.accepts);
-  give(word.roles.loops, overlaps({index, index}, source.follow(index)));
-  give(word.roles.advances,
-       near.last != index && overlaps({near.last, near.last}, source.follow(index)));
+  give(word.roles.loops, source.leads(index, index));
+  give(word.roles.advances, near.last != index && source.leads(index, near.last));
   interval_list far;
   for (const interval range : source.follow(index)) append_difference(range, {&near, 1}, far);
   give(word.roles.jumps, !far.empty());

@@ -237,7 +237,7 @@ std::uint32_t factor_set::add_wake_row(const sparse_nfa& section,
       name += "||";
     });
   }
-  const auto [known, is_new] = wake_rows_.try_emplace(std::move(name), wake_rows);
+  const auto [known, is_new] = rows_by_literals_.try_emplace(std::move(name), wake_rows);
   if (!is_new) {
     letters_.resize(first_letter);
     return known->second;
@@ -250,7 +250,7 @@ std::uint32_t factor_set::add_wake_row(const sparse_nfa& section,
 bool factor_set::find_cut(cut_rule& rule, double most_frequency) {
   const nfa& positions = *rule.profile->positions;
   literal_speller speller{rule.profile->sparse(), model};
-  const std::vector<bool> is_context = leads_to_long_gap(rule.profile->sparse());
+  const std::vector<bool> is_context = leads_to_gap_over_text(rule.profile->sparse());
   rule.sides =
       rarest_cut(rule.profile->sparse(), positions, most_frequency, 1, [&](std::uint32_t position) {
         // A hit must lie within its match, for an empty match at the head of a record is not the

@@ -85,7 +85,7 @@ class factor_set {
   std::uint32_t add_wake_row(const sparse_nfa& section, const std::vector<cut_side>& sides);
 
   std::vector<factor> wake_factors_;
-  std::map<std::string, std::uint32_t> wake_rows_;  // By their literals.
+  std::map<std::string, std::uint32_t> rows_by_literals_;
   std::vector<letter> letters_;
   double cut_cost_ = 0;
 };

@@ -76,8 +76,8 @@ class gap_dfa {
 
   // Whether the position is only a way for the one before it to read one more symbol.
   [[nodiscard]] bool prolongs(std::uint32_t position,
-                              std::span<const std::uint32_t> entries) const {
-    if (position == 0 || position == rule_.size() || entries[position] != 1) return false;
+                              std::span<const std::uint32_t> edges_in) const {
+    if (position == 0 || position == rule_.size() || edges_in[position] != 1) return false;
     if (sparse_.dominator(position) + 1 != position) return false;
     const automata::position& own = rule_.positions[position];
     const automata::position& before = rule_.positions[position - 1];
@@ -92,15 +92,15 @@ class gap_dfa {
   }
 
   void choose_gaps(std::span<const std::uint32_t> reachable) {
-    std::vector<std::uint32_t> entries(rule_.size());
+    std::vector<std::uint32_t> edges_in(rule_.size());
     for (const std::uint32_t position : reachable) {
-      sparse_.for_each_successor(position, [&](std::uint32_t to) { ++entries[to]; });
+      sparse_.for_each_successor(position, [&](std::uint32_t to) { ++edges_in[to]; });
     }
     for (std::size_t index = 0; index < reachable.size();) {
       const std::uint32_t first = reachable[index];
       std::uint32_t length = 1;
       // Nothing would set the counter of a gap in which a run starts.
-      while (entries[first] != 0 && prolongs(first + length, entries)) ++length;
+      while (edges_in[first] != 0 && prolongs(first + length, edges_in)) ++length;
       index += length;
       std::uint32_t shortest = 0;
       for (std::uint32_t gap = 1; gap < counted_gaps; ++gap) {
@@ -119,14 +119,14 @@ class gap_dfa {
   void build(std::size_t most_states) {
     const std::size_t nearest = max(most_states / 2, std::size_t{subsets_.states.size()});
     numbers_ = {dead_state, unbuilt_state};
-    std::uint32_t found = rowless_states;
-    for (; found < subsets_.states.size() && built_ < nearest; ++found) add_row(found);
+    std::uint32_t unseen = rowless_states;
+    for (; unseen < subsets_.states.size() && built_ < nearest; ++unseen) add_row(unseen);
 
     using sized_state = std::pair<std::size_t, std::uint32_t>;
     std::priority_queue<sized_state, std::vector<sized_state>, std::greater<>> waiting;
     while (built_ < most_states) {
-      for (; found < subsets_.states.size(); ++found)
-        waiting.emplace(subsets_.states[found].size(), found);
+      for (; unseen < subsets_.states.size(); ++unseen)
+        waiting.emplace(subsets_.states[unseen].size(), unseen);
       if (waiting.empty()) break;
       add_row(waiting.top().second);
       waiting.pop();

@@ -33,6 +33,7 @@ class verify_image {
   static constexpr std::size_t max_entries = 32U << 20U;
 
   // Lanes then find their columns in the same few lines of the cache, but the rows are far longer.
+  // A set whose tables might then run out of room keeps columns of their own.
   void share_columns() {
     std::vector<const nfa*> all;
     std::size_t positions = 0;
@@ -135,7 +136,7 @@ class verify_image {
   }
 
   const factor_set& set_;
-  std::size_t spare_states_ = 1U << 18U;
+  std::size_t spare_states_ = 1U << 18U;  // It bounds the time for planning.
 };
 
 }  // namespace

@@ -17,7 +17,7 @@ constexpr std::uint64_t max_tasks = 1U << 31;
 constexpr std::uint64_t chunks_per_team = 8;
 // A GPU's thread reads this much in the time that all take for the transfers.
 constexpr std::uint32_t most_followed_bytes = 4096;
-// Few, so that a short text still needs the later passes.
+// Whoever forces small chunks wants every pass to be reached.
 constexpr std::uint32_t forced_follow_chunks = 3;
 
 /// Lays arrays end to end, each aligned like an allocation.
@@ -34,6 +34,11 @@ struct arena {
   }
 };
 
+std::uint64_t bit_words(std::uint64_t bits) {
+  return ceil_div(bits, std::uint64_t{32});
+}
+
+/// With a bit for each unit of text.
 std::uint32_t row_words(std::uint64_t last_place, std::uint32_t shift) {
   return static_cast<std::uint32_t>((last_place >> shift) / 32 + 1);
 }
@@ -181,7 +186,7 @@ scratch_layout::scratch_layout(const scan_needs& needs, std::uint64_t end,
   arena kept;
   totals = kept.carve(1, sizeof(scan_totals));
   tiles = kept.carve(tile_count, sizeof(tile_counts));
-  revisits = kept.carve(row_words(tile_count, 0), sizeof(std::uint32_t));
+  revisits = kept.carve(bit_words(tile_count), sizeof(std::uint32_t));
   if (has_sweeps) {
     const auto carve_words = [&](std::uint64_t count) {
       return kept.carve(count, sizeof(std::uint32_t));
@@ -190,11 +195,11 @@ scratch_layout::scratch_layout(const scan_needs& needs, std::uint64_t end,
     sweeps.region_words = row_words(end + 1, sweeps.region_shift);
     sweeps.hard_rows = carve_words((filtered + 1) * sweeps.region_words);
     sweeps.hard_counts = carve_words(filtered);
-    sweeps.matched_rules = carve_words(row_words(filtered, 0));
+    sweeps.matched_rules = carve_words(bit_words(filtered));
     sweeps.counters = carve_words(filtered == 0 ? 0 : 1U << sweeps.counter_bits);
     sweeps.cell_words = row_words(end + 1, sweeps.cell_shift);
     sweeps.wake_rows = carve_words(std::uint64_t{needs.sweeps.wake_rows} * sweeps.cell_words);
-    sweeps.used_rows = carve_words(row_words(needs.sweeps.wake_rows, 0));
+    sweeps.used_rows = carve_words(bit_words(needs.sweeps.wake_rows));
     sweeps.wake_spots = carve_words(sweeps.spot_words);
     sweeps.locks = carve_words(sweeps.blocks * needs.sweeps.block_warps);
   }

@@ -68,7 +68,7 @@ activity activity_model::of(const nfa& rule) {
     const double chance = chance_of(own.symbols);
     inflow += inflow_changes[index];
     double active = chance * (own.starts ? 1 : min(max(inflow, 0.0), 1.0));
-    if (overlaps({index, index}, rule.follow(index))) {
+    if (rule.leads(index, index)) {
       if (chance == 1) sum.state_bits += endless_gap_bits;
       active /= max(1 - chance + active, 1e-6);
     }

@@ -52,7 +52,7 @@ bool is_cheaper_swept(const rule_profile& rule, const plan_limits& limits) {
 
 /// A lone lane is slow at words with loops or jumps, and at a few of any kind. But hundreds of lazy
 /// DFAs that each have many states would overrun their cache.
-bool fills_words(const profile_list& rules, const plan_limits& limits) {
+bool would_overrun_cache(const profile_list& rules, const plan_limits& limits) {
   constexpr double most_groups = 32;
   double groups = 0;
   for (const rule_profile* rule : rules)
@@ -62,10 +62,10 @@ bool fills_words(const profile_list& rules, const plan_limits& limits) {
 }
 
 /// Words of several threads are slow whatever is active, but no text can make a small one slower.
-bool is_swept(const rule_profile& rule, const plan_limits& limits, bool has_words) {
+bool is_swept(const rule_profile& rule, const plan_limits& limits, bool spares_cache) {
   if (rule.size() > max_thread_bits || is_cut_short(rule)) return true;
   if (rule.busy.state_bits > 2 * most_state_bits(limits)) return false;
-  if (limits.lanes == 1 && !(has_words && suits_any_word(rule))) return true;
+  if (limits.lanes == 1 && !(spares_cache && suits_any_word(rule))) return true;
   // A loop costs a word further passes, and a sweep only where it stays alive.
   return has_only_small_cycles(rule) || is_cheaper_swept(rule, limits);
 }
@@ -85,8 +85,11 @@ void take_dense(profile_list& rules, profile_list& swept, const plan_limits& lim
 }
 
 /// An endless gap costs its whole group a second pass, and a group of anchored rules soon sleeps.
-std::pair<bool, bool> kind_of(const rule_profile* rule) {
-  return {!rule->has_endless_gap, rule->is_anchored && !rule->has_endless_gap};
+enum class group_kind : std::uint8_t { endless, ordinary, anchored };
+
+group_kind kind_of(const rule_profile* rule) {
+  if (rule->has_endless_gap) return group_kind::endless;
+  return rule->is_anchored ? group_kind::anchored : group_kind::ordinary;
 }
 
 }  // namespace
@@ -99,12 +102,12 @@ std::vector<profile_list> take_sweep_groups(profile_list& rules, bool forced,
   const bool has_many_strings =
       positions_in(extract(strings, [](const rule_profile& rule) { return rule.literal; })) >
       most_positions;
-  const bool has_words = fills_words(rules, limits);
+  const bool spares_cache = would_overrun_cache(rules, limits);
   profile_list swept = extract(rules, [&](const rule_profile& rule) {
     if (forced || is_cut_short(rule)) return true;
     if (rule.literal ? are_few || has_many_strings : are_few && rule.size() <= max_thread_bits)
       return false;
-    return is_swept(rule, limits, has_words);
+    return is_swept(rule, limits, spares_cache);
   });
   if (!are_few) take_dense(rules, swept, limits);
   std::ranges::stable_sort(swept, {}, kind_of);

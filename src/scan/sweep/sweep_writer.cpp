@@ -31,33 +31,36 @@ void mark_loops(const nfa& positions, const std::vector<wide_loop>& loops,
   }
 }
 
-/// In `x{200,}`, each position but the loop. Returns whether there is a run that is worth the
-/// trouble.
+/// Whether the next position can do all that `own` can. `next_is_overtaken` says the same of that.
+bool is_overtaken(const sparse_nfa& source, std::uint32_t own, bool next_is_overtaken) {
+  const std::uint32_t next = own + 1;
+  // A sweep drops a dominated position in favour of this one, and the two must not both go.
+  if (!source.leads(own, next) || source.is_dominated(next)) return false;
+  if (source.positions[own].accepts && !source.positions[next].accepts) return false;
+  // When this one steps to the next, that has to stay or step on with the same symbol.
+  const bool keeps_ahead =
+      source.leads(next, next) ||
+      (next_is_overtaken &&
+       (source.positions[next].symbols & ~source.positions[next + 1].symbols).none());
+  if (!keeps_ahead) return false;
+  // Any other edge leads forwards, to where the next can go too.
+  const interval step{next, next};
+  interval_list others;
+  for (const interval to : source.follow(own)) append_difference(to, {&step, 1}, others);
+  return !overlaps({0, own}, others) && includes(source.follow(next), others);
+}
+
+/// In `x{200,}`, each position but the loop. Returns whether any run is long enough to matter.
 bool mark_overtaken(const sparse_nfa& source, std::span<sparse_word> words) {
   constexpr std::uint32_t least_run = 8;
   std::uint32_t run = 0;
-  bool is_worth_it = false;
-  interval_list others;
-  for (std::uint32_t next = source.size(); next-- > 1;) {
-    const std::uint32_t own = next - 1;
-    const auto leads = [&](std::uint32_t from, std::uint32_t to) {
-      return overlaps({to, to}, source.follow(from));
-    };
-    const interval step{next, next};
-    others.clear();
-    for (const interval to : source.follow(own)) append_difference(to, {&step, 1}, others);
-    const bool keeps_ahead =
-        leads(next, next) ||
-        (run != 0 && (source.positions[next].symbols & ~source.positions[next + 1].symbols).none());
-    // Two that dominate each other must not both go.
-    const bool is_overtaken = keeps_ahead && leads(own, next) && !overlaps({0, own}, others) &&
-                              !source.is_dominated(next) && includes(source.follow(next), others) &&
-                              (source.positions[next].accepts || !source.positions[own].accepts);
-    run = is_overtaken ? run + 1 : 0;
-    if (is_overtaken) words[word_of(own)].overtaken |= bit_of(own);
-    is_worth_it = is_worth_it || run >= least_run;
+  std::uint32_t longest_run = 0;
+  for (std::uint32_t own = source.size() - 1; own-- > 0;) {
+    run = is_overtaken(source, own, run != 0) ? run + 1 : 0;
+    if (run != 0) words[word_of(own)].overtaken |= bit_of(own);
+    longest_run = max(longest_run, run);
   }
-  return is_worth_it;
+  return longest_run >= least_run;
 }
 
 /// Returns the number of words that have one.
@@ -84,9 +87,8 @@ const sweep_automaton& sweep_writer::add(const sparse_nfa& positions, const prof
   }
   add_columns(positions, automaton);
   add_sources(wakes, automaton);
-  automaton.start_sleeps = wakes.sources.empty()
-                               ? std::ranges::all_of(rules, &rule_profile::is_anchored)
-                               : wakes.start_sleeps();
+  automaton.is_anchored =
+      wakes.sources.empty() && std::ranges::all_of(rules, &rule_profile::is_anchored);
 
   const lookback past = lookback_of(rules);
   automaton.state_word = past.keeps_stream_state() ? stream_words_ : absent;
@@ -146,6 +148,7 @@ void sweep_writer::add_sources(const wake_plan& wakes, sweep_automaton& automato
   automaton.sources = static_cast<std::uint32_t>(wakes.sources.size());
   automaton.needed_sources = wakes.needed_sources;
   automaton.lead = wakes.lead;
+  automaton.start_sleeps = wakes.start_sleeps();
   for (wake_source source : wakes.sources) {
     if (source.position != absent)
       nfas.words[automaton.first_word + word_of(source.position)].sleepers |=

@@ -158,6 +158,7 @@ class pass_runner {
       return;
     }
     // The next task's team may be reading this exit, so a different one is left to a later pass.
+    // That reads the chunk again: states only grow, so the true one cannot be the old entry.
     if (!ends_task || last) {
       machine_.store(exit(chunk));
     } else if (!machine_.equals(exit(chunk))) {

@@ -152,7 +152,8 @@ class dfa_verifier {
   }
 
   VYRE_HOST_DEVICE void pay() {
-    if (!meter_.pay(hit_, cursor_.place, unpaid_symbols_)) state_ = dead_state;
+    if (!meter_.pay(hit_, cursor_.place, unpaid_symbols_, /*is_overlong=*/false))
+      state_ = dead_state;
     unpaid_symbols_ = 0;
   }
 

@@ -22,7 +22,8 @@ struct verify_budget {
   /// A run is billed when it ends, and whenever it has taken this many more steps.
   static constexpr std::uint32_t long_run = 512;
 
-  std::uint32_t run_symbols;   ///< On either side of a hit. It also bounds the NFA's steps for one.
+  std::uint32_t run_symbols;   ///< On either side of a hit.
+  std::uint32_t run_steps;     ///< Of the NFA, for one hit.
   std::uint32_t region_steps;  ///< For one rule's hits in one region.
   std::uint32_t counter_shift;
   std::uint32_t* counters;
@@ -37,7 +38,7 @@ struct filter_job : unordered_recorder {
   hard_regions hard;
   wake_map wakes;
   verify_budget budget;
-  vyre::detail::bit_row matched_rules;
+  vyre::detail::bit_row matched_rules;  ///< The first pass fills it in.
 
   candidate* queues;
   std::uint32_t queue_size = 0;   ///< For each warp.

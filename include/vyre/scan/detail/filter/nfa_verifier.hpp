@@ -63,7 +63,8 @@ class nfa_verifier {
     }
     const std::uint32_t steps = machine_.words_stepped * steps_per_word;
     if (is_idle() || steps - paid_steps_ >= verify_budget::long_run) {
-      if (!meter_.pay(hit_, cursor_.place, steps - paid_steps_, steps)) phase_ = phase::idle;
+      if (!meter_.pay(hit_, cursor_.place, steps - paid_steps_, meter_.is_overlong(hit_, steps)))
+        phase_ = phase::idle;
       paid_steps_ = steps;
     }
     return true;

@@ -18,7 +18,8 @@ class step_meter {
                               std::uint32_t* any_hard)
       : ctx_{ctx}, data_{data}, job_{job}, any_hard_{any_hard} {}
 
-  /// Whether its rule is hard there, or the first pass has shown that this one does not need it.
+  /// Whether its rule is hard there. A later pass also spares it if the rule had no match in the
+  /// first, or if no tile near it was cleared.
   [[nodiscard]] VYRE_HOST_DEVICE bool is_spared(const candidate& hit) const {
     if (!job_.is_first() && !job_.matched_rules.seems_to_have(ctx_, rule_of(hit))) return true;
     if (job_.tiles == recorded_tiles::cleared && !job_.revisits_from(ctx_, hit.place, 0))
@@ -31,23 +32,26 @@ class step_meter {
     if (!job_.sink.takes_all_at_once()) job_.matched_rules.set_again(ctx_, rule_of(hit));
   }
 
-  /// For a run that has come to `place`. Returns whether it may go on. A GPU waits for its longest
-  /// run, so that has a limit of its own, which `all_steps` counts towards.
+  /// Whether an NFA's run has taken too many steps in all. A GPU waits for its longest.
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_overlong(const candidate& hit, std::uint32_t steps) const {
+    return steps > job_.budget.run_steps &&
+           (steps > job_.text.end / bytes_per_crowded_step || !is_crowded(hit.place));
+  }
+
+  /// For a run that has come to `place`. Returns whether it may go on.
   VYRE_HOST_DEVICE bool pay(const candidate& hit, std::uint64_t place, std::uint32_t steps,
-                            std::uint32_t all_steps = 0) const {
+                            bool is_overlong) const {
     if (!job_.is_first() && !job_.sink.work.is_wanted()) return true;
-    const bool is_far =
-        max(place, hit.place) - min(place, hit.place) > job_.budget.run_symbols ||
-        (all_steps > job_.budget.run_symbols &&
-         (all_steps > job_.text.end / bytes_per_crowded_step || !is_crowded(hit.place)));
+    const bool must_stop =
+        is_overlong || max(place, hit.place) - min(place, hit.place) > job_.budget.run_symbols;
     // Few of the short runs touch a counter, and pay for the others.
-    const bool is_sampled = !is_far && steps < short_run;
+    const bool is_sampled = !must_stop && steps < short_run;
     if (is_sampled &&
         vyre::detail::hash_of_cell(0, static_cast<std::uint32_t>(hit.place)) >= ~0U / sampling)
       return true;
     const std::uint32_t bill = (steps + steps_to_begin) * (is_sampled ? sampling : 1);
     job_.sink.work.add_to_automaton(ctx_, rule_of(hit), bill);
-    if (!job_.is_first() || (!is_far && count(hit, bill))) return true;
+    if (!job_.is_first() || (!must_stop && count(hit, bill))) return true;
     job_.hard.add(ctx_, rule_of(hit), hit.place);
     ctx_.atomic_store(any_hard_, 1U, memory_order::relaxed, memory_scope::block);
     return false;

@@ -13,8 +13,8 @@
 
 namespace vyre::scan::detail {
 
-/// The place of a state's row in the pool, which has the next state for each column. Its reports
-/// lie before the row, and its positions behind. The low bits of the place double as flags.
+/// The offset of a state's row in the pool, which has the next state for each column. Its reports
+/// lie before the row, and its positions behind. The low bits of the offset double as flags.
 struct dfa_state {
   static constexpr std::uint32_t accepts_flag = 1;
   static constexpr std::uint32_t idle_flag = 2;
@@ -25,7 +25,7 @@ struct dfa_state {
 
   [[nodiscard]] VYRE_HOST_DEVICE bool is_built() const { return row != 0; }
   [[nodiscard]] VYRE_HOST_DEVICE bool accepts() const { return (row & accepts_flag) != 0; }
-  /// Whether nothing is active but sources that can sleep.
+  /// Whether only a literal, a byte that closes a gap or a new record can change anything.
   [[nodiscard]] VYRE_HOST_DEVICE bool is_idle() const { return (row & idle_flag) != 0; }
 };
 
@@ -195,7 +195,9 @@ struct state_cache {
       idle = idle && (bits & ~set.table(word).sleepers) == 0;
     });
     const std::uint32_t open = idle ? sources_in(data, automaton, name, set) : 0;
-    if (name.searching && !automaton.start_sleeps) idle = open != 0 && open % 2 == 0;
+    // A start that cannot sleep must be moot.
+    if (name.searching && !automaton.start_sleeps && !automaton.is_anchored)
+      idle = open != 0 && (open & start_source) == 0;
 
     const std::uint32_t before = round_up(reports_at + count, dfa_state::alignment) +
                                  (set.accepts ? dfa_state::accepts_flag : 0) +

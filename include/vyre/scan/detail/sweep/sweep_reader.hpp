@@ -133,7 +133,7 @@ class sweep_reader {
       if (place_ % vector_bytes != 0 || place_ < vectors_.begin) return false;
       // It reads no further than a sweep that may sleep is sure to.
       const std::uint64_t awake =
-          automaton_.sources == 0 && !automaton_.start_sleeps && run_.name.searching
+          automaton_.sources == 0 && !automaton_.is_anchored && run_.name.searching
               ? stop_
               : max(awake_until_, place_ + min(place_ - woke_at_, std::uint64_t{1024}));
       const std::uint64_t end = min(awake, vectors_.end);
@@ -222,7 +222,10 @@ class sweep_reader {
         text_view{table >> 32U << 32U | low, 0, 0, 0, 0}.at<std::uint8_t>(0));
   }
 
-  // Passes over those that lack a literal which the rule needs, and returns whether there are any.
+  // Sleep
+
+  // Passes over the records that lack a literal which the rule needs, and returns whether there are
+  // any. It keeps the one in which the run ends, whose state the next chunk may need.
   VYRE_HOST_DEVICE bool skip_records() {
     const wake_map& map = job_.wakes;
     const std::uint64_t last = min(stop_, text().end) - 1;
@@ -234,7 +237,8 @@ class sweep_reader {
     const std::uint64_t wanted = min(map.begin_of(spot), last);
     unchecked_from_ = record_.end;
     if (wanted < record_.end) return false;
-    seek(unchecked_from_ = job_.out.text_around(wanted).begin);
+    unchecked_from_ = job_.out.text_around(wanted).begin;
+    seek(unchecked_from_);
     is_done_with_record_ = true;
     return true;
   }
@@ -250,7 +254,7 @@ class sweep_reader {
       awake_until_ = place_ + 1;
       return;
     }
-    const bool only_start = run_.name.searching && open == 1;
+    const bool only_start = run_.name.searching && open == start_source;
     std::uint64_t until = only_start ? stop_ : min(stop_, record_.end - 1);
     // The filter cannot see a literal that goes on in a stream's next piece.
     const std::uint64_t unseen = std::uint64_t{automaton_.lead} + max_factor_bytes + 1;
@@ -426,12 +430,11 @@ class sweep_reader {
   std::uint64_t place_ = 0;
   std::uint64_t stop_;
   std::uint64_t awake_until_ = 0;
-  std::uint64_t unchecked_from_ =
-      sweep_run::never;  // The records that `skip_records` has not seen.
+  std::uint64_t unchecked_from_ = sweep_run::never;  // Where `skip_records` has yet to look.
   std::uint64_t counted_ = 0;
   std::uint64_t work_ = 0;
   std::uint64_t unbuilt_steps_ = 0;
-  bool is_done_with_record_ = false;
+  bool is_done_with_record_ = false;  // No further match in it counts, and the state may be stale.
   sweep_outcome outcome_;
 
   // For a lone lane.

@@ -78,6 +78,7 @@ inline constexpr std::uint32_t rowless_states = 2;
 
 struct alignas(16) table_start {
   static constexpr std::uint16_t most_row_entries = 511;
+  static_assert(symbol_count + counted_gaps <= most_row_entries);
 
   std::uint32_t first_entry;  ///< Of its rows.
   std::uint16_t state;

@@ -14,6 +14,8 @@ inline constexpr std::uint32_t absent = ~std::uint32_t{0};
 /// A *gap* is a loop on one position that refuses no more than this many bytes, as `.*` does.
 inline constexpr unsigned max_refused_bytes = 4;
 inline constexpr unsigned max_wake_sources = 31;
+/// The start's bit in a set of them.
+inline constexpr std::uint32_t start_source = 1;
 /// The positions that outlive chunks are spread over them so many at a time.
 inline constexpr unsigned max_tracked_positions = 7;
 
@@ -50,7 +52,8 @@ struct alignas(16) sweep_automaton {
   std::uint16_t patience;  ///< The rounds after which a state goes from chunk to chunk in turn.
   bool has_overtaken;
   bool never_settles;  ///< Whether some gap takes every byte.
-  bool start_sleeps;   ///< It is a source, or else all the rules are anchored.
+  bool is_anchored;    ///< Whether it has no sources, and starts only at a begin mark.
+  bool start_sleeps;
   bool mostly_sleeps;  ///< So do all its wide loops.
   /// Whether a path that is longer than a stream's history has passed a whole literal of the
   /// filter.
