@@ -55,6 +55,22 @@ TEST(Factors, AvoidWhatManyRulesHold) {
   EXPECT_EQ(factors_of(rules), literals{"Quiz"});
 }
 
+TEST(Factors, AreNotRareForEndingInADigit) {
+  std::vector<rule> rules{{0, "Quiz;.{1,200}Version/[0-9]"}};
+  for (std::uint32_t id = 1; id < 50; ++id)
+    rules.push_back({id, "model" + std::to_string(id) + ".{1,200}Version/[0-9]"});
+  EXPECT_EQ(factors_of(rules), literals{"Quiz;"});
+}
+
+TEST(Factors, AreNotRareForBeingPadding) {
+  EXPECT_EQ(factors_of({{0, "--------.{9}tax"}}), literals{"tax"});
+}
+
+TEST(Factors, ComeAfterALongGapUnlessThatIsCommon) {
+  EXPECT_EQ(factors_of({{0, "X-Quiz-Header:.*Zq71"}}), literals{"Zq71"});
+  EXPECT_EQ(factors_of({{0, "X-Quiz-Header:.*te"}}), literals{"X-Quiz-Header:"});
+}
+
 TEST(Factors, OnlyRareOnesAreWorthTheFilter) {
   std::vector<rule> rules{{0, "e[a-z]{3}"}};
   EXPECT_EQ(filter_planned(rules, filter::automatic).chosen.filter, std::nullopt);
@@ -88,6 +104,20 @@ TEST(Factors, CountedGapsAddNoStates) {
         .ahead.first_entry;
   };
   EXPECT_EQ(entries_for(".{1,900}"), entries_for(".{1,9}"));
+}
+
+TEST(Factors, ALongCountHasStatesAllTheWay) {
+  const program rules = compile({{0, R"(Quizzical:\s*[^\n]{400})"}});
+  const scan_plan<std::uint32_t> made = tables_for(rules, {.filter = filter::on});
+  const filter_data& data = made.filter.value().data;
+  const table_start& table = data.factors[0].ahead;
+  std::uint32_t entry = std::uint32_t{table.state} << flag_bits;
+  for (const char byte : ("Quizzical: " + std::string(400, 'x')).substr(table.skipped)) {
+    ASSERT_GT(entry >> flag_bits, unbuilt_state);
+    entry = data.entries[table.row_of(entry >> flag_bits) +
+                         data.columns_of(table)[static_cast<unsigned char>(byte)]];
+  }
+  EXPECT_NE(entry & accept_flag, 0U);
 }
 
 }  // namespace

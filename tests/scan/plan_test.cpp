@@ -4,7 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <random>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "scan/engines/edge_split.hpp"
@@ -165,6 +167,24 @@ TEST(ScratchLayout, StaysUnderAQuarterOfTheTextPlus64Mebibytes) {
     ASSERT_LT(layout.bytes, size / 4 + (64U << 20)) << "run " << run;
     ASSERT_LE((scratch_layout{needs, random() % size, size}.bytes), layout.bytes) << "run " << run;
   }
+}
+
+TEST(Planner, ALoneLaneGivesHundredsOfBusyRulesToWords) {
+  std::vector<rule> list;
+  list.reserve(400);
+  for (std::uint32_t id = 0; id < 400; ++id)
+    list.push_back(
+        {id, "[LIV].{" + std::to_string(2 + (id % 9)) + "}[GAS].{4}[DE]" + std::to_string(id)});
+  plan_limits lone = large_device;
+  lone.lanes = 1;
+  lone.thread_shapes = thread_shapes<1, 64>;
+  const auto plan_of = [&](std::size_t count) {
+    const program rules = compile(std::span{list}.first(count));
+    const plan chosen{rules.contents(), lone, {.filter = filter::off}};
+    return std::pair{chosen.sweeps.size(), chosen.groups.size()};
+  };
+  EXPECT_EQ(plan_of(10).second, 0U);
+  EXPECT_EQ(plan_of(400).first, 0U);
 }
 
 }  // namespace

@@ -51,6 +51,7 @@ TYPED_TEST(ScanSweeps, ExplodingDfasLeaveRoomForOneOfManyStates) {
   const auto& backend = this->backend();
   if (TypeParam::lanes != 1) GTEST_SKIP() << "only a lone lane runs them one after another";
   std::vector<scan::rule> rules;
+  rules.reserve(61);
   for (std::uint32_t id = 0; id < 60; ++id)
     rules.push_back({id, "a.{" + std::to_string(30 + id) + "}c"});
   rules.push_back({60, "[ab]{1200}"});
