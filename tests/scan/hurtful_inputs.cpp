@@ -41,10 +41,6 @@ bool compiles(const scan::rule& rule) {
   }
 }
 
-bool has_loop(const nfa& rule, std::uint32_t position) {
-  return rule.leads(position, position);
-}
-
 /// From a start to an accept. It seldom goes back, so it ends soon.
 std::vector<std::uint32_t> random_path(const nfa& rule, std::mt19937_64& random) {
   std::vector<std::uint32_t> choices;
@@ -149,7 +145,7 @@ std::string hurtful_inputs::piece(const scan::program& rules, kind wanted, std::
   if (wanted == kind::opened_gap || wanted == kind::run) {
     const auto loop =
         std::find_if(path.begin() + static_cast<std::ptrdiff_t>(below(path.size()) / 2), path.end(),
-                     [&](std::uint32_t position) { return has_loop(rule, position); });
+                     [&](std::uint32_t position) { return rule.leads(position, position); });
     if (loop != path.end()) length = loop - path.begin() + 1;
   }
   std::string bytes;

@@ -4,7 +4,6 @@
 
 #include <array>
 #include <bit>
-#include <cctype>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -58,8 +57,9 @@ class text_model {
   /// Given the letters before it. Padding, such as zeros, blanks and dashes, comes in runs.
   [[nodiscard]] double chance_of_last(std::span<const letter> literal) const {
     const letter last = literal.back();
-    const bool is_padding = literal.size() > 1 && literal[literal.size() - 2].byte == last.byte &&
-                            std::isalnum(last.byte) == 0;
+    const bool is_padding =
+        literal.size() > 1 && literal[literal.size() - 2].byte == last.byte &&
+        (automata::kind_of(last.byte) != automata::kinds::word || last.byte == '_');
     return max(chance_of(last), is_padding ? padding_chance : 0);
   }
 

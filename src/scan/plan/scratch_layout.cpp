@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <bit>
 
+#include <vyre/parallel/bitset.hpp>
 #include <vyre/scan/detail/matches/match_sink.hpp>
 #include <vyre/scan/detail/sweep/wake_map.hpp>
 
 namespace vyre::scan::detail {
 namespace {
+
+using vyre::detail::words_for;
 
 constexpr std::uint64_t mebibyte = 1U << 20;
 constexpr std::uint64_t min_tile_bytes = 256;
@@ -15,7 +18,7 @@ constexpr std::uint64_t max_chunk_bytes = 1U << 30;
 constexpr std::uint64_t max_tasks = 1U << 31;
 // Enough to even out a last, partial round.
 constexpr std::uint64_t chunks_per_team = 8;
-// A GPU's thread reads this much in the time that all take for the transfers.
+// One thread reads these in turn, so more would delay a state that needs the transfers anyway.
 constexpr std::uint32_t most_followed_bytes = 4096;
 // Whoever forces small chunks wants every pass to be reached.
 constexpr std::uint32_t forced_follow_chunks = 3;
@@ -33,10 +36,6 @@ struct arena {
     return offset;
   }
 };
-
-std::uint64_t bit_words(std::uint64_t bits) {
-  return ceil_div(bits, std::uint64_t{32});
-}
 
 /// With a bit for each unit of text.
 std::uint32_t row_words(std::uint64_t last_place, std::uint32_t shift) {
@@ -186,7 +185,7 @@ scratch_layout::scratch_layout(const scan_needs& needs, std::uint64_t end,
   arena kept;
   totals = kept.carve(1, sizeof(scan_totals));
   tiles = kept.carve(tile_count, sizeof(tile_counts));
-  revisits = kept.carve(bit_words(tile_count), sizeof(std::uint32_t));
+  revisits = kept.carve(words_for(static_cast<std::uint32_t>(tile_count)), sizeof(std::uint32_t));
   if (has_sweeps) {
     const auto carve_words = [&](std::uint64_t count) {
       return kept.carve(count, sizeof(std::uint32_t));
@@ -195,11 +194,11 @@ scratch_layout::scratch_layout(const scan_needs& needs, std::uint64_t end,
     sweeps.region_words = row_words(end + 1, sweeps.region_shift);
     sweeps.hard_rows = carve_words((filtered + 1) * sweeps.region_words);
     sweeps.hard_counts = carve_words(filtered);
-    sweeps.matched_rules = carve_words(bit_words(filtered));
+    sweeps.matched_rules = carve_words(words_for(needs.sweeps.filtered_rules));
     sweeps.counters = carve_words(filtered == 0 ? 0 : 1U << sweeps.counter_bits);
     sweeps.cell_words = row_words(end + 1, sweeps.cell_shift);
     sweeps.wake_rows = carve_words(std::uint64_t{needs.sweeps.wake_rows} * sweeps.cell_words);
-    sweeps.used_rows = carve_words(bit_words(needs.sweeps.wake_rows));
+    sweeps.used_rows = carve_words(words_for(needs.sweeps.wake_rows));
     sweeps.wake_spots = carve_words(sweeps.spot_words);
     sweeps.locks = carve_words(sweeps.blocks * needs.sweeps.block_warps);
   }

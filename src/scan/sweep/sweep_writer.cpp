@@ -100,8 +100,10 @@ const sweep_automaton& sweep_writer::add(const sparse_nfa& positions, const prof
       static_cast<std::uint16_t>(spare_rounds + min(2 * loops.size(), std::size_t{256}));
   automaton.mostly_sleeps = wakes.start_sleeps() && wakes.sources.size() > loops.size();
   automaton.never_settles = has_endless_gap(loops);
+  automaton.head_length = past.head_length;
+  if (!past.has_loops()) return automaton;
   const std::vector<lifetime> lifetimes = lifetimes_of(positions);
-  const lookback own = past.has_loops() ? lookback_of(positions, lifetimes) : past;
+  const lookback own = lookback_of(positions, lifetimes);
   automaton.head_length = own.head_length;
   automaton.tail_length = own.tail_length;
   if (!own.has_loops()) return automaton;
