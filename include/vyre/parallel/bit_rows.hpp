@@ -41,16 +41,10 @@ struct bit_row {
             bit_of(bit)) != 0;
   }
 
-  /// For a bit that is nearly always set already.
-  template <class Context>
-  VYRE_HOST_DEVICE void set_again(Context& ctx, std::uint32_t bit) const {
-    if (!seems_to_have(ctx, bit)) relaxed::set_bits(ctx, words + word_of(bit), bit_of(bit));
-  }
-
   /// It looks first, since many threads set the same bit.
   template <class Context>
   VYRE_HOST_DEVICE void set(Context& ctx, std::uint32_t bit) const {
-    if (!has(ctx, bit)) relaxed::set_bits(ctx, words + word_of(bit), bit_of(bit));
+    if (!seems_to_have(ctx, bit)) relaxed::set_bits(ctx, words + word_of(bit), bit_of(bit));
   }
 
   template <class Context>

@@ -62,8 +62,9 @@ struct default_policy {
   static constexpr unsigned row_bytes = 128;
   /// An upper bound on the size of any block.
   static constexpr unsigned max_block_threads = 1024;
-  /// How far from one of the filter's hits a match is verified, in bytes. It is also the least size
-  /// of a region, and scales the steps that a rule may take there before a lazy DFA takes over.
+  /// How far one of the filter's hits is verified before a lazy DFA takes over: in bytes on either
+  /// side, and in steps of an NFA. It is also the least size of a region, and scales the steps that
+  /// a rule's hits may take there.
   static constexpr unsigned filter_grace_steps = 4096;
   /// The most memory for the states that lazy DFAs build: a power of two. `fired` may take as
   /// much for its matrix, besides a quarter of the text.

@@ -246,7 +246,7 @@ class device_executor final : public executor {
         (std::uint64_t{Policy::filter_grace_steps} << places.region_shift) /
         (Backend::lanes == 1 ? 4096 : 512);
     const verify_budget budget{
-        Policy::filter_grace_steps, Policy::filter_grace_steps,
+        Policy::filter_grace_steps,
         static_cast<std::uint32_t>(min(max(region_steps, std::uint64_t{256}), std::uint64_t{~0U})),
         32 - places.counter_bits, array<std::uint32_t>(places.counters)};
     filter_->run(backend_,

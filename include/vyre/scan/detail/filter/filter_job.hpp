@@ -22,8 +22,7 @@ struct verify_budget {
   /// A run is billed when it ends, and whenever it has taken this many more steps.
   static constexpr std::uint32_t long_run = 512;
 
-  std::uint32_t run_symbols;   ///< On either side of a hit.
-  std::uint32_t run_steps;     ///< Of the NFA, for one hit.
+  std::uint32_t run_steps;     ///< For one hit: symbols on either side, and the NFA's steps in all.
   std::uint32_t region_steps;  ///< For one rule's hits in one region.
   std::uint32_t counter_shift;
   std::uint32_t* counters;
@@ -60,7 +59,7 @@ struct filter_job : unordered_recorder {
   [[nodiscard]] VYRE_HOST_DEVICE bool revisits_from(Context& ctx, std::uint64_t place,
                                                     std::uint64_t bytes) const {
     return sink.revisits_between(ctx, place,
-                                 place + bytes + budget.run_symbols + 2 * verify_budget::long_run);
+                                 place + bytes + budget.run_steps + 2 * verify_budget::long_run);
   }
 
   /// A rule without a state is so short that the history holds all of a match.

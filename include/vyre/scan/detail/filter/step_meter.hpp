@@ -29,7 +29,7 @@ class step_meter {
   }
 
   VYRE_HOST_DEVICE void note_match(const candidate& hit) const {
-    if (!job_.sink.takes_all_at_once()) job_.matched_rules.set_again(ctx_, rule_of(hit));
+    if (!job_.sink.takes_all_at_once()) job_.matched_rules.set(ctx_, rule_of(hit));
   }
 
   /// Whether an NFA's run has taken too many steps in all. A GPU waits for its longest.
@@ -43,7 +43,7 @@ class step_meter {
                             bool is_overlong) const {
     if (!job_.is_first() && !job_.sink.work.is_wanted()) return true;
     const bool must_stop =
-        is_overlong || max(place, hit.place) - min(place, hit.place) > job_.budget.run_symbols;
+        is_overlong || max(place, hit.place) - min(place, hit.place) > job_.budget.run_steps;
     // Few of the short runs touch a counter, and pay for the others.
     const bool is_sampled = !must_stop && steps < short_run;
     if (is_sampled &&

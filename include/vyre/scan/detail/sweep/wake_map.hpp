@@ -47,7 +47,7 @@ struct wake_map {
     vyre::detail::relaxed::set_bits(ctx, rows[row].words + vyre::detail::word_of(cell_of(spot)),
                                     vyre::detail::bit_of(cell_of(spot)));
     vyre::detail::relaxed::set_bits(ctx, spots_in(row, cell_of(spot)), 1U << spot % cell_spots);
-    used_rows.set_again(ctx, row);
+    used_rows.set(ctx, row);
   }
 
   /// Whether the text has a literal of each of the `needed` sources.
