@@ -209,6 +209,7 @@ class merged_scanner final : public rule_scanner {
       const scan::work_report own = each->take_work();
       all.steps += own.steps;
       all.filter_steps += own.filter_steps;
+      all.serial_bytes += own.serial_bytes;
       merge_into<scan::rule_work>(all.by_id, own.by_id, [](const scan::rule_work& rule) {
         return std::pair{~rule.steps, rule.id};
       });

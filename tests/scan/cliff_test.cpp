@@ -37,8 +37,8 @@ cost cost_of(const Backend& backend, std::span<const scan::rule> rules, const st
   scanner.count_work();
   std::string account = std::to_string(scanner.count(input)) + " matches";
   const scan::work_report work = scanner.take_work();
-  account +=
-      ", " + std::to_string(work.steps) + " steps, filter " + std::to_string(work.filter_steps);
+  account += ", " + std::to_string(work.steps) + " steps, filter " +
+             std::to_string(work.filter_steps) + ", serial " + std::to_string(work.serial_bytes);
   for (const scan::rule_work& own :
        std::span{work.by_id}.first(std::min<std::size_t>(work.by_id.size(), 2))) {
     const scan::rule& rule = *std::ranges::find(rules, own.id, &scan::rule::id);

@@ -62,7 +62,7 @@ TYPED_TEST(ScanSweeps, ExplodingDfasLeaveRoomForOneOfManyStates) {
   scanner->count_work();
   EXPECT_EQ(matches_in(backend, *scanner, text).size(), text.size() - 1199);
   const scan::work_report work = scanner->take_work();
-  EXPECT_GT(work.by_id.front().steps, 10 * text.size());
+  EXPECT_GT(work.by_id.front().steps, 3 * text.size());
   EXPECT_LT(std::ranges::find(work.by_id, 60U, &scan::rule_work::id)->steps, 4 * text.size());
 }
 
@@ -82,8 +82,49 @@ TYPED_TEST(ScanSweeps, ACountWithoutAnUpperBoundKeepsOnlyItsOldestPath) {
   EXPECT_LT(scanner->take_work().steps, 2 * text.size());
 }
 
-TYPED_TEST(ScanSweeps, LargeAndSmallAutomataShareAWorkspace) {
-  expect_swept(this->backend(), {{1, "cc.{2500}c"}, {2, "a.{700}b{3}"}, {3, "c[ab]{6}c"}},
+TYPED_TEST(ScanSweeps, RandomCountsAgreeWithTheOracleOnceTheCacheIsFull) {
+  const std::array pieces{"a", "[ab]", "(?:ab|c)", "b*", "d?", "\\b", "(?:ba)+"};
+  const std::array classes{".", "[^d]", "[abc]", "[^ ]"};
+  const std::uint64_t first = number_from_environment("VYRE_SEED", 0);
+  const std::uint64_t count =
+      number_from_environment("VYRE_RUNS", is_simulated<TypeParam> ? 2 : 40);
+  for (std::uint64_t seed = first; seed < first + count; ++seed) {
+    std::mt19937_64 random{seed};
+    std::vector<scan::rule> rules;
+    for (std::uint64_t left = 1 + (seed % 3); left > 0; --left) {
+      std::string pattern = "a";
+      for (std::uint64_t counts = 1 + (random() % 2); counts > 0; --counts) {
+        pattern += classes[random() % classes.size()];
+        pattern += '{' + std::to_string(1 + (random() % (seed % 2 == 0 ? 9 : 140))) + '}';
+        pattern += pieces[random() % pieces.size()];
+      }
+      rules.push_back({static_cast<std::uint32_t>(random() % 3), pattern + "|cccc"});
+    }
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    expect_swept(
+        this->backend(), rules,
+        random_letters(3000, std::string(50, 'a') + std::string(50, 'b') + "ccccd ") + "cccc",
+        seed % 4 * 300);
+  }
+}
+
+TYPED_TEST(ScanSweeps, AnExactCountCostsLittleMoreForItsLength) {
+  const auto& backend = this->backend();
+  if (TypeParam::lanes != 1) GTEST_SKIP() << "their short chunks are mostly warm-up";
+  const std::string text = random_letters(3'000'000, "abcd");
+  for (const std::size_t length : {100, 1000}) {
+    const auto scanner =
+        make_scanner(backend, scan::compile({{1, "a.{" + std::to_string(length) + "}bbbb"}}),
+                     {scan::engine::lazy_dfa}, tuning::tiny);
+    scanner->count_work();
+    EXPECT_FALSE(matches_in(backend, *scanner, text).empty());
+    EXPECT_LT(scanner->take_work().steps, (6 + (length / 80)) * text.size()) << length;
+  }
+}
+
+TYPED_TEST(ScanSweeps, LargeAutomataShareAWorkspace) {
+  expect_swept(this->backend(),
+               {{1, "cc.{9}c|x.{9000}"}, {2, "a.{700}b{3}"}, {3, "c[ab]{6}c"}, {4, "ccc.{8200}c"}},
                random_letters(is_simulated<TypeParam> ? 2800 : 20'000, "aabbc"), 64);
 }
 
@@ -114,6 +155,29 @@ TYPED_TEST(ScanSweeps, SmallCyclesCrossAllChunksInAFewRounds) {
     scanner->count_work();
     ASSERT_FALSE(matches_in(backend, *scanner, text).empty());
     EXPECT_LT(scanner->take_work().steps, 40 * text.size()) << rule.pattern;
+  }
+}
+
+TYPED_TEST(ScanSweeps, LargeCyclesCrossAllChunksInAFewRounds) {
+  const auto& backend = this->backend();
+  const std::array<std::string_view, 6> words{"да ", "€5 ", "😀 ", "x=1; ", "word ", "ok "};
+  std::mt19937 random{1};
+  std::string text = "«";
+  while (text.size() < (is_simulated<TypeParam> ? 6000 : 400'000))
+    text += words[random() % words.size()];
+  text += "»";
+  const std::vector<scan::rule> rules{{1, "«.*»", "8s"},
+                                      {2, "«[^\"]*ok[^<]*»", "8"},
+                                      {3, "«(?:(?:да|€5|😀|x=1;|word|ok) )*»", "8"},
+                                      {4, "«.*\\bok\\b.*»", "8"}};
+  for (const std::vector<scan::rule>& some :
+       {rules, {rules[0]}, {rules[1]}, {rules[2]}, {rules[3]}}) {
+    expect_swept(backend, some, text.substr(0, text.find(' ', 2000) + 1) + "»", 16);
+    if (is_tiny<TypeParam>(tuning::standard)) continue;
+    const auto scanner = make_scanner(backend, scan::compile(some), {scan::engine::lazy_dfa, 256});
+    scanner->count_work();
+    EXPECT_EQ(matches_in(backend, *scanner, text).size(), some.size());
+    EXPECT_EQ(scanner->take_work().serial_bytes, 0U) << some[0].pattern;
   }
 }
 

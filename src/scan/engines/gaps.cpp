@@ -52,9 +52,15 @@ std::vector<bool> leads_to_gap_over_text(const nfa& rule) {
   return leads;
 }
 
+std::size_t bytes_taken_by(const nfa& rule, interval positions) {
+  symbol_set symbols;
+  for (std::uint32_t index = positions.first; index <= positions.last; ++index)
+    symbols |= rule.positions[index].symbols;
+  return (symbols << (symbols.size() - 256)).count();
+}
+
 std::vector<wide_loop> wide_loops_of(const nfa& rule) {
   constexpr std::uint32_t most_parts = 4;
-  constexpr std::size_t least_bytes = 224;
   const auto joins = [&](std::uint32_t first, std::uint32_t next) {
     for (std::uint32_t part = first; part <= next; ++part) {
       if (!rule.leads(part, next) || !rule.leads(next, part)) return false;
@@ -63,12 +69,11 @@ std::vector<wide_loop> wide_loops_of(const nfa& rule) {
   };
   std::vector<wide_loop> loops;
   for (std::uint32_t first = 0, end = 0; first < rule.size(); first = std::max(end, first + 1)) {
-    symbol_set symbols;
-    for (end = first; end < std::min(first + most_parts, rule.size()) && joins(first, end); ++end)
-      symbols |= rule.positions[end].symbols;
+    end = first;
+    while (end < std::min(first + most_parts, rule.size()) && joins(first, end)) ++end;
     if (end == first) continue;
-    const std::size_t bytes = (symbols << (symbols.size() - 256)).count();
-    if (bytes >= least_bytes) loops.push_back({{first, end - 1}, bytes == 256});
+    const std::size_t bytes = bytes_taken_by(rule, {first, end - 1});
+    if (bytes >= least_wide_bytes) loops.push_back({{first, end - 1}, bytes == 256});
   }
   return loops;
 }

@@ -33,6 +33,10 @@ struct wake_plan {
 /// By position: whether it comes before a gap that takes all that is printable.
 [[nodiscard]] std::vector<bool> leads_to_gap_over_text(const automata::nfa& rule);
 
+inline constexpr std::size_t least_wide_bytes = 224;
+
+[[nodiscard]] std::size_t bytes_taken_by(const automata::nfa& rule, automata::interval positions);
+
 /// A loop that few bytes leave. An assertion beside it splits it into a position for each kind of
 /// byte, and it is then no gap that a sweep can sleep in.
 struct wide_loop {

@@ -85,11 +85,14 @@ class size_chooser {
     const std::uint64_t chunks =
         min(ceil_div(places_, sweeps.least_chunk_bytes), sweeps.most_chunks);
     own.blocks = std::clamp<std::uint64_t>(
-        allowance(64, 16 * mebibyte) / sweeps.block_workspace_bytes, 1,
+        allowance(64, 16 * mebibyte) / max(sweeps.block_workspace_bytes, std::uint64_t{1}), 1,
         min(sweeps.most_blocks,
             ceil_div(chunks * sweeps.automata, std::uint64_t{sweeps.block_warps})));
-    own.state_words = std::clamp(allowance(32, 8 * mebibyte) / sizeof(std::uint32_t),
-                                 sweeps.state_words, 4 * sweeps.state_words * chunks);
+    // More states make shorter chunks, so they take the place of a workspace that is not needed.
+    const std::uint64_t state_bytes =
+        allowance(32, (sweeps.block_workspace_bytes == 0 ? 15 : 8) * mebibyte);
+    own.state_words = std::clamp(state_bytes / sizeof(std::uint32_t), sweeps.state_words,
+                                 4 * sweeps.state_words * chunks);
   }
 
   [[nodiscard]] std::uint64_t shaped_tiles() const {

@@ -2,12 +2,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include <vyre/scan/detail/matches/work_counters.hpp>
+
 #include "scan/plan/planner.hpp"
 
 namespace vyre::scan::detail {
 
 work_owners owners_of(const plan& chosen, const program& rules, const plan_limits& limits) {
   work_owners owners;
+  owners.counters = work_counters::shared;
   const auto add = [&](const profile_list& members, double steps) {
     const double each = steps / static_cast<double>(positions_in(members));
     for (const rule_profile* rule : members)
@@ -20,14 +23,14 @@ work_owners owners_of(const plan& chosen, const program& rules, const plan_limit
     for (const cut_rule& rule : chosen.filter->factors.woken_rules) add({rule.profile}, 1);
   }
   for (const profile_list& members : chosen.sweeps) add(members, 1);
-  owners.automata = owners.counters - 1;
+  owners.automata = owners.counters - work_counters::shared;
   for (const planned_group& group : chosen.groups)
     add(group.rules, cost_of(group, limits) / shared_table_cost);
   return owners;
 }
 
 work_report work_owners::report(std::span<const std::uint64_t> counted) const {
-  work_report out{counted[0], counted[0], {}};
+  work_report out{counted[0], counted[0], {}, counted[1]};
   for (const share& own : shares) {
     const auto steps = static_cast<std::uint64_t>(
         std::ceil(own.steps * static_cast<double>(counted[own.counter])));

@@ -63,7 +63,8 @@ bool would_overrun_cache(const profile_list& rules, const plan_limits& limits) {
 
 /// Words of several threads are slow whatever is active, but no text can make a small one slower.
 bool is_swept(const rule_profile& rule, const plan_limits& limits, bool spares_cache) {
-  if (rule.size() > max_thread_bits || is_cut_short(rule)) return true;
+  if (rule.size() > max_thread_bits || is_cut_short(rule) || rule.stays_at_the_beginning())
+    return true;
   if (rule.busy.state_bits > 2 * most_state_bits(limits)) return false;
   if (limits.lanes == 1 && !(spares_cache && suits_any_word(rule))) return true;
   // A loop costs a word further passes, and a sweep only where it stays alive.

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "automata/byte_classes.hpp"
+#include "scan/sweep/strips.hpp"
 
 namespace vyre::scan::detail {
 namespace {
@@ -11,15 +12,31 @@ namespace {
 using vyre::detail::word_of;
 using vyre::detail::words_for;
 
-/// A small cycle is tracked whole. Of a large one, each wide loop is tracked by itself.
-void mark_loops(const nfa& positions, const std::vector<wide_loop>& loops,
-                std::span<sparse_word> words) {
+constexpr std::uint16_t spare_rounds = 12;
+
+/// A cycle is tracked as one, but of a large one that has wide loops, each of those by itself.
+/// Returns the number of wide loops and cycles.
+std::size_t mark_loops(const nfa& positions, const std::vector<wide_loop>& loops,
+                       std::span<sparse_word> words) {
   const auto mark = [&](std::uint32_t sparse_word::* kind, std::uint32_t first, std::uint32_t end) {
     for (; first < end; ++first) words[word_of(first)].*kind |= bit_of(first);
   };
+  std::size_t count = loops.size();
   interval_list cycles = cycles_of(positions);
-  std::erase_if(cycles, [](interval each) { return each.size() > max_tracked_positions; });
-  for (const interval each : cycles) mark(&sparse_word::loops_with_next, each.first, each.last);
+  std::erase_if(cycles, [&](interval each) {
+    if (each.size() <= max_tracked_positions) return false;
+    const auto inner = std::ranges::lower_bound(
+        loops, each.first, {}, [](const wide_loop& loop) { return loop.parts.first; });
+    return inner != loops.end() && inner->parts.first <= each.last;
+  });
+  for (const interval each : cycles) {
+    mark(&sparse_word::loops_with_next, each.first, each.last);
+    if (each.size() <= max_tracked_positions) continue;
+    mark(&sparse_word::large_cycles, each.first, each.last + 1);
+    if (bytes_taken_by(positions, each) < least_wide_bytes) continue;
+    mark(&sparse_word::wide_loops, each.first, each.last + 1);
+    ++count;
+  }
   for (const wide_loop& each : loops) {
     const auto cycle = std::ranges::lower_bound(cycles, each.parts.last, {}, &interval::last);
     const interval unit =
@@ -29,6 +46,7 @@ void mark_loops(const nfa& positions, const std::vector<wide_loop>& loops,
     if (each.is_endless && unit.size() == each.parts.size())
       mark(&sparse_word::endless_loops, unit.first, unit.last + 1);
   }
+  return count;
 }
 
 /// Whether the next position can do all that `own` can. `next_is_overtaken` says the same of that.
@@ -85,6 +103,8 @@ const sweep_automaton& sweep_writer::add(const sparse_nfa& positions, const prof
     for (const rule_profile* rule : rules)
       reports_.insert(reports_.end(), rule->size(), rule->found);
   }
+  const std::span words = std::span{nfas.words}.subspan(automaton.first_word, automaton.words);
+  automaton.steps_strips = mark_strips(positions, words);
   add_columns(positions, automaton);
   add_sources(wakes, automaton);
   automaton.is_anchored =
@@ -93,13 +113,10 @@ const sweep_automaton& sweep_writer::add(const sparse_nfa& positions, const prof
   const lookback past = lookback_of(rules);
   automaton.state_word = past.keeps_stream_state() ? stream_words_ : absent;
   if (past.keeps_stream_state()) stream_words_ += automaton.words;
-  // A gap may open only after another has, and that takes a round for each.
-  constexpr std::size_t spare_rounds = 12;
   const std::vector<wide_loop> loops = wide_loops_of(positions);
-  automaton.patience =
-      static_cast<std::uint16_t>(spare_rounds + min(2 * loops.size(), std::size_t{256}));
   automaton.mostly_sleeps = wakes.start_sleeps() && wakes.sources.size() > loops.size();
   automaton.never_settles = has_endless_gap(loops);
+  automaton.patience = spare_rounds;
   automaton.head_length = past.head_length;
   if (!past.has_loops()) return automaton;
   const std::vector<lifetime> lifetimes = lifetimes_of(positions);
@@ -107,8 +124,9 @@ const sweep_automaton& sweep_writer::add(const sparse_nfa& positions, const prof
   automaton.head_length = own.head_length;
   automaton.tail_length = own.tail_length;
   if (!own.has_loops()) return automaton;
-  const std::span words = std::span{nfas.words}.subspan(automaton.first_word, automaton.words);
-  mark_loops(positions, loops, words);
+  // A gap may open only after another has, and that takes a round for each.
+  automaton.patience +=
+      static_cast<std::uint16_t>(min(2 * mark_loops(positions, loops, words), std::size_t{256}));
   automaton.has_overtaken = mark_overtaken(positions, words);
   automaton.carrier_words = mark_carriers(lifetimes, words);
   return automaton;
@@ -181,7 +199,8 @@ sweep_tables sweep_writer::upload(uploader device) const {
   out.needs.wake_rows = wake_rows_;
   out.needs.automata = out.data.automaton_count;
   for (const sweep_automaton& each : automata_) {
-    out.needs.state_words += each.words + sweep_state_extra_words;
+    out.needs.state_words += each.stored_words();
+    out.needs.position_words += each.words + 2;
     out.needs.most_words = max(out.needs.most_words, each.words);
   }
   return out;

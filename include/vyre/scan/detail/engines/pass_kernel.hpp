@@ -265,6 +265,7 @@ struct pass_kernel {
       if (job.kind == pass::enumerate) tasks = flags->distinct_guesses;
       if (!flags->uses_transfers(job.chunked)) {
         if (job.kind == pass::enumerate) return;
+        if (ctx.global_thread() == 0) job.sink.work.add_serial(ctx, job.text.to - job.text.from);
         tasks = 1;
         task_chunks = job.chunked.chunk_count;
       }

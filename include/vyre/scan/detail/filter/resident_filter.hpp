@@ -44,7 +44,9 @@ class resident_filter {
     job.queue_size = static_cast<std::uint32_t>(
         min(queues.size() / (grid.blocks * grid.threads / Backend::lanes),
             std::uint64_t{max_queue_rounds} * Backend::lanes));
-    const std::uint64_t most_rounds = max(max_stripe_bytes / job.round_bytes, 1U);
+    // A later pass skips whole stripes.
+    const std::uint64_t most_rounds =
+        max(max_stripe_bytes / (job.is_first() ? 1 : 16) / job.round_bytes, 1U);
     job.stripe_rounds =
         static_cast<std::uint32_t>(min(ceil_div(rounds, grid.blocks * least_stripes), most_rounds));
     job.bytes_to_next_stripe = ((grid.blocks - 1) * job.stripe_rounds + 1) * job.round_bytes;

@@ -10,6 +10,9 @@ namespace vyre::scan::detail {
 
 /// In the order of a `work_owners`.
 struct work_counters {
+  /// The filter's, and the serial bytes.
+  static constexpr std::uint32_t shared = 2;
+
   std::uint64_t* steps = nullptr;
   std::uint32_t automata = 0;
 
@@ -20,9 +23,13 @@ struct work_counters {
     if (is_wanted() && more != 0) vyre::detail::relaxed::add(ctx, steps, more);
   }
   template <class Context>
+  VYRE_HOST_DEVICE void add_serial(Context& ctx, std::uint64_t bytes) const {
+    if (is_wanted()) vyre::detail::relaxed::add(ctx, steps + 1, bytes);
+  }
+  template <class Context>
   VYRE_HOST_DEVICE void add_to_automaton(Context& ctx, std::uint32_t index,
                                          std::uint64_t more) const {
-    if (is_wanted()) vyre::detail::relaxed::add(ctx, steps + 1 + index, more);
+    if (is_wanted()) vyre::detail::relaxed::add(ctx, steps + shared + index, more);
   }
   /// A group counts the bytes that it reads.
   template <class Context>

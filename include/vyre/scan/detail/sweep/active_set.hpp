@@ -1,4 +1,4 @@
-// The active positions of one automaton, in a thread's workspace. It costs the words that are in
+// The active positions of one automaton, in a thread's memory. It costs the words that are in
 // use, and is what a sweep steps where no state of its DFA has been built.
 #pragma once
 
@@ -71,6 +71,16 @@ class active_set {
             add(to, targets & Context::load_readonly(table(to).masks + symbol));
           });
     });
+  }
+
+  /// Gives each word, in ascending order, the bits `next(word, bits)`.
+  template <class Next>
+  VYRE_HOST_DEVICE void replace_words(Next next) {
+    const active_set old = *this;
+    half_ ^= words_;
+    blocks_ = 0;
+    VYRE_ROLLED
+    for (std::uint32_t word = 0; word < words_; ++word) add(word, next(word, old[word]));
   }
 
   VYRE_HOST_DEVICE void add_starts(std::uint32_t column) {
@@ -171,45 +181,27 @@ class active_set {
   std::uint32_t half_ = 0;  // A step reads one, and writes the other.
 };
 
-/// A warp's memory for active sets, in a unit for each lane. A large automaton needs several units,
-/// so its lanes take turns.
+/// For the automata that are too large for a thread's own memory: one set for each warp, at which
+/// its lanes take turns.
 struct set_workspace {
-  static constexpr std::uint32_t max_units = 32;
-
   std::uint32_t* memory;
-  std::uint32_t* locks;  ///< By warp: a bit for each unit. Null if no lanes ever share one.
-  std::uint32_t unit_words;
+  std::uint32_t* locks;
+  std::uint32_t warp_words;
 
   /// Null if another lane has it. A lane that is refused must let the others go on before it asks
   /// again.
   template <class Context>
-  VYRE_HOST_DEVICE std::uint32_t* try_take(Context& ctx, std::uint32_t words) const {
+  VYRE_HOST_DEVICE std::uint32_t* try_take(Context& ctx) const {
     const std::uint64_t warp = ctx.global_thread() / Context::lanes;
-    const std::uint32_t own = units_for(ctx, words);
-    if (locks != nullptr) {
-      const std::uint32_t taken =
-          own & ctx.atomic_or(locks + warp, own, memory_order::acquire, memory_scope::block);
-      if (taken != 0 && taken != own)
-        ctx.atomic_add(locks + warp, taken - own, memory_order::relaxed, memory_scope::block);
-      if (taken != 0) return nullptr;
-    }
-    return memory +
-           (warp * min(Context::lanes, max_units) + Context::countr_zero(own)) * unit_words;
+    if (ctx.atomic_or(locks + warp, 1U, memory_order::acquire, memory_scope::block) != 0)
+      return nullptr;
+    return memory + warp * warp_words;
   }
 
   template <class Context>
-  VYRE_HOST_DEVICE void give_back(Context& ctx, std::uint32_t words) const {
-    if (locks == nullptr) return;
-    ctx.atomic_add(locks + ctx.global_thread() / Context::lanes, 0U - units_for(ctx, words),
-                   memory_order::release, memory_scope::block);
-  }
-
- private:
-  template <class Context>
-  VYRE_HOST_DEVICE std::uint32_t units_for(Context& ctx, std::uint32_t words) const {
-    std::uint32_t needed = 1;
-    while (needed * unit_words < words) needed *= 2;
-    return ~0U >> (max_units - needed) << (ctx.lane() % max_units & (0U - needed));
+  VYRE_HOST_DEVICE void give_back(Context& ctx) const {
+    ctx.atomic_store(locks + ctx.global_thread() / Context::lanes, 0U, memory_order::release,
+                     memory_scope::block);
   }
 };
 

@@ -15,6 +15,11 @@ struct stretch {
   std::uint64_t end;
 };
 
+struct region_range {
+  std::uint32_t first;
+  std::uint32_t end;
+};
+
 struct hard_regions {
   std::uint32_t region_shift;
   std::uint32_t first;  ///< A stream's history counts as part of this region.

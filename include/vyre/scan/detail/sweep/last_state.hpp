@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include <vyre/core/macros.hpp>
-#include <vyre/parallel/bitset.hpp>
+#include <vyre/parallel/bit_rows.hpp>
 #include <vyre/parallel/relaxed.hpp>
 #include <vyre/scan/detail/sweep/sweep_job.hpp>
 
@@ -24,6 +24,8 @@ class last_state {
     outcome.is_past_cut |= (active.bits & ~tables_[active.word].before_cut) != 0;
     if (run_.exit != nullptr) {
       add_to_exit(active, outcome);
+    } else if (run_.tracks_from != absent) {
+      track_large_cycles(active);
     } else if (run_.tracked != nullptr) {
       outcome.tracked |= tracked_among(active);
     }
@@ -52,6 +54,18 @@ class last_state {
         found |= 1U << index;
     }
     return static_cast<std::uint8_t>(found);
+  }
+
+  VYRE_HOST_DEVICE void track_large_cycles(word_bits active) const {
+    if (active.word < vyre::detail::word_of(run_.tracks_from)) return;
+    std::uint32_t bits = active.bits & tables_[active.word].large_cycles &
+                         vyre::detail::bits_between(active.word, run_.tracks_from,
+                                                    (active.word + 1) * sparse_word::bits);
+    for (std::uint32_t& slot : run_.tracked->position) {
+      if (slot != absent || bits == 0) continue;
+      slot = active.word * sparse_word::bits + Context::countr_zero(bits);
+      bits &= bits - 1;
+    }
   }
 
   // By the first position of its cycle.

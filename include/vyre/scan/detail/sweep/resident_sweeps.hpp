@@ -23,13 +23,10 @@ class resident_sweeps {
         threads_{block_threads<Policy>(backend, max_block_threads)},
         are_chunks_forced_{forced_chunk_bytes != 0} {
     backend.fill_bytes(progress_.view(), 0);
-    const std::uint32_t largest = 2 * tables_.needs.most_words;
-    unit_words_ = Backend::lanes == 1
-                      ? largest
-                      : max(min(largest, usual_unit_words), ceil_div(largest, units));
-    shares_units_ = unit_words_ < largest || Backend::lanes > units;
-    tables_.needs.block_workspace_bytes =
-        std::uint64_t{threads_} / Backend::lanes * units * unit_words_ * sizeof(std::uint32_t);
+    if (tables_.needs.most_words > most_own_words) {
+      tables_.needs.block_workspace_bytes =
+          std::uint64_t{threads_} / Backend::lanes * set_words() * sizeof(std::uint32_t);
+    }
     tables_.needs.least_region_bytes = max(unsigned{Policy::filter_grace_steps}, 32U);
     tables_.needs.block_warps = threads_ / Backend::lanes;
     tables_.needs.most_blocks = std::uint64_t{backend.traits().multiprocessors} *
@@ -52,8 +49,9 @@ class resident_sweeps {
             std::uint64_t{most_cache_words});
     const std::uint64_t affordable =
         std::bit_floor((backend.budget() - backend.bytes_in_use()) / 64);
-    const std::uint64_t most = min(std::bit_ceil(tables_.needs.state_words * cache_words_per_word),
-                                   min(affordable, std::uint64_t{most_cache_words}));
+    const std::uint64_t most =
+        min(std::bit_ceil(tables_.needs.position_words * cache_words_per_word),
+            min(affordable, std::uint64_t{most_cache_words}));
     const std::uint64_t wanted =
         max(is_final ? most : min(std::bit_ceil(bytes_seen_ + first_cache_words), most),
             least_cache_words);
@@ -78,7 +76,7 @@ class resident_sweeps {
          {cache_.data(), pool_words_, likely_swept(), slots, cache_.data() + pool_words_,
           empty_states, used_by, used_by + tables_.data.automaton_count},
          {array_at<std::uint32_t>(scratch, places.workspace),
-          shares_units_ ? array_at<std::uint32_t>(scratch, places.locks) : nullptr, unit_words_},
+          array_at<std::uint32_t>(scratch, places.locks), set_words()},
          &progress_.data()->unbuilt_steps},
         {swept_.data(), array_at<std::uint32_t>(scratch, places.entries),
          array_at<std::uint32_t>(scratch, places.exits), places.state_words},
@@ -94,8 +92,6 @@ class resident_sweeps {
   static constexpr unsigned blocks_per_multiprocessor = 3;
   /// One block joins an automaton's chunks.
   static constexpr std::uint64_t max_chunks = 1U << 17U;
-  static constexpr std::uint32_t units = min(Backend::lanes, set_workspace::max_units);
-  static constexpr std::uint32_t usual_unit_words = 32;
   static constexpr std::uint32_t words_per_slot = 8;
   /// For each word of positions.
   static constexpr std::uint64_t cache_words_per_word = 1U << 16U;
@@ -127,6 +123,8 @@ class resident_sweeps {
     backend.fill_bytes(cache_.view(), 0);
   }
 
+  [[nodiscard]] std::uint32_t set_words() const { return 2 * tables_.needs.most_words; }
+
   [[nodiscard]] std::uint32_t likely_swept() const {
     const std::uint32_t filtered = tables_.data.filtered_count;
     return tables_.data.automaton_count - filtered + ceil_div(filtered, 16U);
@@ -136,7 +134,7 @@ class resident_sweeps {
   [[nodiscard]] std::uint64_t most_tasks(std::uint64_t blocks) const {
     if (Backend::lanes == 1 || are_chunks_forced_)
       return most_chunks(blocks) * tables_.data.automaton_count;
-    return 8 * blocks * threads_;
+    return 12 * blocks * threads_;
   }
 
   [[nodiscard]] std::uint64_t most_chunks(std::uint64_t blocks) const {
@@ -153,8 +151,6 @@ class resident_sweeps {
   bool is_cache_final_ = false;
   unsigned threads_;
   bool are_chunks_forced_;
-  std::uint32_t unit_words_ = 0;
-  bool shares_units_ = false;
 };
 
 }  // namespace vyre::scan::detail

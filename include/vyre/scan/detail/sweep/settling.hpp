@@ -62,28 +62,41 @@ class settling {
     return nullptr;
   }
 
-  /// Makes the hard stretch that has `region` end at clean boundaries. Any clean one will do, so
-  /// the strides grow. Where it meets a hard region, another thread goes on.
-  VYRE_HOST_DEVICE void widen(std::uint32_t region) const {
+  /// Widens a hard stretch back from `region` to a clean boundary, or to a hard region from which
+  /// another thread goes on. Any clean one will do, so the strides grow.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t clean_beginning(std::uint32_t region) const {
     const hard_regions& hard = job_.hard;
     const vyre::detail::bit_row row = hard.by_rule[automaton_];
-    if (!row.has(ctx_, region)) return;
-    for (std::uint32_t first = region, stride = 1; first > hard.first; stride += (stride + 1) / 2) {
-      if (row.has(ctx_, first - 1) || is_clean(first)) break;
-      const std::uint32_t end = first;
-      first = row.find_back(ctx_, end - min(stride, end - hard.first), end);
-      hard.add(ctx_, automaton_, first, end);
+    std::uint32_t first = region;
+    while (first > hard.first && !row.has(ctx_, first - 1) && !is_clean(first)) {
+      const std::uint32_t old = first;
+      first = row.find_back(ctx_, old - min(stride_after(region - old), old - hard.first), old);
+      hard.add(ctx_, automaton_, first, old);
     }
-    for (std::uint32_t end = region + 1, stride = 1; end <= hard.last; stride += (stride + 1) / 2) {
-      if (row.has(ctx_, end) || is_clean(end)) break;
-      const std::uint32_t first = end;
-      end = row.find(ctx_, first, first + min(stride, hard.last + 1 - first));
-      hard.add(ctx_, automaton_, first, end);
+    return first;
+  }
+
+  /// The same forwards, for one that ends before `region`.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t clean_end(std::uint32_t region) const {
+    const hard_regions& hard = job_.hard;
+    const vyre::detail::bit_row row = hard.by_rule[automaton_];
+    std::uint32_t end = region;
+    while (end <= hard.last && !row.has(ctx_, end) && !is_clean(end)) {
+      const std::uint32_t old = end;
+      end = row.find(ctx_, old, old + min(stride_after(old - region), hard.last + 1 - old));
+      hard.add(ctx_, automaton_, old, end);
     }
+    return end;
   }
 
  private:
   static constexpr std::uint64_t least_window = 16;
+
+  // A long stride may miss the one byte that ends a run, and the stretch then takes in the next.
+  // But a GPU sweeps far faster than one of its threads tries boundaries.
+  [[nodiscard]] VYRE_HOST_DEVICE static std::uint32_t stride_after(std::uint32_t covered) {
+    return 1 + (Context::lanes == 1 ? covered / 2 : 2 * covered);
+  }
 
   // The filter marks the edge for a path that has read a whole literal. Any other is lost if it is
   // longer than the history, and was then before the cut where the history begins.

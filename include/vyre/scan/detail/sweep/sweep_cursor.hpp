@@ -25,6 +25,9 @@ class sweep_cursor {
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE bool has_ended() const { return place >= stop; }
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_among_vectors() const {
+    return place >= vectors.begin && place < vectors.end;
+  }
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t symbol() const {
     return text_view{origin_, record.begin, record.end, 0, 0}.symbol_at(place);

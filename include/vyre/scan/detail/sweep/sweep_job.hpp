@@ -55,6 +55,8 @@ struct sweep_run {
   /// With an `exit`, it adds the wide loops that are new there. Without, it says which are active.
   tracked_positions* tracked = nullptr;
   bool tracks_all = false;  ///< Carriers, and not only wide loops.
+  /// If given, it fills an empty `tracked` with the active positions of large cycles from this on.
+  std::uint32_t tracks_from = absent;
 };
 
 /// Of a run, and of its last state.

@@ -8,6 +8,7 @@
 #include <vyre/core/span.hpp>
 #include <vyre/parallel/phase_loop.hpp>
 #include <vyre/scan/detail/sweep/chunk_sweep.hpp>
+#include <vyre/scan/detail/sweep/tracking.hpp>
 
 namespace vyre::scan::detail {
 
@@ -15,9 +16,9 @@ struct sweep_machine {
   enum class phase : std::uint32_t {
     edges,      ///< Marks the rules that cross an edge of a stream's piece as hard there.
     list,       ///< The automata that have text to sweep.
-    divide,     ///< Their chunks.
     widen,      ///< Their hard stretches, to clean boundaries.
     disown,     ///< Takes back what the filter recorded in those.
+    divide,     ///< The automata's chunks.
     begin,      ///< Reads each chunk.
     hand_over,  ///< From each chunk to the next.
     choose,     ///< Some of the positions that outlive chunks,
@@ -35,7 +36,6 @@ struct sweep_machine {
     std::uint32_t swept;
     std::uint32_t round;
     bool has_flushed;
-    bool has_hard;
     std::uint64_t tasks;
   };
 
@@ -59,13 +59,13 @@ struct sweep_machine {
                              ? last->swept == 0 || !job.out.sink.awaits_spill()
                              : !is_piece() && job.data.automaton_count == job.data.filtered_count &&
                                    *job.hard.exist == 0;
-    return {is_idle ? phase::done : phase::edges, 0, 0, false, false, 0};
+    return {is_idle ? phase::done : phase::edges, 0, 0, false, 0};
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE state next(state at, const counters& counted) const {
     if (at.now == phase::edges && is_spilling())
-      return {phase::record, last->swept, 0, false, false, last->tasks};
-    if (at.now == phase::list) at = {at.now, counted.swept, 0, false, counted.hard != 0, 0};
+      return {phase::record, last->swept, 0, false, last->tasks};
+    if (at.now == phase::list) at.swept = counted.swept;
     if (at.now == phase::divide) at.tasks = counted.tasks;
     at.round += at.now == phase::hand_over ? 1 : 0;
     at.has_flushed = at.now == phase::flush;
@@ -77,8 +77,11 @@ struct sweep_machine {
   VYRE_HOST_DEVICE void run(Context& ctx, vyre::detail::warp_set workers, const state& at,
                             counters* counted) const {
     const auto for_each_chunk = [&](auto visit) {
-      for_each_task(ctx, counted, at.tasks,
-                    [&](std::uint64_t task) { visit_chunk(ctx, at, task, visit); });
+      for_each_task(ctx, counted, at.tasks, [&](std::uint64_t task) {
+        visit_chunk(at, task, [&](const swept_chunks& own, std::uint32_t chunk) {
+          visit(chunk_sweep<Context>{ctx, own}, chunk);
+        });
+      });
     };
     const auto raise = [&](std::uint32_t& flag) { vyre::detail::relaxed::store(ctx, &flag, 1U); };
     switch (at.now) {
@@ -107,22 +110,22 @@ struct sweep_machine {
         });
       case phase::choose:
         return workers.for_each(ctx, at.swept, [&](std::uint64_t swept) {
-          chunk_sweep<Context>{ctx, job, states, states.swept[swept]}.complete_cycles(at.round);
+          tracking<Context>{ctx, {job, states, states.swept[swept]}}.complete_cycles(at.round);
         });
       case phase::transfer:
         return for_each_tracking(ctx, workers, at, tracked_positions::most,
-                                 [](const chunk_sweep<Context>& own, std::uint32_t chunk,
+                                 [](const tracking<Context>& own, std::uint32_t chunk,
                                     unsigned index) { own.find_transfer(chunk, index); });
       case phase::spread:
         for (std::uint64_t swept = ctx.block(); swept < at.swept; swept += ctx.blocks()) {
-          const chunk_sweep<Context> own{ctx, job, states, states.swept[swept]};
-          if (own.tracks()) own.spread_tracked();
+          swept_automaton& own = states.swept[swept];
+          if (!own.tracked.is_empty()) tracking<Context>{ctx, {job, states, own}}.spread();
         }
         return;
       case phase::add:
         return for_each_tracking(ctx, workers, at, 1,
-                                 [](const chunk_sweep<Context>& own, std::uint32_t chunk,
-                                    unsigned /*part*/) { own.add_tracked(chunk); });
+                                 [](const tracking<Context>& own, std::uint32_t chunk,
+                                    unsigned /*part*/) { own.add_to_exit(chunk); });
       case phase::forget:
         return workers.for_each(ctx, at.swept,
                                 [&](std::uint64_t swept) { states.swept[swept].tracked.clear(); });
@@ -159,12 +162,13 @@ struct sweep_machine {
       case phase::edges:
         return phase::list;
       case phase::list:
-        return at.swept == 0 ? phase::done : phase::divide;
-      case phase::divide:
-        return at.has_hard ? phase::widen : phase::begin;
+        if (at.swept == 0) return phase::done;
+        return counted.hard != 0 ? phase::widen : phase::divide;
       case phase::widen:
-        return at_once ? phase::begin : phase::disown;
+        return at_once ? phase::divide : phase::disown;
       case phase::disown:
+        return phase::divide;
+      case phase::divide:
         return phase::begin;
       case phase::begin:
         return counted.unsettled != 0 ? phase::hand_over : after_recording();
@@ -209,23 +213,22 @@ struct sweep_machine {
     }
   }
 
-  template <class Context, class Visit>
-  VYRE_HOST_DEVICE void visit_chunk(Context& ctx, const state& at, std::uint64_t task,
-                                    Visit visit) const {
+  template <class Visit>
+  VYRE_HOST_DEVICE void visit_chunk(const state& at, std::uint64_t task, Visit visit) const {
     swept_automaton& own = states.owner_of(task, at.swept);
-    visit(chunk_sweep<Context>{ctx, job, states, own},
-          static_cast<std::uint32_t>(task - own.first_task));
+    visit(swept_chunks{job, states, own}, static_cast<std::uint32_t>(task - own.first_task));
   }
 
-  /// Calls `visit(chunk_sweep, chunk, part)` for the automata that track positions.
+  /// Calls `visit(tracking, chunk, part)` for the automata that track positions.
   template <class Context, class Visit>
   VYRE_HOST_DEVICE void for_each_tracking(Context& ctx, vyre::detail::warp_set workers,
                                           const state& at, unsigned parts, Visit visit) const {
     workers.for_each(ctx, at.tasks * parts, [&](std::uint64_t index) {
       const auto part = static_cast<unsigned>(index / at.tasks);
-      visit_chunk(ctx, at, index - part * at.tasks,
-                  [&](const chunk_sweep<Context>& own, std::uint32_t chunk) {
-                    if (own.tracks()) visit(own, chunk, part);
+      visit_chunk(at, index - part * at.tasks,
+                  [&](const swept_chunks& chunks, std::uint32_t chunk) {
+                    if (!chunks.own.tracked.is_empty())
+                      visit(tracking<Context>{ctx, chunks}, chunk, part);
                   });
     });
   }
@@ -252,35 +255,42 @@ struct sweep_machine {
     if (is_filtered) add(ctx, &counted.hard, 1U);
     swept_automaton& own = states.swept[add(ctx, &counted.swept, 1U)];
     own.automaton = automaton;
-    own.weight = chunk_limits::weight_of<Context>(job, automaton);
-    own.stored_words = tables.words + sweep_state_extra_words;
+    own.hard = {};
     own.tracked.clear();
   }
 
   template <class Context>
   VYRE_HOST_DEVICE void divide(Context& ctx, const state& at, counters& counted) const {
     if (ctx.block() != 0) return;
-    const std::uint64_t places = max(job.out.text.to - job.out.text.from, std::uint64_t{1});
-    const std::uint64_t tasks = limits.divide(ctx, states, at.swept, places);
+    const std::uint64_t tasks = limits.divide(ctx, job, states, at.swept);
     if (ctx.thread() == 0) counted.tasks = tasks;
   }
 
   template <class Context>
   VYRE_HOST_DEVICE void widen(Context& ctx, vyre::detail::warp_set workers, const state& at) const {
-    // A thread takes a few regions, far apart, since hard ones come in clusters.
+    // A thread takes a few regions, far apart, since hard ones come in clusters. Their other ends
+    // go to another warp.
     constexpr std::uint32_t share = 4;
     const hard_regions& hard = job.hard;
     const std::uint32_t spacing = (hard.last - hard.first) / share + 1;
-    workers.for_each(ctx, std::uint64_t{at.swept} * spacing, [&](std::uint64_t task) {
-      const std::uint32_t rule = states.swept[task / spacing].automaton;
+    workers.for_each(ctx, std::uint64_t{2} * at.swept * spacing, [&](std::uint64_t task) {
+      swept_automaton& own = states.swept[task / spacing / 2];
+      const bool forwards = task / spacing % 2 != 0;
+      const std::uint32_t rule = own.automaton;
       const auto first = hard.first + static_cast<std::uint32_t>(task % spacing);
       if (rule >= job.data.filtered_count) return;
       if (hard.is_everywhere(ctx, rule)) {
-        const std::uint32_t own = hard.first + (first - hard.first) * share;
-        return hard.add(ctx, rule, own, min(own + share, hard.last + 1));
+        if (!forwards) return;
+        if (first == hard.first) own.hard.add(ctx, {hard.first, hard.last + 1});
+        const std::uint32_t part = hard.first + (first - hard.first) * share;
+        return hard.add(ctx, rule, part, min(part + share, hard.last + 1));
       }
-      for (std::uint32_t region = first; region <= hard.last; region += spacing)
-        settling<Context>{ctx, job, rule}.widen(region);
+      const settling<Context> stretches{ctx, job, rule};
+      for (std::uint32_t region = first; region <= hard.last; region += spacing) {
+        if (!hard.by_rule[rule].has(ctx, region)) continue;
+        own.hard.add(ctx, forwards ? region_range{region, stretches.clean_end(region + 1)}
+                                   : region_range{stretches.clean_beginning(region), region});
+      }
     });
   }
 

@@ -50,6 +50,29 @@ class sweep_matches {
                         [&](report found) { take(at, found, {place}); });
   }
 
+  VYRE_HOST_DEVICE_RARE void take(sweep_cursor& at, report found, accepted_symbols accepted) {
+    auto [first, bits] = accepted;
+    const text_view& text = job_.out.text;
+    // An end at a record's offset 0 has no place of its own, and is left to `empty_matches`.
+    const std::uint64_t least_end = sink().column.exists() ? at.record.begin + 1 : text.from;
+    const std::uint64_t least = max(run_.counts_from, least_end - 1 + found.delay());
+    const std::uint64_t past = text.to - 1 + found.delay();
+    if (least > first) bits &= least - first < 32 ? ~0U << (least - first) : 0;
+    if (past < first + 32) bits &= past > first ? (1U << (past - first)) - 1 : 0;
+    if (bits == 0 || at.is_done_with_record) return;
+    exist_ = true;
+    if (!run_.records) return;
+
+    if (has_one_rule_ && sink().wants_only_first(found)) {
+      bits &= 0U - bits;
+      at.is_done_with_record = true;
+    }
+    if (sink().wants_ends(found))
+      return job_.out.record(ctx_, found, first + 1 - found.delay(), bits);
+    counted_ += Context::popcount(bits);
+    if (!has_one_rule_) sink().count_for(ctx_, found, Context::popcount(bits));
+  }
+
   /// At the run's end.
   VYRE_HOST_DEVICE void add_to_counts() const {
     if (counted_ == 0) return;
@@ -74,29 +97,6 @@ class sweep_matches {
 
   VYRE_HOST_DEVICE void take_reports(sweep_cursor& at, dfa_state state, accepted_symbols accepted) {
     job_.cache.for_each_report(ctx_, state, [&](report found) { take(at, found, accepted); });
-  }
-
-  VYRE_HOST_DEVICE_RARE void take(sweep_cursor& at, report found, accepted_symbols accepted) {
-    auto [first, bits] = accepted;
-    const text_view& text = job_.out.text;
-    // An end at a record's offset 0 has no place of its own, and is left to `empty_matches`.
-    const std::uint64_t least_end = sink().column.exists() ? at.record.begin + 1 : text.from;
-    const std::uint64_t least = max(run_.counts_from, least_end - 1 + found.delay());
-    const std::uint64_t past = text.to - 1 + found.delay();
-    if (least > first) bits &= least - first < 32 ? ~0U << (least - first) : 0;
-    if (past < first + 32) bits &= past > first ? (1U << (past - first)) - 1 : 0;
-    if (bits == 0 || at.is_done_with_record) return;
-    exist_ = true;
-    if (!run_.records) return;
-
-    if (has_one_rule_ && sink().wants_only_first(found)) {
-      bits &= 0U - bits;
-      at.is_done_with_record = true;
-    }
-    if (sink().wants_ends(found))
-      return job_.out.record(ctx_, found, first + 1 - found.delay(), bits);
-    counted_ += Context::popcount(bits);
-    if (!has_one_rule_) sink().count_for(ctx_, found, Context::popcount(bits));
   }
 
   Context& ctx_;

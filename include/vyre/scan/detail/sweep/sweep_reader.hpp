@@ -10,6 +10,7 @@
 #include <vyre/parallel/bitset.hpp>
 #include <vyre/scan/detail/sweep/last_state.hpp>
 #include <vyre/scan/detail/sweep/look_ahead.hpp>
+#include <vyre/scan/detail/sweep/strip_step.hpp>
 #include <vyre/scan/detail/sweep/sweep_matches.hpp>
 #include <vyre/scan/detail/sweep/sweep_sleep.hpp>
 
@@ -18,13 +19,15 @@ namespace vyre::scan::detail {
 template <class Context>
 class sweep_reader {
  public:
-  VYRE_HOST_DEVICE sweep_reader(Context& ctx, const sweep_job& job, const sweep_run& run)
+  VYRE_HOST_DEVICE sweep_reader(Context& ctx, const sweep_job& job, const sweep_run& run,
+                                std::uint32_t* own_memory)
       : ctx_{ctx},
         job_{job},
         run_{run},
         automaton_{job.data.automata[run.name.automaton]},
         cache_{job.cache},
         byte_columns_{job.data.byte_columns + std::uint64_t{256} * run.name.automaton},
+        own_memory_{own_memory},
         set_{job.data, automaton_},
         at_{job.out, run.symbols},
         sleep_{ctx, job, run},
@@ -112,10 +115,10 @@ class sweep_reader {
   // Up to the end of an aligned vector, with no branch between the steps. Returns false if it stops
   // before a symbol that it cannot take.
   VYRE_HOST_DEVICE bool step_vector() {
-    if (at_.place < at_.vectors.begin || at_.place >= at_.vectors.end) return false;
+    if (!at_.is_among_vectors()) return false;
     const std::uint64_t first = at_.place / vector_bytes * vector_bytes;
-    const std::uint64_t end = min(first + vector_bytes, at_.vectors.end);
     const vector16 bytes = at_.vector_at<Context>(first);
+    const std::uint64_t end = min(first + vector_bytes, at_.vectors.end);
     const std::uint32_t wanted = (1U << (end - first)) - (1U << (at_.place - first));
     vector_states after;
     const std::uint32_t accepted = step_bytes(bytes, wanted, after);
@@ -176,9 +179,10 @@ class sweep_reader {
   // A few steps on the way from the seed, or from a state that lacks the next entry. Returns
   // whether it has come to a built state or to the end.
   VYRE_HOST_DEVICE bool step_positions() {
+    const bool is_large = automaton_.words > most_own_words;
     dfa_state from = state_;
     if (!has_set_) {
-      std::uint32_t* memory = job_.workspace.try_take(ctx_, 2 * automaton_.words);
+      std::uint32_t* memory = is_large ? job_.workspace.try_take(ctx_) : own_memory_;
       if (memory == nullptr) return false;
       has_set_ = true;
       set_.move_to(memory);
@@ -197,6 +201,7 @@ class sweep_reader {
       }
       if (set_.size == 0 && !run_.name.searching) at_.place = max(at_.place, at_.stop);
       if (at_.has_ended()) break;
+      if (searched <= steps && step_strip()) return false;
       if (steps == steps_in_a_turn) {
         unbuilt_steps_ += steps;
         return false;
@@ -212,8 +217,20 @@ class sweep_reader {
     }
     if (!state_.is_built()) set_.for_each_word(leaver());
     if (state_.is_built() && from.is_built()) cache_.link(ctx_, from, column, state_);
-    job_.workspace.give_back(ctx_, 2 * automaton_.words);
+    if (is_large) job_.workspace.give_back(ctx_);
     has_set_ = false;
+    return true;
+  }
+
+  // A strip visits every word, and those with a start whatever is active.
+  VYRE_HOST_DEVICE_RARE bool step_strip() {
+    if (!automaton_.steps_strips || !at_.is_among_vectors() ||
+        automaton_.words > (set_.size + 1) * (automaton_.has_one_rule() ? 64 : 8))
+      return false;
+    const std::uint32_t steps = strip_step<Context>{job_, run_.name, at_}.run(set_, at_, matches_);
+    set_.reduce();
+    work_ += steps + steps_per_word * (set_.size + 1);
+    unbuilt_steps_ += steps_in_a_turn;
     return true;
   }
 
@@ -257,6 +274,7 @@ class sweep_reader {
   state_cache cache_;
   const std::uint8_t* byte_columns_;
 
+  std::uint32_t* own_memory_;
   active_set<Context> set_;
   bool has_set_ = false;
   dfa_state state_;
@@ -276,7 +294,8 @@ class sweep_reader {
 template <class Context>
 VYRE_HOST_DEVICE_OUTLINED sweep_outcome sweep(Context& ctx, const sweep_job& job,
                                               const sweep_run& run) {
-  return sweep_reader<Context>{ctx, job, run}.read();
+  std::uint32_t own_memory[2 * most_own_words];
+  return sweep_reader<Context>{ctx, job, run, own_memory}.read();
 }
 
 }  // namespace vyre::scan::detail

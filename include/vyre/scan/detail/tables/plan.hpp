@@ -137,7 +137,7 @@ struct work_owners {
   };
 
   std::uint32_t automata = 0;
-  std::uint32_t counters = 1;
+  std::uint32_t counters = 0;
   std::vector<share> shares;
 
   [[nodiscard]] work_report report(std::span<const std::uint64_t> counted) const;

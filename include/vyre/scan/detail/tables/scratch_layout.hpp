@@ -63,9 +63,10 @@ struct sweep_needs {
   std::uint64_t least_chunk_bytes = 1;
   std::uint64_t most_chunks = 1;
   std::uint32_t automata = 0;
+  std::uint64_t position_words = 0;
   std::uint32_t most_words = 0;  ///< Of one automaton.
   std::uint32_t block_warps = 1;
-  std::uint64_t block_workspace_bytes = 1;
+  std::uint64_t block_workspace_bytes = 0;
   std::uint64_t most_blocks = 1;
 };
 

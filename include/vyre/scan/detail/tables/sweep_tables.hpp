@@ -19,6 +19,10 @@ inline constexpr std::uint32_t start_source = 1;
 /// The positions that outlive chunks are spread over them so many at a time.
 inline constexpr unsigned max_tracked_positions = 7;
 
+/// A thread steps an automaton of up to this many words in memory of its own.
+inline constexpr std::uint32_t most_own_words = 256;
+inline constexpr std::uint32_t longest_sure_warm_up = 2048;
+
 /// A filtered rule *cuts early* if no more symbols than this lead to its cut.
 inline constexpr std::uint32_t max_early_lead = history_bytes / 2;
 
@@ -51,6 +55,7 @@ struct alignas(16) sweep_automaton {
   std::uint32_t carrier_words;  ///< 0 without loops.
   std::uint16_t patience;  ///< The rounds after which a state goes from chunk to chunk in turn.
   bool has_overtaken;
+  bool steps_strips;
   bool never_settles;  ///< Whether some gap takes every byte.
   bool is_anchored;    ///< Whether it has no sources, and starts only at a begin mark.
   bool start_sleeps;
@@ -60,10 +65,17 @@ struct alignas(16) sweep_automaton {
   bool cuts_early;
 
   [[nodiscard]] VYRE_HOST_DEVICE bool has_one_rule() const { return first_report == absent; }
-};
 
-/// What is stored with each state of a chunk.
-inline constexpr std::uint32_t sweep_state_extra_words = 2;
+  /// Whether a chunk may need the state of the one before. Otherwise a warm-up always gives it.
+  [[nodiscard]] VYRE_HOST_DEVICE bool hands_states_over() const {
+    return carrier_words != 0 || head_length > longest_sure_warm_up;
+  }
+
+  /// For each chunk, in each of two arrays: its state and two words more, or only its flags.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t stored_words() const {
+    return hands_states_over() ? words + 2 : 1;
+  }
+};
 
 struct sweep_data {
   std::uint32_t automaton_count;

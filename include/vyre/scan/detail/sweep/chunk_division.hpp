@@ -12,17 +12,32 @@
 
 namespace vyre::scan::detail {
 
-/// From the text's `from` on.
 struct sweep_chunks {
+  stretch places;
   std::uint32_t count;
   std::uint64_t bytes;
+};
+
+/// Where a filtered rule is hard, in regions, once its stretches are widened.
+struct hard_extent {
+  std::uint32_t first = absent;
+  std::uint32_t end = 0;
+  std::uint32_t regions = 0;  ///< Some may count twice.
+
+  template <class Context>
+  VYRE_HOST_DEVICE void add(Context& ctx, region_range more) {
+    vyre::detail::relaxed::lower(ctx, &first, more.first);
+    vyre::detail::relaxed::raise(ctx, &end, more.end);
+    vyre::detail::relaxed::add(ctx, &regions, more.end - more.first);
+  }
 };
 
 /// An automaton that has some text to sweep in this scan.
 struct swept_automaton {
   std::uint32_t automaton;
   std::uint32_t weight;
-  std::uint32_t stored_words;  ///< For each state.
+  std::uint32_t stored_words;
+  hard_extent hard;
   tracked_positions tracked;
   sweep_chunks chunks;
   std::uint64_t first_word;  ///< Of its states.
@@ -49,24 +64,11 @@ struct chunk_limits {
   std::uint64_t most_chunks;  ///< Of one automaton.
   std::uint64_t most_tasks;
 
-  /// The guess may be wrong, so an automaton that seems to sleep throughout still gets a sixteenth.
-  template <class Context>
-  [[nodiscard]] VYRE_HOST_DEVICE static std::uint32_t weight_of(const sweep_job& job,
-                                                                std::uint32_t automaton) {
-    const sweep_automaton& own = job.data.automata[automaton];
-    std::uint32_t weight = full_weight;
-    if (automaton >= job.data.filtered_count && own.mostly_sleeps)
-      weight = min(max(woken_share<Context>(job, own), weight / 16), weight);
-    for (std::uint32_t rest = (own.words + sweep_state_extra_words) / 16; rest != 0; rest /= 8)
-      weight = ceil_div(weight, 2U);
-    return weight;
-  }
-
   /// A block collective: cuts the text for the first `count` of `states.swept`, and returns the
   /// number of tasks.
   template <class Context>
-  VYRE_HOST_DEVICE std::uint64_t divide(Context& ctx, const sweep_states& states,
-                                        std::uint32_t count, std::uint64_t places) const {
+  VYRE_HOST_DEVICE std::uint64_t divide(Context& ctx, const sweep_job& job,
+                                        const sweep_states& states, std::uint32_t count) const {
     vyre::detail::block_team<Context> block{ctx};
     const std::uint32_t share = ceil_div(count, block.size());
     swept_automaton* const first = states.swept + min(block.rank() * share, count);
@@ -76,6 +78,7 @@ struct chunk_limits {
       for (const swept_automaton* each = first; each != end; ++each) own += term(*each);
       return block.scan(own, vyre::detail::plus{});
     };
+    for (swept_automaton* each = first; each != end; ++each) weigh<Context>(job, *each);
     const std::uint64_t spare_words =
         states.words - sum([](const auto& each) { return each.stored_words; }).total;
     const std::uint64_t weights = sum([](const auto& each) { return each.weight; }).total;
@@ -84,10 +87,8 @@ struct chunk_limits {
     const std::uint64_t at_full_weight =
         min(spare_words * full_weight / weighted_words, most_tasks * full_weight / weights);
     for (swept_automaton* each = first; each != end; ++each) {
-      const std::uint64_t wanted =
-          min(at_full_weight * each->weight / full_weight + 1, most_chunks);
-      const std::uint64_t bytes = max(ceil_div(places, wanted), least_bytes);
-      each->chunks = {static_cast<std::uint32_t>(ceil_div(places, bytes)), bytes};
+      cut(job.data.automata[each->automaton], each->chunks,
+          min(at_full_weight * each->weight / full_weight + 1, most_chunks));
     }
 
     const auto words_of = [](const swept_automaton& each) {
@@ -105,6 +106,41 @@ struct chunk_limits {
   }
 
  private:
+  // Gives it its places and its weight. A guess that it sleeps throughout may be wrong, and hard
+  // regions may lie together, so the weight for those has a floor.
+  template <class Context>
+  VYRE_HOST_DEVICE static void weigh(const sweep_job& job, swept_automaton& own) {
+    const sweep_automaton& tables = job.data.automata[own.automaton];
+    own.chunks.places = {job.out.text.from, job.out.text.to};
+    own.stored_words = tables.stored_words();
+    own.weight = full_weight;
+    if (own.automaton < job.data.filtered_count) {
+      const hard_regions& hard = job.hard;
+      own.chunks.places = {max(hard.begin_of(own.hard.first), job.out.text.from),
+                           min(hard.begin_of(own.hard.end), job.out.text.to)};
+      const std::uint32_t extent = own.hard.end - own.hard.first;
+      const std::uint64_t regions = min(max(own.hard.regions, extent / 3), extent);
+      own.weight = static_cast<std::uint32_t>(
+          ceil_div(regions * full_weight, std::uint64_t{hard.last - hard.first} + 1));
+    } else if (tables.mostly_sleeps) {
+      own.weight = min(max(woken_share<Context>(job, tables), own.weight / 16), own.weight);
+    }
+    // A chunk costs the memory of its states.
+    if (!tables.hands_states_over()) own.weight *= 2;
+    for (std::uint32_t rest = own.stored_words / 64; rest != 0; rest /= 8)
+      own.weight = ceil_div(own.weight, 2U);
+  }
+
+  VYRE_HOST_DEVICE void cut(const sweep_automaton& tables, sweep_chunks& chunks,
+                            std::uint64_t wanted) const {
+    const std::uint64_t places = max(chunks.places.end - chunks.places.begin, std::uint64_t{1});
+    chunks.bytes = max(ceil_div(places, wanted), least_bytes);
+    // Such a warm-up must stay within the chunk before, and should be a small part of the work.
+    if (!tables.hands_states_over())
+      chunks.bytes = max(chunks.bytes, std::uint64_t{4} * tables.head_length);
+    chunks.count = static_cast<std::uint32_t>(ceil_div(places, chunks.bytes));
+  }
+
   // In parts of `full_weight`.
   template <class Context>
   VYRE_HOST_DEVICE static std::uint32_t woken_share(const sweep_job& job,
