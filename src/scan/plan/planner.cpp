@@ -26,6 +26,14 @@ bool beats_engines(const filter_plan& filter, const plan_limits& limits) {
   return 2 * filter.cost() <= tables + max(word_cost(others, limits), shared_table_cost);
 }
 
+/// A text that keeps several of a lazy DFA's rules busy multiplies their states. Behind the filter
+/// their costs would only add up.
+double cost_with_risk(const profile_list& members, const plan_limits& limits) {
+  constexpr double safe_positions = 256;
+  const auto positions = static_cast<double>(members.size() == 1 ? 0 : positions_in(members));
+  return sweep_cost(limits) * (1 + positions / safe_positions);
+}
+
 [[noreturn]] void refuse_unfit(const profile_list& unfit, engine wanted,
                                const compiled_rules& rules) {
   const pattern_error fault{errc::limit_exceeded, pattern_error::no_column,
@@ -80,7 +88,8 @@ double plan::plan_unfiltered(profile_list rest, const compiled_rules& rules,
     sweeps = take_sweep_groups(rest, wanted == engine::lazy_dfa, limits);
   if (!rest.empty()) groups = group_rules(rest, wanted, limits, rules);
   if (!rest.empty()) refuse_unfit(rest, wanted, rules);
-  double cost = sweep_cost(limits) * static_cast<double>(sweeps.size());
+  double cost = 0;
+  for (const profile_list& members : sweeps) cost += cost_with_risk(members, limits);
   for (const planned_group& group : groups) cost += cost_of(group, limits);
   return cost;
 }
