@@ -108,6 +108,13 @@ TYPED_TEST(ScanSweeps, RandomCountsAgreeWithTheOracleOnceTheCacheIsFull) {
   }
 }
 
+TYPED_TEST(ScanSweeps, SeveralRulesAcceptInOneWordOfAStrip) {
+  std::vector<scan::rule> rules;
+  for (std::uint32_t id = 0; id < 6; ++id)
+    rules.push_back({id, "QZ[QZ]{" + std::to_string(1 + id) + (id % 2 == 0 ? "}Q" : "}[QX]Z")});
+  expect_swept(this->backend(), rules, random_letters(3000, "QQZZX"), 0);
+}
+
 TYPED_TEST(ScanSweeps, AnExactCountCostsLittleMoreForItsLength) {
   const auto& backend = this->backend();
   if (TypeParam::lanes != 1) GTEST_SKIP() << "their short chunks are mostly warm-up";

@@ -30,7 +30,8 @@ work_owners owners_of(const plan& chosen, const program& rules, const plan_limit
 }
 
 work_report work_owners::report(std::span<const std::uint64_t> counted) const {
-  work_report out{counted[0], counted[0], {}, counted[1]};
+  const std::uint64_t filter_steps = counted[work_counters::filter_at];
+  work_report out{filter_steps, filter_steps, {}, counted[work_counters::serial_at]};
   for (const share& own : shares) {
     const auto steps = static_cast<std::uint64_t>(
         std::ceil(own.steps * static_cast<double>(counted[own.counter])));

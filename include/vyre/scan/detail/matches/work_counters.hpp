@@ -10,7 +10,8 @@ namespace vyre::scan::detail {
 
 /// In the order of a `work_owners`.
 struct work_counters {
-  /// The filter's, and the serial bytes.
+  static constexpr std::uint32_t filter_at = 0;
+  static constexpr std::uint32_t serial_at = 1;
   static constexpr std::uint32_t shared = 2;
 
   std::uint64_t* steps = nullptr;
@@ -20,11 +21,11 @@ struct work_counters {
 
   template <class Context>
   VYRE_HOST_DEVICE void add_to_filter(Context& ctx, std::uint64_t more) const {
-    if (is_wanted() && more != 0) vyre::detail::relaxed::add(ctx, steps, more);
+    if (is_wanted() && more != 0) vyre::detail::relaxed::add(ctx, steps + filter_at, more);
   }
   template <class Context>
   VYRE_HOST_DEVICE void add_serial(Context& ctx, std::uint64_t bytes) const {
-    if (is_wanted()) vyre::detail::relaxed::add(ctx, steps + 1, bytes);
+    if (is_wanted()) vyre::detail::relaxed::add(ctx, steps + serial_at, bytes);
   }
   template <class Context>
   VYRE_HOST_DEVICE void add_to_automaton(Context& ctx, std::uint32_t index,

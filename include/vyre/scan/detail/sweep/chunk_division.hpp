@@ -1,6 +1,6 @@
-// How finely each automaton's text is cut. A scan lasts as long as its slowest chunk, and each
-// chunk stores two states. So the chunks go to the automata that are small, and awake for much of
-// the text.
+// How finely each automaton's text is cut. A scan lasts as long as its slowest chunk, and most
+// chunks store two states. So they go to the automata that are small, and awake for much of the
+// text.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +12,7 @@
 
 namespace vyre::scan::detail {
 
-struct sweep_chunks {
+struct chunk_grid {
   stretch places;
   std::uint32_t count;
   std::uint64_t bytes;
@@ -39,7 +39,7 @@ struct swept_automaton {
   std::uint32_t stored_words;
   hard_extent hard;
   tracked_positions tracked;
-  sweep_chunks chunks;
+  chunk_grid chunks;
   std::uint64_t first_word;  ///< Of its states.
   std::uint64_t first_task;  ///< A task is one chunk of one automaton.
 };
@@ -131,7 +131,7 @@ struct chunk_limits {
       own.weight = ceil_div(own.weight, 2U);
   }
 
-  VYRE_HOST_DEVICE void cut(const sweep_automaton& tables, sweep_chunks& chunks,
+  VYRE_HOST_DEVICE void cut(const sweep_automaton& tables, chunk_grid& chunks,
                             std::uint64_t wanted) const {
     const std::uint64_t places = max(chunks.places.end - chunks.places.begin, std::uint64_t{1});
     chunks.bytes = max(ceil_div(places, wanted), least_bytes);

@@ -1,5 +1,5 @@
 // One automaton on one chunk. A chunk whose state is settled records at once. Any other starts from
-// nothing, and is later handed what the chunk before leaves: a step distributes over union, so each
+// a guess, and is later handed what the chunk before leaves: a step distributes over union, so each
 // part of the true state can be run by itself, and most die at once.
 #pragma once
 
@@ -23,7 +23,7 @@ class chunk_sweep {
 
   /// Returns whether the chunk is settled.
   [[nodiscard]] VYRE_HOST_DEVICE bool begin(std::uint32_t chunk) const {
-    for (std::uint32_t word = 0; word < chunks_.state_words(); ++word)
+    for (std::uint32_t word = 0; word < chunks_.handed_words(); ++word)
       chunks_.entry(chunk)[word] = chunks_.stored_exit(chunk)[word] = 0;
     chunks_.flags(chunk) = read(chunk, /*is_first=*/true);
     return (chunks_.flags(chunk) & chunk_flag::unsettled) == 0;

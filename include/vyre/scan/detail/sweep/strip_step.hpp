@@ -63,7 +63,7 @@ class strip_step {
   VYRE_HOST_DEVICE std::uint32_t step_word(const sparse_word& table, word_bits active, Take take) {
     const std::uint32_t starts = searching_ ? Context::load_readonly(&table.starts) : 0;
     if ((active.bits | carries_ | starts) == 0) return 0;
-    if (const std::uint32_t count = Context::load_readonly(&table.count); count != 0)
+    if (const std::uint32_t count = Context::load_readonly(&table.count_id); count != 0)
       return step_count(table, count, active.bits);
 
     const std::uint32_t accepts = Context::load_readonly(&table.roles.accepts);
@@ -88,8 +88,8 @@ class strip_step {
   VYRE_HOST_DEVICE word_trace trace(const sparse_word& table, word_bits active,
                                     std::uint32_t starts, std::uint32_t watched) {
     const sparse_roles roles = Context::load_readonly(&table.roles);
-    const std::uint32_t carrying = Context::load_readonly(&table.carries);
-    const std::uint32_t jumps = roles.jumps & ~Context::load_readonly(&table.only_carries);
+    const std::uint32_t carrying = Context::load_readonly(&table.overflows);
+    const std::uint32_t jumps = roles.jumps & ~Context::load_readonly(&table.stays_near);
     word_trace now{active.bits};
     std::uint32_t entering = carries_ << (most_bytes - size_);
     VYRE_ROLLED

@@ -117,11 +117,7 @@ struct sweep_machine {
                                  [](const tracking<Context>& own, std::uint32_t chunk,
                                     unsigned index) { own.find_transfer(chunk, index); });
       case phase::spread:
-        for (std::uint64_t swept = ctx.block(); swept < at.swept; swept += ctx.blocks()) {
-          swept_automaton& own = states.swept[swept];
-          if (!own.tracked.is_empty()) tracking<Context>{ctx, {job, states, own}}.spread();
-        }
-        return;
+        return spread(ctx, at);
       case phase::add:
         return for_each_tracking(ctx, workers, at, 1,
                                  [](const tracking<Context>& own, std::uint32_t chunk,
@@ -231,6 +227,16 @@ struct sweep_machine {
                       visit(tracking<Context>{ctx, chunks}, chunk, part);
                   });
     });
+  }
+
+  // One team for all, since it takes turns at the two halves of its shared memory.
+  template <class Context>
+  VYRE_HOST_DEVICE void spread(Context& ctx, const state& at) const {
+    vyre::detail::block_team<Context> block{ctx};
+    for (std::uint64_t swept = ctx.block(); swept < at.swept; swept += ctx.blocks()) {
+      swept_automaton& own = states.swept[swept];
+      if (!own.tracked.is_empty()) tracking<Context>{ctx, {job, states, own}}.spread(block);
+    }
   }
 
   template <class Context>

@@ -19,7 +19,7 @@ struct swept_chunks {
   swept_automaton& own;
   const sweep_automaton& automaton = job.data.automata[own.automaton];
 
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t state_words() const {
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t handed_words() const {
     return automaton.hands_states_over() ? automaton.words : 0;
   }
   [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t state_of(std::uint32_t chunk) const {
@@ -35,10 +35,10 @@ struct swept_chunks {
     if (job.edges.exit != nullptr && automaton.state_word != absent &&
         places_of(chunk).end == job.out.text.to)
       return job.edges.exit + automaton.state_word;
-    return state_words() == 0 ? nullptr : stored_exit(chunk);
+    return handed_words() == 0 ? nullptr : stored_exit(chunk);
   }
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t& flags(std::uint32_t chunk) const {
-    return entry(chunk)[state_words()];
+    return entry(chunk)[handed_words()];
   }
   template <class Context>
   [[nodiscard]] VYRE_HOST_DEVICE bool has_flag(Context& ctx, std::uint32_t chunk,

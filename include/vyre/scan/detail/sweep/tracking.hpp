@@ -84,8 +84,7 @@ class tracking {
 
   /// A block collective: replaces each transfer by the tracked positions that are active at its
   /// exit.
-  VYRE_HOST_DEVICE void spread() const {
-    vyre::detail::block_team<Context> block{ctx_};
+  VYRE_HOST_DEVICE void spread(vyre::detail::block_team<Context>& block) const {
     const std::uint32_t share = ceil_div(own_.chunks.count, block.size());
     const std::uint32_t first = block.rank() * share;
     const std::uint32_t end = min(first + share, own_.chunks.count);
@@ -123,7 +122,7 @@ class tracking {
   }
 
   // A large cycle, such as `.*` in UTF-8, can be in only a few of its positions after any one piece
-  // of text. So each boundary tracks its own.
+  // of text. So each boundary tracks its own. They must not depend on what the cache holds.
   [[nodiscard]] VYRE_HOST_DEVICE tracked_positions tracked_at(std::uint64_t place) const {
     const std::uint32_t first = own_.tracked.position[0];
     if (!is_in_large_cycle(first)) return own_.tracked;

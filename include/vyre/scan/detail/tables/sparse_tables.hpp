@@ -35,17 +35,16 @@ struct sparse_word {
   std::uint32_t chained;      ///< Dominated by the position before.
   std::uint32_t before_cut;   ///< This and the next are the filter's.
   std::uint32_t on_cut;
-  std::uint32_t carriers;   ///< This and the next six are a sweep's.
+  std::uint32_t carriers;   ///< From here to `count_id` they are a sweep's.
   std::uint32_t overtaken;  ///< The next position can do all that this one can.
   std::uint32_t wide_loops;
   std::uint32_t loops_with_next;  ///< The next position is tracked with this one.
   std::uint32_t large_cycles;     ///< Those with more positions than can be tracked at once.
   std::uint32_t endless_loops;
-  std::uint32_t sleepers;  ///< The gaps in which it can sleep.
-  std::uint32_t carries;   ///< These lead to the next word's first position, for a strip's step.
-  std::uint32_t only_carries;  ///< These have no jump within the word.
-  /// No set of positions: if the word lies within a long count, a number for that count, or else 0.
-  std::uint32_t count;
+  std::uint32_t sleepers;    ///< The gaps in which it can sleep.
+  std::uint32_t overflows;   ///< These lead to the next word's first position.
+  std::uint32_t stays_near;  ///< These have no jump within the word.
+  std::uint32_t count_id;    ///< Not 0 if the word lies within a long count.
   std::uint32_t masks[any_symbol + 1];
   sparse_jump jumps[bits];
 

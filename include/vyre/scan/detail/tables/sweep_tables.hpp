@@ -21,6 +21,7 @@ inline constexpr unsigned max_tracked_positions = 7;
 
 /// A thread steps an automaton of up to this many words in memory of its own.
 inline constexpr std::uint32_t most_own_words = 256;
+/// Up to here, a warm-up for each chunk costs less than handing states over.
 inline constexpr std::uint32_t longest_sure_warm_up = 2048;
 
 /// A filtered rule *cuts early* if no more symbols than this lead to its cut.
