@@ -25,7 +25,9 @@ add_subdirectory(runtime)
 
 if(VYRE_BUILD_TESTS OR VYRE_BUILD_BENCHMARKS)
   enable_testing()
-  find_package(Hyperscan) # An oracle for the tests and a peer for the benchmarks.
+  # Oracles for the tests, and peers for the benchmarks.
+  find_package(Hyperscan)
+  find_package(PCRE2)
 endif()
 if(VYRE_BUILD_CLI)
   add_subdirectory(cli)

@@ -14,6 +14,11 @@ if(Hyperscan_FOUND)
   target_link_libraries(vyre_bench PRIVATE Hyperscan::hs)
   target_compile_definitions(vyre_bench PRIVATE VYRE_BENCH_HYPERSCAN)
 endif()
+if(PCRE2_FOUND)
+  target_sources(vyre_bench PRIVATE matches/cases.cpp)
+  target_link_libraries(vyre_bench PRIVATE PCRE2::8)
+  target_compile_definitions(vyre_bench PRIVATE VYRE_BENCH_PCRE2)
+endif()
 if(TARGET vyre::cuda)
   target_sources(vyre_bench PRIVATE ceilings.cu graph/on_cuda.cu
                                     induce/on_cuda.cu)
@@ -37,6 +42,6 @@ set_tests_properties(bench PROPERTIES LABELS bench TIMEOUT 7200)
 
 # That the benchmarks still run and still check their matches, on inputs too small to time.
 add_test(NAME bench_smoke
-         COMMAND vyre_bench "--benchmark_filter=^e?graph/|^induce/.*generated|^(scan|stream|records|compile|size)/(few|generated|spans|tokens|worst)")
+         COMMAND vyre_bench "--benchmark_filter=^e?graph/|^match/(access|split)|^induce/.*generated|^(scan|stream|records|compile|size)/(few|generated|spans|tokens|worst)")
 set(small VYRE_BENCH_BYTES=2000000 VYRE_BENCH_ITERATIONS=1 "VYRE_BENCH_HEADERS=${PROJECT_SOURCE_DIR}/include")
 set_tests_properties(bench_smoke PROPERTIES ENVIRONMENT "${small}")

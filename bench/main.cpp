@@ -71,18 +71,25 @@ bool is_selected(const std::string& name) {
   return found != negated;
 }
 
+void add_text_benchmarks([[maybe_unused]] bool with_gpu) {
+  add_scan_benchmarks();
+#ifdef VYRE_BENCH_PCRE2
+  add_match_benchmarks(with_gpu);
+#endif
+}
+
 void add_all_benchmarks() {
 #ifdef VYRE_BENCH_CUDA
   if (has_gpu()) {
     add_ceilings();
-    add_scan_benchmarks();
+    add_text_benchmarks(true);
     add_cuda_graph_benchmarks();
     add_cuda_egraph_benchmarks();
     add_cuda_induce_benchmarks();
     return;
   }
 #endif
-  add_scan_benchmarks();
+  add_text_benchmarks(false);
   add_cpu_graph_benchmarks();
   add_cpu_egraph_benchmarks();
   add_cpu_induce_benchmarks();

@@ -18,14 +18,6 @@
 namespace vyre::bench {
 namespace {
 
-void write_tiled(std::string_view tile, std::uint64_t bytes, std::string& text) {
-  text.clear();
-  text.reserve(bytes);
-  while (text.size() < bytes) text.append(tile, 0, bytes - text.size());
-  // Hyperscan's UTF-8 mode is undefined on a character that is cut short.
-  for (auto last = text.rbegin(); last != text.rend() && (*last & 0x80) != 0; ++last) *last = ' ';
-}
-
 /// `divisible` says that every match is short, so that the peer may cut the text among its threads.
 lazy<contender_ptr> peer_for(const task& job, [[maybe_unused]] bool divisible) {
 #ifdef VYRE_BENCH_HYPERSCAN
@@ -85,12 +77,6 @@ workload constructed(std::string name, const task& job, bool divisible,
                      decltype(workload::expected) expected) {
   return {std::move(name), job, std::move(write_text), std::move(expected),
           peer_for(job, divisible)};
-}
-
-std::vector<scan::rule> parse_rules(std::string contents, std::string_view name) {
-  io::rule_list list;
-  list.add_file(std::move(contents), name);
-  return {list.rules().begin(), list.rules().end()};
 }
 
 // Every stretch of the text is most of the last rule. Its one match is at the very end.
@@ -241,6 +227,20 @@ void add_worst_cases(std::vector<workload>& all) {
 }
 
 }  // namespace
+
+void write_tiled(std::string_view tile, std::uint64_t bytes, std::string& text) {
+  text.clear();
+  text.reserve(bytes);
+  while (text.size() < bytes) text.append(tile, 0, bytes - text.size());
+  // Hyperscan's UTF-8 mode is undefined on a character that is cut short.
+  for (auto last = text.rbegin(); last != text.rend() && (*last & 0x80) != 0; ++last) *last = ' ';
+}
+
+std::vector<scan::rule> parse_rules(std::string contents, std::string_view name) {
+  io::rule_list list;
+  list.add_file(std::move(contents), name);
+  return {list.rules().begin(), list.rules().end()};
+}
 
 std::string_view workload::text(std::uint64_t size) const {
   static std::string text;

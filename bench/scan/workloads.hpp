@@ -31,6 +31,9 @@ struct workload {
   [[nodiscard]] std::string_view text(std::uint64_t size) const;
 };
 
+void write_tiled(std::string_view tile, std::uint64_t bytes, std::string& text);
+std::vector<scan::rule> parse_rules(std::string contents, std::string_view name);
+
 /// The real sets if VYRE_DATA_DIR is set and generated ones if not, then the worst cases.
 std::vector<workload> scan_workloads();
 

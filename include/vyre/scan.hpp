@@ -2,6 +2,7 @@
 #pragma once
 
 #include <vyre/scan/lexer.hpp>
+#include <vyre/scan/matcher.hpp>
 #include <vyre/scan/program.hpp>
 #include <vyre/scan/record_scanner.hpp>
 #include <vyre/scan/scanner.hpp>

@@ -16,6 +16,13 @@ namespace vyre::regex {
 
 inline constexpr interval beyond_ascii{last_ascii + 1, last_code_point};
 
+/// Case aside: ignoring it, `[^ks]` leaves out the Kelvin sign and the long s too.
+inline bool leaves_out_only_ascii(std::span<const interval> set) {
+  static constexpr std::array<interval, 3> rest{
+      {{last_ascii + 1, 0x17E}, {0x180, 0x2129}, {0x212B, last_code_point}}};
+  return includes(set, rest);
+}
+
 /// Each `set` is coalesced, and has a member beyond ASCII.
 class character_encoding {
  public:

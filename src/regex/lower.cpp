@@ -1,6 +1,7 @@
 // From a syntax tree to an expression over symbols, for one encoding of the text: which symbols a
 // set reads, and where lines and words begin and end.
 #include <array>
+#include <stdexcept>
 #include <utility>
 
 #include "regex/character_encoding.hpp"
@@ -61,6 +62,12 @@ class lowering {
   }
   node_id add(syntax::group item) { return out_.add_group(pop(), item.number); }
 
+  /// No automaton is made of a tree that may have these.
+  template <class Perl>
+  node_id add(const Perl& /*item*/) {
+    throw std::logic_error{"a pattern with Perl's syntax was lowered"};
+  }
+
   /// In ripgrep's syntax, `.*` and `[^"]+` must not stop at a byte that is not UTF-8.
   node_id add(syntax::repeat item) {
     const node_id body = pop();
@@ -99,13 +106,6 @@ class lowering {
       lenient_set_.assign(set.begin(), set.end());
     }
     return item;
-  }
-
-  /// Case aside: ignoring it, `[^ks]` leaves out the Kelvin sign and the long s too.
-  static bool leaves_out_only_ascii(std::span<const interval> set) {
-    static constexpr std::array<interval, 3> rest{
-        {{last_ascii + 1, 0x17E}, {0x180, 0x2129}, {0x212B, last_code_point}}};
-    return includes(set, rest);
   }
 
   [[nodiscard]] condition at(syntax::word_edge item) const {

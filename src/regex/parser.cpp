@@ -1,10 +1,11 @@
-// Parses Hyperscan's pattern syntax, and ripgrep's additions to it. Open groups wait on an explicit
-// stack, so no pattern can exhaust the call stack.
+// Parses Hyperscan's pattern syntax, and ripgrep's and Perl's additions to it. Open groups wait on
+// an explicit stack, so no pattern can exhaust the call stack.
 #include <optional>
 #include <string>
 #include <utility>
 
 #include "regex/class_parser.hpp"
+#include "regex/group_table.hpp"
 #include "regex/syntax_tree.hpp"
 #include "regex/unsupported.hpp"
 
@@ -41,6 +42,7 @@ class parser {
       in_.malformed("the group is never closed", R"(add ), or write \( to match a parenthesis)");
     }
     end_alternation();
+    captures_.resolve();
     return std::move(tree_);
   }
 
@@ -50,7 +52,7 @@ class parser {
   /// An open group.
   struct group {
     std::size_t opening = 0;
-    std::uint32_t number = 0;  ///< 0 if it captures nothing.
+    std::optional<syntax::node> kind{};  ///< None if it only holds its items together.
     syntax_modes outer_modes{};
     std::uint32_t branches = 0;  ///< The finished ones.
     std::uint32_t items = 0;     ///< Of the current branch.
@@ -191,7 +193,20 @@ class parser {
       if (modes_.utf8) in_.unsupported(R"(\C is not supported in UTF-8 mode)", "use (?s:.)");
       push_dot(true);
     } else {
-      refuse_unsupported_escape(in_, captures_);
+      refuse_unsupported_escape(in_);
+      read_other_escape();
+    }
+  }
+
+  void read_other_escape() {
+    if (const std::optional<syntax::backreference> reference = captures_.read_escape()) {
+      push(*reference);
+    } else if (in_.take('N')) {
+      if (in_.peek() == '{' && in_.rest().find_first_of("0123456789") != 1) {
+        in_.unsupported(R"(\N{name} is not supported)", R"(write a code point as \x{20AC})");
+      }
+      push_dot(false);
+    } else {
       push_character(in_.escaped_character());
     }
   }
@@ -212,7 +227,7 @@ class parser {
   }
 
   [[nodiscard]] syntax::word_edge at(edge which) const {
-    return {which, modes_.ripgrep && modes_.utf8};
+    return {which, modes_.unicode_classes || (modes_.ripgrep && modes_.utf8)};
   }
 
   std::optional<syntax::node> read_assertion() {
@@ -226,8 +241,8 @@ class parser {
       if (in_.take("b{end-half}")) return at(edge::end_half);
     }
     if (modes_.unicode_classes && in_.at_any_of("bB")) {
-      in_.unsupported(R"(\b and \B are not supported with flag W)",
-                      R"(drop the flag, or match the context too, as with (?:^|\W))");
+      require_perl(in_, R"(\b and \B are not supported with flag W)",
+                   R"(drop the flag, or match the context too, as with (?:^|\W))");
     }
     if (in_.take('b')) return at(edge::either);
     if (in_.take('B')) return at(edge::neither);
@@ -277,11 +292,13 @@ class parser {
       in_.malformed("there is nothing here to repeat",
                     "put what should repeat in a group, or a backslash before this character");
     }
-    if (in_.take('+')) {
-      in_.unsupported("possessive repeats are not supported", "drop the final +");
-    }
-    bounds.lazy = in_.take('?') != modes_.ungreedy;
+    while (modes_.extended && !modes_.ripgrep && skip_layout()) continue;
+    const bool is_possessive = in_.take('+');
+    if (is_possessive)
+      require_perl(in_, "possessive repeats are not supported", "drop the final +");
+    bounds.lazy = !is_possessive && in_.take('?') != modes_.ungreedy;
     tree_.nodes.emplace_back(syntax::repeat{bounds});
+    if (is_possessive) tree_.nodes.emplace_back(syntax::atomic_group{});
     repeatable_ = modes_.ripgrep;
   }
 
@@ -295,24 +312,40 @@ class parser {
       skip_comment();
       return;
     }
+    if (in_.take("?P=")) return push(captures_.read_named_reference());
     repeatable_ = false;
-    const std::uint32_t earlier_captures = captures_;
+    std::optional<syntax::node> kind;
     if (!in_.take('?')) {
-      ++captures_;
+      kind = syntax::group{captures_.open()};
     } else {
       refuse_unsupported_group(in_);
-      if (in_.at_any_of("P<'")) {
-        skip_name();
-      } else if (!read_modes()) {
-        return;
-      }
+      kind = read_group_kind();
+      if (!kind && !read_modes()) return;
     }
     if (enclosing_.size() == limits::nesting) {
       refuse_size("groups are nested", limits::nesting, "deep", "remove needless groups",
                   in_.column());
     }
     enclosing_.push_back(group_);
-    group_ = {in_.marked(), captures_ == earlier_captures ? 0 : captures_, outer};
+    group_ = {in_.marked(), kind, outer};
+  }
+
+  /// After `(?`.
+  std::optional<syntax::node> read_group_kind() {
+    const bool behind = in_.rest().starts_with("<=") || in_.rest().starts_with("<!");
+    if (behind || in_.at_any_of("=!")) {
+      require_perl(in_, "lookaround is not supported",
+                   R"(match the context too, use \b, ^ or $, or check the matches afterwards)");
+      in_.skip(behind ? 1 : 0);
+      return syntax::lookaround{behind, in_.character() == '!',
+                                static_cast<std::uint32_t>(in_.column())};
+    }
+    if (in_.take('>')) {
+      require_perl(in_, "atomic groups are not supported", "use (?:...)");
+      return syntax::atomic_group{};
+    }
+    if (in_.at_any_of("P<'")) return syntax::group{captures_.open_named()};
+    return std::nullopt;
   }
 
   void close_group() {
@@ -321,7 +354,7 @@ class parser {
     }
     in_.skip(1);
     end_alternation();
-    if (group_.number != 0) tree_.nodes.emplace_back(syntax::group{group_.number});
+    if (group_.kind) tree_.nodes.push_back(*group_.kind);
     modes_ = group_.outer_modes;
     group_ = enclosing_.back();
     enclosing_.pop_back();
@@ -345,24 +378,6 @@ class parser {
       if (in_.done()) in_.malformed("the comment is never closed", "add )");
       in_.character();
     }
-  }
-
-  /// Groups are known by their numbers, so a name only has to be well-formed.
-  void skip_name() {
-    const bool angled = in_.take("P<") || in_.take('<');
-    const bool opened = angled || in_.take('\'');
-    const bool numbered = in_.read_number(10).digits != 0;
-    const std::size_t start = in_.offset();
-    const kind_set letters = kinds::word | (modes_.ripgrep ? kinds::beyond_ascii : 0);
-    while ((kind_of(static_cast<unsigned char>(in_.peek())) & letters) != 0 ||
-           (modes_.ripgrep && in_.at_any_of(".[]"))) {
-      in_.skip(1);
-    }
-    if (!opened || numbered || in_.offset() == start || !in_.take(angled ? '>' : '\'')) {
-      in_.malformed("the group's name is malformed",
-                    "write (?<name>...), with letters, digits and _, and no digit first");
-    }
-    ++captures_;
   }
 
   /// Reads `ims-x:` or `ims-x)`, and returns whether it opens a group.
@@ -398,7 +413,7 @@ class parser {
   std::size_t new_intervals_ = 0;
   group group_;
   std::vector<group> enclosing_;
-  std::uint32_t captures_ = 0;
+  group_table captures_{in_, tree_};
   bool repeatable_ = false;  // Whether a repeat may follow.
 };
 

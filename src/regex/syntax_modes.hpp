@@ -26,6 +26,8 @@ struct syntax_modes {
   bool crlf = false;      ///< `.`, `^` and `$` take a CR for a line end too.
 
   bool unicode_classes = false;  ///< Flag `W`.
+  /// Lookaround, atomic groups and backreferences, for a use that can match them.
+  bool perl = false;
   /// ripgrep's syntax and classes, wherever those differ from PCRE's.
   bool ripgrep = false;
   /// `&&`, `--`, `~~` and classes within classes.

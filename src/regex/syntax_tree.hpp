@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
@@ -63,8 +64,25 @@ struct group {
   std::uint32_t number;  ///< From 1.
 };
 
-using node =
-    std::variant<character, set, anchor, line_end, word_edge, sequence, alternation, repeat, group>;
+// The last three come only with `syntax_modes::perl`.
+
+struct lookaround {
+  bool behind;
+  bool negated;
+  std::uint32_t column;
+};
+
+/// A possessive repeat is one too.
+struct atomic_group {};
+
+struct backreference {
+  std::uint32_t number;
+  bool caseless;
+  bool utf8;
+};
+
+using node = std::variant<character, set, anchor, line_end, word_edge, sequence, alternation,
+                          repeat, group, lookaround, atomic_group, backreference>;
 
 }  // namespace syntax
 
@@ -72,6 +90,8 @@ struct syntax_tree {
   /// In postfix order: each node comes after its children, so no use needs recursion.
   std::vector<syntax::node> nodes;
   rule_flags flags;  ///< With the modes that hold at the pattern's beginning.
+  /// By a group's number less one. It is empty for a group without a name.
+  std::vector<std::string> group_names{};
 };
 
 class character_encoding;

@@ -2,16 +2,17 @@
 // with a remedy.
 #pragma once
 
-#include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "regex/pattern_reader.hpp"
 
 namespace vyre::regex {
 
-[[noreturn]] inline void refuse_backreference(const pattern_reader& in) {
-  in.unsupported("backreferences are not supported",
-                 "match the wider pattern and compare the groups afterwards");
+/// `cause` says that a construct is not supported, and `remedy` how to do without it.
+inline void require_perl(const pattern_reader& in, const std::string& cause,
+                         const std::string& remedy) {
+  if (!in.modes().perl) in.unsupported(cause, remedy);
 }
 
 [[noreturn]] inline void refuse_recursion(const pattern_reader& in) {
@@ -19,20 +20,11 @@ namespace vyre::regex {
                  "write the group out to the depth you need");
 }
 
-/// `\1` to `\7` always name a group; a longer number does only if that many have been opened.
-inline bool at_group_number(pattern_reader in, std::uint32_t captures) {
-  if (!in.at_any_of("123456789")) return false;
-  const pattern_reader::number number = in.read_number(10);
-  return number.value < 8 || (number.digits > 1 && number.value <= captures);
-}
-
 /// After a backslash.
-inline void refuse_unsupported_escape(pattern_reader& in, std::uint32_t captures) {
+inline void refuse_unsupported_escape(pattern_reader& in) {
   if (in.take("g<") || in.take("g'")) refuse_recursion(in);
-  if (in.at_any_of("gk") || at_group_number(in, captures)) refuse_backreference(in);
   if (in.take('G')) in.unsupported(R"(\G is not supported)", R"(use \A)");
   if (in.take('K')) in.unsupported(R"(\K is not supported)", "remove it: it moves no end");
-  if (in.take('N')) in.unsupported(R"(\N is not supported)", R"(use [^\n])");
   if (in.take('R')) in.unsupported(R"(\R is not supported)", R"(use (?:\r\n|[\n-\r]))");
   if (in.take('X')) in.unsupported(R"(\X is not supported)", R"(use \P{M}\p{M}*)");
 }
@@ -48,18 +40,15 @@ inline void refuse_unsupported_escape(pattern_reader& in, std::uint32_t captures
 
 /// After `(?`.
 inline void refuse_unsupported_group(pattern_reader& in) {
-  if (in.at_any_of("=!") || in.take("<=") || in.take("<!")) {
-    in.unsupported("lookaround is not supported",
-                   R"(match the context too, use \b, ^ or $, or check the matches afterwards)");
+  if (in.take('*') || in.take("<*")) {
+    in.unsupported("non-atomic lookaround is not supported", "use (?=...) or (?<=...)");
   }
-  if (in.take("P=")) refuse_backreference(in);
   const std::string_view rest = in.rest();
   const bool is_relative = rest.size() > 1 && rest[0] == '-' && rest[1] >= '0' && rest[1] <= '9';
   // ripgrep has a flag R, but in `(?R)` it would change nothing, so recursion is what was meant.
   const bool is_whole = in.modes().ripgrep ? rest.starts_with("R)") : in.peek() == 'R';
   if (is_relative || is_whole || in.at_any_of("&+0123456789") || in.take("P>"))
     refuse_recursion(in);
-  if (in.take('>')) in.unsupported("atomic groups are not supported", "use (?:...)");
   if (in.take('|')) in.unsupported("branch reset groups are not supported", "use (?:...)");
   if (in.take('(')) in.unsupported("conditionals are not supported", "write a rule for each case");
   if (in.at_any_of("C{")) in.unsupported("callouts are not supported", "remove the group");

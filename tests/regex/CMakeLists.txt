@@ -16,10 +16,7 @@ vyre_add_host_test(
           toolkit_test.cpp
   LIBRARIES scan_oracles)
 
-find_path(PCRE2_INCLUDE_DIR pcre2.h)
-find_library(PCRE2_LIBRARY pcre2-8)
-if(PCRE2_INCLUDE_DIR AND PCRE2_LIBRARY)
+if(PCRE2_FOUND)
   target_sources(regex PRIVATE priorities_test.cpp)
-  target_include_directories(regex SYSTEM PRIVATE "${PCRE2_INCLUDE_DIR}")
-  target_link_libraries(regex PRIVATE "${PCRE2_LIBRARY}")
+  target_link_libraries(regex PRIVATE PCRE2::8)
 endif()

@@ -9,14 +9,6 @@
 namespace vyre::test {
 namespace {
 
-std::string from_hex(const std::string& digits) {
-  std::string bytes;
-  for (std::size_t index = 0; index < digits.size(); index += 2) {
-    bytes.push_back(static_cast<char>(std::stoi(digits.substr(index, 2), nullptr, 16)));
-  }
-  return bytes;
-}
-
 /// U+1885 and U+1886 are letters (Lo) in Hyperscan's tables and marks (Mn) in today's.
 bool is_unicode_departure(const std::string& pattern, const std::string& input) {
   return (pattern == R"(\p{Lo})" || pattern == R"(\p{Mn})") &&
@@ -24,6 +16,14 @@ bool is_unicode_departure(const std::string& pattern, const std::string& input) 
 }
 
 }  // namespace
+
+std::string from_hex(const std::string& digits) {
+  std::string bytes;
+  for (std::size_t index = 0; index < digits.size(); index += 2) {
+    bytes.push_back(static_cast<char>(std::stoi(digits.substr(index, 2), nullptr, 16)));
+  }
+  return bytes;
+}
 
 std::vector<conformance_pattern> load_conformance(const std::filesystem::path& directory) {
   std::vector<conformance_pattern> patterns;

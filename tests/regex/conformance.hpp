@@ -18,6 +18,8 @@ inline std::optional<std::filesystem::path> scan_data_directory() {
   return data_directory("scan");
 }
 
+std::string from_hex(const std::string& digits);
+
 struct conformance_case {
   std::string input;
   std::vector<std::uint64_t> ends;

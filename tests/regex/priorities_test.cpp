@@ -10,7 +10,6 @@
 #include <utility>
 #include <vector>
 
-#define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
 #include "simulate.hpp"

@@ -3,10 +3,8 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cstddef>
 #include <cstdint>
-#include <cstdio>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -22,6 +20,7 @@
 #include "regex/conformance.hpp"
 #include "scan/in_pieces.hpp"
 #include "support/backends.hpp"
+#include "support/has_hash.hpp"
 
 namespace vyre::test {
 namespace {
@@ -44,19 +43,10 @@ struct expected_row {
 /// Whether the lines `FIRST<TAB>ID` of the items have that SHA-256.
 template <class Item, class Number>
 bool has_hash(const std::vector<Item>& items, Number Item::* first, const std::string& sha256) {
-  // NOLINTNEXTLINE(bugprone-command-processor): the hash is from the test's own table.
-  std::FILE* pipe = ::popen(("sha256sum | grep -q ^" + sha256).c_str(), "w");
-  if (pipe == nullptr) return false;
-  for (const Item& item : items) {
-    std::array<char, 48> line{};
-    char* end = std::to_chars(line.data(), line.data() + 20, item.*first).ptr;
-    *end++ = '\t';
-    end = std::to_chars(end, end + 20, item.id).ptr;
-    *end++ = '\n';
-    static_cast<void>(
-        std::fwrite(line.data(), 1, static_cast<std::size_t>(end - line.data()), pipe));
-  }
-  return ::pclose(pipe) == 0;
+  return test::has_hash(items.size(), sha256, [&](std::size_t index, std::string& line) {
+    append_number(line, items[index].*first);
+    append_number(line += '\t', items[index].id);
+  });
 }
 
 template <class Backend>

@@ -17,6 +17,13 @@ inline constexpr std::uint32_t repeat_count = 32767;
 inline constexpr std::size_t rule_positions = std::size_t{1} << 20;
 inline constexpr std::size_t rule_follow_ranges = std::size_t{1} << 22;
 
+// A matcher's.
+/// With each repeated group written out.
+inline constexpr std::size_t rule_nodes = std::size_t{1} << 21;
+inline constexpr std::uint32_t lookbehind = 65535;
+/// For one attempt at a match, from one start.
+inline constexpr std::uint32_t backtracking_steps = 10'000'000;
+
 /// For all rules together. A single id may take all of it.
 inline constexpr std::size_t program_positions = std::size_t{1} << 23;
 inline constexpr std::size_t program_follow_ranges = std::size_t{1} << 24;

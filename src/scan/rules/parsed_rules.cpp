@@ -18,11 +18,12 @@ std::vector<rule> checked_copy(std::span<const rule> list) {
   return {list.begin(), list.end()};
 }
 
-regex::rule_flags flags_of(const rule& source) {
+regex::rule_flags flags_of(const rule& source, bool takes_perl_syntax) {
   regex::rule_flags flags = regex::parse_flags(source.flags);
   regex::syntax_modes& modes = flags.modes;
   modes.ripgrep = modes.class_operators = modes.crlf = source.dialect == dialect::ripgrep;
   modes.whole_characters = source.dialect != dialect::hyperscan;
+  modes.perl = takes_perl_syntax;
   modes.by_line = source.by_line;
   modes.whole_word = source.extent == extent::word;
   modes.whole_line = source.extent == extent::line;
@@ -31,13 +32,14 @@ regex::rule_flags flags_of(const rule& source) {
 
 }  // namespace
 
-parsed_rules::parsed_rules(std::span<const rule> list)
-    : rules{checked_copy(list)}, trees_(list.size()) {}
+parsed_rules::parsed_rules(std::span<const rule> list, bool takes_perl_syntax)
+    : rules{checked_copy(list)}, takes_perl_syntax_{takes_perl_syntax}, trees_(list.size()) {}
 
 const regex::syntax_tree& parsed_rules::tree(std::size_t index) {
   std::optional<regex::syntax_tree>& known = trees_[index];
   return known ? *known
-               : known.emplace(regex::parse(rules[index].pattern, flags_of(rules[index]), sets_));
+               : known.emplace(regex::parse(rules[index].pattern,
+                                            flags_of(rules[index], takes_perl_syntax_), sets_));
 }
 
 index_list parsed_rules::all() const {
@@ -56,10 +58,13 @@ std::vector<index_list> parsed_rules::by_id(index_list indices) const {
   return lists;
 }
 
+std::string parsed_rules::name_of(std::size_t index) const {
+  const rule& own = rules[index];
+  return "rule " + (own.name.empty() ? std::to_string(own.id) : own.name);
+}
+
 error parsed_rules::at_rule(const pattern_error& fault, std::size_t index) const {
-  const rule& culprit = rules[index];
-  return fault.within("rule " + (culprit.name.empty() ? std::to_string(culprit.id) : culprit.name))
-      .at_item(index);
+  return fault.within(name_of(index)).at_item(index);
 }
 
 }  // namespace vyre::scan::detail

@@ -22,7 +22,7 @@ using index_list = std::vector<std::size_t>;
 class parsed_rules {
  public:
   /// Refuses a list that is empty or too long.
-  explicit parsed_rules(std::span<const rule> list);
+  explicit parsed_rules(std::span<const rule> list, bool takes_perl_syntax = false);
 
   const std::vector<rule> rules;
 
@@ -35,14 +35,19 @@ class parsed_rules {
     return regex::lower(tree(index), sets_, encoding, order);
   }
 
+  [[nodiscard]] const regex::set_pool& sets() const { return sets_; }
+
   [[nodiscard]] index_list all() const;
   /// `indices` in a list for each id, ascending by id.
   [[nodiscard]] std::vector<index_list> by_id(index_list indices) const;
 
+  /// As messages call it.
+  [[nodiscard]] std::string name_of(std::size_t index) const;
   /// `fault` as an error that names the rule.
   [[nodiscard]] error at_rule(const pattern_error& fault, std::size_t index) const;
 
  private:
+  bool takes_perl_syntax_;
   regex::set_pool sets_;
   std::vector<std::optional<regex::syntax_tree>> trees_;
 };

@@ -12,8 +12,8 @@
 
 namespace vyre::scan::detail {
 
-/// `ends` is the scanner's, and `codes` the transcoder's.
-enum class executor_kind : std::uint8_t { ends, records, starts, tokens, codes };
+/// `ends` is the scanner's, `codes` the transcoder's, and `matches` the matcher's.
+enum class executor_kind : std::uint8_t { ends, records, starts, tokens, codes, matches };
 
 class executor_base {
  public:

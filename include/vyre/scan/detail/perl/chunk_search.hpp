@@ -1,0 +1,136 @@
+// One rule's global search over one chunk of starts. It *enters* the chunk where the last match of
+// the chunk before has ended. That is a guess at first: the first start of a record or a line if
+// one is near, and otherwise what a short search before the chunk gives.
+#pragma once
+
+#include <cstdint>
+
+#include <vyre/core/macros.hpp>
+#include <vyre/core/span.hpp>
+#include <vyre/scan/detail/perl/backtracker.hpp>
+#include <vyre/scan/detail/perl/subjects.hpp>
+
+namespace vyre::scan::detail::perl {
+
+struct chunk_result {
+  std::uint64_t entry;
+  std::uint64_t exit;      ///< The start from which the search goes on, in this chunk's stead.
+  std::uint64_t given_up;  ///< The start of the attempt that `stopped` it.
+  std::uint32_t matches;
+  outcome stopped;  ///< `failed` if nothing did.
+};
+
+struct search_job {
+  code_tables tables;
+  subjects input;
+  std::uint64_t chunk_starts;
+  std::uint64_t chunks;
+  chunk_result* results;  ///< By rule, and then by chunk.
+};
+
+template <class Context>
+class chunk_search {
+ public:
+  VYRE_HOST_DEVICE chunk_search(const search_job& job, std::uint64_t task, span<offset> memory,
+                                bool keeps_groups)
+      : job_{job},
+        chunk_{task % job.chunks},
+        rule_{job.tables.rules[task / job.chunks]},
+        machine_{job.tables, rule_, memory, keeps_groups} {}
+
+  /// A search from `from` to `end` gives the guess, if `end` is not the entry for sure.
+  struct approach {
+    std::uint64_t from;
+    std::uint64_t end;
+  };
+
+  [[nodiscard]] VYRE_HOST_DEVICE approach approach_to(std::uint64_t chunk) const {
+    const std::uint64_t first = chunk * job_.chunk_starts;
+    const std::uint64_t end = min(first + job_.chunk_starts, job_.input.starts());
+    if (chunk == 0 || first >= end) return {min(first, end), min(first, end)};
+    const record_view record = job_.input.holder_of(first - 1);
+    if (record.end_start() <= end) return {record.end_start(), record.end_start()};
+    if (rule_.stays_in_a_line) {
+      for (std::uint64_t start = first; start < end; ++start) {
+        if (record.bytes[start - 1 - record.first_start] == '\n') return {start, start};
+      }
+    }
+    return {max(first - min(first, warm_up_starts), record.first_start), first};
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE approach own_approach() const { return approach_to(chunk_); }
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t own_end() const {
+    return approach_to(chunk_ + 1).end;
+  }
+
+  /// Calls `visit(record, start, machine)` for each match from a start in `starts`, where `start`
+  /// counts from the record's beginning. It stops at an attempt that reads more than `reach` bytes.
+  template <class Visit>
+  VYRE_HOST_DEVICE chunk_result search(approach starts, offset reach, Visit visit) {
+    chunk_result result{starts.from, starts.from, 0, 0, outcome::failed};
+    if (starts.from >= starts.end) return result;
+    record_view record = job_.input.holder_of(starts.from);
+    std::uint64_t& next = result.exit;
+    VYRE_ROLLED
+    for (bool may_be_empty = true; find_candidate(record, next, starts.end);) {
+      const std::uint64_t start = next - record.first_start;
+      const subject<Context> text{job_.tables, record.bytes, record.size, start, reach};
+      const outcome found = machine_.attempt(text, may_be_empty);
+      if (found != outcome::failed && found != outcome::matched)
+        return {starts.from, starts.end, next, 0, found};
+      if (found == outcome::matched) {
+        visit(record, start, machine_);
+        ++result.matches;
+        next += static_cast<std::uint64_t>(machine_.end());
+      } else {
+        next += may_be_empty ? doomed_starts(text, starts.end - next) : 1;
+      }
+      may_be_empty = found == outcome::failed || machine_.end() != 0;
+    }
+    return result;
+  }
+
+ private:
+  static constexpr std::uint64_t warm_up_starts = 48;
+
+  // Moves `next` to the first start before `end` that the rule could begin at, or else to `end`.
+  // It never moves back.
+  VYRE_HOST_DEVICE bool find_candidate(record_view& record, std::uint64_t& next,
+                                       std::uint64_t end) const {
+    const std::uint8_t* const ways = job_.tables.guides + rule_.start_guide;
+    VYRE_ROLLED
+    for (; next < end; ++next) {
+      if (next == record.end_start()) record = job_.input[record.number + 1];
+      const std::uint64_t stop = min(end - record.first_start, record.size);
+      std::uint64_t start = next - record.first_start;
+      VYRE_ROLLED
+      while (start < stop &&
+             Context::load_readonly(ways + Context::load_readonly(record.bytes + start)) == 0)
+        ++start;
+      next = record.first_start + start;
+      if (next == end) return false;
+      const subject<Context> text{job_.tables, record.bytes, record.size, start};
+      if (text.ways_on(rule_.start_guide, 0) != 0 && text.meets(rule_, rule_.start_condition, 0))
+        return true;
+    }
+    return false;
+  }
+
+  // After a failed attempt, and with it.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t doomed_starts(const subject<Context>& text,
+                                                             std::uint64_t most) const {
+    if (rule_.leading_class == absent) return 1;
+    most = min(most, static_cast<std::uint64_t>(text.horizon));
+    std::uint64_t bytes = 0;
+    for (offset length = 1; length != 0 && bytes < most; bytes += length)
+      length = text.read(job_.tables.classes[rule_.leading_class], static_cast<offset>(bytes));
+    return max(min(bytes, most), std::uint64_t{1});
+  }
+
+  const search_job& job_;
+  std::uint64_t chunk_;
+  const rule_code rule_;
+  backtracker<Context> machine_;
+};
+
+}  // namespace vyre::scan::detail::perl

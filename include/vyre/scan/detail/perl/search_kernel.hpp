@@ -1,0 +1,163 @@
+// The passes of a matcher over its chunks. A thread has a small stack of its own, and the chunks
+// that need more are searched again with large ones from scratch memory.
+#pragma once
+
+#include <cstdint>
+
+#include <vyre/core/macros.hpp>
+#include <vyre/parallel/relaxed.hpp>
+#include <vyre/scan/detail/perl/chunk_search.hpp>
+#include <vyre/scan/match_table.hpp>
+
+namespace vyre::scan::detail::perl {
+
+enum class search_pass : std::uint32_t {
+  guess,    ///< Counts each chunk's matches, from a guess at its entry.
+  correct,  ///< Again from the exit before it, where that is another.
+  in_turn,  ///< The same with one thread for each rule, for long matches, and searches that never
+            ///< fall into step.
+  write,
+};
+
+struct search_flags {
+  std::uint32_t too_deep;
+  std::uint32_t out_of_step;
+  std::uint64_t too_long;  ///< The complement of the first such task, or 0.
+};
+
+/// In the order of the tasks.
+struct match_arrays {
+  const std::uint64_t* first_matches;  ///< By task.
+  const std::uint64_t* first_groups;   ///< By rule. Null if no groups are wanted.
+  match_span* spans;
+  std::uint32_t* records;  ///< Null for a block.
+  std::uint64_t* group_offsets;
+  group_span* groups;
+};
+
+/// Notes where the entry of each chunk should have been.
+struct check_chunk {
+  search_job job;
+  std::uint64_t* true_entries;
+  search_flags* flags;
+
+  template <class Context>
+  VYRE_HOST_DEVICE void operator()(Context& ctx, std::uint64_t task) const {
+    const chunk_result& own = job.results[task];
+    true_entries[task] = task % job.chunks == 0 ? 0 : job.results[task - 1].exit;
+    if (true_entries[task] != own.entry || own.stopped == outcome::too_far)
+      vyre::detail::relaxed::store(ctx, &flags->out_of_step, 1U);
+    if (own.stopped == outcome::too_long)
+      vyre::detail::relaxed::raise(ctx, &flags->too_long, ~task);
+  }
+};
+
+struct search_kernel {
+  static constexpr unsigned max_block_threads = 128;
+  static constexpr unsigned min_resident_blocks = 8;
+  static constexpr std::uint64_t own_words = 512;
+
+  search_job job;
+  search_pass pass;
+  std::uint64_t rules;
+  const std::uint64_t* true_entries;
+  search_flags* flags;
+  match_arrays out;
+  offset* large_stacks;  ///< One for each warp. With them it takes only the chunks that need one.
+  std::uint64_t stack_words;
+
+  template <class Context>
+  VYRE_HOST_DEVICE void operator()(Context& ctx) const {
+    offset own_memory[own_words];
+    const bool is_large = large_stacks != nullptr;
+    if (is_large && ctx.lane() != 0) return;
+    const std::uint64_t share = is_large ? Context::lanes : 1;
+    const std::uint64_t worker = ctx.global_thread() / share;
+    const span<offset> memory = is_large ? span{large_stacks + worker * stack_words, stack_words}
+                                         : span<offset>{own_memory, own_words};
+    const std::uint64_t together = pass == search_pass::in_turn ? job.chunks : 1;
+    VYRE_ROLLED
+    for (std::uint64_t first = worker * together; first < rules * job.chunks;
+         first += ctx.grid_threads() / share * together) {
+      VYRE_ROLLED
+      for (std::uint64_t task = first; task < first + together; ++task) {
+        if (!is_due(task) || run<Context>(task, memory)) continue;
+        job.results[task].stopped = outcome::too_deep;
+        vyre::detail::relaxed::store(ctx, &flags->too_deep, 1U);
+        break;
+      }
+    }
+  }
+
+ private:
+  /// Each chunk within a long match would otherwise read all the rest of it.
+  static constexpr offset guessing_reach = 1 << 16;
+
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t entry_of(std::uint64_t task) const {
+    if (pass == search_pass::write) return job.results[task].entry;
+    if (pass == search_pass::correct) return true_entries[task];
+    return task % job.chunks == 0 ? 0 : job.results[task - 1].exit;
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_due(std::uint64_t task) const {
+    const chunk_result& own = job.results[task];
+    if (pass == search_pass::in_turn)
+      return own.entry != entry_of(task) || own.stopped == outcome::too_far ||
+             own.stopped == outcome::too_deep;
+    if (large_stacks != nullptr) return own.stopped == outcome::too_deep;
+    if (pass == search_pass::write) return own.matches != 0;
+    return pass == search_pass::guess || own.entry != entry_of(task);
+  }
+
+  // Returns false if the stack is too small. One loop serves the approach and the chunk, so that
+  // the machine is inlined once.
+  template <class Context>
+  [[nodiscard]] VYRE_HOST_DEVICE bool run(std::uint64_t task, span<offset> memory) const {
+    const std::uint64_t rank = task / job.chunks;
+    const rule_code& rule = job.tables.rules[rank];
+    if (rule.slots > memory.size()) return false;
+    const bool writes = pass == search_pass::write;
+    chunk_search<Context> chunk{job, task, memory, writes && out.first_groups != nullptr};
+    std::uint64_t index = writes ? out.first_matches[task] : 0;
+    const auto write = [&](const record_view& record, std::uint64_t start, const auto& machine) {
+      if (!writes) return;
+      out.spans[index] = {start, start + static_cast<std::uint64_t>(machine.end()), rule.id};
+      if (out.records != nullptr) out.records[index] = record.number;
+      if (out.first_groups != nullptr) write_groups(rank, index, start, machine);
+      ++index;
+    };
+    const offset reach =
+        writes || pass == search_pass::in_turn ? subject<Context>::farthest : guessing_reach;
+    bool approaches = pass == search_pass::guess;
+    auto starts = approaches ? chunk.own_approach()
+                             : decltype(chunk.own_approach()){entry_of(task), chunk.own_end()};
+    VYRE_ROLLED
+    for (;; approaches = false) {
+      const chunk_result result = chunk.search(starts, reach, write);
+      if (approaches) {
+        starts = {result.exit, chunk.own_end()};
+        continue;
+      }
+      if (result.stopped == outcome::too_deep) return false;
+      job.results[task] = result;
+      return true;
+    }
+  }
+
+  template <class Machine>
+  VYRE_HOST_DEVICE void write_groups(std::uint64_t rank, std::uint64_t index, std::uint64_t start,
+                                     const Machine& machine) const {
+    const std::uint32_t groups = job.tables.rules[rank].groups;
+    const std::uint64_t first =
+        out.first_groups[rank] + (index - out.first_matches[rank * job.chunks]) * groups;
+    out.group_offsets[index + 1] = first + groups;
+    const auto offset_in = [&](std::uint32_t slot) {
+      const offset held = machine.slot(slot);
+      return held == unset_slot ? group_span::unset : start + static_cast<std::uint64_t>(held);
+    };
+    for (std::uint32_t group = 0; group < groups; ++group)
+      out.groups[first + group] = {offset_in(2 * group), offset_in(2 * group + 1)};
+  }
+};
+
+}  // namespace vyre::scan::detail::perl

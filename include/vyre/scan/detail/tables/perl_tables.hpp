@@ -1,0 +1,129 @@
+// A rule as code for a backtracking machine, which gives Perl's match: the first that the order of
+// alternatives and repeats allows.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <vyre/scan/detail/tables/plan.hpp>
+
+namespace vyre::scan::detail::perl {
+
+enum class opcode : std::uint8_t {
+  byte,    ///< Reads `operand`.
+  one,     ///< Reads a character of class `operand`.
+  run,     ///< Reads from `least` to `target` of them. Its `mode` is a `run_mode`.
+  branch,  ///< Goes on, and if that fails, to `target`. With `mode` it tries them the other way.
+  jump,
+  anchor,   ///< Tests condition `operand`.
+  context,  ///< Tests class `operand` on both sides. `mode` has a bit for each outcome that passes.
+  save,     ///< Writes the place to slot `operand`, if groups are wanted or `mode` is set.
+  copy,     ///< From slot `target` to slot `operand`.
+  leave_if_empty,  ///< Goes to `target` if slot `operand` holds the place.
+  enter,           ///< A scope, after whose `leave` comes `target`. Its `mode` is a `scope`.
+  leave,
+  back,           ///< Steps back over `operand` bytes, or with `mode` characters.
+  backreference,  ///< To group `operand`. Its `mode` is a `folding`.
+  accept,
+};
+
+enum class run_mode : std::uint8_t { greedy, lazy, possessive };
+enum class scope : std::uint8_t { atomic, ahead, behind, not_ahead, not_behind };
+enum class folding : std::uint8_t { none, ascii, unicode };
+
+/// The bit of a `context`'s mode.
+VYRE_HOST_DEVICE constexpr std::uint8_t context_bit(bool behind, bool ahead) {
+  return static_cast<std::uint8_t>(1U << ((behind ? 2U : 0U) + (ahead ? 1U : 0U)));
+}
+
+struct alignas(16) instruction {
+  static constexpr std::uint32_t unbounded = ~std::uint32_t{0};
+
+  opcode code;
+  std::uint8_t mode = 0;
+  std::uint16_t least = 0;
+  std::uint32_t operand = 0;
+  std::uint32_t target = 0;
+  std::uint32_t guide = 0;  ///< Of a branch or a run.
+};
+
+/// A *guide* has an entry for each byte, and one for the subject's end. It tells which ways on can
+/// begin with that, so that most branches leave nothing to come back to.
+struct guide {
+  static constexpr std::uint32_t at_end = 256;
+  static constexpr std::uint32_t entries = at_end + 1;
+  static constexpr std::uint8_t goes_on = 1;
+  static constexpr std::uint8_t goes_to_target = 2;
+};
+
+/// What a class makes of a character's first byte.
+enum class verdict : std::uint8_t { refused, taken, depends };
+
+struct character_class {
+  static constexpr std::uint32_t mapped_code_points = 0x800;
+
+  verdict by_byte[256];
+  std::uint32_t bitmap[mapped_code_points / 32];  ///< For the characters of two bytes.
+  std::uint32_t first_range;                      ///< The others'.
+  std::uint32_t end_range;
+  /// A bit for each byte beyond ASCII that it takes where there is no character of its own.
+  std::uint32_t high_bytes[4];
+  bool takes_only_lone_bytes;  ///< Those must then be part of no character at all.
+  bool has_wide_characters;
+};
+
+struct code_point_pair {
+  std::uint32_t first;
+  std::uint32_t second;
+};
+
+struct rule_code {
+  std::uint32_t id;
+  std::uint32_t entry;
+  std::uint32_t start_guide;
+  std::uint32_t start_condition;
+  std::uint32_t groups;
+  /// Each group's two ends, and then what only the machine needs.
+  std::uint32_t slots;
+  /// If an attempt fails, so does any that begins in a run of this class there. Or else `absent`.
+  std::uint32_t leading_class;
+  bool stays_in_a_line;
+  bool ignores_lone_returns;  ///< Whether its anchors take only the CR of a CRLF for one.
+};
+
+struct code_tables {
+  const rule_code* rules;  ///< By id, and then as they were listed.
+  const instruction* code;
+  const std::uint8_t* guides;
+  const character_class* classes;
+  const code_point_pair* ranges;
+  /// Bit `8 * behind + ahead` is set if it holds between symbols of those kinds.
+  const std::uint64_t* conditions;
+  const std::uint8_t* kinds;  ///< By symbol.
+  /// Each code point that has a lesser case, with its least.
+  const code_point_pair* foldings;
+  std::uint32_t folding_count;
+};
+
+struct compiled_code {
+  table_store memory;
+  code_tables tables;
+  std::vector<rule_code> rules;
+  std::vector<std::string> rule_names;  ///< In the same order, for messages.
+};
+
+/// A program that has only the syntax trees, which may hold all of Perl's syntax.
+[[nodiscard]] program parse_rules(std::span<const rule> rules);
+
+/// `index` is the rule's in the list that was parsed.
+[[nodiscard]] std::span<const std::string> group_names(const program& parsed, std::size_t index);
+
+[[nodiscard]] compiled_code write_code(const program& parsed, uploader device);
+
+[[noreturn]] void refuse_backtracking(const std::string& rule_name,
+                                      std::optional<std::uint32_t> record, std::uint64_t start);
+
+}  // namespace vyre::scan::detail::perl

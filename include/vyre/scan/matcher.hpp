@@ -1,0 +1,60 @@
+// Finds the matches that Perl, Python and PCRE2 give, with their groups.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <string>
+
+#include <vyre/scan/column.hpp>
+#include <vyre/scan/detail/perl/match_executor.hpp>
+#include <vyre/scan/match_table.hpp>
+#include <vyre/scan/options.hpp>
+#include <vyre/scan/rule.hpp>
+#include <vyre/scan/text_span.hpp>
+
+namespace vyre::scan {
+
+/// Each rule is searched on its own, as by PCRE2's global search: leftmost-first and without
+/// overlap. Rules may have lookaround, atomic groups and backreferences, and may match the empty
+/// string. Flags `H` and `V` have no effect.
+///
+/// A matcher keeps its tables and scratch memory on one backend, and serves one thread at a time.
+/// Inputs are in device memory. Each call synchronises a few times. An attempt that passes
+/// `regex::limits::backtracking_steps` is errc::limit_exceeded, and names the rule and the offset.
+template <backend_handle Backend>
+class matcher {
+ public:
+  /// It refuses rules as `compile` does. Of the options, only `chunk_bytes` has an effect.
+  matcher(const Backend& backend, std::span<const rule> rules, const options& choices = {})
+      : rules_{detail::perl::parse_rules(rules)},
+        executor_{detail::make_executor<detail::perl::match_executor>(backend, rules_, choices)} {}
+
+  matcher(const Backend& backend, std::initializer_list<rule> rules, const options& choices = {})
+      : matcher{backend, std::span{rules.begin(), rules.size()}, choices} {}
+
+  [[nodiscard]] match_table matches(text_span text) { return executor_->find(text, false); }
+  [[nodiscard]] match_table matches(const column& records) {
+    return executor_->find(records, false);
+  }
+
+  /// The same matches, with their groups.
+  [[nodiscard]] match_table groups(text_span text) { return executor_->find(text, true); }
+  [[nodiscard]] match_table groups(const column& records) { return executor_->find(records, true); }
+
+  [[nodiscard]] std::uint64_t count(text_span text) { return executor_->count(text); }
+  [[nodiscard]] std::uint64_t count(const column& records) { return executor_->count(records); }
+
+  /// For each group of the rule at `index` in the list, from group 1 on: its name, or an empty one.
+  [[nodiscard]] std::span<const std::string> group_names(std::size_t index) const {
+    return detail::perl::group_names(rules_, index);
+  }
+
+ private:
+  program rules_;
+  std::unique_ptr<detail::perl::match_executor> executor_;
+};
+
+}  // namespace vyre::scan
