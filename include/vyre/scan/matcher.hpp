@@ -7,12 +7,14 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include <vyre/scan/column.hpp>
 #include <vyre/scan/detail/perl/match_executor.hpp>
 #include <vyre/scan/match_table.hpp>
 #include <vyre/scan/options.hpp>
 #include <vyre/scan/rule.hpp>
+#include <vyre/scan/string_column.hpp>
 #include <vyre/scan/text_span.hpp>
 
 namespace vyre::scan {
@@ -46,6 +48,23 @@ class matcher {
 
   [[nodiscard]] std::uint64_t count(text_span text) { return executor_->count(text); }
   [[nodiscard]] std::uint64_t count(const column& records) { return executor_->count(records); }
+
+  /// A column for each group, by id and then number. Each record has the group's text in its rule's
+  /// first match there, or null.
+  [[nodiscard]] std::vector<group_column> extract(const column& records) {
+    return executor_->extract(records);
+  }
+
+  /// Puts its rule's template in the place of each match. There is one for each rule in the list,
+  /// or one for all, in which `$1` or `${name}` is a group, `$0` the match and `$$` a dollar sign.
+  /// Of matches that overlap, the one that starts first wins, and then the lowest id.
+  [[nodiscard]] buffer<char> replace(text_span text, const std::vector<std::string>& templates) {
+    return executor_->replace(text, templates).bytes;
+  }
+  [[nodiscard]] string_column replace(const column& records,
+                                      const std::vector<std::string>& templates) {
+    return executor_->replace(records, templates);
+  }
 
   /// For each group of the rule at `index` in the list, from group 1 on: its name, or an empty one.
   [[nodiscard]] std::span<const std::string> group_names(std::size_t index) const {

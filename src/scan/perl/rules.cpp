@@ -33,7 +33,7 @@ compiled_code write_code(const program& parsed, uploader device) {
     for (const std::size_t index : same_id) {
       try {
         write_rule(list.rules[index].id, list.tree(index), list.sets(), image);
-        out.rule_names.push_back(list.name_of(index));
+        out.sources.push_back({index, list.name_of(index), list.tree(index).group_names});
       } catch (const pattern_error& fault) {
         refusals.push_back(list.at_rule(fault, index));
       }

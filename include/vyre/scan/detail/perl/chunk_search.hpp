@@ -23,6 +23,7 @@ struct chunk_result {
 struct search_job {
   code_tables tables;
   subjects input;
+  bool only_first;  ///< Of each subject.
   std::uint64_t chunk_starts;
   std::uint64_t chunks;
   chunk_result* results;  ///< By rule, and then by chunk.
@@ -81,11 +82,12 @@ class chunk_search {
       if (found == outcome::matched) {
         visit(record, start, machine_);
         ++result.matches;
-        next += static_cast<std::uint64_t>(machine_.end());
+        next = job_.only_first ? record.end_start()
+                               : next + static_cast<std::uint64_t>(machine_.end());
       } else {
         next += may_be_empty ? doomed_starts(text, starts.end - next) : 1;
       }
-      may_be_empty = found == outcome::failed || machine_.end() != 0;
+      may_be_empty = found == outcome::failed || machine_.end() != 0 || job_.only_first;
     }
     return result;
   }

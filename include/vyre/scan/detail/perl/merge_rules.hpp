@@ -6,8 +6,8 @@
 
 #include <vyre/core/macros.hpp>
 #include <vyre/parallel/partition_point.hpp>
+#include <vyre/scan/detail/perl/table_arrays.hpp>
 #include <vyre/scan/detail/text/text_view.hpp>
-#include <vyre/scan/match_table.hpp>
 
 namespace vyre::scan::detail::perl {
 
@@ -17,6 +17,7 @@ struct merge_round {
 
   const match_span* spans;
   const std::uint32_t* records;      ///< Null for a block.
+  bool by_end;                       ///< Otherwise the id comes straight after the start.
   const std::uint64_t* rule_firsts;  ///< And the number of all matches.
   std::uint64_t rules;
   std::uint64_t list_rules;   ///< The rules that each list has already.
@@ -42,7 +43,7 @@ struct merge_round {
     other = item(other);
     if (records != nullptr && records[one] != records[other]) return records[one] < records[other];
     if (spans[one].start != spans[other].start) return spans[one].start < spans[other].start;
-    return spans[one].end < spans[other].end;
+    return by_end && spans[one].end < spans[other].end;
   }
 
   // Up to the end of one pair of lists, which it returns if that comes first. The left wins a tie.
@@ -62,19 +63,6 @@ struct merge_round {
       to[place] = item(takes_right ? right++ : left++);
     }
     return place;
-  }
-};
-
-struct table_arrays {
-  match_span* spans;
-  std::uint32_t* records;
-  std::uint64_t* group_offsets;
-  group_span* groups;
-
-  static table_arrays of(match_table& table) {
-    const auto data_of = [](auto& array) { return array.empty() ? nullptr : array.data(); };
-    return {data_of(table.spans), data_of(table.records), data_of(table.group_offsets),
-            data_of(table.groups)};
   }
 };
 

@@ -7,7 +7,7 @@
 #include <vyre/core/macros.hpp>
 #include <vyre/parallel/relaxed.hpp>
 #include <vyre/scan/detail/perl/chunk_search.hpp>
-#include <vyre/scan/match_table.hpp>
+#include <vyre/scan/detail/perl/table_arrays.hpp>
 
 namespace vyre::scan::detail::perl {
 
@@ -26,13 +26,10 @@ struct search_flags {
 };
 
 /// In the order of the tasks.
-struct match_arrays {
+struct match_output {
   const std::uint64_t* first_matches;  ///< By task.
   const std::uint64_t* first_groups;   ///< By rule. Null if no groups are wanted.
-  match_span* spans;
-  std::uint32_t* records;  ///< Null for a block.
-  std::uint64_t* group_offsets;
-  group_span* groups;
+  table_arrays table;
 };
 
 /// Notes where the entry of each chunk should have been.
@@ -62,7 +59,7 @@ struct search_kernel {
   std::uint64_t rules;
   const std::uint64_t* true_entries;
   search_flags* flags;
-  match_arrays out;
+  match_output out;
   offset* large_stacks;  ///< One for each warp. With them it takes only the chunks that need one.
   std::uint64_t stack_words;
 
@@ -121,8 +118,8 @@ struct search_kernel {
     std::uint64_t index = writes ? out.first_matches[task] : 0;
     const auto write = [&](const record_view& record, std::uint64_t start, const auto& machine) {
       if (!writes) return;
-      out.spans[index] = {start, start + static_cast<std::uint64_t>(machine.end()), rule.id};
-      if (out.records != nullptr) out.records[index] = record.number;
+      out.table.spans[index] = {start, start + static_cast<std::uint64_t>(machine.end()), rule.id};
+      if (out.table.records != nullptr) out.table.records[index] = record.number;
       if (out.first_groups != nullptr) write_groups(rank, index, start, machine);
       ++index;
     };
@@ -150,13 +147,13 @@ struct search_kernel {
     const std::uint32_t groups = job.tables.rules[rank].groups;
     const std::uint64_t first =
         out.first_groups[rank] + (index - out.first_matches[rank * job.chunks]) * groups;
-    out.group_offsets[index + 1] = first + groups;
+    out.table.group_offsets[index + 1] = first + groups;
     const auto offset_in = [&](std::uint32_t slot) {
       const offset held = machine.slot(slot);
       return held == unset_slot ? group_span::unset : start + static_cast<std::uint64_t>(held);
     };
     for (std::uint32_t group = 0; group < groups; ++group)
-      out.groups[first + group] = {offset_in(2 * group), offset_in(2 * group + 1)};
+      out.table.groups[first + group] = {offset_in(2 * group), offset_in(2 * group + 1)};
   }
 };
 

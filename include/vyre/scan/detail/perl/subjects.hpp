@@ -22,9 +22,10 @@ struct record_view {
 struct subjects {
   text_view text;
   column_view column;
+  std::uint64_t count;  ///< 1 for a block.
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t starts() const {
-    return text.end - text.begin + max(column.records, 1U);
+    return text.end - text.begin + count;
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE record_view operator[](std::uint32_t record) const {
@@ -35,7 +36,7 @@ struct subjects {
 
   [[nodiscard]] VYRE_HOST_DEVICE record_view holder_of(std::uint64_t start) const {
     return (*this)[vyre::detail::partition_point<std::uint32_t>(
-        0, max(column.records, 1U) - 1, [&](std::uint32_t record) {
+        0, static_cast<std::uint32_t>(count - 1), [&](std::uint32_t record) {
           return column.begin_of(record + 1) - text.begin + record < start;
         })];
   }

@@ -2,6 +2,7 @@
 // alternatives and repeats allows.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -108,11 +109,36 @@ struct code_tables {
   std::uint32_t folding_count;
 };
 
+/// What the host needs of a rule.
+struct rule_source {
+  std::size_t index;  ///< In the caller's list.
+  std::string name;   ///< For messages.
+  std::vector<std::string> group_names;
+};
+
 struct compiled_code {
   table_store memory;
   code_tables tables;
   std::vector<rule_code> rules;
-  std::vector<std::string> rule_names;  ///< In the same order, for messages.
+  std::vector<rule_source> sources;  ///< In the same order.
+};
+
+struct template_part {
+  std::uint64_t first;  ///< Of its text.
+  std::uint64_t size;
+  std::uint32_t group;  ///< It follows the text, unless it is `absent`.
+};
+
+struct template_tables {
+  const std::uint64_t* first_parts;  ///< By rule, and then their number.
+  const template_part* parts;
+  const std::uint8_t* text;
+};
+
+struct compiled_templates {
+  table_store memory;
+  template_tables tables;
+  bool read_groups;  ///< Other than the whole match.
 };
 
 /// A program that has only the syntax trees, which may hold all of Perl's syntax.
@@ -122,6 +148,11 @@ struct compiled_code {
 [[nodiscard]] std::span<const std::string> group_names(const program& parsed, std::size_t index);
 
 [[nodiscard]] compiled_code write_code(const program& parsed, uploader device);
+
+/// One for each rule in the caller's list, or one for all.
+[[nodiscard]] compiled_templates write_templates(const compiled_code& code,
+                                                 std::span<const std::string> templates,
+                                                 uploader device);
 
 [[noreturn]] void refuse_backtracking(const std::string& rule_name,
                                       std::optional<std::uint32_t> record, std::uint64_t start);

@@ -1,0 +1,168 @@
+// Each rule's matches, as a list of its own. It counts each chunk's until every chunk enters where
+// the one before it ends, and then writes them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include <vyre/core/buffer.hpp>
+#include <vyre/parallel/arrays.hpp>
+#include <vyre/scan/detail/matches/match_list.hpp>
+#include <vyre/scan/detail/perl/running_sums.hpp>
+#include <vyre/scan/detail/perl/search_kernel.hpp>
+
+namespace vyre::scan::detail::perl {
+
+struct matches_of_task {
+  const chunk_result* results;
+
+  VYRE_HOST_DEVICE std::uint64_t operator()(std::uint64_t task) const {
+    return results[task].matches;
+  }
+};
+
+struct first_of_rule {
+  const std::uint64_t* by_task;
+  std::uint64_t chunks;
+  std::uint64_t* by_rule;
+
+  VYRE_HOST_DEVICE void operator()(std::uint64_t rule) const {
+    by_rule[rule] = by_task[rule * chunks];
+  }
+};
+
+/// With room for `groups`, if there are any to be had.
+template <class Backend>
+match_table make_table(const Backend& backend, std::uint64_t matches, bool in_column,
+                       std::optional<std::uint64_t> groups) {
+  match_table table;
+  table.spans = allocate_list<match_span>(backend, matches, "matcher");
+  if (in_column) table.records = buffer<std::uint32_t>{backend, matches};
+  if (!groups) return table;
+  table.group_offsets = buffer<std::uint64_t>{backend, matches + 1};
+  backend.fill_bytes(table.group_offsets.view().first(1), 0);
+  table.groups = buffer<group_span>{backend, *groups};
+  return table;
+}
+
+template <class Backend, class Policy>
+class rule_search {
+ public:
+  rule_search(const Backend& backend, const compiled_code& code, std::uint64_t forced_chunk_bytes)
+      : backend_{backend},
+        code_{code},
+        forced_chunk_bytes_{forced_chunk_bytes},
+        flags_{backend, 1},
+        device_firsts_{backend, rules() + 1} {}
+
+  /// Returns the number of matches. The other members then speak of those.
+  std::uint64_t count(const subjects& input, bool only_first) {
+    job_ = job_for(input, only_first);
+    firsts_.assign(rules() + 1, 0);
+    if (tasks() == 0) return 0;
+    search_flags flags = run(search_pass::guess, {});
+    for (unsigned round = 0; flags.out_of_step != 0; ++round)
+      flags = run(round < parallel_rounds ? search_pass::correct : search_pass::in_turn, {});
+    if (flags.too_long != 0) refuse(~flags.too_long);
+    add_up<Policy>(backend_, matches_of_task{job_.results}, by_task_.view().first(tasks() + 1));
+    for_each_index<Policy>(backend_, rules() + 1,
+                           first_of_rule{by_task_.data(), job_.chunks, device_firsts_.data()});
+    firsts_ = to_host(backend_, device_firsts_);
+    return firsts_.back();
+  }
+
+  /// Where each rule's matches begin, and then their number.
+  [[nodiscard]] const std::vector<std::uint64_t>& firsts() const { return firsts_; }
+  [[nodiscard]] span<const std::uint64_t> device_firsts() const { return device_firsts_.view(); }
+
+  [[nodiscard]] bool several_rules_match() const {
+    for (const std::uint64_t first : firsts_) {
+      if (first != 0) return first != firsts_.back();
+    }
+    return false;
+  }
+
+  /// Rule after rule.
+  match_table write(bool with_groups) {
+    std::vector<std::uint64_t> first_groups{0};
+    for (std::uint64_t rule = 0; rule < rules(); ++rule) {
+      first_groups.push_back(first_groups.back() +
+                             (firsts_[rule + 1] - firsts_[rule]) * code_.rules[rule].groups);
+    }
+    match_table table = make_table(backend_, firsts_.back(), job_.input.column.exists(),
+                                   with_groups ? std::optional{first_groups.back()} : std::nullopt);
+    if (table.spans.empty()) return table;
+    const buffer<std::uint64_t> on_device = to_device(backend_, first_groups);
+    run(search_pass::write,
+        {by_task_.data(), with_groups ? on_device.data() : nullptr, table_arrays::of(table)});
+    return table;
+  }
+
+ private:
+  static constexpr std::uint64_t least_chunk_starts = 256;
+  static constexpr std::uint64_t most_chunk_starts = 1U << 28U;
+  /// A long match puts each chunk that it covers out of step, one round after another.
+  static constexpr unsigned parallel_rounds = 8;
+  static constexpr std::uint64_t large_stack_words = 1U << 24U;
+
+  [[nodiscard]] std::uint64_t rules() const { return code_.rules.size(); }
+  [[nodiscard]] std::uint64_t tasks() const { return rules() * job_.chunks; }
+
+  // Enough tasks to even out the threads' work, and no more, since each has its memory.
+  search_job job_for(const subjects& input, bool only_first) {
+    const std::uint64_t threads = std::uint64_t{backend_.traits().multiprocessors} *
+                                  (Backend::lanes == 1 ? 1 : backend_.traits().max_block_threads);
+    const std::uint64_t chunks_for_each =
+        Backend::lanes == 1 ? 8 * threads : ceil_div(8 * threads, rules());
+    const std::uint64_t wanted = max(ceil_div(input.starts(), chunks_for_each), least_chunk_starts);
+    const std::uint64_t size =
+        min(forced_chunk_bytes_ != 0 ? forced_chunk_bytes_ : wanted, most_chunk_starts);
+    const std::uint64_t chunks = ceil_div(input.starts(), size);
+    vyre::detail::grow(backend_, by_task_, rules() * chunks + 1);
+    return {code_.tables, input,  only_first,
+            size,         chunks, vyre::detail::grow(backend_, results_, rules() * chunks).data()};
+  }
+
+  search_flags run(search_pass pass, const match_output& out) {
+    search_kernel kernel{job_,          pass, rules(), by_task_.data(),
+                         flags_.data(), out,  nullptr, search_kernel::own_words};
+    const unsigned threads = block_threads<Policy>(backend_, kernel.max_block_threads);
+    launch_config grid{min(ceil_div(tasks(), threads), std::uint64_t{1} << 20U), threads};
+    for (buffer<offset> stacks;;) {
+      backend_.fill_bytes(flags_.view(), 0);
+      backend_.launch(grid, kernel);
+      if (vyre::detail::read_element(backend_, flags_.data()).too_deep == 0) break;
+      // A step leaves at most one frame, so the limit on steps ends this.
+      kernel.stack_words *= 8;
+      grid = {min(ceil_div(large_stack_words, kernel.stack_words), tasks()), Backend::lanes};
+      kernel.large_stacks =
+          vyre::detail::grow(backend_, stacks, grid.blocks * kernel.stack_words).data();
+    }
+    if (pass == search_pass::write) return {};
+    for_each_index<Policy>(backend_, tasks(), check_chunk{job_, by_task_.data(), flags_.data()});
+    return vyre::detail::read_element(backend_, flags_.data());
+  }
+
+  [[noreturn]] void refuse(std::uint64_t task) const {
+    const std::uint64_t start = vyre::detail::read_element(backend_, job_.results + task).given_up;
+    buffer<record_view> holder{backend_, 1};
+    for_each_index<Policy>(backend_, 1, find_holder{job_.input, start, holder.data()});
+    const record_view record = vyre::detail::read_element(backend_, holder.data());
+    refuse_backtracking(code_.sources[task / job_.chunks].name,
+                        job_.input.column.exists() ? std::optional{record.number} : std::nullopt,
+                        start - record.first_start);
+  }
+
+  Backend backend_;
+  const compiled_code& code_;
+  std::uint64_t forced_chunk_bytes_;
+  search_job job_{};
+  buffer<search_flags> flags_;
+  buffer<chunk_result> results_;
+  buffer<std::uint64_t> by_task_;  // First each one's true entry, and then its first match.
+  buffer<std::uint64_t> device_firsts_;
+  std::vector<std::uint64_t> firsts_;
+};
+
+}  // namespace vyre::scan::detail::perl
