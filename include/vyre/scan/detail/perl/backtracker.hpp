@@ -15,6 +15,11 @@ enum class outcome : std::uint32_t { failed, matched, too_deep, too_far, too_lon
 
 inline constexpr offset unset_slot = INT32_MIN;
 
+struct found_match {
+  offset size;
+  const offset* slots;
+};
+
 struct frame {
   static constexpr std::uint32_t restores = 1U << 31U;
 
@@ -26,8 +31,7 @@ struct frame {
 template <class Context>
 class backtracker {
  public:
-  /// `memory` takes the slots, and then the stack. It has room for the slots at least. Groups are
-  /// kept only for attempts that are known to end, so the limit on steps does not hold then.
+  /// `memory` takes the slots, and then the stack. It has room for the slots at least.
   VYRE_HOST_DEVICE backtracker(const code_tables& tables, const rule_code& rule,
                                span<offset> memory, bool keeps_groups)
       : tables_{tables},
@@ -46,12 +50,13 @@ class backtracker {
     at_ = 0;
     steps_ = 0;
     VYRE_ROLLED
-    for (bool goes_on = true; keeps_groups_ || steps_ < regex::limits::backtracking_steps;
-         ++steps_) {
+    for (bool goes_on = true; steps_ < regex::limits::backtracking_steps; ++steps_) {
       if (at_ > text.horizon) return outcome::too_far;
       // No step leaves more than one frame.
       if (depth_ == room_) return outcome::too_deep;
       if (!goes_on) {
+        // These are no steps, so the limit is the same with groups and without.
+        while (depth_ != 0 && undo(stack_[depth_ - 1])) --depth_;
         if (depth_ == 0) return outcome::failed;
         goes_on = resume(text, stack_[--depth_]);
         continue;
@@ -63,10 +68,8 @@ class backtracker {
     return outcome::too_long;
   }
 
-  // These hold after a match.
-
-  [[nodiscard]] VYRE_HOST_DEVICE offset end() const { return at_; }
-  [[nodiscard]] VYRE_HOST_DEVICE offset slot(std::uint32_t index) const { return slots_[index]; }
+  /// Until the next attempt.
+  [[nodiscard]] VYRE_HOST_DEVICE found_match found() const { return {at_, slots_}; }
 
  private:
   /// A run costs so little that this many of its bytes count as one step.
@@ -131,7 +134,6 @@ class backtracker {
   }
 
   VYRE_HOST_DEVICE bool resume(const subject<Context>& text, const frame top) {
-    if (undo(top)) return false;
     const instruction own = Context::load_readonly(tables_.code + top.origin);
     next_ = top.origin + 1;
     at_ = top.at;
@@ -175,17 +177,14 @@ class backtracker {
 
   VYRE_HOST_DEVICE bool begin_run(const subject<Context>& text, const instruction& own) {
     const bool is_lazy = own.mode == std::uint8_t(run_mode::lazy);
-    const std::uint32_t most = is_lazy ? own.least : own.target;
-    const offset first = at_;
-    offset least_end = at_;
-    std::uint32_t count = 0;
-    VYRE_ROLLED
-    while (count < most && read(text, own)) {
-      if (++count == own.least) least_end = at_;
-    }
-    pay_for(at_ - first);
-    if (count < own.least || at_ > text.horizon) return false;
-    if (is_lazy) return stop_early(text, own, count);
+    offset at = at_;
+    const bool has_least = text.read_run(class_of(own), at, own.least) == own.least;
+    const offset least_end = at;
+    if (has_least && !is_lazy) text.read_run(class_of(own), at, own.target - own.least);
+    pay_for(at - at_);
+    at_ = at;
+    if (!has_least || at > text.horizon) return false;
+    if (is_lazy) return stop_early(text, own, own.least);
     return own.mode == std::uint8_t(run_mode::possessive) || stop_late(text, own, least_end);
   }
 
@@ -225,7 +224,6 @@ class backtracker {
   VYRE_HOST_DEVICE bool leave(const instruction& own) {
     std::uint32_t entered = depth_ - 1;
     while (stack_[entered].origin != own.target) --entered;
-    pay_for(static_cast<offset>(depth_ - entered));
     const auto kind = static_cast<scope>(own.mode);
     const offset start = stack_[entered].at;
     // Where the text is not UTF-8, stepping back may have missed.

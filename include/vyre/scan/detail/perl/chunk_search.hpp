@@ -20,6 +20,19 @@ struct chunk_result {
   outcome stopped;  ///< `failed` if nothing did.
 };
 
+struct start_range {
+  std::uint64_t from;
+  std::uint64_t end;
+};
+
+/// One rule on one chunk.
+struct chunk_task {
+  std::uint64_t number;
+  std::uint64_t rank;
+  std::uint64_t chunk;
+  rule_code rule;
+};
+
 struct search_job {
   code_tables tables;
   subjects input;
@@ -27,25 +40,21 @@ struct search_job {
   std::uint64_t chunk_starts;
   std::uint64_t chunks;
   chunk_result* results;  ///< By rule, and then by chunk.
+
+  [[nodiscard]] VYRE_HOST_DEVICE chunk_task task(std::uint64_t number) const {
+    return {number, number / chunks, number % chunks, tables.rules[number / chunks]};
+  }
 };
 
 template <class Context>
 class chunk_search {
  public:
-  VYRE_HOST_DEVICE chunk_search(const search_job& job, std::uint64_t task, span<offset> memory,
+  VYRE_HOST_DEVICE chunk_search(const search_job& job, const rule_code& rule, span<offset> memory,
                                 bool keeps_groups)
-      : job_{job},
-        chunk_{task % job.chunks},
-        rule_{job.tables.rules[task / job.chunks]},
-        machine_{job.tables, rule_, memory, keeps_groups} {}
+      : job_{job}, rule_{rule}, machine_{job.tables, rule, memory, keeps_groups} {}
 
-  /// A search from `from` to `end` gives the guess, if `end` is not the entry for sure.
-  struct approach {
-    std::uint64_t from;
-    std::uint64_t end;
-  };
-
-  [[nodiscard]] VYRE_HOST_DEVICE approach approach_to(std::uint64_t chunk) const {
+  /// The starts whose search gives the guess. The chunk's own begin at their end.
+  [[nodiscard]] VYRE_HOST_DEVICE start_range approach_to(std::uint64_t chunk) const {
     const std::uint64_t first = chunk * job_.chunk_starts;
     const std::uint64_t end = min(first + job_.chunk_starts, job_.input.starts());
     if (chunk == 0 || first >= end) return {min(first, end), min(first, end)};
@@ -59,15 +68,10 @@ class chunk_search {
     return {max(first - min(first, warm_up_starts), record.first_start), first};
   }
 
-  [[nodiscard]] VYRE_HOST_DEVICE approach own_approach() const { return approach_to(chunk_); }
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t own_end() const {
-    return approach_to(chunk_ + 1).end;
-  }
-
-  /// Calls `visit(record, start, machine)` for each match from a start in `starts`, where `start`
-  /// counts from the record's beginning. It stops at an attempt that reads more than `reach` bytes.
+  /// Calls `visit(index, record, start, found_match)` for each match from one of `starts`. It stops
+  /// at an attempt that reads more than `reach` bytes.
   template <class Visit>
-  VYRE_HOST_DEVICE chunk_result search(approach starts, offset reach, Visit visit) {
+  VYRE_HOST_DEVICE chunk_result search(start_range starts, offset reach, Visit visit) {
     chunk_result result{starts.from, starts.from, 0, 0, outcome::failed};
     if (starts.from >= starts.end) return result;
     record_view record = job_.input.holder_of(starts.from);
@@ -80,14 +84,13 @@ class chunk_search {
       if (found != outcome::failed && found != outcome::matched)
         return {starts.from, starts.end, next, 0, found};
       if (found == outcome::matched) {
-        visit(record, start, machine_);
-        ++result.matches;
+        visit(result.matches++, record, next, machine_.found());
         next = job_.only_first ? record.end_start()
-                               : next + static_cast<std::uint64_t>(machine_.end());
+                               : next + static_cast<std::uint64_t>(machine_.found().size);
       } else {
         next += may_be_empty ? doomed_starts(text, starts.end - next) : 1;
       }
-      may_be_empty = found == outcome::failed || machine_.end() != 0 || job_.only_first;
+      may_be_empty = found == outcome::failed || machine_.found().size != 0 || job_.only_first;
     }
     return result;
   }
@@ -130,8 +133,7 @@ class chunk_search {
   }
 
   const search_job& job_;
-  std::uint64_t chunk_;
-  const rule_code rule_;
+  const rule_code& rule_;
   backtracker<Context> machine_;
 };
 

@@ -48,13 +48,14 @@ class device_match_executor final : public match_executor {
 
   std::uint64_t count(const match_input& input) override {
     const auto range = backend_.trace("vyre::scan::matcher::count");
-    return search_.count(subjects_of(input), /*only_first=*/false);
+    return search_.count(subjects_of(input), kept::nothing);
   }
 
   match_table find(const match_input& input, bool with_groups) override {
     const auto range = backend_.trace("vyre::scan::matcher::matches");
-    const std::uint64_t matches = search_.count(subjects_of(input), /*only_first=*/false);
-    match_table by_rule = search_.write(with_groups);
+    const std::uint64_t matches =
+        search_.count(subjects_of(input), with_groups ? kept::groups : kept::spans);
+    match_table by_rule = search_.write();
     if (!search_.several_rules_match()) return by_rule;
 
     const table_arrays from = table_arrays::of(by_rule);
@@ -73,8 +74,8 @@ class device_match_executor final : public match_executor {
   std::vector<group_column> extract(const column& records) override {
     const auto range = backend_.trace("vyre::scan::matcher::extract");
     const subjects input = subjects_of(records);
-    search_.count(input, /*only_first=*/true);
-    match_table by_rule = search_.write(/*with_groups=*/true);
+    search_.count(input, kept::groups, /*only_first=*/true);
+    match_table by_rule = search_.write();
     const table_arrays found = table_arrays::of(by_rule);
     buffer<std::uint64_t> by_record{backend_, input.count};
     std::vector<group_column> columns;
@@ -98,8 +99,9 @@ class device_match_executor final : public match_executor {
     const auto range = backend_.trace("vyre::scan::matcher::replace");
     const compiled_templates parts = write_templates(code_, templates, uploader::to(backend_));
     const subjects input = subjects_of(source);
-    const std::uint64_t count = search_.count(input, /*only_first=*/false);
-    match_table by_rule = search_.write(parts.read_groups);
+    const std::uint64_t count =
+        search_.count(input, parts.read_groups ? kept::groups : kept::spans);
+    match_table by_rule = search_.write();
     ordered_matches matches{input, table_arrays::of(by_rule), nullptr, count};
     buffer<std::uint64_t> order;
     buffer<std::uint32_t> wins;

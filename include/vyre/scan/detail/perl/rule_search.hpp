@@ -32,6 +32,9 @@ struct first_of_rule {
   }
 };
 
+/// What is kept of the matches while they are counted.
+enum class kept : std::uint8_t { nothing, spans, groups };
+
 /// With room for `groups`, if there are any to be had.
 template <class Backend>
 match_table make_table(const Backend& backend, std::uint64_t matches, bool in_column,
@@ -57,13 +60,16 @@ class rule_search {
         device_firsts_{backend, rules() + 1} {}
 
   /// Returns the number of matches. The other members then speak of those.
-  std::uint64_t count(const subjects& input, bool only_first) {
+  std::uint64_t count(const subjects& input, kept wanted, bool only_first = false) {
     job_ = job_for(input, only_first);
+    const std::uint64_t stage_words = wanted == kept::nothing ? 0 : affordable_stage_words();
+    out_ = {job_, wanted == kept::groups,
+            vyre::detail::grow(backend_, stages_, stage_words * tasks()).data(), stage_words};
     firsts_.assign(rules() + 1, 0);
     if (tasks() == 0) return 0;
-    search_flags flags = run(search_pass::guess, {});
+    search_flags flags = run(search_pass::guess);
     for (unsigned round = 0; flags.out_of_step != 0; ++round)
-      flags = run(round < parallel_rounds ? search_pass::correct : search_pass::in_turn, {});
+      flags = run(round < parallel_rounds ? search_pass::correct : search_pass::in_turn);
     if (flags.too_long != 0) refuse(~flags.too_long);
     add_up<Policy>(backend_, matches_of_task{job_.results}, by_task_.view().first(tasks() + 1));
     for_each_index<Policy>(backend_, rules() + 1,
@@ -84,18 +90,22 @@ class rule_search {
   }
 
   /// Rule after rule.
-  match_table write(bool with_groups) {
+  match_table write() {
     std::vector<std::uint64_t> first_groups{0};
     for (std::uint64_t rule = 0; rule < rules(); ++rule) {
       first_groups.push_back(first_groups.back() +
                              (firsts_[rule + 1] - firsts_[rule]) * code_.rules[rule].groups);
     }
-    match_table table = make_table(backend_, firsts_.back(), job_.input.column.exists(),
-                                   with_groups ? std::optional{first_groups.back()} : std::nullopt);
+    match_table table =
+        make_table(backend_, firsts_.back(), job_.input.column.exists(),
+                   out_.has_groups ? std::optional{first_groups.back()} : std::nullopt);
     if (table.spans.empty()) return table;
     const buffer<std::uint64_t> on_device = to_device(backend_, first_groups);
-    run(search_pass::write,
-        {by_task_.data(), with_groups ? on_device.data() : nullptr, table_arrays::of(table)});
+    out_.first_matches = by_task_.data();
+    out_.first_groups = on_device.data();
+    out_.table = table_arrays::of(table);
+    for_each_index<Policy>(backend_, tasks(), out_);
+    run(search_pass::write);
     return table;
   }
 
@@ -104,6 +114,7 @@ class rule_search {
   static constexpr std::uint64_t most_chunk_starts = 1U << 28U;
   /// A long match puts each chunk that it covers out of step, one round after another.
   static constexpr unsigned parallel_rounds = 8;
+  static constexpr std::uint64_t most_stage_words = 1U << 30U;
   static constexpr std::uint64_t large_stack_words = 1U << 24U;
 
   [[nodiscard]] std::uint64_t rules() const { return code_.rules.size(); }
@@ -124,9 +135,17 @@ class rule_search {
             size,         chunks, vyre::detail::grow(backend_, results_, rules() * chunks).data()};
   }
 
-  search_flags run(search_pass pass, const match_output& out) {
-    search_kernel kernel{job_,          pass, rules(), by_task_.data(),
-                         flags_.data(), out,  nullptr, search_kernel::own_words};
+  // For each task. All of them together take a match for every three bytes, if the budget allows.
+  [[nodiscard]] std::uint64_t affordable_stage_words() const {
+    const std::uint64_t spare = (backend_.budget() - backend_.bytes_in_use()) / 4 / sizeof(offset);
+    const std::uint64_t words = min(min(job_.input.starts() / 3 * 2, most_stage_words),
+                                    max(spare, std::uint64_t{stages_.size()}));
+    return words / max(tasks(), std::uint64_t{1});
+  }
+
+  search_flags run(search_pass pass) {
+    search_kernel kernel{
+        out_, pass, rules(), by_task_.data(), flags_.data(), nullptr, search_kernel::own_words};
     const unsigned threads = block_threads<Policy>(backend_, kernel.max_block_threads);
     launch_config grid{min(ceil_div(tasks(), threads), std::uint64_t{1} << 20U), threads};
     for (buffer<offset> stacks;;) {
@@ -158,6 +177,8 @@ class rule_search {
   const compiled_code& code_;
   std::uint64_t forced_chunk_bytes_;
   search_job job_{};
+  match_output out_{};
+  buffer<offset> stages_;
   buffer<search_flags> flags_;
   buffer<chunk_result> results_;
   buffer<std::uint64_t> by_task_;  // First each one's true entry, and then its first match.

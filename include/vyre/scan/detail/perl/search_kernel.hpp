@@ -6,8 +6,7 @@
 
 #include <vyre/core/macros.hpp>
 #include <vyre/parallel/relaxed.hpp>
-#include <vyre/scan/detail/perl/chunk_search.hpp>
-#include <vyre/scan/detail/perl/table_arrays.hpp>
+#include <vyre/scan/detail/perl/match_output.hpp>
 
 namespace vyre::scan::detail::perl {
 
@@ -16,20 +15,13 @@ enum class search_pass : std::uint32_t {
   correct,  ///< Again from the exit before it, where that is another.
   in_turn,  ///< The same with one thread for each rule, for long matches, and searches that never
             ///< fall into step.
-  write,
+  write,    ///< Of the chunks whose stage is too small.
 };
 
 struct search_flags {
   std::uint32_t too_deep;
   std::uint32_t out_of_step;
   std::uint64_t too_long;  ///< The complement of the first such task, or 0.
-};
-
-/// In the order of the tasks.
-struct match_output {
-  const std::uint64_t* first_matches;  ///< By task.
-  const std::uint64_t* first_groups;   ///< By rule. Null if no groups are wanted.
-  table_arrays table;
 };
 
 /// Notes where the entry of each chunk should have been.
@@ -54,17 +46,17 @@ struct search_kernel {
   static constexpr unsigned min_resident_blocks = 8;
   static constexpr std::uint64_t own_words = 512;
 
-  search_job job;
+  match_output out;
   search_pass pass;
   std::uint64_t rules;
   const std::uint64_t* true_entries;
   search_flags* flags;
-  match_output out;
   offset* large_stacks;  ///< One for each warp. With them it takes only the chunks that need one.
   std::uint64_t stack_words;
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx) const {
+    const search_job& job = out.job;
     offset own_memory[own_words];
     const bool is_large = large_stacks != nullptr;
     if (is_large && ctx.lane() != 0) return;
@@ -78,7 +70,7 @@ struct search_kernel {
          first += ctx.grid_threads() / share * together) {
       VYRE_ROLLED
       for (std::uint64_t task = first; task < first + together; ++task) {
-        if (!is_due(task) || run<Context>(task, memory)) continue;
+        if (!is_due(task) || run<Context>(job.task(task), memory)) continue;
         job.results[task].stopped = outcome::too_deep;
         vyre::detail::relaxed::store(ctx, &flags->too_deep, 1U);
         break;
@@ -91,69 +83,48 @@ struct search_kernel {
   static constexpr offset guessing_reach = 1 << 16;
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t entry_of(std::uint64_t task) const {
-    if (pass == search_pass::write) return job.results[task].entry;
+    if (pass == search_pass::write) return out.job.results[task].entry;
     if (pass == search_pass::correct) return true_entries[task];
-    return task % job.chunks == 0 ? 0 : job.results[task - 1].exit;
+    return task % out.job.chunks == 0 ? 0 : out.job.results[task - 1].exit;
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE bool is_due(std::uint64_t task) const {
-    const chunk_result& own = job.results[task];
+    const chunk_result& own = out.job.results[task];
     if (pass == search_pass::in_turn)
       return own.entry != entry_of(task) || own.stopped == outcome::too_far ||
              own.stopped == outcome::too_deep;
     if (large_stacks != nullptr) return own.stopped == outcome::too_deep;
-    if (pass == search_pass::write) return own.matches != 0;
+    if (pass == search_pass::write) return !out.has_room(out.job.task(task), own.matches);
     return pass == search_pass::guess || own.entry != entry_of(task);
   }
 
   // Returns false if the stack is too small. One loop serves the approach and the chunk, so that
   // the machine is inlined once.
   template <class Context>
-  [[nodiscard]] VYRE_HOST_DEVICE bool run(std::uint64_t task, span<offset> memory) const {
-    const std::uint64_t rank = task / job.chunks;
-    const rule_code& rule = job.tables.rules[rank];
-    if (rule.slots > memory.size()) return false;
-    const bool writes = pass == search_pass::write;
-    chunk_search<Context> chunk{job, task, memory, writes && out.first_groups != nullptr};
-    std::uint64_t index = writes ? out.first_matches[task] : 0;
-    const auto write = [&](const record_view& record, std::uint64_t start, const auto& machine) {
-      if (!writes) return;
-      out.table.spans[index] = {start, start + static_cast<std::uint64_t>(machine.end()), rule.id};
-      if (out.table.records != nullptr) out.table.records[index] = record.number;
-      if (out.first_groups != nullptr) write_groups(rank, index, start, machine);
-      ++index;
-    };
-    const offset reach =
-        writes || pass == search_pass::in_turn ? subject<Context>::farthest : guessing_reach;
+  [[nodiscard]] VYRE_HOST_DEVICE bool run(const chunk_task& task, span<offset> memory) const {
+    if (task.rule.slots > memory.size()) return false;
+    chunk_search<Context> chunk{out.job, task.rule, memory, out.has_groups};
+    const offset reach = pass == search_pass::write || pass == search_pass::in_turn
+                             ? subject<Context>::farthest
+                             : guessing_reach;
+    const std::uint64_t end = chunk.approach_to(task.chunk + 1).end;
     bool approaches = pass == search_pass::guess;
-    auto starts = approaches ? chunk.own_approach()
-                             : decltype(chunk.own_approach()){entry_of(task), chunk.own_end()};
+    start_range starts =
+        approaches ? chunk.approach_to(task.chunk) : start_range{entry_of(task.number), end};
+    const auto take = [&](std::uint32_t index, const record_view& record, std::uint64_t start,
+                          found_match found) {
+      if (pass == search_pass::write) return out.write(task, index, record, start, found);
+      if (!approaches) out.stage(task, index, start - starts.from, found);
+    };
     VYRE_ROLLED
     for (;; approaches = false) {
-      const chunk_result result = chunk.search(starts, reach, write);
-      if (approaches) {
-        starts = {result.exit, chunk.own_end()};
-        continue;
-      }
+      const chunk_result result = chunk.search(starts, reach, take);
+      starts = {result.exit, end};
+      if (approaches) continue;
       if (result.stopped == outcome::too_deep) return false;
-      job.results[task] = result;
+      out.job.results[task.number] = result;
       return true;
     }
-  }
-
-  template <class Machine>
-  VYRE_HOST_DEVICE void write_groups(std::uint64_t rank, std::uint64_t index, std::uint64_t start,
-                                     const Machine& machine) const {
-    const std::uint32_t groups = job.tables.rules[rank].groups;
-    const std::uint64_t first =
-        out.first_groups[rank] + (index - out.first_matches[rank * job.chunks]) * groups;
-    out.table.group_offsets[index + 1] = first + groups;
-    const auto offset_in = [&](std::uint32_t slot) {
-      const offset held = machine.slot(slot);
-      return held == unset_slot ? group_span::unset : start + static_cast<std::uint64_t>(held);
-    };
-    for (std::uint32_t group = 0; group < groups; ++group)
-      out.table.groups[first + group] = {offset_in(2 * group), offset_in(2 * group + 1)};
   }
 };
 

@@ -47,9 +47,27 @@ class subject {
   /// The length of the character at `at` if the class takes it, and otherwise 0.
   [[nodiscard]] VYRE_HOST_DEVICE offset read(const character_class& wanted, offset at) const {
     if (at >= end) return 0;
-    const auto first = static_cast<verdict>(
-        Context::load_readonly(reinterpret_cast<const std::uint8_t*>(wanted.by_byte) + byte(at)));
+    const verdict first = verdict_at(wanted, at);
     return first == verdict::depends ? read_closely(wanted, at) : static_cast<offset>(first);
+  }
+
+  /// Moves `at` over up to `most` characters of the class, and returns their number.
+  VYRE_HOST_DEVICE std::uint32_t read_run(const character_class& wanted, offset& at,
+                                          std::uint32_t most) const {
+    std::uint32_t count = 0;
+    VYRE_ROLLED
+    for (; count < most && at < end; ++count) {
+      const verdict first = verdict_at(wanted, at);
+      // A branch, so that the next byte's address does not wait for this one's verdict.
+      if (first == verdict::taken) {
+        ++at;
+        continue;
+      }
+      const offset length = first == verdict::refused ? 0 : read_closely(wanted, at);
+      if (length == 0) break;
+      at += length;
+    }
+    return count;
   }
 
   /// Where the last character before `at` begins, if that is at `least` or later. A byte that is
@@ -66,6 +84,7 @@ class subject {
 
   [[nodiscard]] VYRE_HOST_DEVICE bool follows(const character_class& wanted, offset at) const {
     if (at <= begin) return false;
+    if (byte(at - 1) < 0x80) return read(wanted, at - 1) != 0;
     const offset first = step_back(wanted, at, begin);
     return first + read(wanted, first) == at;
   }
@@ -95,6 +114,12 @@ class subject {
   }
 
  private:
+  [[nodiscard]] VYRE_HOST_DEVICE verdict verdict_at(const character_class& wanted,
+                                                    offset at) const {
+    return static_cast<verdict>(
+        Context::load_readonly(reinterpret_cast<const std::uint8_t*>(wanted.by_byte) + byte(at)));
+  }
+
   [[nodiscard]] VYRE_HOST_DEVICE decoded decode(offset at) const {
     return vyre::detail::read_character(bytes_ + at, static_cast<std::uint64_t>(end - at));
   }
