@@ -1,5 +1,5 @@
-// Redacts the addresses in an access log, and then parses it into columns. Nothing leaves the device
-// until it is printed.
+// Redacts the addresses in an access log, and then parses it into columns. Nothing leaves the
+// device until it is printed.
 #include <cstdint>
 #include <iostream>
 #include <string>
@@ -31,10 +31,11 @@ void print(const example_backend& device, const vyre::scan::group_column& column
 int main() try {
   std::string log;
   std::vector<std::uint32_t> offsets{0};
-  for (const char* line :
-       {R"(192.0.2.17 - - [02/Jan/2026:10:00:01 +0000] "GET /index.html HTTP/1.1" 200 5120)",
-        R"(198.51.100.4 - - [02/Jan/2026:10:00:02 +0000] "POST /invite?to=ann@example.org HTTP/2" 204 -)",
-        "cut short"}) {
+  for (
+      const char* line :
+      {R"(192.0.2.17 - - [02/Jan/2026:10:00:01 +0000] "GET /index.html HTTP/1.1" 200 5120)",
+       R"(198.51.100.4 - - [02/Jan/2026:10:00:02 +0000] "POST /invite?to=ann@example.org HTTP/2" 204 -)",
+       "cut short"}) {
     offsets.push_back(static_cast<std::uint32_t>(log.append(line).size()));
   }
 
@@ -52,7 +53,8 @@ int main() try {
       device,
       {{1, R"(^(?<client>\S+) \S+ \S+ \[.*?\] "(?<verb>\w+) (?<path>\S+) .*?" )"
            R"((?<status>\d+) (?:-|(?<bytes>\d+)))"}}};
-  for (const vyre::scan::group_column& column : fields.extract(redacted.view())) print(device, column);
+  for (const vyre::scan::group_column& column : fields.extract(redacted.view()))
+    print(device, column);
 } catch (const vyre::error& failure) {
   std::cerr << failure.what() << '\n';
   return 1;

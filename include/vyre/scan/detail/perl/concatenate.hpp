@@ -2,12 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/macros.hpp>
-#include <vyre/parallel/arrays.hpp>
 #include <vyre/parallel/partition_point.hpp>
-#include <vyre/scan/detail/perl/running_sums.hpp>
+#include <vyre/scan/detail/matches/running_counts.hpp>
 
 namespace vyre::scan::detail::perl {
 
@@ -51,15 +51,21 @@ struct copy_rows {
   }
 };
 
-/// Fills in `offsets`, which has one more than there are rows. Synchronises.
+struct joined_rows {
+  buffer<char> bytes;
+  buffer<std::uint64_t> offsets;  ///< One for each row and one for the end, and some spare.
+};
+
+/// `count` is not 0. Synchronises.
 template <class Policy, class Backend, class Rows>
-buffer<char> concatenate(const Backend& backend, const Rows& rows, span<std::uint64_t> offsets) {
-  add_up<Policy>(backend, size_of_row<Rows>{rows}, offsets);
-  buffer<char> out{backend, vyre::detail::read_element(backend, &offsets[offsets.size() - 1])};
+joined_rows concatenate(const Backend& backend, const Rows& rows, std::uint64_t count) {
+  running_counts sizes = sum_up<Policy>(backend, count, size_of_row<Rows>{rows});
+  joined_rows joined{{backend, sizes.total}, std::move(sizes.before)};
   const std::uint64_t share = Backend::lanes == 1 ? 1024 : 32;
-  for_each_index<Policy>(backend, ceil_div(std::uint64_t{out.size()}, share),
-                         copy_rows<Rows>{rows, offsets, out.view(), share});
-  return out;
+  for_each_index<Policy>(
+      backend, ceil_div(sizes.total, share),
+      copy_rows<Rows>{rows, joined.offsets.view().first(count + 1), joined.bytes.view(), share});
+  return joined;
 }
 
 }  // namespace vyre::scan::detail::perl

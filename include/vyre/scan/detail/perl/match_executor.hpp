@@ -63,9 +63,11 @@ class device_match_executor final : public match_executor {
     match_table merged =
         make_table(backend_, matches, from.records != nullptr,
                    with_groups ? std::optional{by_rule.groups.size()} : std::nullopt);
-    if (with_groups)
-      add_up<Policy>(backend_, groups_in_order{order.data(), from.group_offsets},
-                     merged.group_offsets.view());
+    if (with_groups) {
+      const running_counts groups =
+          sum_up<Policy>(backend_, matches, groups_in_order{order.data(), from.group_offsets});
+      backend_.copy_on_device(groups.before.view().first(matches + 1), merged.group_offsets.view());
+    }
     for_each_index<Policy>(backend_, matches,
                            copy_in_order{order.data(), from, table_arrays::of(merged)});
     return merged;
@@ -112,13 +114,13 @@ class device_match_executor final : public match_executor {
       wins = winners_among(rows.matches);
       rows.wins = wins.data();
     }
-    buffer<std::uint64_t> row_offsets{backend_, count + 2};
-    string_column result;
-    result.bytes = concatenate<Policy>(backend_, rows, row_offsets.view());
+    joined_rows joined = concatenate<Policy>(backend_, rows, count + 1);
+    string_column result{std::move(joined.bytes), {}, {}};
     if (std::holds_alternative<text_span>(source)) return result;
     result.offsets = buffer<std::uint64_t>{backend_, input.count + 1};
-    for_each_index<Policy>(backend_, input.count + 1,
-                           place_record{rows.matches, row_offsets.data(), result.offsets.data()});
+    for_each_index<Policy>(
+        backend_, input.count + 1,
+        place_record{rows.matches, joined.offsets.data(), result.offsets.data()});
     return result;
   }
 
@@ -163,8 +165,11 @@ class device_match_executor final : public match_executor {
 
   string_column column_of(const group_rows& rows) const {
     string_column made;
-    made.offsets = buffer<std::uint64_t>{backend_, rows.input.count + 1};
-    made.bytes = concatenate<Policy>(backend_, rows, made.offsets.view());
+    made.offsets = vyre::detail::filled<std::uint64_t>(backend_, rows.input.count + 1, 0);
+    if (rows.input.count == 0) return made;
+    joined_rows joined = concatenate<Policy>(backend_, rows, rows.input.count);
+    backend_.copy_on_device(joined.offsets.view().first(made.offsets.size()), made.offsets.view());
+    made.bytes = std::move(joined.bytes);
     made.validity = buffer<std::uint8_t>{backend_, ceil_div(rows.input.count, std::uint64_t{8})};
     for_each_index<Policy>(backend_, made.validity.size(),
                            write_validity{rows, made.validity.data()});

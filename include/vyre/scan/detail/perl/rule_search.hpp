@@ -9,7 +9,7 @@
 #include <vyre/core/buffer.hpp>
 #include <vyre/parallel/arrays.hpp>
 #include <vyre/scan/detail/matches/match_list.hpp>
-#include <vyre/scan/detail/perl/running_sums.hpp>
+#include <vyre/scan/detail/matches/running_counts.hpp>
 #include <vyre/scan/detail/perl/search_kernel.hpp>
 
 namespace vyre::scan::detail::perl {
@@ -71,9 +71,10 @@ class rule_search {
     for (unsigned round = 0; flags.out_of_step != 0; ++round)
       flags = run(round < parallel_rounds ? search_pass::correct : search_pass::in_turn);
     if (flags.too_long != 0) refuse(~flags.too_long);
-    add_up<Policy>(backend_, matches_of_task{job_.results}, by_task_.view().first(tasks() + 1));
-    for_each_index<Policy>(backend_, rules() + 1,
-                           first_of_rule{by_task_.data(), job_.chunks, device_firsts_.data()});
+    first_matches_ = sum_up<Policy>(backend_, tasks(), matches_of_task{job_.results}).before;
+    for_each_index<Policy>(
+        backend_, rules() + 1,
+        first_of_rule{first_matches_.data(), job_.chunks, device_firsts_.data()});
     firsts_ = to_host(backend_, device_firsts_);
     return firsts_.back();
   }
@@ -101,7 +102,7 @@ class rule_search {
                    out_.has_groups ? std::optional{first_groups.back()} : std::nullopt);
     if (table.spans.empty()) return table;
     const buffer<std::uint64_t> on_device = to_device(backend_, first_groups);
-    out_.first_matches = by_task_.data();
+    out_.first_matches = first_matches_.data();
     out_.first_groups = on_device.data();
     out_.table = table_arrays::of(table);
     for_each_index<Policy>(backend_, tasks(), out_);
@@ -130,7 +131,7 @@ class rule_search {
     const std::uint64_t size =
         min(forced_chunk_bytes_ != 0 ? forced_chunk_bytes_ : wanted, most_chunk_starts);
     const std::uint64_t chunks = ceil_div(input.starts(), size);
-    vyre::detail::grow(backend_, by_task_, rules() * chunks + 1);
+    vyre::detail::grow(backend_, true_entries_, rules() * chunks);
     return {code_.tables, input,  only_first,
             size,         chunks, vyre::detail::grow(backend_, results_, rules() * chunks).data()};
   }
@@ -144,8 +145,13 @@ class rule_search {
   }
 
   search_flags run(search_pass pass) {
-    search_kernel kernel{
-        out_, pass, rules(), by_task_.data(), flags_.data(), nullptr, search_kernel::own_words};
+    search_kernel kernel{out_,
+                         pass,
+                         rules(),
+                         true_entries_.data(),
+                         flags_.data(),
+                         nullptr,
+                         search_kernel::own_words};
     const unsigned threads = block_threads<Policy>(backend_, kernel.max_block_threads);
     launch_config grid{min(ceil_div(tasks(), threads), std::uint64_t{1} << 20U), threads};
     for (buffer<offset> stacks;;) {
@@ -159,7 +165,8 @@ class rule_search {
           vyre::detail::grow(backend_, stacks, grid.blocks * kernel.stack_words).data();
     }
     if (pass == search_pass::write) return {};
-    for_each_index<Policy>(backend_, tasks(), check_chunk{job_, by_task_.data(), flags_.data()});
+    for_each_index<Policy>(backend_, tasks(),
+                           check_chunk{job_, true_entries_.data(), flags_.data()});
     return vyre::detail::read_element(backend_, flags_.data());
   }
 
@@ -181,7 +188,8 @@ class rule_search {
   buffer<offset> stages_;
   buffer<search_flags> flags_;
   buffer<chunk_result> results_;
-  buffer<std::uint64_t> by_task_;  // First each one's true entry, and then its first match.
+  buffer<std::uint64_t> true_entries_;
+  buffer<std::uint64_t> first_matches_;  // By task.
   buffer<std::uint64_t> device_firsts_;
   std::vector<std::uint64_t> firsts_;
 };
