@@ -193,7 +193,6 @@ TEST(Refusal, UnsupportedConstructs) {
                                          {"[[.a.]]", "2: POSIX collating"},
                                          {R"(\G)", R"(1: \G)"},
                                          {R"(\K)", R"(1: \K)"},
-                                         {R"(\N)", R"(1: \N)"},
                                          {R"(\R)", R"(1: \R)"},
                                          {R"(\X)", R"(1: \X)"},
                                          {R"(\C)", R"(1: \C)", "8"},
