@@ -111,6 +111,7 @@ class rule_search {
   }
 
  private:
+  static constexpr std::uint64_t least_tasks = 1U << 16U;
   static constexpr std::uint64_t least_chunk_starts = 256;
   static constexpr std::uint64_t most_chunk_starts = 1U << 28U;
   /// A long match puts each chunk that it covers out of step, one round after another.
@@ -125,8 +126,9 @@ class rule_search {
   search_job job_for(const subjects& input, bool only_first) {
     const std::uint64_t threads = std::uint64_t{backend_.traits().multiprocessors} *
                                   (Backend::lanes == 1 ? 1 : backend_.traits().max_block_threads);
+    // A CPU's few threads must each have a part of the dearest rule.
     const std::uint64_t chunks_for_each =
-        Backend::lanes == 1 ? 8 * threads : ceil_div(8 * threads, rules());
+        min(8 * threads, ceil_div(max(8 * threads, least_tasks), rules()));
     const std::uint64_t wanted = max(ceil_div(input.starts(), chunks_for_each), least_chunk_starts);
     const std::uint64_t size =
         min(forced_chunk_bytes_ != 0 ? forced_chunk_bytes_ : wanted, most_chunk_starts);
