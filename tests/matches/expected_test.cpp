@@ -48,8 +48,10 @@ TYPED_TEST(MatchData, EveryConformanceCase) {
     SCOPED_TRACE('/' + rule.pattern.substr(0, 200) + '/' + rule.flags + " on " +
                  text.substr(0, 200));
     EXPECT_NO_THROW({
-      scan::matcher matcher(backend, {rule}, {.chunk_bytes = cases % 2 * 3});
-      EXPECT_EQ(fetch(backend, matcher.groups(to_device(backend, text))), matches_of(entry));
+      for (const scan::engine engine : both_engines) {
+        scan::matcher matcher(backend, {rule}, {engine, cases % 2 * 3});
+        EXPECT_EQ(fetch(backend, matcher.groups(to_device(backend, text))), matches_of(entry));
+      }
     });
   }
   EXPECT_EQ(cases, 2559U);

@@ -3,11 +3,15 @@
 
 #include <cstdint>
 #include <ostream>
+#include <string>
 #include <vector>
 
 #include <vyre/scan/matcher.hpp>
 
 namespace vyre::test {
+
+/// The second gives every rule that has a graph to a bimachine.
+inline constexpr scan::engine both_engines[]{scan::engine::automatic, scan::engine::lazy_dfa};
 
 struct perl_match {
   std::uint32_t record;
@@ -43,6 +47,13 @@ perl_matches fetch(const Backend& backend, const scan::match_table& table) {
     }
   }
   return all;
+}
+
+template <class Backend>
+perl_matches found_by(const Backend& backend, const scan::rule& rule, const std::string& text,
+                      std::uint64_t chunk_bytes = 0) {
+  scan::matcher matcher{backend, {rule}, {.chunk_bytes = chunk_bytes}};
+  return fetch(backend, matcher.groups(to_device(backend, text)));
 }
 
 inline perl_matches without_groups(perl_matches all) {

@@ -18,13 +18,6 @@ namespace {
 
 VYRE_BACKEND_SUITE(Matcher);
 
-template <class Backend>
-perl_matches found_by(const Backend& backend, const scan::rule& rule, const std::string& text,
-                      std::uint64_t chunk_bytes = 0) {
-  scan::matcher matcher{backend, {rule}, {.chunk_bytes = chunk_bytes}};
-  return fetch(backend, matcher.groups(to_device(backend, text)));
-}
-
 template <class Call>
 error error_of(Call call) {
   try {

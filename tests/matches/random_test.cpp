@@ -156,7 +156,7 @@ TYPED_TEST(MatchRandom, BlocksLinesAndColumnsAgreeWithPcre2) {
     if (!find_with_oracle(rules, texts, in_column)) continue;
     ASSERT_TRUE(find_with_oracle(rules, {texts[0]}, in_block));
 
-    scan::matcher matcher{backend, rules, {.chunk_bytes = random.below(9)}};
+    scan::matcher matcher{backend, rules, {both_engines[seed % 2], random.below(9)}};
     const device_column column{backend, pieces(texts.begin(), texts.end()), seed};
     try {
       ASSERT_EQ(fetch(backend, matcher.groups(to_device(backend, texts[0]))), in_block);

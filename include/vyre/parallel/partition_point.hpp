@@ -1,10 +1,12 @@
 // The binary search of the kernels.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
 #include <vyre/core/macros.hpp>
+#include <vyre/core/span.hpp>
 
 namespace vyre::detail {
 
@@ -19,6 +21,11 @@ VYRE_HOST_DEVICE Index partition_point(std::type_identity_t<Index> low,
     high = below ? high : middle;
   }
   return low;
+}
+
+/// The place that `id` has, or would have, among ascending `ids`.
+VYRE_HOST_DEVICE std::size_t place_among(span<const std::uint32_t> ids, std::uint32_t id) {
+  return partition_point(0, ids.size(), [&](std::size_t index) { return ids[index] < id; });
 }
 
 }  // namespace vyre::detail

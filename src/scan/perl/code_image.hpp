@@ -30,6 +30,7 @@ class code_image {
  public:
   std::vector<rule_code> rules;
   std::vector<instruction> code;
+  std::vector<bool> is_wide_class;
 
   std::uint32_t add_class(const class_members& members);
   std::uint32_t add_condition(automata::condition when);

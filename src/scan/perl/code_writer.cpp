@@ -11,6 +11,7 @@
 #include <vyre/regex/limits.hpp>
 
 #include "scan/perl/class_writer.hpp"
+#include "scan/perl/graph_size.hpp"
 #include "scan/perl/guides.hpp"
 #include "scan/perl/tree_shapes.hpp"
 
@@ -61,17 +62,18 @@ class code_writer {
     add_node(static_cast<std::uint32_t>(tree_.nodes.size() - 1));
     if (modes_.whole_word) add(syntax::word_edge{edge::end_half, modes_.utf8 && modes_.ripgrep});
     if (modes_.whole_line) add(syntax::line_end{});
-    emit({opcode::accept});
 
     rule_code rule{};
     rule.id = id;
     rule.entry = entry_;
+    rule.exit = emit({opcode::accept});
     rule.start_condition = image_.add_condition(start_condition());
     rule.groups = groups();
     rule.slots = slots_;
     rule.ignores_lone_returns = modes_.by_line && !modes_.ripgrep;
     append(image_.code, code_);
     add_guides(rule, image_);
+    rule.graph_size = graph_size(rule, image_.code);
     image_.rules.push_back(rule);
   }
 

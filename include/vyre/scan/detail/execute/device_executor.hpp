@@ -33,8 +33,7 @@ class device_executor final : public executor {
         first_indices_{backend, first_ends_.size()} {
     scan_plan<word> plan = plan_scan<word>(rules, choices, limits(), uploader::to(backend));
     needs_.row_bytes = Policy::row_bytes;
-    needs_.device_threads =
-        std::uint64_t{backend.traits().multiprocessors} * backend.traits().max_block_threads;
+    needs_.device_threads = resident_threads(backend);
     needs_.forced_chunk_bytes = choices.chunk_bytes;
     for (group_tables<word>& tables : plan.groups)
       needs_.groups.push_back(groups_.emplace_back(backend, std::move(tables)).needs());

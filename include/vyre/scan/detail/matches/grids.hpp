@@ -17,6 +17,12 @@ unsigned block_threads(const Backend& backend, unsigned wanted) {
   return max(min(wanted, most) / Backend::lanes, 1U) * Backend::lanes;
 }
 
+/// About as many as run at once.
+template <class Backend>
+std::uint64_t resident_threads(const Backend& backend) {
+  return std::uint64_t{backend.traits().multiprocessors} * backend.traits().max_block_threads;
+}
+
 /// For the small kernels, which stride over their items.
 template <class Policy, class Backend>
 launch_config grid_over(const Backend& backend, std::uint64_t items) {

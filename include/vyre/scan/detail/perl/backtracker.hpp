@@ -20,6 +20,13 @@ struct found_match {
   const offset* slots;
 };
 
+/// A rule, or one of its scopes, from an offset.
+struct code_part {
+  std::uint32_t entry;
+  std::uint32_t exit;
+  offset start = 0;
+};
+
 struct frame {
   static constexpr std::uint32_t restores = 1U << 31U;
 
@@ -44,13 +51,16 @@ class backtracker {
     for (std::uint32_t slot = 0; slot < rule.slots; ++slot) slots_[slot] = unset_slot;
   }
 
-  VYRE_HOST_DEVICE outcome attempt(const subject<Context>& text, bool may_be_empty) {
+  /// Tries each way through `part`, until `takes(end)` accepts where one of them ends.
+  template <class Takes>
+  VYRE_HOST_DEVICE outcome run(const subject<Context>& text, code_part part,
+                               std::uint32_t most_steps, Takes takes) {
     while (depth_ != 0) undo(stack_[--depth_]);
-    next_ = rule_.entry;
-    at_ = 0;
+    next_ = part.entry;
+    at_ = part.start;
     steps_ = 0;
     VYRE_ROLLED
-    for (bool goes_on = true; steps_ < regex::limits::backtracking_steps; ++steps_) {
+    for (bool goes_on = true; steps_ < most_steps; ++steps_) {
       if (at_ > text.horizon) return outcome::too_far;
       // No step leaves more than one frame.
       if (depth_ == room_) return outcome::too_deep;
@@ -59,21 +69,24 @@ class backtracker {
         while (depth_ != 0 && undo(stack_[depth_ - 1])) --depth_;
         if (depth_ == 0) return outcome::failed;
         goes_on = resume(text, stack_[--depth_]);
-        continue;
+      } else if (next_ != part.exit) {
+        goes_on = step(text, Context::load_readonly(tables_.code + next_++));
+      } else if (takes(at_)) {
+        return outcome::matched;
+      } else {
+        goes_on = false;
       }
-      const instruction own = Context::load_readonly(tables_.code + next_++);
-      if (own.code == opcode::accept && (may_be_empty || at_ != 0)) return outcome::matched;
-      goes_on = step(text, own);
     }
     return outcome::too_long;
   }
 
-  /// Until the next attempt.
+  // Both hold until the next run.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t steps() const { return steps_; }
   [[nodiscard]] VYRE_HOST_DEVICE found_match found() const { return {at_, slots_}; }
 
  private:
   /// A run costs so little that this many of its bytes count as one step.
-  static constexpr std::uint32_t bytes_in_a_step = 32;
+  static constexpr std::uint32_t bytes_in_a_step = 8;
   static_assert(regex::limits::backtracking_steps * bytes_in_a_step < subject<Context>::farthest);
 
   VYRE_HOST_DEVICE void push(offset at, offset bound = 0) {
@@ -106,10 +119,8 @@ class backtracker {
         next_ = own.target;
         return true;
       case opcode::anchor:
-        return text.meets(rule_, own.operand, at_);
       case opcode::context:
-        return (own.mode & context_bit(text.follows(class_of(own), at_),
-                                       text.read(class_of(own), at_) != 0)) != 0;
+        return text.passes(rule_, own, at_);
       case opcode::save:
         if (keeps_groups_ || own.mode != 0) write(own.operand, at_);
         return true;
@@ -227,7 +238,7 @@ class backtracker {
     const auto kind = static_cast<scope>(own.mode);
     const offset start = stack_[entered].at;
     // Where the text is not UTF-8, stepping back may have missed.
-    if ((kind == scope::behind || kind == scope::not_behind) && at_ != start) return false;
+    if (looks_behind(kind) && at_ != start) return false;
     if (is_negated(own)) {
       while (depth_ != entered) undo(stack_[--depth_]);
       return false;

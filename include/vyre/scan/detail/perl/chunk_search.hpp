@@ -8,6 +8,7 @@
 #include <vyre/core/macros.hpp>
 #include <vyre/core/span.hpp>
 #include <vyre/scan/detail/perl/backtracker.hpp>
+#include <vyre/scan/detail/perl/end_marks.hpp>
 #include <vyre/scan/detail/perl/subjects.hpp>
 
 namespace vyre::scan::detail::perl {
@@ -18,11 +19,6 @@ struct chunk_result {
   std::uint64_t given_up;  ///< The start of the attempt that `stopped` it.
   std::uint32_t matches;
   outcome stopped;  ///< `failed` if nothing did.
-};
-
-struct start_range {
-  std::uint64_t from;
-  std::uint64_t end;
 };
 
 /// One rule on one chunk.
@@ -40,6 +36,10 @@ struct search_job {
   std::uint64_t chunk_starts;
   std::uint64_t chunks;
   chunk_result* results;  ///< By rule, and then by chunk.
+  /// By rule: whether backtracking has proved too slow, so that a bimachine takes it.
+  std::uint32_t* is_hard;
+  /// If these are wanted, each start is tried on its own and all its ends are marked.
+  end_marks marks;
 
   [[nodiscard]] VYRE_HOST_DEVICE chunk_task task(std::uint64_t number) const {
     return {number, number / chunks, number % chunks, tables.rules[number / chunks]};
@@ -57,7 +57,8 @@ class chunk_search {
   [[nodiscard]] VYRE_HOST_DEVICE start_range approach_to(std::uint64_t chunk) const {
     const std::uint64_t first = chunk * job_.chunk_starts;
     const std::uint64_t end = min(first + job_.chunk_starts, job_.input.starts());
-    if (chunk == 0 || first >= end) return {min(first, end), min(first, end)};
+    if (chunk == 0 || first >= end || job_.marks.are_wanted())
+      return {min(first, end), min(first, end)};
     const record_view record = job_.input.holder_of(first - 1);
     if (record.end_start() <= end) return {record.end_start(), record.end_start()};
     if (rule_.stays_in_a_line) {
@@ -69,26 +70,36 @@ class chunk_search {
   }
 
   /// Calls `visit(index, record, start, found_match)` for each match from one of `starts`. It stops
-  /// at an attempt that reads more than `reach` bytes.
+  /// at an attempt that reads more than `reach` bytes, or takes too many steps.
   template <class Visit>
-  VYRE_HOST_DEVICE chunk_result search(start_range starts, offset reach, Visit visit) {
+  VYRE_HOST_DEVICE chunk_result search(Context& ctx, start_range starts, offset reach,
+                                       Visit visit) {
     chunk_result result{starts.from, starts.from, 0, 0, outcome::failed};
     if (starts.from >= starts.end) return result;
     record_view record = job_.input.holder_of(starts.from);
     std::uint64_t& next = result.exit;
+    std::uint64_t steps = 0;
     VYRE_ROLLED
     for (bool may_be_empty = true; find_candidate(record, next, starts.end);) {
       const std::uint64_t start = next - record.first_start;
       const subject<Context> text{job_.tables, record.bytes, record.size, start, reach};
-      const outcome found = machine_.attempt(text, may_be_empty);
+      const outcome found = machine_.run(
+          text, {rule_.entry, rule_.exit}, steps_left(next - starts.from, steps), [&](offset end) {
+            if (!job_.marks.are_wanted()) return may_be_empty || end != 0;
+            job_.marks.row_of(rule_.id).set(ctx, next + static_cast<std::uint64_t>(end));
+            return job_.only_first;
+          });
+      steps += machine_.steps();
       if (found != outcome::failed && found != outcome::matched)
         return {starts.from, starts.end, next, 0, found};
-      if (found == outcome::matched) {
+      if (found == outcome::failed) {
+        next += may_be_empty ? doomed_starts(text, starts.end - next) : 1;
+      } else if (job_.marks.are_wanted()) {
+        next = min(record.end_start(), starts.end);
+      } else {
         visit(result.matches++, record, next, machine_.found());
         next = job_.only_first ? record.end_start()
                                : next + static_cast<std::uint64_t>(machine_.found().size);
-      } else {
-        next += may_be_empty ? doomed_starts(text, starts.end - next) : 1;
       }
       may_be_empty = found == outcome::failed || machine_.found().size != 0 || job_.only_first;
     }
@@ -97,6 +108,19 @@ class chunk_search {
 
  private:
   static constexpr std::uint64_t warm_up_starts = 48;
+
+  // For the next attempt. A rule with a graph gets what a bimachine might take for the starts so
+  // far, and for some more, since one match may be long.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t steps_left(std::uint64_t passed,
+                                                          std::uint64_t steps) const {
+    constexpr std::uint64_t steps_for_any_start = 16;
+    constexpr std::uint64_t starts_in_advance = 1U << 14U;
+    constexpr std::uint64_t most = regex::limits::backtracking_steps;
+    if (!rule_.has_graph()) return most;
+    const std::uint64_t earned =
+        (steps_for_any_start + rule_.graph_size) * (passed + starts_in_advance);
+    return static_cast<std::uint32_t>(min(earned - min(steps, earned), most));
+  }
 
   // Moves `next` to the first start before `end` that the rule could begin at, or else to `end`.
   // It never moves back.

@@ -34,7 +34,8 @@ struct copy_rows {
 
   VYRE_HOST_DEVICE void operator()(std::uint64_t index) const {
     const std::uint64_t end = min((index + 1) * share, std::uint64_t{out.size()});
-    for (std::uint64_t place = index * share, row = 0; place < end; ++row) {
+    std::uint64_t place = index * share;
+    for (std::uint64_t row = 0; place < end; ++row) {
       // A run of empty rows may be of any length.
       if (offsets[row + 1] <= place) {
         row = vyre::detail::partition_point<std::uint64_t>(

@@ -1,8 +1,9 @@
 // Each rule's matches, as a list of its own. It counts each chunk's until every chunk enters where
-// the one before it ends, and then writes them.
+// the one before it ends, and then writes them. A bimachine takes each rule that proves hard.
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -10,15 +11,20 @@
 #include <vyre/parallel/arrays.hpp>
 #include <vyre/scan/detail/matches/match_list.hpp>
 #include <vyre/scan/detail/matches/running_counts.hpp>
+#include <vyre/scan/detail/perl/bimachine.hpp>
 #include <vyre/scan/detail/perl/search_kernel.hpp>
+#include <vyre/scan/options.hpp>
 
 namespace vyre::scan::detail::perl {
 
 struct matches_of_task {
   const chunk_result* results;
+  std::uint64_t chunks;
+  const std::uint64_t* hard_matches;  ///< By rule, or null. They count as its first chunk's.
 
   VYRE_HOST_DEVICE std::uint64_t operator()(std::uint64_t task) const {
-    return results[task].matches;
+    const bool adds_hard = hard_matches != nullptr && task % chunks == 0;
+    return results[task].matches + (adds_hard ? hard_matches[task / chunks] : 0);
   }
 };
 
@@ -52,31 +58,49 @@ match_table make_table(const Backend& backend, std::uint64_t matches, bool in_co
 template <class Backend, class Policy>
 class rule_search {
  public:
-  rule_search(const Backend& backend, const compiled_code& code, std::uint64_t forced_chunk_bytes)
+  rule_search(const Backend& backend, const compiled_code& code, const options& choices)
       : backend_{backend},
         code_{code},
-        forced_chunk_bytes_{forced_chunk_bytes},
+        choices_{choices},
         flags_{backend, 1},
-        device_firsts_{backend, rules() + 1} {}
+        device_firsts_{backend, code.rules.size() + 1},
+        is_hard_{backend, code.rules.size()} {}
 
   /// Returns the number of matches. The other members then speak of those.
   std::uint64_t count(const subjects& input, kept wanted, bool only_first = false) {
-    job_ = job_for(input, only_first);
+    begin(input, 0, code_.rules.size(), only_first);
     const std::uint64_t stage_words = wanted == kept::nothing ? 0 : affordable_stage_words();
     out_ = {job_, wanted == kept::groups,
             vyre::detail::grow(backend_, stages_, stage_words * tasks()).data(), stage_words};
     firsts_.assign(rules() + 1, 0);
     if (tasks() == 0) return 0;
-    search_flags flags = run(search_pass::guess);
-    for (unsigned round = 0; flags.out_of_step != 0; ++round)
-      flags = run(round < parallel_rounds ? search_pass::correct : search_pass::in_turn);
-    if (flags.too_long != 0) refuse(~flags.too_long);
-    first_matches_ = sum_up<Policy>(backend_, tasks(), matches_of_task{job_.results}).before;
+    std::vector<std::uint64_t> hard_matches;
+    for (const std::uint64_t rank : backtrack()) {
+      bimachine<Backend, Policy> machine = bimachine_for(rank);
+      hard_matches.resize(rules());
+      hard_matches[rank] = machine.count(only_first);
+      if (wanted != kept::nothing && hard_matches[rank] != 0)
+        bimachines_.emplace(rank, std::move(machine));
+    }
+    const buffer<std::uint64_t> on_device = to_device(backend_, hard_matches);
+    const matches_of_task counts{job_.results, job_.chunks,
+                                 on_device.empty() ? nullptr : on_device.data()};
+    first_matches_ = sum_up<Policy>(backend_, tasks(), counts).before;
     for_each_index<Policy>(
         backend_, rules() + 1,
         first_of_rule{first_matches_.data(), job_.chunks, device_firsts_.data()});
     firsts_ = to_host(backend_, device_firsts_);
     return firsts_.back();
+  }
+
+  /// Marks every end of the rules from `first` to `end`. With `only_first`, at least one in each
+  /// subject that has any.
+  void mark_ends(const subjects& input, std::uint64_t first, std::uint64_t end,
+                 const end_marks& marks, bool only_first) {
+    begin(input, first, end, only_first);
+    job_.marks = marks;
+    out_ = {job_, false, nullptr, 0};
+    for (const std::uint64_t rank : backtrack()) bimachine_for(rank).mark_ends(marks);
   }
 
   /// Where each rule's matches begin, and then their number.
@@ -107,6 +131,9 @@ class rule_search {
     out_.table = table_arrays::of(table);
     for_each_index<Policy>(backend_, tasks(), out_);
     run(search_pass::write);
+    for (auto& [rank, machine] : bimachines_)
+      machine.write(out_.table, firsts_[rank], first_groups[rank]);
+    bimachines_.clear();
     return table;
   }
 
@@ -119,23 +146,53 @@ class rule_search {
   static constexpr std::uint64_t most_stage_words = 1U << 30U;
   static constexpr std::uint64_t large_stack_words = 1U << 24U;
 
-  [[nodiscard]] std::uint64_t rules() const { return code_.rules.size(); }
+  [[nodiscard]] std::uint64_t rules() const { return rules_; }
   [[nodiscard]] std::uint64_t tasks() const { return rules() * job_.chunks; }
 
   // Enough tasks to even out the threads' work, and no more, since each has its memory.
-  search_job job_for(const subjects& input, bool only_first) {
-    const std::uint64_t threads = std::uint64_t{backend_.traits().multiprocessors} *
-                                  (Backend::lanes == 1 ? 1 : backend_.traits().max_block_threads);
+  void begin(const subjects& input, std::uint64_t first, std::uint64_t end, bool only_first) {
+    first_rule_ = first;
+    rules_ = end - first;
+    bimachines_.clear();
+    const std::uint64_t threads = resident_threads(backend_);
     // A CPU's few threads must each have a part of the dearest rule.
     const std::uint64_t chunks_for_each =
         min(8 * threads, ceil_div(max(8 * threads, least_tasks), rules()));
     const std::uint64_t wanted = max(ceil_div(input.starts(), chunks_for_each), least_chunk_starts);
     const std::uint64_t size =
-        min(forced_chunk_bytes_ != 0 ? forced_chunk_bytes_ : wanted, most_chunk_starts);
+        min(choices_.chunk_bytes != 0 ? choices_.chunk_bytes : wanted, most_chunk_starts);
     const std::uint64_t chunks = ceil_div(input.starts(), size);
     vyre::detail::grow(backend_, true_entries_, rules() * chunks);
-    return {code_.tables, input,  only_first,
-            size,         chunks, vyre::detail::grow(backend_, results_, rules() * chunks).data()};
+    vyre::detail::grow(backend_, results_, rules() * chunks);
+    job_ = {code_.tables, input, only_first, size, chunks, results_.data(), is_hard_.data(), {}};
+    job_.tables.rules += first;
+  }
+
+  // Returns the rules that it gave up, whose chunks then have no matches.
+  std::vector<std::uint64_t> backtrack() {
+    for_each_index<Policy>(backend_, rules(),
+                           clear_hardness{job_, choices_.engine == engine::lazy_dfa});
+    search_flags flags = run(search_pass::guess);
+    for (unsigned round = 0; flags.out_of_step != 0; ++round)
+      flags = run(round < parallel_rounds ? search_pass::correct : search_pass::in_turn);
+    if (flags.too_long != 0) refuse(~flags.too_long);
+    std::vector<std::uint64_t> hard;
+    if (flags.has_hard_rules == 0) return hard;
+    const std::vector<std::uint32_t> is_hard = to_host(backend_, is_hard_);
+    for (std::uint64_t rank = 0; rank < rules(); ++rank) {
+      if (is_hard[rank] == 0) continue;
+      hard.push_back(rank);
+      backend_.fill_bytes(results_.view().subspan(rank * job_.chunks, job_.chunks), 0);
+    }
+    return hard;
+  }
+
+  bimachine<Backend, Policy> bimachine_for(std::uint64_t rank) {
+    const std::uint64_t rule = first_rule_ + rank;
+    if (!graphs_.contains(rule))
+      graphs_.emplace(rule, write_graph(code_, rule, uploader::to(backend_)));
+    return {backend_,   code_.tables,        code_.rules[rule], graphs_.at(rule).graph,
+            job_.input, choices_.chunk_bytes};
   }
 
   // For each task. All of them together take a match for every three bytes, if the budget allows.
@@ -177,14 +234,16 @@ class rule_search {
     buffer<record_view> holder{backend_, 1};
     for_each_index<Policy>(backend_, 1, find_holder{job_.input, start, holder.data()});
     const record_view record = vyre::detail::read_element(backend_, holder.data());
-    refuse_backtracking(code_.sources[task / job_.chunks].name,
+    refuse_backtracking(code_.sources[first_rule_ + task / job_.chunks].name,
                         job_.input.column.exists() ? std::optional{record.number} : std::nullopt,
                         start - record.first_start);
   }
 
   Backend backend_;
   const compiled_code& code_;
-  std::uint64_t forced_chunk_bytes_;
+  options choices_;
+  std::uint64_t first_rule_ = 0;  // Ranks count from here.
+  std::uint64_t rules_ = 0;
   search_job job_{};
   match_output out_{};
   buffer<offset> stages_;
@@ -194,6 +253,9 @@ class rule_search {
   buffer<std::uint64_t> first_matches_;  // By task.
   buffer<std::uint64_t> device_firsts_;
   std::vector<std::uint64_t> firsts_;
+  buffer<std::uint32_t> is_hard_;
+  std::map<std::uint64_t, compiled_graph> graphs_;  // By rule.
+  std::map<std::uint64_t, bimachine<Backend, Policy>> bimachines_;
 };
 
 }  // namespace vyre::scan::detail::perl

@@ -1,5 +1,6 @@
 // The passes of a matcher over its chunks. A thread has a small stack of its own, and the chunks
-// that need more are searched again with large ones from scratch memory.
+// that need more are searched again with large ones from scratch memory. A rule that has a graph is
+// given up as soon as one chunk finds it hard.
 #pragma once
 
 #include <cstdint>
@@ -21,7 +22,18 @@ enum class search_pass : std::uint32_t {
 struct search_flags {
   std::uint32_t too_deep;
   std::uint32_t out_of_step;
+  std::uint32_t has_hard_rules;
   std::uint64_t too_long;  ///< The complement of the first such task, or 0.
+};
+
+/// For `for_each_index`, by rule.
+struct clear_hardness {
+  search_job job;
+  bool forces_bimachines;
+
+  VYRE_HOST_DEVICE void operator()(std::uint64_t rank) const {
+    job.is_hard[rank] = forces_bimachines && job.tables.rules[rank].has_graph() ? 1 : 0;
+  }
 };
 
 /// Notes where the entry of each chunk should have been.
@@ -32,6 +44,8 @@ struct check_chunk {
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx, std::uint64_t task) const {
+    if (job.is_hard[task / job.chunks] != 0)
+      return vyre::detail::relaxed::store(ctx, &flags->has_hard_rules, 1U);
     const chunk_result& own = job.results[task];
     true_entries[task] = task % job.chunks == 0 ? 0 : job.results[task - 1].exit;
     if (true_entries[task] != own.entry || own.stopped == outcome::too_far)
@@ -70,7 +84,8 @@ struct search_kernel {
          first += ctx.grid_threads() / share * together) {
       VYRE_ROLLED
       for (std::uint64_t task = first; task < first + together; ++task) {
-        if (!is_due(task) || run<Context>(job.task(task), memory)) continue;
+        if (vyre::detail::relaxed::load(ctx, job.is_hard + task / job.chunks) != 0) break;
+        if (!is_due(task) || run(ctx, job.task(task), memory)) continue;
         job.results[task].stopped = outcome::too_deep;
         vyre::detail::relaxed::store(ctx, &flags->too_deep, 1U);
         break;
@@ -98,10 +113,21 @@ struct search_kernel {
     return pass == search_pass::guess || own.entry != entry_of(task);
   }
 
+  template <class Context>
+  VYRE_HOST_DEVICE void give_up(Context& ctx, const chunk_task& task) const {
+    vyre::detail::relaxed::store(ctx, out.job.is_hard + task.rank, 1U);
+  }
+
   // Returns false if the stack is too small. One loop serves the approach and the chunk, so that
   // the machine is inlined once.
   template <class Context>
-  [[nodiscard]] VYRE_HOST_DEVICE bool run(const chunk_task& task, span<offset> memory) const {
+  [[nodiscard]] VYRE_HOST_DEVICE bool run(Context& ctx, const chunk_task& task,
+                                          span<offset> memory) const {
+    // One thread of a GPU is far slower than a bimachine.
+    if (Context::lanes != 1 && pass == search_pass::in_turn && task.rule.has_graph()) {
+      give_up(ctx, task);
+      return true;
+    }
     if (task.rule.slots > memory.size()) return false;
     chunk_search<Context> chunk{out.job, task.rule, memory, out.has_groups};
     const offset reach = pass == search_pass::write || pass == search_pass::in_turn
@@ -118,10 +144,11 @@ struct search_kernel {
     };
     VYRE_ROLLED
     for (;; approaches = false) {
-      const chunk_result result = chunk.search(starts, reach, take);
+      const chunk_result result = chunk.search(ctx, starts, reach, take);
       starts = {result.exit, end};
       if (approaches) continue;
       if (result.stopped == outcome::too_deep) return false;
+      if (result.stopped != outcome::failed && task.rule.has_graph()) give_up(ctx, task);
       out.job.results[task.number] = result;
       return true;
     }

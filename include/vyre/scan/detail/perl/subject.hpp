@@ -96,6 +96,29 @@ class subject {
            (wanted >> (8 * kind_at(rule, at - 1) + kind_at(rule, at)) & 1U) != 0;
   }
 
+  /// For an `anchor` or a `context`.
+  [[nodiscard]] VYRE_HOST_DEVICE bool passes(const rule_code& rule, const instruction& test,
+                                             offset at) const {
+    if (test.code == opcode::anchor) return meets(rule, test.operand, at);
+    const character_class& wanted = tables_.classes[test.operand];
+    return (test.mode & context_bit(follows(wanted, at), read(wanted, at) != 0)) != 0;
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool splits_character(offset at) const {
+    return at < end && (byte(at) & 0xC0U) == 0x80 && is_in_character(at);
+  }
+
+  /// A number of 21 bits, which is the same wherever no class or byte could tell a difference.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t symbol_at(offset at) const {
+    constexpr std::uint32_t past_unicode = 0x110000;
+    if (at >= end) return past_unicode;
+    const std::uint32_t first = byte(at);
+    if (first < 0x80) return is_crlf(at) ? past_unicode + first : first;
+    const std::uint32_t code_point = decode(at).code_point;
+    return code_point != not_utf8 ? code_point
+                                  : past_unicode + first + (is_in_character(at) ? 0x80 : 0);
+  }
+
   /// Moves `at` over the text from `first` to `last` again. Returns whether that stands there.
   VYRE_HOST_DEVICE_RARE bool read_again(offset first, offset last, folding cases,
                                         offset& at) const {
@@ -138,10 +161,13 @@ class subject {
     if (here.code_point != not_utf8 && holds(wanted, here.code_point))
       return static_cast<offset>(here.bytes);
     if (!has_bit(wanted.high_bytes, first - 0x80)) return 0;
-    if (!wanted.takes_only_lone_bytes) return 1;
+    return wanted.takes_only_lone_bytes && is_in_character(at) ? 0 : 1;
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_in_character(offset at) const {
     const offset lead = first_byte_of(at, begin);
     const decoded around = decode(lead);
-    return around.code_point != not_utf8 && lead + static_cast<offset>(around.bytes) > at ? 0 : 1;
+    return around.code_point != not_utf8 && lead + static_cast<offset>(around.bytes) > at;
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE static bool has_bit(const std::uint32_t* words,

@@ -10,6 +10,11 @@
 
 namespace vyre::scan::detail::perl {
 
+struct start_range {
+  std::uint64_t from;
+  std::uint64_t end;
+};
+
 struct record_view {
   std::uint32_t number;
   std::uint64_t first_start;

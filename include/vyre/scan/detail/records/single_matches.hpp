@@ -17,11 +17,7 @@
 
 namespace vyre::scan::detail {
 
-/// The place that `id` has, or would have, among ascending `ids`.
-VYRE_HOST_DEVICE std::size_t place_among(span<const std::uint32_t> ids, std::uint32_t id) {
-  return vyre::detail::partition_point(0, ids.size(),
-                                       [&](std::size_t index) { return ids[index] < id; });
-}
+using vyre::detail::place_among;
 
 /// Open addressing by record and id. A slot holds the lowest index in the list that has its key.
 struct earliest_matches {

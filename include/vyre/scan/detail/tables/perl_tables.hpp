@@ -35,6 +35,10 @@ enum class run_mode : std::uint8_t { greedy, lazy, possessive };
 enum class scope : std::uint8_t { atomic, ahead, behind, not_ahead, not_behind };
 enum class folding : std::uint8_t { none, ascii, unicode };
 
+VYRE_HOST_DEVICE constexpr bool looks_behind(scope kind) {
+  return kind == scope::behind || kind == scope::not_behind;
+}
+
 /// The bit of a `context`'s mode.
 VYRE_HOST_DEVICE constexpr std::uint8_t context_bit(bool behind, bool ahead) {
   return static_cast<std::uint8_t>(1U << ((behind ? 2U : 0U) + (ahead ? 1U : 0U)));
@@ -84,6 +88,9 @@ struct code_point_pair {
 struct rule_code {
   std::uint32_t id;
   std::uint32_t entry;
+  std::uint32_t exit;  ///< Its `accept`, which is its last instruction.
+  /// About the nodes of its choice graph, or 0 if it has none and can only backtrack.
+  std::uint32_t graph_size;
   std::uint32_t start_guide;
   std::uint32_t start_condition;
   std::uint32_t groups;
@@ -93,6 +100,8 @@ struct rule_code {
   std::uint32_t leading_class;
   bool stays_in_a_line;
   bool ignores_lone_returns;  ///< Whether its anchors take only the CR of a CRLF for one.
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool has_graph() const { return graph_size != 0; }
 };
 
 struct code_tables {
@@ -121,6 +130,9 @@ struct compiled_code {
   code_tables tables;
   std::vector<rule_code> rules;
   std::vector<rule_source> sources;  ///< In the same order.
+  // For the graphs, which are written only when a text needs them.
+  std::vector<instruction> instructions;
+  std::vector<bool> is_wide_class;
 };
 
 struct template_part {
