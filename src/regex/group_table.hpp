@@ -12,7 +12,6 @@
 
 #include "regex/pattern_reader.hpp"
 #include "regex/syntax_tree.hpp"
-#include "regex/unsupported.hpp"
 
 namespace vyre::regex {
 
@@ -42,7 +41,6 @@ class group_table {
   /// After a backslash. The caller adds the result to the tree at once.
   std::optional<syntax::backreference> read_escape() {
     if (!in_->at_any_of("gk") && !at_number()) return std::nullopt;
-    require_backreferences();
     if (in_->take('k')) {
       const std::size_t kind = std::string_view{"<'{"}.find(in_->peek());
       if (kind == std::string_view::npos) refuse_name();
@@ -57,10 +55,7 @@ class group_table {
   }
 
   /// After `(?P=`.
-  syntax::backreference read_named_reference() {
-    require_backreferences();
-    return refer(0, read_name(')'));
-  }
+  syntax::backreference read_named_reference() { return refer(0, read_name(')')); }
 
   void resolve() {
     for (const reference& each : references_) {
@@ -83,11 +78,6 @@ class group_table {
 
   [[nodiscard]] std::uint32_t count() const {
     return static_cast<std::uint32_t>(tree_->group_names.size());
-  }
-
-  void require_backreferences() const {
-    require_perl(*in_, "backreferences are not supported",
-                 "match the wider pattern and compare the groups afterwards");
   }
 
   /// `\1` to `\7` always name a group, and a longer number does if that many have been opened.
@@ -124,6 +114,7 @@ class group_table {
   }
 
   syntax::backreference refer(std::uint32_t number, std::string_view name) {
+    tree_->note_perl_syntax("a backreference", in_->column());
     references_.push_back({tree_->nodes.size(), in_->marked(), name});
     return {number, in_->modes().caseless, in_->modes().utf8};
   }

@@ -2,6 +2,7 @@
 // set reads, and where lines and words begin and end.
 #include <array>
 #include <stdexcept>
+#include <string>
 #include <utility>
 
 #include "regex/character_encoding.hpp"
@@ -62,7 +63,6 @@ class lowering {
   }
   node_id add(syntax::group item) { return out_.add_group(pop(), item.number); }
 
-  /// No automaton is made of a tree that may have these.
   template <class Perl>
   node_id add(const Perl& /*item*/) {
     throw std::logic_error{"a pattern with Perl's syntax was lowered"};
@@ -168,13 +168,20 @@ class lowering {
 
 expression lower(const syntax_tree& tree, const set_pool& sets, character_encoding& encoding,
                  priorities order) {
-  expression result = lowering{tree.flags.modes, sets, encoding, order}.run(tree.nodes);
-  if (result.top().vacuous && !tree.flags.allow_empty) {
-    throw pattern_error{
-        errc::invalid_argument, 1, "the pattern matches the empty string, and so at every offset",
-        "make it match at least one character, or add flag V (in a rules file, ID:/regex/V)"};
+  if (const auto& found = tree.perl_syntax) {
+    throw pattern_error{errc::unsupported, found->column,
+                        std::string{found->name} + " is not supported for starts and tokens",
+                        "take the rule's matches, as a matcher or --format matches gives them"};
   }
+  expression result = lowering{tree.flags.modes, sets, encoding, order}.run(tree.nodes);
+  if (result.top().vacuous && !tree.flags.allow_empty) refuse_vacuous();
   return result;
+}
+
+void refuse_vacuous() {
+  throw pattern_error{
+      errc::invalid_argument, 1, "the pattern matches the empty string, and so at every offset",
+      "make it match at least one character, or add flag V (in a rules file, ID:/regex/V)"};
 }
 
 }  // namespace vyre::regex

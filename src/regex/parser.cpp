@@ -240,10 +240,8 @@ class parser {
       if (in_.take("b{start-half}")) return at(edge::start_half);
       if (in_.take("b{end-half}")) return at(edge::end_half);
     }
-    if (modes_.unicode_classes && in_.at_any_of("bB")) {
-      require_perl(in_, R"(\b and \B are not supported with flag W)",
-                   R"(drop the flag, or match the context too, as with (?:^|\W))");
-    }
+    if (modes_.unicode_classes && in_.at_any_of("bB"))
+      tree_.note_perl_syntax("a word boundary with flag W", in_.column());
     if (in_.take('b')) return at(edge::either);
     if (in_.take('B')) return at(edge::neither);
     return std::nullopt;
@@ -294,8 +292,7 @@ class parser {
     }
     while (modes_.extended && !modes_.ripgrep && skip_layout()) continue;
     const bool is_possessive = in_.take('+');
-    if (is_possessive)
-      require_perl(in_, "possessive repeats are not supported", "drop the final +");
+    if (is_possessive) tree_.note_perl_syntax("a possessive repeat", in_.column());
     bounds.lazy = !is_possessive && in_.take('?') != modes_.ungreedy;
     tree_.nodes.emplace_back(syntax::repeat{bounds});
     if (is_possessive) tree_.nodes.emplace_back(syntax::atomic_group{});
@@ -334,14 +331,13 @@ class parser {
   std::optional<syntax::node> read_group_kind() {
     const bool behind = in_.rest().starts_with("<=") || in_.rest().starts_with("<!");
     if (behind || in_.at_any_of("=!")) {
-      require_perl(in_, "lookaround is not supported",
-                   R"(match the context too, use \b, ^ or $, or check the matches afterwards)");
+      tree_.note_perl_syntax("lookaround", in_.column());
       in_.skip(behind ? 1 : 0);
       return syntax::lookaround{behind, in_.character() == '!',
                                 static_cast<std::uint32_t>(in_.column())};
     }
     if (in_.take('>')) {
-      require_perl(in_, "atomic groups are not supported", "use (?:...)");
+      tree_.note_perl_syntax("an atomic group", in_.column());
       return syntax::atomic_group{};
     }
     if (in_.at_any_of("P<'")) return syntax::group{captures_.open_named()};
@@ -417,9 +413,7 @@ class parser {
   bool repeatable_ = false;  // Whether a repeat may follow.
 };
 
-}  // namespace
-
-syntax_tree parse(std::string_view text, rule_flags flags, set_pool& sets) {
+syntax_tree parse_classes_either_way(std::string_view text, rule_flags flags, set_pool& sets) {
   if (flags.modes.class_operators) {
     // As with `rg --engine auto`: what is not ripgrep's syntax, such as `[[]`, may be PCRE's.
     try {
@@ -430,6 +424,15 @@ syntax_tree parse(std::string_view text, rule_flags flags, set_pool& sets) {
     }
   }
   return parser{text, flags, sets}.parse();
+}
+
+}  // namespace
+
+syntax_tree parse(std::string_view text, rule_flags flags, set_pool& sets) {
+  syntax_tree tree = parse_classes_either_way(text, flags, sets);
+  if (!tree.perl_syntax || flags.modes.perl) return tree;
+  flags.modes.perl = true;
+  return parse_classes_either_way(text, flags, sets);
 }
 
 }  // namespace vyre::regex

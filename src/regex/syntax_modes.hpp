@@ -26,7 +26,7 @@ struct syntax_modes {
   bool crlf = false;      ///< `.`, `^` and `$` take a CR for a line end too.
 
   bool unicode_classes = false;  ///< Flag `W`.
-  /// Lookaround, atomic groups and backreferences, for a use that can match them.
+  /// PCRE2's reading where Hyperscan's is laxer: of `\8`, `\9` and a group name that comes twice.
   bool perl = false;
   /// ripgrep's syntax and classes, wherever those differ from PCRE's.
   bool ripgrep = false;

@@ -2,7 +2,9 @@
 // It is parsed once, and then lowered to an expression for each use and each encoding of the text.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -64,7 +66,7 @@ struct group {
   std::uint32_t number;  ///< From 1.
 };
 
-// The last three come only with `syntax_modes::perl`.
+// No automaton is made of a tree with one of the last three.
 
 struct lookaround {
   bool behind;
@@ -86,12 +88,23 @@ using node = std::variant<character, set, anchor, line_end, word_edge, sequence,
 
 }  // namespace syntax
 
+struct perl_construct {
+  const char* name;
+  std::size_t column;
+};
+
 struct syntax_tree {
   /// In postfix order: each node comes after its children, so no use needs recursion.
   std::vector<syntax::node> nodes;
   rule_flags flags;  ///< With the modes that hold at the pattern's beginning.
   /// By a group's number less one. It is empty for a group without a name.
   std::vector<std::string> group_names{};
+  /// The first that Hyperscan lacks. Such a tree cannot be lowered.
+  std::optional<perl_construct> perl_syntax{};
+
+  void note_perl_syntax(const char* name, std::size_t column) {
+    if (!perl_syntax) perl_syntax = {name, column};
+  }
 };
 
 class character_encoding;
@@ -103,5 +116,8 @@ class character_encoding;
 [[nodiscard]] automata::expression lower(const syntax_tree& tree, const set_pool& sets,
                                          character_encoding& encoding,
                                          automata::priorities order = automata::priorities::drop);
+
+/// For a pattern without flag `V` that has an empty match which passes no assertion.
+[[noreturn]] void refuse_vacuous();
 
 }  // namespace vyre::regex

@@ -1,19 +1,12 @@
-// Recognises the syntax of backtracking engines, so that each construct is refused by its name and
+// Recognises the syntax that no engine here has, so that each construct is refused by its name and
 // with a remedy.
 #pragma once
 
-#include <string>
 #include <string_view>
 
 #include "regex/pattern_reader.hpp"
 
 namespace vyre::regex {
-
-/// `cause` says that a construct is not supported, and `remedy` how to do without it.
-inline void require_perl(const pattern_reader& in, const std::string& cause,
-                         const std::string& remedy) {
-  if (!in.modes().perl) in.unsupported(cause, remedy);
-}
 
 [[noreturn]] inline void refuse_recursion(const pattern_reader& in) {
   in.unsupported("recursion and subroutine calls are not supported",

@@ -77,10 +77,9 @@ TEST(Program, RulesThatShareAnIdKeepTheirOwnFlags) {
 }
 
 TEST(Refusal, GivesIdColumnCauseAndRemedy) {
-  const std::vector<scan::rule> rules{{40, "fine"}, {12, R"((a+) b\1)"}};
+  const std::vector<scan::rule> rules{{40, "fine"}, {12, R"((a+) b\K)"}};
   EXPECT_TRUE(refuses(errc::unsupported,
-                      "rule 12, column 7: backreferences are not supported. Fix: match the wider "
-                      "pattern and compare the groups afterwards.",
+                      R"(rule 12, column 7: \K is not supported. Fix: remove it: it moves no end.)",
                       rules));
   EXPECT_EQ(refused_item(rules), 1U);
 }
@@ -91,7 +90,7 @@ TEST(Refusal, NamesEveryRefusedRule) {
                                      {1, "b", "H"},
                                      {4, "c"},
                                      {1, "d"},
-                                     {.id = 2, .pattern = "(?=e)", .name = "key"}}));
+                                     {.id = 2, .pattern = "(?|e)", .name = "key"}}));
     FAIL();
   } catch (const error& failure) {
     std::string lines;
@@ -102,7 +101,7 @@ TEST(Refusal, NamesEveryRefusedRule) {
     }
     EXPECT_EQ(items, (std::vector<std::size_t>{0, 3, 4}));
     EXPECT_EQ(failure.what(), lines);
-    EXPECT_NE(lines.find("\nrule key, column 1: lookaround"), std::string::npos);
+    EXPECT_NE(lines.find("\nrule key, column 1: branch reset"), std::string::npos);
     EXPECT_EQ(failure.code(), errc::syntax);
     EXPECT_EQ(failure.item(), 0U);
   }
@@ -172,19 +171,11 @@ TEST(Refusal, MalformedPatterns) {
 
 TEST(Refusal, UnsupportedConstructs) {
   expect_refusals(errc::unsupported, {
-                                         {"a(?=b)", "2: lookaround"},
-                                         {"a(?!b)", "2: lookaround"},
-                                         {"(?<=a)b", "1: lookaround"},
-                                         {"(?<!a)b", "1: lookaround"},
-                                         {R"((?<n>a)\k<n>)", "8: backreferences"},
-                                         {R"((a)\g1)", "4: backreferences"},
-                                         {"(?<n>a)(?P=n)", "8: backreferences"},
-                                         {R"(()()()()()()()()()(a)\10)", "22: backreferences"},
+                                         {"a(?<=b+)", "2: a lookbehind of varying length"},
                                          {"a(?R)", "2: recursion"},
                                          {"(a)(?-1)", "4: recursion"},
                                          {R"((a)\g<1>)", "4: recursion"},
-                                         {"(?>a)", "1: atomic groups"},
-                                         {"a++", "2: possessive"},
+
                                          {"(?(1)a)", "1: conditionals"},
                                          {"(?|a)", "1: branch reset"},
                                          {"(?C1)", "1: callouts"},

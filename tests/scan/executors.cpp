@@ -47,6 +47,10 @@ std::unique_ptr<executor_base> make_tuned(executor_kind kind, const any_backend&
   if (kind == executor_kind::tokens)
     return make_executor<anchored::token_executor>(typed, rules, choices);
   if (kind == executor_kind::codes) return make_executor<transcoder>(typed, rules);
+  if constexpr (!is_tiny<Backend>(tuning::standard)) {
+    if (kind == executor_kind::perl_ends)
+      return make_executor<perl::end_executor>(typed, rules, choices);
+  }
   return tiny ? make_scanning<true>(kind, typed, rules, choices)
               : make_scanning<is_tiny<Backend>(tuning::standard)>(kind, typed, rules, choices);
 }

@@ -30,6 +30,9 @@ class program {
   /// The distinct ids, ascending.
   [[nodiscard]] std::span<const std::uint32_t> ids() const;
 
+  /// Whether a rule has lookaround, an atomic group, a backreference or a Unicode word boundary.
+  [[nodiscard]] bool has_perl_syntax() const;
+
   // The rest is for the library, not for users.
 
   explicit program(std::shared_ptr<const detail::compiled_rules> contents)

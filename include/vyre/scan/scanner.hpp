@@ -11,6 +11,7 @@
 #include <vyre/core/error.hpp>
 #include <vyre/scan/detail/execute/device_executor.hpp>
 #include <vyre/scan/detail/execute/tuning_bench.hpp>
+#include <vyre/scan/detail/perl/end_executor.hpp>
 #include <vyre/scan/group_summary.hpp>
 #include <vyre/scan/match.hpp>
 #include <vyre/scan/options.hpp>
@@ -66,6 +67,7 @@ class scanner {
   /// synchronises, and can be captured in a graph.
   void find_all_async(text_span text, span<match> list, scan_status* status) {
     const auto range = backend_.trace("vyre::scan::find_all_async");
+    executor_->require_async();
     if (!executor_->is_reserved(text.size())) {
       throw error{errc::invalid_argument, "find_all_async",
                   "no room is reserved for a text of " + std::to_string(text.size()) + " bytes",
@@ -115,7 +117,13 @@ class scanner {
 
  private:
   [[nodiscard]] std::unique_ptr<detail::executor> plan_with(const options& choices) const {
-    return detail::make_executor<detail::executor, Backend, Policy>(backend_, rules_, choices);
+    auto automata =
+        detail::make_executor<detail::executor, Backend, Policy>(backend_, rules_, choices);
+    if (!rules_.has_perl_syntax()) return automata;
+    // No policy tunes these kernels, so a file with its own does not compile them again.
+    auto all = detail::make_executor<detail::perl::end_executor>(backend_, rules_, choices);
+    all->join(std::move(automata));
+    return all;
   }
 
   [[nodiscard]] detail::scan_input block(text_span text) const {

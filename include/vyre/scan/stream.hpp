@@ -15,14 +15,15 @@ namespace vyre::scan {
 template <backend_handle Backend, class Policy = default_policy<Backend>>
 class stream {
  public:
+  /// A rule that cannot be decided in bounded memory is errc::unsupported.
   explicit stream(scanner<Backend, Policy>& owner)
       : owner_{&owner},
         generation_{owner.generation()},
-        state_{owner.backend(), owner.executor().facts} {}
+        state_{owner.backend(), owner.executor().prepare_for_streams()} {}
 
   /// Takes the next piece, of any size. Its list holds the ends up to two bytes before the end of
-  /// all that was fed; the rest depend on what follows. Ends count from the start of the text.
-  /// Synchronises once, or twice for a long piece.
+  /// all that was fed; the rest depend on what follows. Perl's syntax may hold back 256. Ends count
+  /// from the start of the text. Synchronises once, or twice for a long piece.
   [[nodiscard]] buffer<match> feed(text_span piece) { return list(piece, "feed"); }
 
   /// Ends the text, gives its last matches, and resets the stream. Synchronises once.

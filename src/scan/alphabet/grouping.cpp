@@ -148,9 +148,17 @@ bool may_be_unicode(const rule& each) {
 
 std::vector<rule_group> group_by_alphabet(std::span<const rule> rules, std::size_t most_groups) {
   const auto list = std::make_shared<parsed_rules>(rules);
-  std::vector<rule_group> groups{{list, list->all()}};
+  index_list regular;
+  index_list coded;
+  for (const index_list& own : list->by_id(list->all()))
+    append(list->have_perl_syntax(own) ? coded : regular, own);
+  std::ranges::sort(regular);
+  std::ranges::sort(coded);
+  if (regular.empty()) return {{list, coded}};
+
+  std::vector<rule_group> groups{{list, regular}};
   if (std::ranges::any_of(rules, may_be_unicode))
-    groups = divide(rule_survey{*list}, *list, most_groups);
+    groups = divide(rule_survey{*list, regular}, *list, most_groups);
   const bool by_line = std::ranges::all_of(rules, &rule::by_line);
   for (rule_group& group : groups) {
     group.list = list;
@@ -163,6 +171,7 @@ std::vector<rule_group> group_by_alphabet(std::span<const rule> rules, std::size
     group.encoding->codes.joins_crlf = true;
     group.encoding->characters->join_crlf();
   }
+  if (!coded.empty()) groups.push_back({list, coded});
   return groups;
 }
 

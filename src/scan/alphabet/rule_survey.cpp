@@ -73,8 +73,8 @@ class note_taker final : public character_encoding {
 
 }  // namespace
 
-rule_survey::rule_survey(parsed_rules& list) {
-  for (index_list& own : list.by_id(list.all())) {
+rule_survey::rule_survey(parsed_rules& list, const index_list& indices) {
+  for (index_list& own : list.by_id(indices)) {
     alphabet_needs& needs = ids.emplace_back(alphabet_needs{std::move(own)});
     for (const std::size_t index : needs.rules) {
       try {

@@ -25,7 +25,7 @@ struct alphabet_needs {
 
 struct rule_survey {
   /// A rule that cannot be parsed is left for the compiler to report.
-  explicit rule_survey(parsed_rules& list);
+  rule_survey(parsed_rules& list, const index_list& indices);
 
   /// The distinct sets that have members beyond ASCII.
   regex::set_pool sets;

@@ -313,4 +313,14 @@ void write_rule(std::uint32_t id, const regex::syntax_tree& tree, const regex::s
   code_writer{tree, sets, image}.write(id);
 }
 
+void check_for_ends(const regex::syntax_tree& tree, const regex::set_pool& sets) {
+  const regex::syntax_modes& modes = tree.flags.modes;
+  const auto root = static_cast<std::uint32_t>(tree.nodes.size() - 1);
+  if (!tree.flags.allow_empty && !modes.whole_line && !modes.whole_word &&
+      tree_shapes{tree, sets}[root].is_vacuous)
+    regex::refuse_vacuous();
+  code_image unused;
+  write_rule(0, tree, sets, unused);
+}
+
 }  // namespace vyre::scan::detail::perl

@@ -12,4 +12,7 @@ namespace vyre::scan::detail::perl {
 void write_rule(std::uint32_t id, const regex::syntax_tree& tree, const regex::set_pool& sets,
                 code_image& image);
 
+/// Throws the `pattern_error` for which a scanner refuses the rule, if there is one.
+void check_for_ends(const regex::syntax_tree& tree, const regex::set_pool& sets);
+
 }  // namespace vyre::scan::detail::perl

@@ -1,12 +1,13 @@
-// From a rule's code to its choice graph. A node is an instruction, with the little that the
-// backtracker would keep for it: the characters of a run so far, and which loops' rounds are empty.
+// A node is an instruction, with the little that the backtracker would keep for it: the characters
+// of a run so far, and which loops' rounds are empty.
+#include "scan/perl/graph_writer.hpp"
+
 #include <algorithm>
 #include <array>
-#include <span>
+#include <utility>
 #include <vector>
 
 #include <vyre/core/detail/interner.hpp>
-#include <vyre/scan/detail/tables/choice_graph.hpp>
 
 namespace vyre::scan::detail::perl {
 namespace {
@@ -20,6 +21,13 @@ struct code_place {
   std::uint32_t empty_rounds = 0;
   std::uint32_t count = 0;
   part which = part::whole;
+};
+
+struct draft_node {
+  node_kind kind;
+  std::uint32_t operand = 0;
+  std::uint32_t first = graph_node::fail;
+  std::uint32_t second = graph_node::fail;
 };
 
 struct surroundings {
@@ -42,33 +50,30 @@ class graph_writer {
     }
   }
 
-  compiled_graph write(uploader device) && {
+  graph_image build() && {
     const std::uint32_t entry = node_at({rule_.entry});
     const std::uint32_t nonempty_entry = node_at({rule_.entry, 1});
-    while (nodes_.size() < first_made + places_.size()) nodes_.push_back(node_for(place_of_next()));
+    while (nodes_.size() < first_made + places_.size())
+      nodes_.push_back(node_for(place_of(nodes_.size())));
 
     const std::vector<std::uint32_t> numbers = topological_numbers();
-    std::vector<graph_node> sorted(nodes_.size());
-    std::vector<std::uint32_t> lookahead_numbers(lookahead_has_groups_ ? nodes_.size() : 0, absent);
-    std::uint32_t lookahead_nodes = 0;
-    for (std::uint32_t node = 0; node < nodes_.size(); ++node) {
-      const graph_node& own = nodes_[node];
-      sorted[numbers[node]] = {own.kind, own.operand, numbers[own.first], numbers[own.second]};
-      if (lookahead_has_groups_ && node >= first_made &&
-          around(places_[node - first_made][0].at).in_lookahead)
-        lookahead_numbers[numbers[node]] = lookahead_nodes++;
+    out_.graph.size = static_cast<std::uint32_t>(nodes_.size());
+    out_.graph.entry = numbers[entry];
+    out_.graph.nonempty_entry = numbers[nonempty_entry];
+    out_.graph.assertion_count = static_cast<std::uint32_t>(out_.assertions.size());
+    out_.nodes = {{node_kind::fail}, {node_kind::accept}};
+    out_.nodes.resize(nodes_.size());
+    out_.lookahead_numbers.assign(lookahead_has_groups_ ? nodes_.size() : 0, absent);
+    for (std::uint32_t node = first_made; node < nodes_.size(); ++node) {
+      const draft_node& own = nodes_[node];
+      const surroundings& where =
+          around(place_of(node).at + (own.kind == node_kind::close ? 1 : 0));
+      out_.nodes[numbers[node]] = {own.kind, where.in_scope, own.operand, numbers[own.first],
+                                   numbers[own.second]};
+      if (lookahead_has_groups_ && where.in_lookahead)
+        out_.lookahead_numbers[numbers[node]] = out_.graph.lookahead_nodes++;
     }
-    compiled_graph out;
-    out.graph = {out.memory.keep(device, sorted),
-                 static_cast<std::uint32_t>(sorted.size()),
-                 numbers[entry],
-                 numbers[nonempty_entry],
-                 out.memory.keep(device, assertions_),
-                 static_cast<std::uint32_t>(assertions_.size()),
-                 lookbehind_frames_,
-                 out.memory.keep(device, lookahead_numbers),
-                 lookahead_nodes};
-    return out;
+    return std::move(out_);
   }
 
  private:
@@ -82,8 +87,8 @@ class graph_writer {
     return save.operand < 2 * rule_.groups;
   }
 
-  [[nodiscard]] code_place place_of_next() const {
-    return places_[static_cast<std::uint32_t>(nodes_.size()) - first_made][0];
+  [[nodiscard]] code_place place_of(std::size_t node) const {
+    return places_[static_cast<std::uint32_t>(node) - first_made][0];
   }
 
   std::uint32_t intern(code_place place) { return first_made + places_.intern({&place, 1}); }
@@ -110,7 +115,7 @@ class graph_writer {
     }
   }
 
-  graph_node node_for(code_place place) {
+  draft_node node_for(code_place place) {
     const instruction& own = code_.instructions[place.at];
     const auto go_to = [&](std::uint32_t at) { return node_at({at, place.empty_rounds}); };
     if (place.which == code_place::part::rest_before)
@@ -123,7 +128,7 @@ class graph_writer {
       case opcode::run:
         return node_for_run(own, place);
       case opcode::branch:
-        return either(place, own.mode != 0, go_to(place.at + 1), go_to(own.target));
+        return either(own.mode != 0, go_to(place.at + 1), go_to(own.target));
       case opcode::save:
         return {node_kind::save, own.operand, go_to(place.at + 1)};
       case opcode::leave:
@@ -135,39 +140,38 @@ class graph_writer {
     }
   }
 
-  graph_node read_class(std::uint32_t number, code_place then) {
+  draft_node read_class(std::uint32_t number, code_place then) {
     if (!code_.is_wide_class[number]) return {node_kind::character, number, node_at(then)};
     then.which = code_place::part::rest_before;
     return {node_kind::wide_character, number, intern(then)};
   }
 
-  [[nodiscard]] graph_node either(code_place place, bool is_swapped, std::uint32_t one,
-                                  std::uint32_t other) const {
-    return {around(place.at).in_scope ? node_kind::choice : node_kind::fork, 0,
-            is_swapped ? other : one, is_swapped ? one : other};
+  static draft_node either(bool is_swapped, std::uint32_t one, std::uint32_t other) {
+    return {node_kind::fork, 0, is_swapped ? other : one, is_swapped ? one : other};
   }
 
-  graph_node node_for_run(const instruction& own, code_place place) {
+  draft_node node_for_run(const instruction& own, code_place place) {
     const bool may_stop = place.count >= own.least && place.which == code_place::part::whole;
     const std::uint32_t stop =
         may_stop ? node_at({place.at + 1, place.empty_rounds}) : graph_node::fail;
     if (may_stop && run_mode{own.mode} != run_mode::possessive) {
-      return either(place, run_mode{own.mode} == run_mode::lazy,
+      return either(run_mode{own.mode} == run_mode::lazy,
                     intern({place.at, 0, place.count, code_place::part::read_of_run}), stop);
     }
     const bool counts_on = own.target != instruction::unbounded || place.count < own.least;
-    graph_node read = read_class(own.operand, {place.at, 0, place.count + (counts_on ? 1 : 0)});
+    draft_node read = read_class(own.operand, {place.at, 0, place.count + (counts_on ? 1 : 0)});
     read.second = stop;
     return read;
   }
 
-  graph_node node_for_scope(const instruction& own, code_place place) {
+  draft_node node_for_scope(const instruction& own, code_place place) {
     const scope kind{own.mode};
     if (kind == scope::atomic)
       return {node_kind::open, 0, node_at({place.at + 1, place.empty_rounds})};
     const std::uint32_t after = node_at({own.target, place.empty_rounds});
     if (looks_behind(kind)) {
-      lookbehind_frames_ = std::max(lookbehind_frames_, own.target - place.at + 1);
+      out_.graph.lookbehind_frames =
+          std::max(out_.graph.lookbehind_frames, own.target - place.at + 1);
       return {node_kind::check, assertion_at(place.at), after};
     }
     return {kind == scope::ahead ? node_kind::ahead : node_kind::not_ahead, 0, after,
@@ -179,7 +183,7 @@ class graph_writer {
     const instruction& own = code_.instructions[at];
     const std::uint32_t number = distinct_assertions_.intern(std::array<std::uint32_t, 4>{
         static_cast<std::uint32_t>(own.code), own.mode, own.operand, own.target});
-    if (number == assertions_.size()) assertions_.push_back(at);
+    if (number == out_.assertions.size()) out_.assertions.push_back(at);
     return number;
   }
 
@@ -192,7 +196,7 @@ class graph_writer {
     for (std::uint32_t root = first_made; root < nodes_.size(); ++root) {
       if (numbers[root] == absent) path.push_back(root);
       while (!path.empty()) {
-        const graph_node& own = nodes_[path.back()];
+        const draft_node& own = nodes_[path.back()];
         if (own.kind >= node_kind::rest && numbers[own.first] == absent) {
           path.push_back(own.first);
         } else if (numbers[own.second] == absent) {
@@ -211,16 +215,24 @@ class graph_writer {
   std::vector<surroundings> around_;  // By instruction.
   bool lookahead_has_groups_ = false;
   vyre::detail::basic_interner<code_place> places_;  // Of the nodes from `first_made` on.
-  std::vector<graph_node> nodes_{{node_kind::fail}, {node_kind::accept}};
+  std::vector<draft_node> nodes_{{node_kind::fail}, {node_kind::accept}};
   vyre::detail::interner distinct_assertions_;
-  std::vector<std::uint32_t> assertions_;
-  std::uint32_t lookbehind_frames_ = 0;
+  graph_image out_{};
 };
 
 }  // namespace
 
+graph_image build_graph(const compiled_code& code, const rule_code& rule) {
+  return graph_writer{code, rule}.build();
+}
+
 compiled_graph write_graph(const compiled_code& code, std::size_t rank, uploader device) {
-  return graph_writer{code, code.rules[rank]}.write(device);
+  const graph_image image = build_graph(code, code.rules[rank]);
+  compiled_graph out{{}, image.graph};
+  out.graph.nodes = out.memory.keep(device, image.nodes);
+  out.graph.assertions = out.memory.keep(device, image.assertions);
+  out.graph.lookahead_numbers = out.memory.keep(device, image.lookahead_numbers);
+  return out;
 }
 
 }  // namespace vyre::scan::detail::perl

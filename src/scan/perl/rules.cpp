@@ -13,7 +13,8 @@ namespace vyre::scan::detail::perl {
 
 program parse_rules(std::span<const rule> rules) {
   const auto list = std::make_shared<parsed_rules>(rules, /*takes_perl_syntax=*/true);
-  return program{std::make_shared<compiled_rules>(compiled_rules{list, nullptr, rules.size()})};
+  return program{std::make_shared<compiled_rules>(compiled_rules{
+      .list = list, .encoding = nullptr, .rule_count = rules.size(), .coded = list->all()})};
 }
 
 std::span<const std::string> group_names(const program& parsed, std::size_t index) {
@@ -29,7 +30,7 @@ compiled_code write_code(const program& parsed, uploader device) {
   compiled_code out;
   code_image image;
   std::vector<error> refusals;
-  for (const index_list& same_id : list.by_id(list.all())) {
+  for (const index_list& same_id : list.by_id(parsed.contents().coded)) {
     for (const std::size_t index : same_id) {
       try {
         write_rule(list.rules[index].id, list.tree(index), list.sets(), image);
@@ -38,10 +39,10 @@ compiled_code write_code(const program& parsed, uploader device) {
         refusals.push_back(list.at_rule(fault, index));
       }
       if (image.code.size() <= regex::limits::program_positions) continue;
-      throw list.at_rule(
-          size_error("the rules up to this one need", regex::limits::program_positions,
-                     "instructions", "give them to several matchers"),
-          index);
+      throw list.at_rule(size_error("the rules up to this one need",
+                                    regex::limits::program_positions, "instructions",
+                                    "lower their repeat counts, or divide them into several lists"),
+                         index);
     }
   }
   std::ranges::sort(refusals, {}, &error::item);

@@ -58,11 +58,11 @@ class shape_finder {
   }
 
   node_shape operator()(syntax::sequence item) const {
-    node_shape all{own()};
+    node_shape all{.first_node = own(), .is_vacuous = true};
     for (std::uint32_t left = item.items; left > 0; --left) {
       const node_shape& each = earlier_[all.first_node - 1];
       all = {each.first_node, all.may_be_empty && each.may_be_empty, sum(all.bytes, each.bytes),
-             sum(all.characters, each.characters)};
+             sum(all.characters, each.characters), all.is_vacuous && each.is_vacuous};
     }
     return all;
   }
@@ -72,7 +72,7 @@ class shape_finder {
     for (std::uint32_t left = item.branches - 1; left > 0; --left) {
       const node_shape& each = earlier_[all.first_node - 1];
       all = {each.first_node, all.may_be_empty || each.may_be_empty, common(all.bytes, each.bytes),
-             common(all.characters, each.characters)};
+             common(all.characters, each.characters), all.is_vacuous || each.is_vacuous};
     }
     return all;
   }
@@ -84,7 +84,7 @@ class shape_finder {
       return is_fixed ? sum(*once * item.bounds.min, 0) : std::nullopt;
     };
     return {body.first_node, body.may_be_empty || item.bounds.min == 0, times(body.bytes),
-            times(body.characters)};
+            times(body.characters), body.is_vacuous || item.bounds.min == 0};
   }
 
   node_shape operator()(syntax::group item) { return groups_[item.number] = earlier_.back(); }

@@ -17,6 +17,7 @@ struct node_shape {
   bool may_be_empty = true;
   fixed_length bytes = 0;
   fixed_length characters = 0;
+  bool is_vacuous = false;  ///< Whether it has an empty match that passes no assertion.
 };
 
 class tree_shapes {

@@ -5,6 +5,7 @@
 #include <vyre/scan/program.hpp>
 
 #include "automata/build.hpp"
+#include "scan/perl/code_writer.hpp"
 #include "scan/rules/compiled_rules.hpp"
 #include "scan/rules/ends_only.hpp"
 
@@ -18,7 +19,8 @@ class rule_compiler {
       : out_{group.list, group.encoding, group.indices.size()},
         list_{*group.list},
         characters_{out_.characters()},
-        lines_only_{lines_only} {}
+        lines_only_{lines_only},
+        is_coded_(list_.rules.size()) {}
 
   [[nodiscard]] compiled_rules compile(const index_list& indices) && {
     std::vector<bool> single_match(list_.rules.size());  // As the first rule with the same id.
@@ -28,14 +30,19 @@ class rule_compiler {
       for (const std::size_t index : own) single_match[index] = is_single;
       out_.ids.push_back(first.id);
       if (is_single) out_.single_match_ids.push_back(first.id);
+      if (list_.have_perl_syntax(own)) {
+        for (const std::size_t index : own) is_coded_[index] = true;
+        append(out_.coded, own);
+      }
       out_.by_rank.push_back({std::move(own), is_single, {}});
     }
     for (const std::size_t index : indices)
       noting_refusal([&] { check(index, single_match[index]); });
     throw_refusals();
     size_ = {};
-    for (id_rules& own : out_.by_rank)
-      noting_refusal([&] { own.ends = build(own.indices, false); });
+    for (id_rules& own : out_.by_rank) {
+      if (!is_coded_[own.indices[0]]) noting_refusal([&] { own.ends = build(own.indices, false); });
+    }
     throw_refusals();
     return std::move(out_);
   }
@@ -83,12 +90,14 @@ class rule_compiler {
   }
 
   void check(std::size_t index, bool single_match) {
-    const expression lowered = pattern(index);
+    current_ = index;
     if (list_.tree(index).flags.single_match != single_match) {
       throw pattern_error{errc::invalid_argument, pattern_error::no_column,
                           "some rules with this id have flag H and some do not",
                           "give H to all of them or to none"};
     }
+    if (is_coded_[index]) return perl::check_for_ends(list_.tree(index), list_.sets());
+    const expression lowered = pattern(index);
     grow(lowered.top().positions, count_follow_ranges(lowered));
   }
 
@@ -115,6 +124,7 @@ class rule_compiler {
   parsed_rules& list_;
   std::shared_ptr<regex::character_encoding> characters_;
   bool lines_only_;
+  std::vector<bool> is_coded_;
   std::size_t current_ = 0;  // The rule at which an error is laid.
   program_size size_;
   std::vector<error> refusals_;
@@ -147,6 +157,9 @@ std::span<const std::uint32_t> program::ids() const {
 }
 std::span<const rule> program::source() const {
   return contents_->list->rules;
+}
+bool program::has_perl_syntax() const {
+  return !contents_->coded.empty();
 }
 std::span<const std::uint32_t> program::single_match_ids() const {
   return contents_->single_match_ids;

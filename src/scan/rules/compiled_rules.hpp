@@ -32,6 +32,8 @@ struct compiled_rules {
   std::vector<std::uint32_t> ids{};
   std::vector<std::uint32_t> single_match_ids{};
   std::vector<id_rules> by_rank{};
+  /// The rules that run as a backtracker's code. Their ids have empty automata.
+  index_list coded{};
 
   /// For one use, by one thread.
   [[nodiscard]] std::shared_ptr<regex::character_encoding> characters() const {

@@ -42,6 +42,16 @@ const regex::syntax_tree& parsed_rules::tree(std::size_t index) {
                                             flags_of(rules[index], takes_perl_syntax_), sets_));
 }
 
+bool parsed_rules::have_perl_syntax(const index_list& indices) {
+  return std::ranges::any_of(indices, [&](std::size_t index) {
+    try {
+      return tree(index).perl_syntax.has_value();
+    } catch (const pattern_error&) {
+      return false;
+    }
+  });
+}
+
 index_list parsed_rules::all() const {
   index_list indices(rules.size());
   std::iota(indices.begin(), indices.end(), std::size_t{0});

@@ -35,6 +35,9 @@ class parsed_rules {
     return regex::lower(tree(index), sets_, encoding, order);
   }
 
+  /// Whether one of them has syntax that no automaton takes. One that cannot be parsed has none.
+  [[nodiscard]] bool have_perl_syntax(const index_list& indices);
+
   [[nodiscard]] const regex::set_pool& sets() const { return sets_; }
 
   [[nodiscard]] index_list all() const;

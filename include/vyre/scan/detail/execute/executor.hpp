@@ -36,6 +36,13 @@ struct scan_output {
   span<match> room{};
 };
 
+/// One of these, for the rules of a column that no automaton runs.
+struct column_additions {
+  buffer<record_match>* list = nullptr;  ///< Flag H is left to the caller.
+  std::uint64_t* counts = nullptr;
+  fired_sink fired{};
+};
+
 /// What callers need to know of a plan and its kernels.
 struct plan_facts {
   std::vector<group_summary> groups;
@@ -46,6 +53,7 @@ struct plan_facts {
   /// for flag H.
   std::uint64_t group_state_bytes = 0;
   std::uint64_t stream_state_bytes = 0;
+  std::uint32_t stream_lag = 1;  ///< A stream's last bytes, which wait for what follows.
 };
 
 template <class Backend, class Policy>
@@ -64,6 +72,14 @@ class executor : public abstract_executor<executor_kind::ends, device_executor> 
   virtual void reserve(std::uint64_t text_bytes, bool for_async) = 0;
   [[nodiscard]] virtual bool is_reserved(std::uint64_t text_bytes) const = 0;
   [[nodiscard]] virtual std::uint64_t scratch_bytes() const = 0;
+
+  // These four matter only for a program with Perl's syntax.
+  /// It alone takes a column in `execute`, and the other rules' ends are then added.
+  virtual executor& automata() { return *this; }
+  virtual void add_to_column(const scan_input& /*input*/, const column_additions& /*wanted*/) {}
+  /// Each throws if a rule rules that use out.
+  virtual void require_async() const {}
+  virtual const plan_facts& prepare_for_streams() { return facts; }
 
   virtual void count_work() = 0;
   [[nodiscard]] virtual work_report take_work() = 0;

@@ -12,8 +12,16 @@
 
 namespace vyre::scan::detail {
 
-/// `ends` is the scanner's, `codes` the transcoder's, and `matches` the matcher's.
-enum class executor_kind : std::uint8_t { ends, records, starts, tokens, codes, matches };
+/// `ends` and `perl_ends` are the scanner's, `codes` the transcoder's, and `matches` the matcher's.
+enum class executor_kind : std::uint8_t {
+  ends,
+  records,
+  starts,
+  tokens,
+  codes,
+  matches,
+  perl_ends
+};
 
 class executor_base {
  public:

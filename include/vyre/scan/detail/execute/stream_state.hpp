@@ -31,9 +31,12 @@ class stream_state {
         group_bytes_{plan.group_state_bytes},
         state_bytes_{plan.stream_state_bytes},
         row_bytes_{plan.row_bytes},
+        lag_{plan.stream_lag},
         memory_{backend, (state_copies * state_bytes_) + (2 * headroom_bytes) + staging_bytes()} {}
 
   [[nodiscard]] std::uint64_t bytes_fed() const { return at_.fed; }
+  /// Every match that ends before this offset has been given.
+  [[nodiscard]] std::uint64_t settled() const { return at_.fed - min(at_.fed, lag_); }
   void reset() { at_ = {}; }
 
   // These three return the number of matches, and leave the stream as it was if they throw.
@@ -44,7 +47,7 @@ class stream_state {
     backend_.require_reachable(piece.data(), piece.size(), "the piece");
     const span<const std::byte> bytes{static_cast<const std::byte*>(piece.data()), piece.size()};
     const span<std::byte> head{staging(),
-                               bytes.size() <= staging_bytes() ? bytes.size() : kept_bytes};
+                               bytes.size() <= staging_bytes() ? bytes.size() : kept_bytes()};
     backend_.copy_on_device(bytes.first(head.size()), head);
     if (head.size() == bytes.size()) return feed(plan, piece_with_headroom{head}, wanted);
     return scan(plan, {behind_history(head), {bytes, bytes.size() - head.size()}}, wanted);
@@ -59,7 +62,7 @@ class stream_state {
   }
 
   /// A snapshot holds the groups' state and the history, but not which H rules have been reported.
-  [[nodiscard]] std::uint64_t snapshot_bytes() const { return group_bytes_ + kept_bytes; }
+  [[nodiscard]] std::uint64_t snapshot_bytes() const { return group_bytes_ + kept_bytes(); }
 
   /// Into host memory. After `resume`, padding is zero. Equal bytes mean equal states, but a
   /// filtered rule that was swept may store what the history would have given.
@@ -71,16 +74,14 @@ class stream_state {
   /// Goes on as after `fed` bytes that led to `snapshot`, or if that is empty, to no live state.
   void resume(std::uint64_t fed, span<const std::byte> snapshot) {
     at_ = {fed, 0};
-    backend_.fill_bytes(span{state(0), (state_copies * state_bytes_) + kept_bytes}, 0);
+    backend_.fill_bytes(span{state(0), (state_copies * state_bytes_) + kept_bytes()}, 0);
     if (snapshot.empty()) return;
     backend_.copy_to_device(snapshot.first(group_bytes_), span{state(0), group_bytes_});
     backend_.copy_to_device(snapshot.subspan(group_bytes_, history().size()), history());
   }
 
  private:
-  /// The last byte waits for its symbol to be known, and the history comes before it.
-  static constexpr std::uint64_t kept_bytes = history_bytes + 1;
-  static_assert(kept_bytes <= headroom_bytes);
+  static_assert(history_bytes + most_lag_bytes <= headroom_bytes);
   /// Each portion of a piece leaves its exit in a new copy, so a failure spares the piece's entry.
   static constexpr unsigned state_copies = 3;
 
@@ -95,9 +96,12 @@ class stream_state {
     unsigned state_copy = 0;
   };
 
+  /// The last bytes wait for their ends to be known, and the history comes before them.
+  [[nodiscard]] std::uint64_t kept_bytes() const { return history_bytes + lag_; }
+
   // The memory holds the copies of the state, the history, and the staging behind its headroom.
   std::byte* state(unsigned copy) { return memory_.data() + (copy * state_bytes_); }
-  span<std::byte> history() { return {state(state_copies), min(at_.fed, kept_bytes)}; }
+  span<std::byte> history() { return {state(state_copies), min(at_.fed, kept_bytes())}; }
   std::byte* staging() { return state(state_copies) + (2 * headroom_bytes); }
   [[nodiscard]] std::uint64_t staging_bytes() const { return std::uint64_t{32} * row_bytes_; }
 
@@ -124,12 +128,12 @@ class stream_state {
   scan_input input_for(const portion& next, progress& at) {
     scan_input input{text_view::of(next.bytes.data(), next.bytes.size(), row_bytes_),
                      at.fed - (next.bytes.size() - next.fresh)};
-    const std::uint64_t scanned = at.fed == 0 ? 0 : at.fed - 1;
+    const std::uint64_t scanned = at.fed - min(at.fed, lag_);
     input.text.from += scanned - input.first_offset;
     if (scanned != 0) input.edges.entry = state(at.state_copy);
     at = {at.fed + next.fresh, (at.state_copy + 1) % state_copies};
     if (next.fresh != 0) {
-      input.text.to = input.text.end - 1;
+      input.text.to = input.text.end - min(at.fed, lag_);
       input.edges.exit = state(at.state_copy);
     }
     return input;
@@ -139,6 +143,7 @@ class stream_state {
   std::uint64_t group_bytes_;
   std::uint64_t state_bytes_;
   unsigned row_bytes_;
+  std::uint64_t lag_;
   buffer<std::byte> memory_;
   progress at_;
 };

@@ -27,6 +27,7 @@ struct bimachine_chunk {
   bimachine_pass pass = bimachine_pass::backward;
   chunk_tries backward{};
   walk_output out{};
+  start_range walked{};  ///< For ends.
   end_marks marks{};
 
   template <class Context>
@@ -44,7 +45,7 @@ struct bimachine_chunk {
       for (std::uint64_t word = 0; word < job.row_words(); ++word) exit[word] = first_row[word];
     } else if (pass == bimachine_pass::ends) {
       end_walk<Context>{job, rows, cache.node_set}.run(
-          ctx, entry, exit, marks.are_wanted() ? marks.row_of(job.rule.id) : mark_row{});
+          ctx, entry, exit, walked, marks.are_wanted() ? marks.row_of(job.rule.id) : mark_row{});
     } else {
       return match_walk<Context>{job, rows, out, chunk, pass == bimachine_pass::first_matches}.run(
           entry, exit);
@@ -59,13 +60,13 @@ class bimachine {
   /// The graph, the code's tables and the input must outlive it.
   bimachine(const Backend& backend, const code_tables& tables, const rule_code& rule,
             const choice_graph& graph, const subjects& input, std::uint64_t forced_chunk_starts)
-      : backend_{backend},
-        forced_chunk_starts_{forced_chunk_starts},
-        machine_{{tables, rule, graph, input, 0, 0}, 0, nullptr} {}
+      : backend_{backend}, machine_{{tables, rule, graph, input, 0, 0, false}, 0, nullptr} {
+    divide_text(forced_chunk_starts);
+  }
 
   std::uint64_t count(bool only_first) {
-    const buffer<std::byte> caches =
-        settle(only_first ? bimachine_pass::first_matches : bimachine_pass::matches, 1);
+    const buffer<std::byte> caches = settle_backward();
+    settle_forward(only_first ? bimachine_pass::first_matches : bimachine_pass::matches, 1);
     running_counts counts = sum_up<Policy>(backend_, machine_.chunks, forward_->tries());
     matches_before_ = std::move(counts.before);
     return counts.total;
@@ -76,11 +77,8 @@ class bimachine {
     bimachine_job& job = machine_.job;
     const std::uint32_t groups = table.group_offsets != nullptr ? job.rule.groups : 0;
     // Tags make rows dear, so counting goes without.
-    if (groups != 0 && job.graph.lookahead_nodes != 0) {
-      job.tagged_slots = 2 * groups;
-      count(machine_.pass == bimachine_pass::first_matches);
-    }
-    const buffer<std::byte> caches = make_caches();
+    job.tagged_slots = job.graph.lookahead_nodes != 0 ? 2 * groups : 0;
+    const buffer<std::byte> caches = job.tagged_slots != 0 ? settle_backward() : make_caches();
     buffer<group_span> late =
         vyre::detail::filled<group_span>(backend_, machine_.chunks * groups, 0xFF);
     machine_.out = {table, first_match, first_group, groups, matches_before_.data(), late.data()};
@@ -89,10 +87,17 @@ class bimachine {
                            enter_late_groups{machine_.out, machine_.chunks});
   }
 
-  void mark_ends(const end_marks& marks) {
-    const buffer<std::byte> caches = settle(bimachine_pass::ends, machine_.job.graph.set_words());
+  /// Marks the ends among `starts`. A piece of a stream has a set of nodes at its `edges`.
+  void mark_ends(const end_marks& marks, start_range starts, piece_edges<std::uint64_t> edges) {
+    const std::uint64_t words = machine_.job.graph.set_words();
+    machine_.job.is_open_ended = edges.exit != nullptr;
+    machine_.walked = starts;
+    const buffer<std::byte> caches = settle_backward();
+    settle_forward(bimachine_pass::ends, words, edges.entry);
     machine_.marks = marks;
     forward_->replay(machine_);
+    if (edges.exit != nullptr)
+      for_each_index<Policy>(backend_, words, copy_last_exit{forward_->tries(), edges.exit});
   }
 
  private:
@@ -101,45 +106,49 @@ class bimachine {
   static constexpr std::uint64_t most_chunk_row_bytes = 1U << 24U;
   static constexpr std::uint64_t most_cache_bytes = 1U << 30U;
 
-  // A chunk should dwarf the rows at its edges, but all of its own must fit a worker's cache.
-  [[nodiscard]] std::uint64_t chunk_starts() const {
-    const std::uint64_t row_bytes = machine_.job.row_words() * sizeof(std::uint64_t);
-    const std::uint64_t wanted = forced_chunk_starts_ != 0
-                                     ? min(forced_chunk_starts_, usual_chunk_starts)
+  // A chunk should dwarf the rows at its edges, but all of its own must fit a worker's cache. Both
+  // are sized for tags, so that the chunks stay the same if those are added.
+  void divide_text(std::uint64_t forced_chunk_starts) {
+    bimachine_job tagged = machine_.job;
+    tagged.tagged_slots = 2 * tagged.rule.groups;
+    const std::uint64_t row_bytes = tagged.row_words() * sizeof(std::uint64_t);
+    const std::uint64_t wanted = forced_chunk_starts != 0
+                                     ? min(forced_chunk_starts, usual_chunk_starts)
                                      : max(usual_chunk_starts, 8 * row_bytes);
-    return min(min(wanted, ceil_div(most_chunk_row_bytes, row_bytes)), machine_.job.input.starts());
+    const std::uint64_t starts =
+        min(min(wanted, ceil_div(most_chunk_row_bytes, row_bytes)), tagged.input.starts());
+    machine_.job.chunk_starts = tagged.chunk_starts = static_cast<std::uint32_t>(starts);
+    machine_.chunks = ceil_div(tagged.input.starts(), starts);
+    const std::uint64_t room =
+        min((backend_.budget() - backend_.bytes_in_use()) / 4, most_cache_bytes);
+    workers_ = std::clamp(room / row_cache{}.place(tagged, 0), std::uint64_t{1},
+                          min(machine_.chunks, resident_threads(backend_)));
   }
 
-  [[nodiscard]] std::uint64_t cache_bytes() const { return row_cache{}.place(machine_.job, 0); }
-
   buffer<std::byte> make_caches() {
-    auto caches = vyre::detail::filled<std::byte>(backend_, workers_ * cache_bytes(), 0);
+    auto caches =
+        vyre::detail::filled<std::byte>(backend_, workers_ * row_cache{}.place(machine_.job, 0), 0);
     machine_.caches = caches.data();
     return caches;
   }
 
-  // Finds each chunk's entry in both directions. Returns the workers' caches.
-  buffer<std::byte> settle(bimachine_pass pass, std::uint64_t state_words) {
-    forward_.reset();
+  // Returns the workers' caches.
+  buffer<std::byte> settle_backward() {
     backward_.reset();
-    bimachine_job& job = machine_.job;
-    job.chunk_starts = static_cast<std::uint32_t>(chunk_starts());
-    const std::uint64_t chunks = ceil_div(job.input.starts(), std::uint64_t{job.chunk_starts});
-    const std::uint64_t room =
-        min((backend_.budget() - backend_.bytes_in_use()) / 4, most_cache_bytes);
-    workers_ =
-        std::clamp(room / cache_bytes(), std::uint64_t{1}, min(chunks, resident_threads(backend_)));
-    machine_ = {job, chunks, nullptr};
     buffer<std::byte> caches = make_caches();
-    backward_.emplace(backend_, machine_, workers_, chunks, job.row_words());
-    machine_.pass = pass;
+    backward_.emplace(backend_, bimachine_chunk{machine_.job, machine_.chunks, caches.data()},
+                      workers_, machine_.chunks, machine_.job.row_words());
     machine_.backward = backward_->tries();
-    forward_.emplace(backend_, machine_, workers_, chunks, state_words);
     return caches;
   }
 
+  void settle_forward(bimachine_pass pass, std::uint64_t state_words,
+                      const std::uint64_t* first_entry = nullptr) {
+    machine_.pass = pass;
+    forward_.emplace(backend_, machine_, workers_, machine_.chunks, state_words, first_entry);
+  }
+
   Backend backend_;
-  std::uint64_t forced_chunk_starts_;
   bimachine_chunk machine_;
   std::uint64_t workers_ = 0;
   std::optional<speculation<Backend, Policy>> backward_;

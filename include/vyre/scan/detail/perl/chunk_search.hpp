@@ -40,6 +40,7 @@ struct search_job {
   std::uint32_t* is_hard;
   /// If these are wanted, each start is tried on its own and all its ends are marked.
   end_marks marks;
+  std::uint64_t* work;  ///< The steps by rule, if they are counted.
 
   [[nodiscard]] VYRE_HOST_DEVICE chunk_task task(std::uint64_t number) const {
     return {number, number / chunks, number % chunks, tables.rules[number / chunks]};
@@ -78,18 +79,18 @@ class chunk_search {
     if (starts.from >= starts.end) return result;
     record_view record = job_.input.holder_of(starts.from);
     std::uint64_t& next = result.exit;
-    std::uint64_t steps = 0;
+    steps_ = 0;
     VYRE_ROLLED
     for (bool may_be_empty = true; find_candidate(record, next, starts.end);) {
       const std::uint64_t start = next - record.first_start;
       const subject<Context> text{job_.tables, record.bytes, record.size, start, reach};
       const outcome found = machine_.run(
-          text, {rule_.entry, rule_.exit}, steps_left(next - starts.from, steps), [&](offset end) {
+          text, {rule_.entry, rule_.exit}, steps_left(next - starts.from), [&](offset end) {
             if (!job_.marks.are_wanted()) return may_be_empty || end != 0;
             job_.marks.row_of(rule_.id).set(ctx, next + static_cast<std::uint64_t>(end));
             return job_.only_first;
           });
-      steps += machine_.steps();
+      steps_ += machine_.steps();
       if (found != outcome::failed && found != outcome::matched)
         return {starts.from, starts.end, next, 0, found};
       if (found == outcome::failed) {
@@ -106,20 +107,22 @@ class chunk_search {
     return result;
   }
 
+  /// Of the last search.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t steps() const { return steps_; }
+
  private:
   static constexpr std::uint64_t warm_up_starts = 48;
 
   // For the next attempt. A rule with a graph gets what a bimachine might take for the starts so
   // far, and for some more, since one match may be long.
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t steps_left(std::uint64_t passed,
-                                                          std::uint64_t steps) const {
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t steps_left(std::uint64_t passed) const {
     constexpr std::uint64_t steps_for_any_start = 16;
     constexpr std::uint64_t starts_in_advance = 1U << 14U;
     constexpr std::uint64_t most = regex::limits::backtracking_steps;
     if (!rule_.has_graph()) return most;
     const std::uint64_t earned =
         (steps_for_any_start + rule_.graph_size) * (passed + starts_in_advance);
-    return static_cast<std::uint32_t>(min(earned - min(steps, earned), most));
+    return static_cast<std::uint32_t>(min(earned - min(steps_, earned), most));
   }
 
   // Moves `next` to the first start before `end` that the rule could begin at, or else to `end`.
@@ -159,6 +162,7 @@ class chunk_search {
   const search_job& job_;
   const rule_code& rule_;
   backtracker<Context> machine_;
+  std::uint64_t steps_ = 0;
 };
 
 }  // namespace vyre::scan::detail::perl

@@ -3,11 +3,13 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include <vyre/core/macros.hpp>
 #include <vyre/core/span.hpp>
 #include <vyre/parallel/bit_rows.hpp>
 #include <vyre/parallel/partition_point.hpp>
+#include <vyre/scan/detail/perl/subjects.hpp>
 
 namespace vyre::scan::detail::perl {
 
@@ -31,6 +33,25 @@ struct end_marks {
 
   [[nodiscard]] VYRE_HOST_DEVICE mark_row row_of(std::uint32_t id) const {
     return {words + vyre::detail::place_among(ids, id) * row_words};
+  }
+};
+
+/// What sets a piece of a stream apart from a whole text.
+struct piece {
+  std::uint64_t first_offset = 0;  ///< What messages call its first byte.
+  start_range reported{};
+  piece_edges<std::uint64_t> edges{};
+  /// For each rule where its set of nodes begins in those states, and then where all end.
+  std::span<const std::uint64_t> first_state_words{};
+
+  [[nodiscard]] bool has_state(std::uint64_t rule) const {
+    return !first_state_words.empty() && first_state_words[rule] != first_state_words[rule + 1];
+  }
+
+  [[nodiscard]] piece_edges<std::uint64_t> edges_of(std::uint64_t rule) const {
+    const std::uint64_t first = first_state_words[rule];
+    return {edges.entry == nullptr ? nullptr : edges.entry + first,
+            edges.exit == nullptr ? nullptr : edges.exit + first};
   }
 };
 

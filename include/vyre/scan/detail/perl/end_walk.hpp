@@ -1,5 +1,5 @@
 // The forward half of a bimachine, for a scanner: every end from every start. It takes both ways of
-// a fork, but not of a choice. Its state between chunks is a set of nodes.
+// a fork that is in no scope. Its state between chunks is a set of nodes.
 #pragma once
 
 #include <cstdint>
@@ -18,19 +18,20 @@ class end_walk {
                             std::uint64_t* spare)
       : job_{job}, rows_{rows}, words_{job.graph.set_words()}, current_{spare} {}
 
-  /// It sets the ends in `marks`, if that has any words.
+  /// Takes the chunk's part of `starts`. It sets the ends in `marks`, if that has any words.
   VYRE_HOST_DEVICE void run(Context& ctx, const std::uint64_t* entry, std::uint64_t* exit,
-                            mark_row marks) {
+                            start_range starts, mark_row marks) {
     next_ = exit;
     for (std::uint64_t word = 0; word < words_; ++word) next_[word] = entry[word];
     rows_.for_each_place([&](const record_view& record, const graph_place<Context>& here) {
+      const std::uint64_t start = record.first_start + here.position;
+      if (start < starts.from || start >= starts.end) return;
       for (std::uint64_t word = 0; word < words_; ++word) {
         current_[word] = here.position == 0 ? 0 : next_[word];
         next_[word] = 0;
       }
       if (rows_.begins_match(job_.graph.entry, here)) add(current_, job_.graph.entry);
-      if (walk_past(here) && marks.words != nullptr)
-        marks.set(ctx, record.first_start + here.position);
+      if (walk_past(here) && marks.words != nullptr) marks.set(ctx, start);
     });
   }
 
@@ -54,7 +55,7 @@ class end_walk {
         const graph_node own = rows_.node(number);
         const graph_edge way = rows_.edge_from(number, own, here);
         add(way.reads ? next_ : current_, way.target);
-        if (own.kind == node_kind::fork) add(current_, own.second);
+        if (own.kind == node_kind::fork && !own.in_scope) add(current_, own.second);
       }
     }
     return false;

@@ -24,6 +24,8 @@ struct bimachine_job {
   /// If the groups of lookaheads are wanted, a row goes on with this many *tags* for each node in
   /// one: what the way from there leaves in a slot, plus 1, or 0 if it leaves nothing.
   std::uint32_t tagged_slots;
+  /// If the text may go on, nothing that reads is known to fail, unless its scope does.
+  bool is_open_ended;
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t level_words() const {
     return ceil_div(graph.size, 8U);
@@ -173,7 +175,6 @@ class liveness {
         return here.text.splits_character(here.at) ? graph_edge{number, true}
                                                    : graph_edge{own.first};
       case node_kind::fork:
-      case node_kind::choice:
         return {here.level(own.first) != 0 ? own.first : own.second};
       case node_kind::ahead:
       case node_kind::not_ahead:
@@ -263,6 +264,9 @@ class liveness {
       const graph_edge way = edge_from(number, own, here);
       const std::uint64_t* const source = way.reads ? later : here.row;
       std::uint8_t level = reinterpret_cast<const std::uint8_t*>(source)[way.target];
+      if (job_.is_open_ended && !own.in_scope && way.target != graph_node::fail &&
+          (way.reads || own.kind == node_kind::close))
+        level = 1;
       if (own.kind == node_kind::check && !cache_.outcomes[own.operand]) level = 0;
       if (own.kind == node_kind::open && level != 0) --level;
       if (own.kind == node_kind::close) ++level;

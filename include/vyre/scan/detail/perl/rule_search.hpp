@@ -38,6 +38,13 @@ struct first_of_rule {
   }
 };
 
+struct add_steps {
+  std::uint64_t* counter;
+  std::uint64_t steps;
+
+  VYRE_HOST_DEVICE void operator()(std::uint64_t /*index*/) const { *counter += steps; }
+};
+
 /// What is kept of the matches while they are counted.
 enum class kept : std::uint8_t { nothing, spans, groups };
 
@@ -96,11 +103,27 @@ class rule_search {
   /// Marks every end of the rules from `first` to `end`. With `only_first`, at least one in each
   /// subject that has any.
   void mark_ends(const subjects& input, std::uint64_t first, std::uint64_t end,
-                 const end_marks& marks, bool only_first) {
+                 const end_marks& marks, bool only_first, const piece& place) {
     begin(input, first, end, only_first);
     job_.marks = marks;
     out_ = {job_, false, nullptr, 0};
-    for (const std::uint64_t rank : backtrack()) bimachine_for(rank).mark_ends(marks);
+    for (const std::uint64_t rank : backtrack(place)) {
+      const bool has_state = place.has_state(first + rank);
+      bimachine_for(rank).mark_ends(
+          marks, has_state ? place.reported : start_range{0, input.starts()},
+          has_state ? place.edges_of(first + rank) : piece_edges<std::uint64_t>{});
+    }
+  }
+
+  void count_work() {
+    work_ = vyre::detail::filled<std::uint64_t>(backend_, code_.rules.size(), 0);
+  }
+
+  /// The steps of each rule since the last such call, or nothing if they are not counted.
+  std::vector<std::uint64_t> take_work() {
+    std::vector<std::uint64_t> steps = to_host(backend_, work_);
+    backend_.fill_bytes(work_.view(), 0);
+    return steps;
   }
 
   /// Where each rule's matches begin, and then their number.
@@ -143,6 +166,8 @@ class rule_search {
   static constexpr std::uint64_t most_chunk_starts = 1U << 28U;
   /// A long match puts each chunk that it covers out of step, one round after another.
   static constexpr unsigned parallel_rounds = 8;
+  /// For a start: a few passes, each of a few steps.
+  static constexpr std::uint64_t bimachine_steps = 16;
   static constexpr std::uint64_t most_stage_words = 1U << 30U;
   static constexpr std::uint64_t large_stack_words = 1U << 24U;
 
@@ -164,18 +189,30 @@ class rule_search {
     const std::uint64_t chunks = ceil_div(input.starts(), size);
     vyre::detail::grow(backend_, true_entries_, rules() * chunks);
     vyre::detail::grow(backend_, results_, rules() * chunks);
-    job_ = {code_.tables, input, only_first, size, chunks, results_.data(), is_hard_.data(), {}};
+    job_ = {code_.tables,
+            input,
+            only_first,
+            size,
+            chunks,
+            results_.data(),
+            is_hard_.data(),
+            {},
+            work_.empty() ? nullptr : work_.data() + first};
     job_.tables.rules += first;
   }
 
   // Returns the rules that it gave up, whose chunks then have no matches.
-  std::vector<std::uint64_t> backtrack() {
-    for_each_index<Policy>(backend_, rules(),
-                           clear_hardness{job_, choices_.engine == engine::lazy_dfa});
+  std::vector<std::uint64_t> backtrack(const piece& place = {}) {
+    backend_.fill_bytes(is_hard_.view(), 0);
+    for (std::uint64_t rule = first_rule_; rule < first_rule_ + rules(); ++rule) {
+      if (place.has_state(rule) ||
+          (choices_.engine == engine::lazy_dfa && code_.rules[rule].has_graph()))
+        backend_.fill_bytes(is_hard_.view().subspan(rule - first_rule_, 1), 1);
+    }
     search_flags flags = run(search_pass::guess);
     for (unsigned round = 0; flags.out_of_step != 0; ++round)
       flags = run(round < parallel_rounds ? search_pass::correct : search_pass::in_turn);
-    if (flags.too_long != 0) refuse(~flags.too_long);
+    if (flags.too_long != 0) refuse(~flags.too_long, place.first_offset);
     std::vector<std::uint64_t> hard;
     if (flags.has_hard_rules == 0) return hard;
     const std::vector<std::uint32_t> is_hard = to_host(backend_, is_hard_);
@@ -191,6 +228,10 @@ class rule_search {
     const std::uint64_t rule = first_rule_ + rank;
     if (!graphs_.contains(rule))
       graphs_.emplace(rule, write_graph(code_, rule, uploader::to(backend_)));
+    if (job_.work != nullptr) {
+      for_each_index<Policy>(backend_, 1,
+                             add_steps{job_.work + rank, bimachine_steps * job_.input.starts()});
+    }
     return {backend_,   code_.tables,        code_.rules[rule], graphs_.at(rule).graph,
             job_.input, choices_.chunk_bytes};
   }
@@ -229,14 +270,14 @@ class rule_search {
     return vyre::detail::read_element(backend_, flags_.data());
   }
 
-  [[noreturn]] void refuse(std::uint64_t task) const {
+  [[noreturn]] void refuse(std::uint64_t task, std::uint64_t first_offset) const {
     const std::uint64_t start = vyre::detail::read_element(backend_, job_.results + task).given_up;
     buffer<record_view> holder{backend_, 1};
     for_each_index<Policy>(backend_, 1, find_holder{job_.input, start, holder.data()});
     const record_view record = vyre::detail::read_element(backend_, holder.data());
     refuse_backtracking(code_.sources[first_rule_ + task / job_.chunks].name,
                         job_.input.column.exists() ? std::optional{record.number} : std::nullopt,
-                        start - record.first_start);
+                        first_offset + start - record.first_start);
   }
 
   Backend backend_;
@@ -254,6 +295,7 @@ class rule_search {
   buffer<std::uint64_t> device_firsts_;
   std::vector<std::uint64_t> firsts_;
   buffer<std::uint32_t> is_hard_;
+  buffer<std::uint64_t> work_;
   std::map<std::uint64_t, compiled_graph> graphs_;  // By rule.
   std::map<std::uint64_t, bimachine<Backend, Policy>> bimachines_;
 };

@@ -26,16 +26,6 @@ struct search_flags {
   std::uint64_t too_long;  ///< The complement of the first such task, or 0.
 };
 
-/// For `for_each_index`, by rule.
-struct clear_hardness {
-  search_job job;
-  bool forces_bimachines;
-
-  VYRE_HOST_DEVICE void operator()(std::uint64_t rank) const {
-    job.is_hard[rank] = forces_bimachines && job.tables.rules[rank].has_graph() ? 1 : 0;
-  }
-};
-
 /// Notes where the entry of each chunk should have been.
 struct check_chunk {
   search_job job;
@@ -145,6 +135,9 @@ struct search_kernel {
     VYRE_ROLLED
     for (;; approaches = false) {
       const chunk_result result = chunk.search(ctx, starts, reach, take);
+      if (out.job.work != nullptr)
+        vyre::detail::relaxed::add(ctx, out.job.work + task.rank,
+                                   chunk.steps() + result.exit - result.entry);
       starts = {result.exit, end};
       if (approaches) continue;
       if (result.stopped == outcome::too_deep) return false;

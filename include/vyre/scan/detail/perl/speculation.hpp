@@ -95,6 +95,16 @@ struct link_tries {
   }
 };
 
+/// For `for_each_index`, over the words of a state.
+struct copy_last_exit {
+  chunk_tries tries;
+  std::uint64_t* to;
+
+  VYRE_HOST_DEVICE void operator()(std::uint64_t word) const {
+    to[word] = tries.true_try(tries.chunks - 1).exit()[word];
+  }
+};
+
 enum class round_kind : std::uint8_t { guess, in_turn, replay };
 
 template <class Machine>
@@ -142,11 +152,11 @@ struct round_kernel {
 template <class Backend, class Policy>
 class speculation {
  public:
-  /// `first_entry`, in device memory, stands for the first chunk's zeros unless it is empty.
+  /// `first_entry`, in device memory, stands for the first chunk's zeros unless it is null.
   template <class Machine>
   speculation(const Backend& backend, const Machine& machine, std::uint64_t workers,
               std::uint64_t chunks, std::uint64_t state_words,
-              span<const std::uint64_t> first_entry = {})
+              const std::uint64_t* first_entry = nullptr)
       : backend_{backend},
         workers_{workers},
         true_rounds_{backend, chunks},
@@ -156,8 +166,9 @@ class speculation {
     do {
       memory_.push_back(vyre::detail::filled<std::uint64_t>(backend, round_words, 0));
       tries_.by_round[tries_.rounds] = memory_.back().data();
-      if (tries_.rounds == 0)
-        backend.copy_on_device(first_entry, span{tries_.of(0, 0).entry(), first_entry.size()});
+      if (tries_.rounds == 0 && first_entry != nullptr)
+        backend.copy_on_device(span{first_entry, state_words},
+                               span{tries_.of(0, 0).entry(), state_words});
       run(machine, round_kind::guess);
       ++tries_.rounds;
       follow_links(true_rounds);

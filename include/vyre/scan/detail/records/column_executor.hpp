@@ -75,7 +75,7 @@ class device_column_executor final : public column_executor {
         status_{backend, 1} {}
 
   void execute(executor& ends, const column& records, const column_output& wanted) override {
-    static_cast<device_executor<Backend, Policy>&>(ends).prepare_for_columns();
+    static_cast<device_executor<Backend, Policy>&>(ends.automata()).prepare_for_columns();
     if (wanted.status != nullptr) return fire_async(ends, records, wanted);
     const scan_input input = index_.build(records);
     if (!input.column.exists()) return;
@@ -90,7 +90,8 @@ class device_column_executor final : public column_executor {
       for_each_index<Policy>(backend_, all.size(),
                              count_match{all.data(), ids_.view(), wanted.counts});
     } else {
-      ends.execute(input, {.counts = wanted.counts});
+      ends.automata().execute(input, {.counts = wanted.counts});
+      ends.add_to_column(input, {.counts = wanted.counts});
       if (empty_rules_.empty()) return;
       backend_.launch(grid_over<Policy>(backend_, input.column.records),
                       count_empty_matches{{input.column, empty_rules_.view()}, wanted.counts});
@@ -98,7 +99,7 @@ class device_column_executor final : public column_executor {
   }
 
   void reserve(executor& ends, const limits& most) override {
-    static_cast<device_executor<Backend, Policy>&>(ends).prepare_for_columns();
+    static_cast<device_executor<Backend, Policy>&>(ends.automata()).prepare_for_columns();
     index_.reserve(most);
     ends.reserve(most.text_bytes, true);
     vyre::detail::grow(backend_, matrix_, most.records * row_words());
@@ -107,12 +108,13 @@ class device_column_executor final : public column_executor {
  private:
   buffer<record_match> list(executor& ends, const scan_input& input) {
     match_list<record_match, Backend> found{backend_, "the column"};
-    ends.execute(input, {.list = &found});
+    ends.automata().execute(input, {.list = &found});
     buffer<record_match> all = std::move(found.items);
     for_each_index<Policy>(backend_, all.size(), assign_record{input.column, all.data()});
     if (!empty_rules_.empty())
       all =
           with_empty_matches<Policy>(backend_, std::move(all), {input.column, empty_rules_.view()});
+    ends.add_to_column(input, {.list = &all});
     if (!single_ids_.empty())
       all = without_repeats<Policy>(backend_, std::move(all), single_ids_.view());
     return all;
@@ -125,7 +127,8 @@ class device_column_executor final : public column_executor {
   void fire(executor& ends, const scan_input& input, const fired_sink& fired) {
     if (fired.lowest_ids == nullptr)
       backend_.fill_bytes(span{fired.matrix.words, std::uint64_t{fired.records} * row_words()}, 0);
-    ends.execute(input, {.fired = fired});
+    ends.automata().execute(input, {.fired = fired});
+    ends.add_to_column(input, {.fired = fired});
     if (empty_rules_.empty()) return;
     for_each_index<Policy>(backend_, input.column.records,
                            fire_empty_matches{{input.column, empty_rules_.view()}, fired});
@@ -181,6 +184,7 @@ class device_column_executor final : public column_executor {
   }
 
   void fire_async(executor& ends, const column& records, const column_output& wanted) {
+    ends.require_async();
     const std::uint64_t bytes = index_.bytes_of(records);
     if (records.size() * row_words() > matrix_.size() ||
         !index_.has_room_for({bytes, records.size()}) || !ends.is_reserved(bytes)) {

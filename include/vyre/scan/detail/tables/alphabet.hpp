@@ -43,7 +43,8 @@ struct rule_group {
 };
 
 /// One group, unless some rules gain much from codes that others cannot share: those that read
-/// bytes beyond ASCII, or tell too many characters apart. Each id is in one group.
+/// bytes beyond ASCII, or tell too many characters apart. Each id is in one group. Those
+/// with Perl's syntax have one more, which reads the text as it is stored.
 [[nodiscard]] std::vector<rule_group> group_by_alphabet(std::span<const rule> rules,
                                                         std::size_t most_groups);
 

@@ -19,7 +19,6 @@ enum class node_kind : std::uint8_t {
   rest,            ///< Reads what is left of a character.
   check,           ///< Tests assertion `operand`.
   fork,            ///< Tries `first`, and then `second`.
-  choice,          ///< The same within a scope, where only the first way that leaves it counts.
   save,            ///< To slot `operand`.
   open,            ///< An atomic group.
   close,
@@ -33,6 +32,8 @@ struct alignas(16) graph_node {
   static constexpr std::uint32_t accept = 1;
 
   node_kind kind;
+  /// Where only the first way that leaves the scope counts. A `close` is outside its own.
+  bool in_scope = false;
   std::uint32_t operand = 0;
   std::uint32_t first = fail;
   std::uint32_t second = fail;
@@ -64,5 +65,15 @@ struct compiled_graph {
 /// For a rule that `has_graph()`.
 [[nodiscard]] compiled_graph write_graph(const compiled_code& code, std::size_t rank,
                                          uploader device);
+
+/// What a stream must keep of its text for a rule.
+struct stream_needs {
+  std::uint32_t lag;  ///< The last bytes, whose ends are not yet known.
+  /// For a set of nodes. It is 0 if matches are so short that the history holds all that are open.
+  std::uint32_t state_words;
+};
+
+/// Throws errc::unsupported if no stream can take the rule.
+[[nodiscard]] stream_needs stream_needs_of(const compiled_code& code, std::size_t rank);
 
 }  // namespace vyre::scan::detail::perl

@@ -24,6 +24,8 @@ inline constexpr unsigned vector_bytes = sizeof(vector16);
 
 /// A piece of a stream can read this much before its `from`, unless the text begins there.
 inline constexpr std::uint32_t history_bytes = 256;
+/// The most by which its `to` may lag behind its end.
+inline constexpr std::uint32_t most_lag_bytes = 256;
 
 /// Places count from a row-aligned address a little before the text, so that chunks, tiles and rows
 /// are aligned whatever the caller's pointer is. The marks stand at `begin - 1` and at `end`.
@@ -33,7 +35,8 @@ struct text_view {
   std::uint64_t end;
   /// The scan reports the ends in [from, to). It enters with the state after the symbols before
   /// `from`, and leaves the state after those before `to`. A whole text runs from `begin` to
-  /// `end + 1`. If more may follow, `to` is `end - 1`, since the last byte's symbol is not known.
+  /// `end + 1`. If more may follow, `to` is `end - 1`, since the last byte's symbol is not known,
+  /// or less for rules that look ahead.
   std::uint64_t from;
   std::uint64_t to;
 

@@ -25,6 +25,8 @@ std::unique_ptr<executor_base> make_prebuilt(executor_kind kind, const Backend& 
       return compile_executor<transcoder>(backend, rules, choices);
     case executor_kind::matches:
       return compile_executor<perl::match_executor>(backend, rules, choices);
+    case executor_kind::perl_ends:
+      return compile_executor<perl::end_executor>(backend, rules, choices);
   }
   return nullptr;
 }
