@@ -60,4 +60,18 @@ template std::unique_ptr<executor_base> make_tuned<VYRE_TEST_BACKENDS>(executor_
                                                                        const scan::program&,
                                                                        const scan::options&);
 
+/// One of the policies above. A matcher's tests link its scanner for their prefilter.
+using lent_policy =
+    std::conditional_t<is_prebuilt<VYRE_TEST_BACKENDS> ||
+                           is_tiny<VYRE_TEST_BACKENDS>(tuning::standard),
+                       tiny_policy<VYRE_TEST_BACKENDS>, scan::default_policy<VYRE_TEST_BACKENDS>>;
+
 }  // namespace vyre::test
+
+namespace vyre::scan::detail {
+
+template std::unique_ptr<executor>
+compile_executor<executor, VYRE_TEST_BACKENDS, test::lent_policy>(const VYRE_TEST_BACKENDS&,
+                                                                  const program&, const options&);
+
+}  // namespace vyre::scan::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <string>
+#include <utility>
 
 namespace vyre::scan::detail {
 namespace {
@@ -34,6 +35,11 @@ regex::rule_flags flags_of(const rule& source, bool takes_perl_syntax) {
 
 parsed_rules::parsed_rules(std::span<const rule> list, bool takes_perl_syntax)
     : rules{checked_copy(list)}, takes_perl_syntax_{takes_perl_syntax}, trees_(list.size()) {}
+
+parsed_rules::parsed_rules(std::span<const rule> list,
+                           std::vector<std::optional<regex::syntax_tree>> trees,
+                           regex::set_pool sets)
+    : rules{checked_copy(list)}, sets_{std::move(sets)}, trees_{std::move(trees)} {}
 
 const regex::syntax_tree& parsed_rules::tree(std::size_t index) {
   std::optional<regex::syntax_tree>& known = trees_[index];

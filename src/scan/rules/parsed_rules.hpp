@@ -23,6 +23,9 @@ class parsed_rules {
  public:
   /// Refuses a list that is empty or too long.
   explicit parsed_rules(std::span<const rule> list, bool takes_perl_syntax = false);
+  /// For rules that have no text. Those that are used have a tree, whose sets are in `sets`.
+  parsed_rules(std::span<const rule> list, std::vector<std::optional<regex::syntax_tree>> trees,
+               regex::set_pool sets);
 
   const std::vector<rule> rules;
 
@@ -50,7 +53,7 @@ class parsed_rules {
   [[nodiscard]] error at_rule(const pattern_error& fault, std::size_t index) const;
 
  private:
-  bool takes_perl_syntax_;
+  bool takes_perl_syntax_ = false;
   regex::set_pool sets_;
   std::vector<std::optional<regex::syntax_tree>> trees_;
 };
