@@ -47,12 +47,14 @@ TYPED_TEST(MatchData, EveryConformanceCase) {
     const std::string text = from_hex(entry.at("input_hex"));
     SCOPED_TRACE('/' + rule.pattern.substr(0, 200) + '/' + rule.flags + " on " +
                  text.substr(0, 200));
-    EXPECT_NO_THROW({
-      for (const scan::engine engine : both_engines) {
-        scan::matcher matcher(backend, {rule}, {engine, cases % 2 * 3});
+    for (scan::options choices :
+         {scan::options{}, {.filter = scan::filter::on}, {scan::engine::lazy_dfa}}) {
+      choices.chunk_bytes = cases % 2 * 3;
+      EXPECT_NO_THROW({
+        scan::matcher matcher(backend, {rule}, choices);
         EXPECT_EQ(fetch(backend, matcher.groups(to_device(backend, text))), matches_of(entry));
-      }
-    });
+      });
+    }
   }
   EXPECT_EQ(cases, 2559U);
 }
@@ -100,7 +102,8 @@ TYPED_TEST(MatchData, EveryExpectedRow) {
     std::vector<scan::rule> rules{list.rules().begin(), list.rules().end()};
     ASSERT_EQ(rules.size(), rule_count);
     for (scan::rule& rule : rules) rule.by_line = by_lines;
-    scan::matcher matcher{backend, rules};
+    scan::matcher matcher{
+        backend, rules, {.filter = matches < 100'000 ? scan::filter::on : scan::filter::automatic}};
     const buffer<char> text = to_device(backend, io::read_file(*folder / haystack));
     scan::match_table found = matcher.groups(text);
     EXPECT_EQ(found.spans.size(), matches);

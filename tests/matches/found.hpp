@@ -8,6 +8,8 @@
 
 #include <vyre/scan/matcher.hpp>
 
+#include "matches/linked_scanner.hpp"
+
 namespace vyre::test {
 
 /// The second gives every rule that has a graph to a bimachine.
@@ -54,6 +56,16 @@ perl_matches found_by(const Backend& backend, const scan::rule& rule, const std:
                       std::uint64_t chunk_bytes = 0) {
   scan::matcher matcher{backend, {rule}, {.chunk_bytes = chunk_bytes}};
   return fetch(backend, matcher.groups(to_device(backend, text)));
+}
+
+template <class Call>
+error error_of(Call call) {
+  try {
+    call();
+  } catch (const error& fault) {
+    return fault;
+  }
+  return {errc::job_failure, "", "nothing was thrown", ""};
 }
 
 inline perl_matches without_groups(perl_matches all) {

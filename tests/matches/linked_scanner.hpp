@@ -1,10 +1,9 @@
-// What a matcher's prefilter needs on a backend that is not prebuilt: the sort, and the scanner's
+// What a matcher's prefilter needs on a backend that is not prebuilt: the scanner's
 // kernels, which scan/executors.cpp has compiled already.
 #pragma once
 
 #include <memory>
 
-#include <vyre/backends/cpu_bulk.hpp>
 #include <vyre/scan/detail/execute/executor.hpp>
 
 namespace vyre {

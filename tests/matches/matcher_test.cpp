@@ -18,16 +18,6 @@ namespace {
 
 VYRE_BACKEND_SUITE(Matcher);
 
-template <class Call>
-error error_of(Call call) {
-  try {
-    call();
-  } catch (const error& fault) {
-    return fault;
-  }
-  return {errc::job_failure, "", "nothing was thrown", ""};
-}
-
 TYPED_TEST(Matcher, NamesItsGroups) {
   scan::matcher matcher{this->backend(), {{7, "a"}, {3, R"((?<day>\d+)(-)(?P<month>\d+)\k<day>)"}}};
   EXPECT_TRUE(matcher.group_names(0).empty());

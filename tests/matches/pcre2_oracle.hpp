@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <string_view>
 
 #include <pcre2.h>
@@ -14,10 +15,13 @@ namespace vyre::test {
 
 class pcre2_oracle {
  public:
-  explicit pcre2_oracle(const scan::rule& rule)
+  /// With `every_way` it gives each end that backtracking could reach, once for a subject.
+  enum class search : std::uint8_t { global, every_way };
+
+  explicit pcre2_oracle(const scan::rule& rule, search kind = search::global)
       : id_{rule.id},
         utf8_{rule.flags.find('8') != std::string::npos},
-        code_{compile(rule), pcre2_code_free} {}
+        code_{compile(rule, kind), pcre2_code_free} {}
 
   [[nodiscard]] bool compiles() const { return code_ != nullptr; }
 
@@ -27,12 +31,18 @@ class pcre2_oracle {
     const std::unique_ptr<pcre2_match_data, void (*)(pcre2_match_data*)> data{
         pcre2_match_data_create_from_pattern(code_.get(), nullptr), pcre2_match_data_free};
     const std::size_t* found = pcre2_get_ovector_pointer(data.get());
+    const std::unique_ptr<pcre2_match_context, void (*)(pcre2_match_context*)> context{
+        pcre2_match_context_create(nullptr), pcre2_match_context_free};
+    std::set<std::size_t> ends;
+    pcre2_set_callout(context.get(), note_end, &ends);
+    pcre2_set_match_limit(context.get(), 300'000);
     std::uint32_t options = 0;
     for (std::size_t from = 0; from <= text.size();) {
       // With the check, it hides the text that a nested lookbehind needs.
       const int set =
           pcre2_match(code_.get(), reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(), from,
-                      options | PCRE2_NO_UTF_CHECK, data.get(), nullptr);
+                      options | PCRE2_NO_UTF_CHECK, data.get(), context.get());
+      for (const std::size_t end : ends) out.push_back({record, first, first + end, id_});
       if (set == PCRE2_ERROR_NOMATCH && options != 0) {
         do ++from;
         while (utf8_ && from < text.size() && (text[from] & 0xC0) == 0x80);
@@ -53,7 +63,13 @@ class pcre2_oracle {
   }
 
  private:
-  static pcre2_code* compile(const scan::rule& rule) {
+  static int note_end(pcre2_callout_block* place, void* ends) {
+    static_cast<std::set<std::size_t>*>(ends)->insert(place->current_position);
+    return 1;  // Backtrack.
+  }
+
+  static pcre2_code* compile(scan::rule rule, search kind) {
+    if (kind == search::every_way) rule.pattern = "(?:" + rule.pattern + ")(?C)";
     std::uint32_t options =
         PCRE2_NO_START_OPTIMIZE | PCRE2_NO_AUTO_POSSESS | PCRE2_NO_DOTSTAR_ANCHOR;
     for (const auto& [letter, option] : {std::pair{'i', PCRE2_CASELESS},

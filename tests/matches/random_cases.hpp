@@ -112,9 +112,10 @@ inline bool add_by_lines(const pcre2_oracle& oracle, std::string_view text, std:
 
 /// Returns false if PCRE2 gives up.
 inline bool find_with_oracle(const std::vector<scan::rule>& rules,
-                             const std::vector<std::string>& texts, perl_matches& out) {
+                             const std::vector<std::string>& texts, perl_matches& out,
+                             pcre2_oracle::search kind = pcre2_oracle::search::global) {
   for (const scan::rule& rule : rules) {
-    const pcre2_oracle oracle{rule};
+    const pcre2_oracle oracle{rule, kind};
     for (std::uint32_t record = 0; record < texts.size(); ++record) {
       if (!(rule.by_line ? add_by_lines(oracle, texts[record], record, out)
                          : oracle.add_matches(texts[record], record, 0, out)))

@@ -29,7 +29,7 @@ namespace vyre::scan {
 template <backend_handle Backend>
 class matcher {
  public:
-  /// It refuses rules as `compile` does. Of the options, only `chunk_bytes` has an effect.
+  /// It refuses rules as `compile` does. Of the options, `engine` has no effect.
   matcher(const Backend& backend, std::span<const rule> rules, const options& choices = {})
       : rules_{detail::perl::parse_rules(rules)},
         executor_{detail::make_executor<detail::perl::match_executor>(backend, rules_, choices)} {}

@@ -30,6 +30,12 @@ struct sum_counts {
   }
 };
 
+struct stored_counts {
+  const std::uint64_t* counts;
+
+  VYRE_HOST_DEVICE std::uint64_t operator()(std::uint64_t index) const { return counts[index]; }
+};
+
 struct running_counts {
   buffer<std::uint64_t> before;  ///< For each index and one more: the sum of the counts below it.
   std::uint64_t total;

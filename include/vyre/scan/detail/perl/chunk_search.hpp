@@ -8,6 +8,7 @@
 #include <vyre/core/macros.hpp>
 #include <vyre/core/span.hpp>
 #include <vyre/scan/detail/perl/backtracker.hpp>
+#include <vyre/scan/detail/perl/candidates.hpp>
 #include <vyre/scan/detail/perl/end_marks.hpp>
 #include <vyre/scan/detail/perl/subjects.hpp>
 
@@ -36,6 +37,7 @@ struct search_job {
   std::uint64_t chunk_starts;
   std::uint64_t chunks;
   chunk_result* results;  ///< By rule, and then by chunk.
+  candidates filtered;
   /// By rule: whether backtracking has proved too slow, so that a bimachine takes it.
   std::uint32_t* is_hard;
   /// If these are wanted, each start is tried on its own and all its ends are marked.
@@ -50,9 +52,12 @@ struct search_job {
 template <class Context>
 class chunk_search {
  public:
-  VYRE_HOST_DEVICE chunk_search(const search_job& job, const rule_code& rule, span<offset> memory,
+  VYRE_HOST_DEVICE chunk_search(const search_job& job, const chunk_task& task, span<offset> memory,
                                 bool keeps_groups)
-      : job_{job}, rule_{rule}, machine_{job.tables, rule, memory, keeps_groups} {}
+      : job_{job},
+        rule_{task.rule},
+        rank_{task.rank},
+        machine_{job.tables, task.rule, memory, keeps_groups} {}
 
   /// The starts whose search gives the guess. The chunk's own begin at their end.
   [[nodiscard]] VYRE_HOST_DEVICE start_range approach_to(std::uint64_t chunk) const {
@@ -79,9 +84,10 @@ class chunk_search {
     if (starts.from >= starts.end) return result;
     record_view record = job_.input.holder_of(starts.from);
     std::uint64_t& next = result.exit;
+    std::uint64_t stretch_end = 0;
     steps_ = 0;
     VYRE_ROLLED
-    for (bool may_be_empty = true; find_candidate(record, next, starts.end);) {
+    for (bool may_be_empty = true; find_in_stretches(record, next, stretch_end, starts.end);) {
       const std::uint64_t start = next - record.first_start;
       const subject<Context> text{job_.tables, record.bytes, record.size, start, reach};
       const outcome found = machine_.run(
@@ -125,6 +131,20 @@ class chunk_search {
     return static_cast<std::uint32_t>(min(earned - min(steps_, earned), most));
   }
 
+  // As `find_candidate`, among the starts that the prefilter has left.
+  VYRE_HOST_DEVICE bool find_in_stretches(record_view& record, std::uint64_t& next,
+                                          std::uint64_t& stretch_end, std::uint64_t end) const {
+    VYRE_ROLLED
+    while (!find_candidate(record, next, stretch_end)) {
+      if (next >= end) return false;
+      const start_range ahead = job_.filtered.next(rank_, next, end);
+      next = ahead.from;
+      stretch_end = ahead.end;
+      if (next < end && next > record.end_start()) record = job_.input.holder_of(next);
+    }
+    return true;
+  }
+
   // Moves `next` to the first start before `end` that the rule could begin at, or else to `end`.
   // It never moves back.
   VYRE_HOST_DEVICE bool find_candidate(record_view& record, std::uint64_t& next,
@@ -161,6 +181,7 @@ class chunk_search {
 
   const search_job& job_;
   const rule_code& rule_;
+  std::uint64_t rank_;
   backtracker<Context> machine_;
   std::uint64_t steps_ = 0;
 };

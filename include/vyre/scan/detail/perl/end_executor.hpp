@@ -41,7 +41,7 @@ class device_end_executor final : public end_executor {
         all_ids_{to_device(backend, rules.ids())},
         ids_{to_device(backend, own_.ids)},
         single_ids_{to_device(backend, own_.single_match_ids)},
-        search_{backend, code_, choices} {}
+        search_{backend, rules, code_, choices} {}
 
   void join(std::unique_ptr<executor> others) override {
     automata_ = std::move(others);
@@ -190,7 +190,7 @@ class device_end_executor final : public end_executor {
     buffer<std::uint64_t> counts{backend_, marks.row_words};
     list_marks body{marks, input, first_offset, counts.data(), nullptr};
     for_each_index<Policy>(backend_, marks.row_words, body);
-    running_counts sums = sum_up<Policy>(backend_, marks.row_words, body);
+    running_counts sums = sum_up<Policy>(backend_, marks.row_words, stored_counts{counts.data()});
     buffer<record_match> list = allocate_list<record_match>(backend_, sums.total, "the scan");
     body.ends_before = sums.before.data();
     body.list = list.data();

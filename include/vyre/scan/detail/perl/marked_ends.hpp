@@ -1,5 +1,5 @@
 // From the marks of some ids' ends to what a scanner gives: a list, counts, or the rules that fire.
-// Each is a body for `for_each_index`, or a count for `sum_up`.
+// Each is a body for `for_each_index`.
 #pragma once
 
 #include <cstdint>
@@ -152,11 +152,6 @@ struct list_marks {
           *next++ = {first_offset + start - record.first_start, marks.ids[row], record.number};
       }
     }
-  }
-
-  /// For `sum_up`, once they are counted.
-  VYRE_HOST_DEVICE std::uint64_t operator()(std::uint64_t index) const {
-    return ends_before[index];
   }
 };
 

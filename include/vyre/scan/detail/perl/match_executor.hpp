@@ -43,7 +43,7 @@ class device_match_executor final : public match_executor {
   device_match_executor(const Backend& backend, const program& rules, const options& choices)
       : backend_{backend},
         code_{write_code(rules, uploader::to(backend))},
-        search_{backend, code_, choices},
+        search_{backend, rules, code_, choices},
         columns_{backend} {}
 
   std::uint64_t count(const match_input& input) override {

@@ -9,23 +9,13 @@
 #include <vector>
 
 #include <vyre/core/buffer.hpp>
-#include <vyre/core/bulk.hpp>
 #include <vyre/parallel/arrays.hpp>
 #include <vyre/scan/detail/execute/device_executor.hpp>
 #include <vyre/scan/detail/perl/candidates.hpp>
+#include <vyre/scan/detail/perl/sort_by_id.hpp>
 #include <vyre/scan/detail/tables/prefilter_costs.hpp>
 
 namespace vyre::scan::detail::perl {
-
-struct split_match {
-  const match* list;
-  ends_by_rank out;
-
-  VYRE_HOST_DEVICE void operator()(std::uint64_t index) const {
-    out.ranks[index] = list[index].id;
-    out.ends[index] = list[index].end;
-  }
-};
 
 template <class Backend, class Policy>
 class prefilter {
@@ -183,16 +173,10 @@ class prefilter {
 
   candidates stretches_of(const subjects& input, buffer<match> list) {
     const std::uint64_t count = list.size();
-    buffer<std::uint32_t> ranks{backend_, 2 * count};
-    buffer<std::uint64_t> ends{backend_, 2 * count};
-    for_each_index<Policy>(backend_, count,
-                           split_match{list.data(), {ranks.data(), ends.data(), count}});
-    list = {};
-    bulk<Backend>{backend_}.template sort_by_key<std::uint32_t, std::uint64_t>(
-        ranks.view().first(count), ends.view().first(count), ranks.view().subspan(count),
-        ends.view().subspan(count), vyre::detail::key_bits_for(plan_->chosen.back()));
-    const ends_by_rank sorted{ranks.data() + count, ends.data() + count, count};
-    stretches_ = buffer<stretch>{backend_, count};
+    list = sorted_by_id<Policy>(backend_, std::move(list),
+                                static_cast<std::uint32_t>(plan_->chosen.back()));
+    const span<const match> sorted = list.view();
+    stretches_ = buffer<start_range>{backend_, count};
     for_each_index<Policy>(backend_, count,
                            find_stretch{input, sorted, plan_->leads.data(), stretches_.data()});
     for_each_index<Policy>(
@@ -209,7 +193,7 @@ class prefilter {
   std::uint64_t bytes_read_ = 0;
   std::uint64_t next_choice_;
   std::optional<scanners> plan_;
-  buffer<stretch> stretches_;
+  buffer<start_range> stretches_;
 };
 
 }  // namespace vyre::scan::detail::perl

@@ -12,6 +12,7 @@
 #include <vyre/scan/detail/matches/match_list.hpp>
 #include <vyre/scan/detail/matches/running_counts.hpp>
 #include <vyre/scan/detail/perl/bimachine.hpp>
+#include <vyre/scan/detail/perl/prefilter.hpp>
 #include <vyre/scan/detail/perl/search_kernel.hpp>
 #include <vyre/scan/options.hpp>
 
@@ -65,10 +66,12 @@ match_table make_table(const Backend& backend, std::uint64_t matches, bool in_co
 template <class Backend, class Policy>
 class rule_search {
  public:
-  rule_search(const Backend& backend, const compiled_code& code, const options& choices)
+  rule_search(const Backend& backend, const program& parsed, const compiled_code& code,
+              const options& choices)
       : backend_{backend},
         code_{code},
         choices_{choices},
+        prefilter_{backend, parsed, code, choices.filter},
         flags_{backend, 1},
         device_firsts_{backend, code.rules.size() + 1},
         is_hard_{backend, code.rules.size()} {}
@@ -101,7 +104,7 @@ class rule_search {
   }
 
   /// Marks every end of the rules from `first` to `end`. With `only_first`, at least one in each
-  /// subject that has any.
+  /// subject that has any. An input's calls begin with the first rule.
   void mark_ends(const subjects& input, std::uint64_t first, std::uint64_t end,
                  const end_marks& marks, bool only_first, const piece& place) {
     begin(input, first, end, only_first);
@@ -179,6 +182,7 @@ class rule_search {
     first_rule_ = first;
     rules_ = end - first;
     bimachines_.clear();
+    if (first == 0) filtered_ = prefilter_.find(input);
     const std::uint64_t threads = resident_threads(backend_);
     // A CPU's few threads must each have a part of the dearest rule.
     const std::uint64_t chunks_for_each =
@@ -195,6 +199,7 @@ class rule_search {
             size,
             chunks,
             results_.data(),
+            filtered_.from_rule(first),
             is_hard_.data(),
             {},
             work_.empty() ? nullptr : work_.data() + first};
@@ -283,6 +288,8 @@ class rule_search {
   Backend backend_;
   const compiled_code& code_;
   options choices_;
+  prefilter<Backend, Policy> prefilter_;
+  candidates filtered_;
   std::uint64_t first_rule_ = 0;  // Ranks count from here.
   std::uint64_t rules_ = 0;
   search_job job_{};

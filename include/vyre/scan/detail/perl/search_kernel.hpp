@@ -119,7 +119,7 @@ struct search_kernel {
       return true;
     }
     if (task.rule.slots > memory.size()) return false;
-    chunk_search<Context> chunk{out.job, task.rule, memory, out.has_groups};
+    chunk_search<Context> chunk{out.job, task, memory, out.has_groups};
     const offset reach = pass == search_pass::write || pass == search_pass::in_turn
                              ? subject<Context>::farthest
                              : guessing_reach;
