@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <memory>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <thread>
@@ -89,6 +90,49 @@ trial matcher_trial(const match_task& job, backend_choice choice, std::uint64_t 
       std::to_string(bytes >> 20U) + " MiB, " + std::to_string(found.spans.size()) + " matches"};
 }
 
+/// Each match is followed by a copy of its first group, so the groups are needed too.
+trial replace_trial(const match_task& job, backend_choice choice, std::uint64_t bytes) {
+  const any_backend backend = open_backend({.choice = choice, .budget = unlimited});
+  const auto matcher = std::make_shared<scan::matcher<any_backend>>(backend, job.rules);
+  const auto text = std::make_shared<buffer<char>>(to_device(backend, job.text(bytes)));
+  const auto replace = [=] {
+    const std::uint64_t size = matcher->replace(*text, {"$0$1"}).size();
+    backend.synchronize();
+    return size;
+  };
+  const scan::match_table found = matcher->groups(*text);
+  const auto offsets = to_host(backend, found.group_offsets);
+  const auto groups = to_host(backend, found.groups);
+  std::uint64_t size = bytes;
+  for (const std::uint64_t first : std::span{offsets}.first(found.spans.size()))
+    size += groups[first].end - groups[first].start;
+  if (replace() != size) throw std::runtime_error{"wrong size"};
+  return {bytes, replace, std::to_string(bytes >> 20U) + " MiB"};
+}
+
+struct hard_pattern {
+  const char* name;
+  const char* pattern;
+  std::uint64_t matches;
+};
+
+constexpr std::uint64_t run_bytes = 100'000'000;
+constexpr hard_pattern hard_patterns[]{
+    {"nested", "(a+)+$", 0}, {"lookahead", "(?=(a*))a*b", 0}, {"fallback", "a*b|a", run_bytes}};
+
+/// On a run of `a` that something else ends.
+trial hard_trial(const hard_pattern& hard) {
+  const any_backend backend = open_backend({.choice = backend_choice::cuda, .budget = unlimited});
+  const auto matcher = std::make_shared<scan::matcher<any_backend>>(
+      backend, std::vector<scan::rule>{{0, hard.pattern}},
+      scan::options{.filter = scan::filter::off});
+  const auto text =
+      std::make_shared<buffer<char>>(to_device(backend, std::string(run_bytes, 'a') + '!'));
+  const auto count = [=] { return matcher->count(*text); };
+  if (count() != hard.matches) throw std::runtime_error{"wrong count"};
+  return {run_bytes, count, hard.pattern};
+}
+
 /// The text is cut between lines, so a block loses the matches that span a cut.
 trial jit_trial(const match_task& job) {
   const std::size_t pieces = std::size_t{4} * std::max(std::thread::hardware_concurrency(), 1U);
@@ -109,6 +153,11 @@ trial jit_trial(const match_task& job) {
 }  // namespace
 
 void add_match_benchmarks(bool with_gpu) {
+  for (const hard_pattern& hard : hard_patterns) {
+    if (!with_gpu) break;  // A CPU takes seconds for each.
+    add_benchmark(std::string{"match/linear-"} + hard.name + "/cuda",
+                  [&hard] { return hard_trial(hard); });
+  }
   const char* root = std::getenv("VYRE_DATA_DIR");
   if (root == nullptr) return;
   struct real_set {
@@ -138,6 +187,13 @@ void add_match_benchmarks(bool with_gpu) {
     add_benchmark(prefix + "pcre2_jit", [job] { return jit_trial(job); });
     add_benchmark(prefix + "cpu",
                   [job] { return matcher_trial(job, backend_choice::cpu, job.host_bytes); });
+    if (set.name != "access") continue;
+    if (with_gpu) {
+      add_benchmark(prefix + "cuda_replace",
+                    [job] { return replace_trial(job, backend_choice::cuda, job.device_bytes); });
+    }
+    add_benchmark(prefix + "cpu_replace",
+                  [job] { return replace_trial(job, backend_choice::cpu, job.host_bytes); });
   }
 }
 

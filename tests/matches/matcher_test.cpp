@@ -27,6 +27,11 @@ TYPED_TEST(Matcher, NamesItsGroups) {
   EXPECT_EQ(error_of([&] { std::ignore = matcher.group_names(3); }).code(), errc::invalid_argument);
 }
 
+TYPED_TEST(Matcher, TakesAProgram) {
+  scan::matcher matcher{this->backend(), scan::compile({{1, "[a-z]+"}, {2, "(?<=c)a"}})};
+  EXPECT_EQ(matcher.count(to_device(this->backend(), std::string{"cat dog"})), 3U);
+}
+
 TYPED_TEST(Matcher, RefusesEachUnsupportedConstructByName) {
   for (const auto& [pattern, cause] : std::vector<std::pair<std::string, std::string>>{
            {"a(?R)", "column 2: recursion"},

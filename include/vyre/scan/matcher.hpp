@@ -24,18 +24,24 @@ namespace vyre::scan {
 /// string. Flags `H` and `V` have no effect.
 ///
 /// A matcher keeps its tables and scratch memory on one backend, and serves one thread at a time.
-/// Inputs are in device memory. Each call synchronises a few times. An attempt that passes
+/// Inputs are in device memory. Each call synchronises a few times. Time is linear in the text,
+/// except for a rule with a backreference: there an attempt that passes
 /// `regex::limits::backtracking_steps` is errc::limit_exceeded, and names the rule and the offset.
 template <backend_handle Backend>
 class matcher {
  public:
-  /// It refuses rules as `compile` does. Of the options, `engine` has no effect.
+  /// It refuses rules as `compile` does. The only `engine` with an effect is `lazy_dfa`, which
+  /// spares the rules that have a linear search any backtracking.
   matcher(const Backend& backend, std::span<const rule> rules, const options& choices = {})
       : rules_{detail::perl::parse_rules(rules)},
         executor_{detail::make_executor<detail::perl::match_executor>(backend, rules_, choices)} {}
 
   matcher(const Backend& backend, std::initializer_list<rule> rules, const options& choices = {})
       : matcher{backend, std::span{rules.begin(), rules.size()}, choices} {}
+
+  /// For the rules that `rules` was compiled from.
+  matcher(const Backend& backend, const program& rules, const options& choices = {})
+      : matcher{backend, rules.source(), choices} {}
 
   [[nodiscard]] match_table matches(text_span text) { return executor_->find(text, false); }
   [[nodiscard]] match_table matches(const column& records) {
