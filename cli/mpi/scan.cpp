@@ -39,6 +39,8 @@ class ranked_scan {
     for (const compiled_group& group : job_.compiled().groups) {
       rules.add(mpi::detail::fingerprint_of(group.rules).value);
     }
+    if (const auto matched = job_.prepared().matcher_rules(); !matched.empty())
+      rules.add(mpi::detail::fingerprint_of(scan::detail::perl::parse_rules(matched)).value);
     ranks.require_same(rules.value, "the rules", "they differ between the ranks",
                        "give all of them the same");
     ranks.require_same(fingerprint_of_output(), "", "the ranks were given different work",
@@ -87,15 +89,29 @@ class ranked_scan {
     const line_selection& selection = request_->selection;
     mpi::detail::fingerprint options;
     options.add(request_->summary, request_->by_line, request_->raw, selection.invert,
-                selection.most, selection.has_context());
+                selection.most, selection.has_context(), request_->only_matching,
+                request_->with_groups, request_->passthru, request_->replacement.has_value());
+    options.add_text(request_->replacement.value_or(""));
     return options.value;
+  }
+
+  /// Whether each rank can take some lines of a file for a text of its own.
+  [[nodiscard]] bool splits_at_lines() const {
+    const prepared_scan& scan = job_.prepared();
+    if (!scan.matcher) return scan.compiled.by_line();
+    const auto keeps_to_lines = [](const compiled_group& group) {
+      return group.rules.single_match_ids().empty() &&
+             scan::detail::cuts_allowed_by(group.rules.source()) == line_cuts::after_lines;
+    };
+    return scan.matcher->cuts() == line_cuts::after_lines &&
+           std::ranges::all_of(scan.compiled.groups, keeps_to_lines);
   }
 
   /// Whether the results for a file can be put together from those for its parts.
   [[nodiscard]] bool can_split() const {
     const scan_format format = request_->format;
     if (request_->selection.most != unlimited || format == scan_format::tokens) return false;
-    if (job_.compiled().by_line()) return true;
+    if (splits_at_lines_ || job_.prepared().matcher) return splits_at_lines_;
     // A range may begin inside a character, and a rank sees only some matches of its first line.
     return !job_.compiled().groups.front().encoding && !request_->selection.invert &&
            format != scan_format::spans && format != scan_format::rules;
@@ -182,8 +198,8 @@ class ranked_scan {
 
   scan_outcome scan_in_ranges(const std::string& path) {
     mpi::file_range range{MPI_COMM_WORLD, path};
-    std::vector<std::uint64_t> results{job_.compiled().by_line() ? scan_own_lines(path, range)
-                                                                 : scan_as_one_block(path, range)};
+    std::vector<std::uint64_t> results{splits_at_lines_ ? scan_own_lines(path, range)
+                                                        : scan_as_one_block(path, range)};
     out_.gather();
     ranks_->combine(results, MPI_SUM);
     return {ranks_->greatest(range.offset() + range.size().value_or(0)), results[0]};
@@ -247,6 +263,7 @@ class ranked_scan {
   unsigned threads_;
   ordered_output out_;
   scan_job job_;
+  bool splits_at_lines_ = splits_at_lines();
   std::optional<mpi::range_scanner<any_backend>> ranges_;
   std::vector<way> ways_;  // By input.
 };

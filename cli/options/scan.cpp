@@ -60,6 +60,8 @@ struct overrides {
     if (request.summary == summary::none) return;
     request.format = scan_format::lines;
     selection.before = selection.after = std::nullopt;
+    request.only_matching = request.with_groups = request.passthru = false;
+    request.replacement.reset();
   }
 };
 
@@ -71,7 +73,15 @@ void add_output_options(CLI::App& app, scan_request& request) {
               {"tokens", scan_format::tokens},
               {"count", scan_format::count},
               {"jsonl", scan_format::jsonl},
-              {"rules", scan_format::rules}});
+              {"rules", scan_format::rules},
+              {"matches", scan_format::matches},
+              {"groups", scan_format::groups}});
+  app.add_flag("-o,--only-matching", request.only_matching, "Print each match instead of its line");
+  app.add_flag("--groups", request.with_groups, "In jsonl, print matches with their named groups");
+  add_text(app, "--replace", request.replacement, "TEMPLATE",
+           "Print this for each match; $1 and ${name} are groups, $0 the match, $$ a dollar")
+      ->take_last();
+  app.add_flag("--passthru", request.passthru, "Print the whole input, and nothing else");
   const auto given = std::make_shared<overrides>();
   app.final_callback([given, &request] { given->apply(request); });
   line_selection& selection = request.selection;
@@ -150,19 +160,24 @@ void add_scan_options(CLI::App& app, scan_request& request) {
 ID:/regex/flags, NAME:/regex/flags or /regex/flags, which mean what they mean in Hyperscan.
 
 Formats (columns are separated by tabs):
-  lines   PATH:LINE:ID:TEXT for each line and rule with a match that ends in it
-  rules   PATH ID for each input and rule with a match; PATH LINE ID under --lines
-  ends    END ID for each match
-  spans   START END ID for each match, with its leftmost start
-  tokens  START END ID for each leftmost-longest match, none overlapping
-  count   ID COUNT for each rule with a match
-  jsonl   {"path", "id", "end"} for each match
-With several inputs, ends, spans and tokens put PATH first.
+  lines    PATH:LINE:ID:TEXT for each line and rule with a match that ends in it
+  rules    PATH ID for each input and rule with a match; PATH LINE ID under --lines
+  matches  START END ID for each match that Perl finds, for each rule on its own
+  groups   The same, and then START END for each group, or - - if it took no part
+  ends     END ID for each offset at which a rule can end
+  spans    START END ID for each such end, with its leftmost start
+  tokens   START END ID for each leftmost-longest match, none overlapping
+  count    ID COUNT of a plain pattern's matches, or of a delimited rule's ends
+  jsonl    {"path", "id", "end"} for each end, or with --groups
+           {"path", "id", "start", "end", "text", "groups"} for each match
+With several inputs, matches, groups, ends, spans and tokens put PATH first.
+-o and --replace take Perl's matches too. Of those that overlap, the first is replaced.
 
 gzip, xz, bzip2 and Zstandard are decompressed. grep's -n, -E, -P, -H and -a change nothing.
 Exit status: 0 if anything was found, 1 if nothing was, 2 on any error.
 
-Example: vyre scan -i -e 'error.*timeout' -e 'denied' /var/log)");
+Examples: vyre scan -i -e 'error.*timeout' -e 'denied' /var/log
+          vyre scan -e '(user|token)=\S+' --replace '$1=***' --passthru app.log)");
 }
 
 }  // namespace vyre::cli

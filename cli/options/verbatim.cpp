@@ -10,14 +10,14 @@ namespace {
 bool takes_pattern(std::string_view option) {
   return option == "--regexp" ||
          (option.starts_with('-') && option.ends_with('e') &&
-          option.find_first_not_of("acEFHilLnPqrRUvwx", 1) == option.size() - 1);
+          option.find_first_not_of("acEFHilLnoPqrRUvwx", 1) == option.size() - 1);
 }
 
 bool takes_name(std::string_view option) {
   return option == "--from" || option == "--to" || option == "--kinds" || option == "--path" ||
          option == "--columns" || option == "--example-columns" || option == "--target" ||
          option == "--include" || option == "--exclude" || option == "--exclude-dir" ||
-         option == "--head";
+         option == "--head" || option == "--replace";
 }
 
 }  // namespace

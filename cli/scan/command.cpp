@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <string_view>
 #include <system_error>
 
 #include <vyre/core/error.hpp>
@@ -12,6 +13,34 @@
 #include "scan/job.hpp"
 
 namespace vyre::cli {
+namespace {
+
+void check_match_options(const scan_request& request) {
+  const auto refuse = [](std::string_view cause, std::string_view remedy) {
+    throw error{errc::invalid_argument, "scan", cause, remedy};
+  };
+  if (request.with_groups && request.format != scan_format::jsonl) {
+    refuse("--groups adds to the format jsonl",
+           "add --format jsonl, or use --format groups for the groups' offsets");
+  }
+  if ((request.only_matching || request.replacement || request.passthru) &&
+      request.format != scan_format::lines) {
+    refuse("-o, --replace and --passthru print text, which this format does not",
+           "leave out those or --format");
+  }
+  const line_selection& selection = request.selection;
+  const bool adds_lines = selection.invert || selection.has_context();
+  if (request.passthru && (request.only_matching || adds_lines || selection.most != unlimited)) {
+    refuse("--passthru prints the whole input, and -o, -v, -m, -A, -B and -C choose parts of it",
+           "leave out those or --passthru");
+  }
+  if (request.only_matching && adds_lines) {
+    refuse("-o prints only matches, and -v, -A, -B and -C print lines that have none",
+           "leave out those or -o");
+  }
+}
+
+}  // namespace
 
 void check_scan_request(const scan_request& request) {
   if (request.sources.empty()) {
@@ -29,6 +58,7 @@ void check_scan_request(const scan_request& request) {
                 "--lines makes each line a subject, and -U makes the input one block",
                 "leave out one or the other"};
   }
+  check_match_options(request);
   const line_selection& selection = request.selection;
   if (((selection.invert || selection.most != unlimited) && !request.tells_lines()) ||
       (selection.has_context() && request.format != scan_format::lines)) {

@@ -16,6 +16,7 @@
 #include <vyre/scan/detail/alphabet/stream_transcoder.hpp>
 
 #include "scan/compiled_rules.hpp"
+#include "scan/device_text.hpp"
 #include "scan/input_stream.hpp"
 #include "scan/request.hpp"
 #include "scan/rule_scanner.hpp"
@@ -105,8 +106,7 @@ class group_scanner final : public rule_scanner {
  private:
   /// A text or a column on the device, as the program reads it.
   struct placed_text {
-    buffer<char> room;
-    buffer<std::uint64_t> offsets;
+    device_text stored;
     scan::detail::coded_text text;
   };
 
@@ -115,16 +115,11 @@ class group_scanner final : public rule_scanner {
     return part ? &*part : nullptr;
   }
 
-  /// A text that stays on the host leaves its room untouched, and so without pages. The room is
-  /// still what counts the text against the memory limit.
   [[nodiscard]] placed_text place(std::string_view text,
                                   std::span<const std::uint64_t> offsets = {}) {
-    placed_text placed{{backend_, text.size()}, to_device(backend_, offsets), {text}};
-    if (!backend_.is_host) {
-      backend_.copy_to_device(text, placed.room.view());
-      placed.text.codes = placed.room.view();
-    }
-    placed.text.record_offsets = placed.offsets.view();
+    placed_text placed{{backend_, text, offsets}, {text}};
+    placed.text.codes = placed.stored.bytes;
+    placed.text.record_offsets = placed.stored.offsets.view();
     if (codes_) placed.text = codes_->rewrite(placed.text.codes, placed.text.record_offsets);
     return placed;
   }

@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "scan/rule_scanner.hpp"
+#include "scan/takeover.hpp"
 #include "stopwatch.hpp"
 
 namespace vyre::cli {
@@ -16,13 +17,13 @@ struct handover_setting {
   std::function<std::unique_ptr<rule_scanner>(const piece_watch& watch)> make_first;
   /// Runs on another thread. If it gives null or throws, the first scanner does the whole job.
   std::function<std::unique_ptr<rule_scanner>()> make_second;
-  /// What the second costs besides planning: a driver, a context, pinned memory, and ending those.
-  seconds start_up{0.6};
+  seconds start_up = gpu_start_up;
   /// The most to keep of a pipe or a decompressed file, which the second reads from its start.
   std::uint64_t most_kept_bytes = std::uint64_t{512} << 20U;
 };
 
-/// Each of its feeds takes one source. Its destructor waits for a second scanner that is starting.
+/// A feed changes scanners only during its first source. The destructor waits for a second scanner
+/// that is starting.
 std::unique_ptr<rule_scanner> make_handover(const handover_setting& setting);
 
 }  // namespace vyre::cli

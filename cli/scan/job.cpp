@@ -15,6 +15,8 @@
 #include "byte_size.hpp"
 #include "host_memory.hpp"
 #include "memory_errors.hpp"
+#include "scan/block_reader.hpp"
+#include "scan/perl/byte_order_mark.hpp"
 #include "scan/plan_report.hpp"
 #include "scan/sample.hpp"
 #include "stats.hpp"
@@ -34,7 +36,8 @@ std::uint64_t feed_whole(text_feed& feed, io::source& input) {
 }  // namespace
 
 bool spares_other_inputs(const error& failure) {
-  return failure.code() == errc::io || is_lack_of_memory(failure);
+  return failure.code() == errc::io || failure.code() == errc::limit_exceeded ||
+         is_lack_of_memory(failure);
 }
 
 scan_job::scan_job(const scan_request& request, const common_options& options, output& out,
@@ -44,7 +47,8 @@ scan_job::scan_job(const scan_request& request, const common_options& options, o
       messages_{&messages},
       scan_{prepare_scan(request, options, messages, clock_)},
       batch_{piece_bytes(), io::detail::reading_threads(options.threads)},
-      tally_{.by_id = std::vector<std::uint64_t>(compiled().ids.size())},
+      tally_{.by_id =
+                 std::vector<std::uint64_t>(compiled().ids.size() + scan_.matcher_rules().size())},
       results_{request, scan_, out, tally_.by_id} {}
 
 void scan_job::list(input_listing& listing) {
@@ -55,10 +59,12 @@ void scan_job::list(input_listing& listing) {
   links_passed_over_ = listed.links_passed_over;
   std::uint64_t bytes = 0;
   for (const input& next : inputs_) bytes += next.size.value_or(0);
-  scan_.scanner->expect(bytes);
+  if (scan_.scanner) scan_.scanner->expect(bytes);
+  if (scan_.matcher) scan_.matcher->expect(bytes);
 }
 
 void scan_job::tune() {
+  if (!scan_.scanner) return;  // A matcher has no plans to choose among.
   // A CPU takes long over the slow candidates, and needs little text to be busy.
   constexpr std::uint64_t bytes_for_each_core = std::uint64_t{256} << 10U;
   const backend_traits traits = scan_.scanner->report().traits;
@@ -118,18 +124,41 @@ void scan_job::print_stats() {
   lines.push_back(fmt::format("inputs: scanned {}, failed {}, bytes {}, matches {}, batches {}",
                               tally_.scanned, tally_.failed, tally_.bytes, tally_.matches,
                               tally_.batches));
-  print_statistics(*messages_, lines, clock_, scan_.scanner->report());
+  print_statistics(*messages_, lines, clock_, scan_.report());
 }
 
 /// For a batch or a sample, as much as the library streams at once.
 std::uint64_t scan_job::piece_bytes() const {
-  const backend_report backend = scan_.scanner->report();
+  const backend_report backend = scan_.report();
   return std::min(io::detail::bytes_read_at_once(backend.traits), backend.budget / 16);
+}
+
+std::uint64_t scan_job::most_whole_bytes() const {
+  return std::min(scan_.report().budget, max_input_bytes());
+}
+
+std::string_view scan_job::remedy_for(const error& failure) const {
+  if (!is_lack_of_memory(failure)) return remedy_of(failure);
+  if (request_->format == scan_format::tokens)
+    return "an input is cut into tokens whole, so raise --memory-limit or split it";
+  if (scan_.matcher && scan_.matcher->cuts() == line_cuts::none) {
+    return request_->multiline
+               ? "under -U an input is matched whole, so use --lines instead, or raise "
+                 "--memory-limit"
+               : "an input is matched whole where a rule can see past a line, so add --lines, or "
+                 "raise --memory-limit";
+  }
+  return "raise --memory-limit";
+}
+
+/// Whether a byte order mark is printed, though it is no part of the first line.
+bool scan_job::keeps_marks() const {
+  return request_->passthru && !request_->raw;
 }
 
 io::decoding scan_job::decoding() const {
   if (request_->raw) return io::decoding::none;
-  return request_->tells_lines() ? io::decoding::text : io::decoding::decompress;
+  return request_->tells_lines() && !keeps_marks() ? io::decoding::text : io::decoding::decompress;
 }
 
 bool scan_job::counts_without_list() const {
@@ -177,11 +206,7 @@ void scan_job::attempt(const std::string& path, const std::function<scan_outcome
     conclude(path, scan_input());
   } catch (const error& failure) {
     if (!spares_other_inputs(failure)) throw;
-    if (failure.code() == errc::io) return report(failure);
-    if (request_->format != scan_format::tokens)
-      return report(restated(failure, path, "raise --memory-limit"));
-    report(restated(failure, path,
-                    "an input is cut into tokens whole, so raise --memory-limit or split it"));
+    report(failure.code() == errc::io ? failure : restated(failure, path, remedy_for(failure)));
   }
   out_->flush();
 }
@@ -195,12 +220,12 @@ scan_outcome scan_job::scan_alone(input& next) {
 
 scan_outcome scan_job::scan_source(const std::string& path, io::source& source,
                                    text_origin origin) {
+  if (scan_.matcher) return match_source(path, source, origin);
   if (counts_without_list()) return {feed_whole(*scan_.scanner->open_count(tally_.by_id), source)};
   const std::unique_ptr<match_writer> writer = writer_for(path, origin);
   std::uint64_t bytes = 0;
   if (request_->format == scan_format::tokens) {
-    const std::uint64_t most = std::min(scan_.scanner->report().budget, max_input_bytes());
-    const std::string text = io::detail::read_whole(source, "", most);
+    const std::string text = io::detail::read_whole(source, "", most_whole_bytes());
     scan_.scanner->tokenize(
         text, [&](std::span<const scan::match_span> tokens) { write(*writer, {{}, {}, tokens}); });
     bytes = text.size();
@@ -228,6 +253,52 @@ scan_outcome scan_job::scan_source(const std::string& path, io::source& source,
   return {bytes, writer->finish()};
 }
 
+scan_outcome scan_job::match_source(const std::string& path, io::source& source,
+                                    text_origin origin) {
+  const std::unique_ptr<block_writer> writer =
+      results_.block_writer_for(path, inputs_.size() == 1, origin);
+  if (writer->has_enough()) return {};
+  // In a count, the scanner's rules stream the same blocks, so that a pipe is read once.
+  std::unique_ptr<match_writer> counter;
+  std::unique_ptr<text_feed> feed;
+  if (scan_.scanner) {
+    counter = writer_for(path);
+    feed = counts_without_list()
+               ? scan_.scanner->open_count(results_.scanner_counts())
+               : scan_.scanner->open_list([&](const scanned_part& part) { counter->write(part); });
+  }
+  const auto subject_of = [&](const text_block& block) {
+    return keeps_marks() ? without_byte_order_mark(block, path) : block;
+  };
+  std::uint64_t bytes = 0;
+  for_each_block(
+      source,
+      {scan_.matcher->cuts(), piece_bytes(), most_whole_bytes(), origin, request_->numbers_lines()},
+      [&](const text_block& block) { return scan_.matcher->find(subject_of(block)); },
+      [&](const text_block& block, found_matches& found) {
+        const text_block subject = subject_of(block);
+        out_->print(block.text.substr(0, block.text.size() - subject.text.size()));
+        write(*writer, found.in(subject));
+        out_->flush();
+        found = {};  // The scanner may need its memory.
+        if (io::detail::memory_source again{block.text}; feed) feed->feed(again);
+        announce(path, bytes += block.text.size());
+        return !writer->has_enough();
+      });
+  if (feed) {
+    feed->finish();
+    counter->finish();
+  }
+  return {bytes, writer->finish()};
+}
+
+void scan_job::write(block_writer& writer, const matched_block& block) {
+  clock_.enter("write");
+  writer.write(block);
+  tally_.matches += block.spans.size();
+  clock_.enter("scan");
+}
+
 // Flushed each time, since the next part of a pipe may be long in coming.
 void scan_job::write(match_writer& writer, const scanned_part& part) {
   clock_.enter("write");
@@ -253,26 +324,49 @@ std::size_t scan_job::join_batch(std::span<input> next) {
 void scan_job::scan_batch() {
   if (batch_.size() == 0) return;
   clock_.enter("scan");
-  try {
-    if (counts_without_list()) {
-      scan_.scanner->count(batch_, tally_.by_id);
-      tally_.scanned += batch_.size();
-      tally_.bytes += batch_.bytes().size();
-    } else if (asks_only_which_rules()) {
-      write_batch(scan_.scanner->fired(batch_));
-    } else {
-      write_batch(scan_.scanner->find_all(batch_));
-    }
-    ++tally_.batches;
-  } catch (const error& failure) {
-    if (!is_lack_of_memory(failure)) throw;
-    // As streams, the files can be cut as small as their matches need.
+  // Alone, a file can be cut as small as its matches need, and a fault is its own.
+  if (!scan_batch_at_once()) {
     for (std::size_t index = 0; index < batch_.size(); ++index) {
       io::detail::memory_source source{batch_.text(index)};
       attempt(batch_.path(index), [&] { return scan_source(batch_.path(index), source); });
     }
   }
   batch_.clear(piece_bytes());
+}
+
+/// Returns false, and has then printed and counted nothing, if the files must go one by one.
+bool scan_job::scan_batch_at_once() {
+  for (std::size_t index = 0; keeps_marks() && index < batch_.size(); ++index) {
+    if (has_byte_order_mark(batch_.text(index))) return false;
+  }
+  try {
+    const found_matches found = scan_.matcher ? scan_.matcher->find(batch_) : found_matches{};
+    if (scan_.scanner && counts_without_list()) {
+      scan_.scanner->count(batch_, results_.scanner_counts());
+      tally_.scanned += batch_.size();
+      tally_.bytes += batch_.bytes().size();
+    } else if (scan_.scanner) {
+      write_batch(asks_only_which_rules() ? scan_.scanner->fired(batch_)
+                                          : scan_.scanner->find_all(batch_));
+    }
+    if (scan_.matcher) write_batch(found);
+  } catch (const error& failure) {
+    if (!is_lack_of_memory(failure) && failure.code() != errc::limit_exceeded) throw;
+    return false;
+  }
+  ++tally_.batches;
+  return true;
+}
+
+void scan_job::write_batch(const found_matches& found) {
+  for (std::uint32_t record = 0; record < batch_.size(); ++record) {
+    const std::string& path = batch_.path(record);
+    const std::unique_ptr<block_writer> writer = results_.block_writer_for(path, false, {});
+    write(*writer, found.in({batch_.text(record)}, record));
+    const scan_outcome outcome{batch_.text(record).size(), writer->finish()};
+    if (!scan_.scanner) conclude(path, outcome);
+  }
+  out_->flush();
 }
 
 void scan_job::write_batch(const batch_matches& found) {

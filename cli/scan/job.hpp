@@ -1,5 +1,5 @@
-// The second half of `vyre scan`: takes each input through the scanner, alone or in a batch, to
-// the output.
+// The second half of `vyre scan`: takes each input through the scanner or the matcher, alone or in
+// a batch, to the output.
 #pragma once
 
 #include <cstddef>
@@ -27,8 +27,9 @@ struct scan_tally {
   std::uint64_t batches = 0;
   std::uint64_t bytes = 0;
   std::uint64_t matches = 0;
-  std::uint64_t results = 0;           ///< The matches, lines or rules that the format took.
-  std::vector<std::uint64_t> by_id{};  ///< For --format count, in the order of the ids.
+  std::uint64_t results = 0;  ///< The matches, lines or rules that the format took.
+  /// For --format count: in the order of the scanner's ids, and then of the matcher's rules.
+  std::vector<std::uint64_t> by_id{};
 };
 
 /// What scanning one input, or a stretch of it, came to.
@@ -69,6 +70,7 @@ class scan_job {
   }
 
   [[nodiscard]] io::decoding decoding() const;
+  [[nodiscard]] const prepared_scan& prepared() const { return scan_; }
   [[nodiscard]] const compiled_rules& compiled() const { return scan_.compiled; }
   [[nodiscard]] rule_scanner& scanner() { return *scan_.scanner; }
   [[nodiscard]] std::vector<input>& inputs() { return inputs_; }
@@ -76,6 +78,9 @@ class scan_job {
 
  private:
   [[nodiscard]] std::uint64_t piece_bytes() const;
+  [[nodiscard]] std::uint64_t most_whole_bytes() const;
+  [[nodiscard]] std::string_view remedy_for(const error& failure) const;
+  [[nodiscard]] bool keeps_marks() const;
   [[nodiscard]] bool counts_without_list() const;
   [[nodiscard]] bool asks_only_which_rules() const;
   [[nodiscard]] bool has_enough() const;
@@ -83,10 +88,14 @@ class scan_job {
   void report(const error& failure);
   void conclude(std::string_view path, scan_outcome outcome);
   scan_outcome scan_alone(input& next);
+  scan_outcome match_source(const std::string& path, io::source& source, text_origin origin);
   void write(match_writer& writer, const scanned_part& part);
+  void write(block_writer& writer, const matched_block& block);
   std::size_t join_batch(std::span<input> next);
   void scan_batch();
+  bool scan_batch_at_once();
   void write_batch(const batch_matches& found);
+  void write_batch(const found_matches& found);
 
   const scan_request* request_;
   output* out_;

@@ -125,8 +125,12 @@ class line_selector : public line_walker {
 /// Adds the text of the selected lines, and the lines around them.
 class line_printer final : public line_selector {
  public:
-  line_printer(const writer_setting& setting, const line_selection& selection, bool& follows_group)
-      : line_selector{setting, selection}, follows_group_{&follows_group}, head_{new_spool()} {}
+  line_printer(const writer_setting& setting, const line_selection& selection, bool& follows_group,
+               const line_edits* edits)
+      : line_selector{setting, selection},
+        follows_group_{&follows_group},
+        edits_{edits},
+        head_{new_spool()} {}
 
   [[nodiscard]] bool has_enough() const override {
     return line_selector::has_enough() && after_ == 0;
@@ -148,6 +152,10 @@ class line_printer final : public line_selector {
   void begin_line(std::string_view bytes) override { head_.append(bytes); }
 
   void end_line(std::string_view rest) override {
+    if (edits_ != nullptr && edits_->contains(number())) {
+      head_.clear();
+      rest = edits_->at(number());
+    }
     if (selects_line()) {
       after_ = selection().after.value_or(0);
     } else if (after_ != 0) {
@@ -197,6 +205,7 @@ class line_printer final : public line_selector {
   }
 
   bool* follows_group_;
+  const line_edits* edits_;
   spool head_;                // Of the current line, as far as earlier parts had it.
   std::deque<spool> before_;  // The lines just before it, as far as they may become context.
   std::uint64_t after_ = 0;   // The lines of context that are still due.
@@ -207,8 +216,8 @@ class line_printer final : public line_selector {
 
 std::unique_ptr<match_writer> make_line_printer(const writer_setting& setting,
                                                 const line_selection& selection,
-                                                bool& follows_group) {
-  return std::make_unique<line_printer>(setting, selection, follows_group);
+                                                bool& follows_group, const line_edits* edits) {
+  return std::make_unique<line_printer>(setting, selection, follows_group, edits);
 }
 
 std::unique_ptr<match_writer> make_line_rules_writer(const writer_setting& setting,

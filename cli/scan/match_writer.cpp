@@ -17,7 +17,7 @@ namespace {
 class offsets_writer final : public match_writer {
  public:
   explicit offsets_writer(const writer_setting& setting)
-      : setting_{setting}, prefix_{setting.path.empty() ? "" : printable(setting.path) + '\t'} {}
+      : setting_{setting}, prefix_{setting.path_column()} {}
 
   void write(const scanned_part& part) override {
     output& out = *setting_.out;
@@ -50,7 +50,7 @@ class offsets_writer final : public match_writer {
 class jsonl_writer final : public match_writer {
  public:
   explicit jsonl_writer(const writer_setting& setting)
-      : setting_{setting}, prefix_{'{' + json_text_field("path", setting.path) + R"(,"id":)"} {}
+      : setting_{setting}, prefix_{setting.json_head()} {}
 
   void write(const scanned_part& part) override {
     output& out = *setting_.out;
@@ -153,6 +153,14 @@ class first_in_line final : public match_writer {
 };
 
 }  // namespace
+
+std::string writer_setting::path_column() const {
+  return path.empty() ? "" : printable(path) + '\t';
+}
+
+std::string writer_setting::json_head() const {
+  return '{' + json_text_field("path", path) + R"(,"id":)";
+}
 
 std::unique_ptr<match_writer> make_offsets_writer(const writer_setting& setting) {
   return std::make_unique<offsets_writer>(setting);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "output.hpp"
@@ -12,14 +13,15 @@
 
 namespace vyre::cli {
 
-class match_writer {
+template <class Part>
+class result_writer {
  public:
-  match_writer() = default;
-  match_writer(const match_writer&) = delete;
-  match_writer& operator=(const match_writer&) = delete;
-  virtual ~match_writer() = default;
+  result_writer() = default;
+  result_writer(const result_writer&) = delete;
+  result_writer& operator=(const result_writer&) = delete;
+  virtual ~result_writer() = default;
 
-  virtual void write(const scanned_part& part) = 0;
+  virtual void write(const Part& part) = 0;
 
   /// Whether the rest of the input would change nothing.
   [[nodiscard]] virtual bool has_enough() const { return false; }
@@ -28,6 +30,8 @@ class match_writer {
   /// lines it took in all.
   virtual std::uint64_t finish() = 0;
 };
+
+using match_writer = result_writer<scanned_part>;
 
 /// Where a writer's text begins in its input, which another rank may have begun.
 struct text_origin {
@@ -41,6 +45,11 @@ struct writer_setting {
   const rule_labels* labels;
   std::string_view path;  ///< Empty to leave that column out.
   text_origin origin{};
+
+  /// What a row starts with: the path and a tab, or nothing.
+  [[nodiscard]] std::string path_column() const;
+  /// What an object starts with, up to the id's value.
+  [[nodiscard]] std::string json_head() const;
 };
 
 /// `END ID`, or `START END ID` for parts that have spans.

@@ -27,6 +27,16 @@ std::string describe_ids(std::span<const std::uint32_t> ids, const rule_labels& 
   return text;
 }
 
+std::string describe_matcher(const rule_matcher& matcher, const rule_labels& labels) {
+  std::vector<std::uint32_t> ids;
+  for (const scan::rule& rule : matcher.rules()) {
+    if (ids.empty() || ids.back() != rule.id) ids.push_back(rule.id);
+  }
+  return fmt::format("matcher: rules {}; takes {}; ids {}", matcher.rules().size(),
+                     matcher.cuts() == line_cuts::none ? "each input whole" : "blocks of lines",
+                     describe_ids(ids, labels));
+}
+
 std::string describe_figures(const scan::measurement& figures) {
   return fmt::format("{:.4g} GB/s, {} matches, match digest {:016x}",
                      static_cast<double>(figures.bytes_per_second) / 1e9, figures.matches,
@@ -68,12 +78,14 @@ void describe_tuning(const scan::tuning_report& report, std::vector<std::string>
 }  // namespace
 
 std::vector<std::string> describe_plan(const prepared_scan& scan) {
+  std::vector<std::string> lines{describe_backend(scan.report())};
+  if (scan.matcher) lines.push_back(describe_matcher(*scan.matcher, scan.labels));
+  if (!scan.scanner) return lines;
   const std::vector<scan::group_summary> groups = scan.scanner->plan();
   std::size_t rules = 0;
   for (const compiled_group& group : scan.compiled.groups) rules += group.indices.size();
-  std::vector<std::string> lines{describe_backend(scan.scanner->report()),
-                                 fmt::format("plan: rules {}, ids {}, groups {}", rules,
-                                             scan.compiled.ids.size(), groups.size())};
+  lines.push_back(fmt::format("plan: rules {}, ids {}, groups {}", rules, scan.compiled.ids.size(),
+                              groups.size()));
   for (const compiled_group& group : scan.compiled.groups) {
     const scan::detail::alphabet* table = scan::detail::alphabet_of(group.rules);
     if (table == nullptr || table->codes.empty()) continue;
@@ -92,6 +104,7 @@ std::vector<std::string> describe_plan(const prepared_scan& scan) {
 
 std::vector<std::string> describe_work(const prepared_scan& scan) {
   constexpr std::size_t most_rules = 5;
+  if (!scan.scanner) return {};
   const scan::work_report work = scan.scanner->take_work();
   if (work.steps == 0) return {};
   const auto share = [&](std::uint64_t steps) {

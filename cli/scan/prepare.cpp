@@ -14,10 +14,12 @@
 #include <vyre/core/error.hpp>
 #include <vyre/io/read_file.hpp>
 #include <vyre/io/rule_list.hpp>
+#include <vyre/scan/detail/tables/rule_properties.hpp>
 
 #include "file_errors.hpp"
 #include "host_memory.hpp"
 #include "memory_errors.hpp"
+#include "scan/backend_order.hpp"
 #include "scan/handover.hpp"
 #include "scan/merged_scanner.hpp"
 
@@ -51,13 +53,21 @@ io::rule_list read_rules(const scan_request& request) {
   return list;
 }
 
-/// The rules of a list that are still in the running.
+/// As a line for standard error, with the place of its rule in front.
+std::string describe(const io::rule_list& list, const error& refusal,
+                     std::string_view verdict = "") {
+  const std::string& origin = list.origin(*refusal.item());
+  return fmt::format("{}{}: {}{}", origin.starts_with(pattern_origin) ? "vyre: " : "", origin,
+                     verdict, refusal.what());
+}
+
+/// The rules of a list that are still in the running, for the scanner or for the matcher.
 class rule_set {
  public:
-  rule_set(const io::rule_list& list, const scan_request& request)
-      : list_{&list}, request_{&request}, rules_{list.rules().begin(), list.rules().end()} {
-    for (scan::rule& rule : rules_) {
-      indices_.push_back(indices_.size());
+  rule_set(const io::rule_list& list, const scan_request& request, std::vector<std::size_t> indices)
+      : list_{&list}, request_{&request}, indices_{std::move(indices)} {
+    for (const std::size_t index : indices_) {
+      scan::rule& rule = rules_.emplace_back(list.rules()[index]);
       // The flag would keep one match for the whole input.
       if (rule.by_line && std::erase(rule.flags, 'H') != 0 && !request.tells_lines()) {
         first_in_line_.push_back(rule.id);
@@ -66,7 +76,7 @@ class rule_set {
     std::ranges::sort(first_in_line_);
   }
 
-  [[nodiscard]] std::size_t size() const { return rules_.size(); }
+  [[nodiscard]] const std::vector<scan::rule>& rules() const { return rules_; }
 
   [[nodiscard]] compiled_rules compile() const {
     constexpr std::size_t most_passes = 6;
@@ -91,15 +101,37 @@ class rule_set {
           "word boundaries take only ASCII for word characters here, since the rules "
           "read bytes or name too many other characters",
           "scan with fewer rules at once, or use --bytes if ASCII is meant"};
-      messages.print_line(describe(warning.at_item(*group.ascii_words)));
+      messages.print_line(describe(*list_, warning.at_item(indices_[*group.ascii_words])));
     }
   }
 
-  /// With the place of its rule in front, as a line for standard error.
-  [[nodiscard]] std::string describe(const error& refusal, std::string_view verdict = "") const {
-    const std::string& origin = list_->origin(indices_[*refusal.item()]);
-    return fmt::format("{}{}: {}{}", origin.starts_with(pattern_origin) ? "vyre: " : "", origin,
-                       verdict, refusal.what());
+  /// Calls `build()`. The rules that it refuses are added to `refused`, by their index in the list.
+  /// Under --skip-unsupported it goes on with the others, which a later step may refuse in turn.
+  template <class Build>
+  void load(std::vector<error>& refused, const Build& build) {
+    while (!rules_.empty()) {
+      try {
+        return build();
+      } catch (const error& failure) {
+        if (failure.refusals().empty()) refuse_all(failure);
+        for (const error& each : failure.refusals()) refused.push_back(in_list(each));
+        if (!request_->skip_unsupported) return;
+        remove(failure.refusals());
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] error in_list(const error& refusal) const {
+    return refusal.at_item(indices_[*refusal.item()]);
+  }
+
+  [[noreturn]] void refuse_all(const error& failure) const {
+    if (is_lack_of_memory(failure)) {
+      throw restated(failure, "loading the rules", "raise --memory-limit, or use fewer rules");
+    }
+    if (!failure.item()) throw failure;
+    throw error_list{{describe(*list_, in_list(failure))}};
   }
 
   void remove(std::span<const error> refusals) {
@@ -114,7 +146,6 @@ class rule_set {
     }
   }
 
- private:
   const io::rule_list* list_;
   const scan_request* request_;
   std::vector<scan::rule> rules_;
@@ -122,20 +153,44 @@ class rule_set {
   std::vector<std::uint32_t> first_in_line_;
 };
 
-[[noreturn]] void refuse_rules(const rule_set& rules, const error& failure) {
-  if (is_lack_of_memory(failure)) {
-    throw restated(failure, "loading the rules", "raise --memory-limit, or use fewer rules");
+/// The indices of the rules for the scanner, and by id those for the matcher.
+std::pair<std::vector<std::size_t>, std::vector<std::size_t>> divide_rules(
+    std::span<const scan::rule> rules, const scan_request& request) {
+  const auto is_plain = [](const scan::rule& each) {
+    return each.dialect == scan::dialect::ripgrep;
+  };
+  const bool counts_matches =
+      request.format == scan_format::count && std::ranges::any_of(rules, is_plain);
+  const std::vector<bool> has_same_count =
+      counts_matches ? scan::detail::ends_are_matches(rules) : std::vector<bool>{};
+  std::vector<std::size_t> scanned;
+  std::vector<std::size_t> matched;
+  for (std::size_t index = 0; index < rules.size(); ++index) {
+    const bool needs_matcher = request.prints_matches() ||
+                               (counts_matches && is_plain(rules[index]) && !has_same_count[index]);
+    (needs_matcher ? matched : scanned).push_back(index);
   }
-  if (!failure.item()) throw failure;
-  const std::span<const error> refusals =
-      failure.refusals().empty() ? std::span{&failure, 1} : failure.refusals();
+  std::ranges::stable_sort(matched, {}, [&](std::size_t index) { return rules[index].id; });
+  return {std::move(scanned), std::move(matched)};
+}
+
+/// Throws them, unless the scan may go on with the other rules.
+void report_refusals(const io::rule_list& list, std::vector<error> refused, bool skips,
+                     console& messages) {
+  std::ranges::sort(refused, {}, &error::item);
+  const bool leaves_some = refused.size() < list.rules().size();
+  if (refused.empty() || (skips && leaves_some)) {
+    for (const error& refusal : refused) messages.print_line(describe(list, refusal, "skipped "));
+    return;
+  }
   std::vector<std::string> lines;
-  for (const error& refusal : refusals) lines.push_back(rules.describe(refusal));
-  if (refusals.size() > 1 && refusals.size() < rules.size()) {
+  lines.reserve(refused.size() + 1);
+  for (const error& refusal : refused) lines.push_back(describe(list, refusal));
+  if (refused.size() > 1 && leaves_some) {
     lines.push_back(
         fmt::format("vyre: {} of {} rules are refused. Fix: correct them, or use "
                     "--skip-unsupported to scan with the others.",
-                    refusals.size(), rules.size()));
+                    refused.size(), list.rules().size()));
   }
   throw error_list{std::move(lines)};
 }
@@ -146,62 +201,66 @@ bool begins_on_cpu(const scan_request& request, const common_options& options) {
          !options.opened && !request.tune && !request.explain;
 }
 
-std::unique_ptr<rule_scanner> make_scanner_for_auto(const compiled_rules& compiled,
-                                                    const scan_request& request,
-                                                    const common_options& options) {
-  handover_setting setting{.make_first =
-                               [&](const piece_watch& watch) {
-                                 common_options on_cpu = options;
-                                 on_cpu.backend = backend_choice::cpu;
-                                 return make_scanner(on_cpu.open(), compiled, request,
-                                                     {options.threads, options.stats, watch});
-                               },
-                           .make_second =
-                               [compiled, &request, options] {
-                                 const any_backend best = options.open();
-                                 return best.is_host
-                                            ? nullptr
-                                            : make_scanner(best, compiled, request,
-                                                           {options.threads, options.stats});
-                               }};
-  return make_handover(setting);
+backend_order order_backends(const scan_request& request, const common_options& options) {
+  const auto open = [](const common_options& choice, std::launch when = std::launch::deferred) {
+    return std::async(when, &common_options::open, choice).share();
+  };
+  if (begins_on_cpu(request, options)) {
+    common_options on_cpu = options;
+    on_cpu.backend = backend_choice::cpu;
+    return {open(on_cpu), open(options)};
+  }
+  // A GPU that is certain to be tried starts while the rules are compiled.
+  const bool tries_gpu =
+      options.backend != backend_choice::cpu && has_gpu_kernels() && !options.opened;
+  return {tries_gpu ? open(options, std::launch::async) : open(options)};
+}
+
+std::unique_ptr<rule_scanner> make_scanner_on(const backend_order& backends,
+                                              const compiled_rules& compiled,
+                                              const scan_request& request,
+                                              const common_options& options) {
+  const auto make = [compiled, &request, threads = options.threads, stats = options.stats](
+                        const any_backend& backend, const piece_watch& watch = nullptr) {
+    return make_scanner(backend, compiled, request, {threads, stats, watch});
+  };
+  if (!backends.second.valid()) return make(backends.first.get());
+  return make_handover(
+      {.make_first = [&](const piece_watch& watch) { return make(backends.first.get(), watch); },
+       .make_second = backends.on_second<rule_scanner>(make)});
 }
 
 }  // namespace
 
 prepared_scan prepare_scan(const scan_request& request, const common_options& options,
                            console& messages, phase_clock& clock) {
-  const bool hands_over = begins_on_cpu(request, options);
-  // A GPU that is certain to be tried starts while the rules are compiled.
-  const bool tries_gpu =
-      !hands_over && options.backend != backend_choice::cpu && has_gpu_kernels() && !options.opened;
-  const std::shared_future<any_backend> backend = std::async(
-      tries_gpu ? std::launch::async : std::launch::deferred, &common_options::open, &options);
+  const backend_order backends = order_backends(request, options);
   const io::rule_list list = read_rules(request);
   for (const std::string& warning : list.warnings()) messages.print_line(warning);
-  // The compiler and the planner may each refuse some.
-  for (rule_set rules{list, request};;) {
-    try {
-      clock.enter("compile");
-      messages.set_activity("compiling the rules");
-      const compiled_rules compiled = rules.compile();
-      clock.enter("plan");
-      messages.set_activity("planning the scan");
-      auto scanner = hands_over ? make_scanner_for_auto(compiled, request, options)
-                                : make_scanner(backend.get(), compiled, request,
-                                               {options.threads, options.stats});
-      rules.warn_of_ascii_words(compiled, messages);
-      return {compiled, rule_labels{list.rules()}, std::move(scanner)};
-    } catch (const error& failure) {
-      const std::span<const error> refusals = failure.refusals();
-      if (!request.skip_unsupported || refusals.empty() || refusals.size() == rules.size()) {
-        refuse_rules(rules, failure);
-      }
-      for (const error& refusal : refusals)
-        messages.print_line(rules.describe(refusal, "skipped "));
-      rules.remove(refusals);
-    }
-  }
+  const auto [for_scanner, for_matcher] = divide_rules(list.rules(), request);
+  prepared_scan scan{rule_labels{list.rules()}};
+  std::vector<error> refused;
+
+  rule_set scanned{list, request, for_scanner};
+  scanned.load(refused, [&] {
+    clock.enter("compile");
+    messages.set_activity("compiling the rules");
+    compiled_rules compiled = scanned.compile();
+    clock.enter("plan");
+    messages.set_activity("planning the scan");
+    scan.scanner = make_scanner_on(backends, compiled, request, options);
+    scan.compiled = std::move(compiled);
+  });
+  rule_set matched{list, request, for_matcher};
+  matched.load(refused, [&] {
+    clock.enter("compile");
+    messages.set_activity("compiling the rules");
+    scan.matcher = std::make_unique<rule_matcher>(matched.rules(), request, backends);
+  });
+
+  report_refusals(list, std::move(refused), request.skip_unsupported, messages);
+  scanned.warn_of_ascii_words(scan.compiled, messages);
+  return scan;
 }
 
 }  // namespace vyre::cli

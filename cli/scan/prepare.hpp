@@ -1,11 +1,13 @@
-// The first half of `vyre scan`: from -e and -f to a scanner that is ready on its backend.
+// The first half of `vyre scan`: from -e and -f to a scanner or a matcher on its backend.
 #pragma once
 
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "console.hpp"
 #include "scan/compiled_rules.hpp"
+#include "scan/perl/rule_matcher.hpp"
 #include "scan/request.hpp"
 #include "scan/rule_labels.hpp"
 #include "scan/rule_scanner.hpp"
@@ -13,11 +15,21 @@
 
 namespace vyre::cli {
 
+/// Either the scanner or the matcher is null, unless --format count has rules for both.
 struct prepared_scan {
-  compiled_rules compiled;
   rule_labels labels;
-  std::unique_ptr<rule_scanner> scanner;
+  compiled_rules compiled{};  ///< The scanner's.
+  std::unique_ptr<rule_scanner> scanner{};
+  std::unique_ptr<rule_matcher> matcher{};
   std::vector<scan::tuning_report> tuning{};
+
+  [[nodiscard]] std::span<const scan::rule> matcher_rules() const {
+    return matcher ? matcher->rules() : std::span<const scan::rule>{};
+  }
+
+  [[nodiscard]] backend_report report() const {
+    return matcher ? matcher->report() : scanner->report();
+  }
 };
 
 /// Each refused rule is named by its file and line, or its -e. `request` must outlive the result.

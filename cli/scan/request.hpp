@@ -14,7 +14,17 @@
 
 namespace vyre::cli {
 
-enum class scan_format : std::uint8_t { lines, ends, spans, tokens, count, jsonl, rules };
+enum class scan_format : std::uint8_t {
+  lines,
+  ends,
+  spans,
+  tokens,
+  count,
+  jsonl,
+  rules,
+  matches,
+  groups
+};
 
 /// What stands for an input's lines under -c, -l, -L and -q.
 enum class summary : std::uint8_t { none, line_count, path_if_any, path_if_none, nothing };
@@ -48,6 +58,11 @@ struct scan_request {
   scan_format format = scan_format::lines;  ///< It is `lines` wherever there is a summary.
   cli::summary summary = summary::none;
   line_selection selection;
+  // A summary overrides these four too.
+  bool only_matching = false;
+  bool with_groups = false;
+  std::optional<std::string> replacement;
+  bool passthru = false;
   bool raw = false;
   bool recursive = false;
   walk_options walk;
@@ -58,7 +73,17 @@ struct scan_request {
     return format == scan_format::lines || (format == scan_format::rules && by_line);
   }
 
-  [[nodiscard]] bool numbers_lines() const { return tells_lines() && summary == summary::none; }
+  [[nodiscard]] bool numbers_lines() const {
+    return tells_lines() && summary == summary::none && !passthru;
+  }
+
+  [[nodiscard]] bool wants_groups() const { return format == scan_format::groups || with_groups; }
+
+  /// Whether the results are made of Perl's matches for every rule, and not of ends.
+  [[nodiscard]] bool prints_matches() const {
+    return format == scan_format::matches || wants_groups() || only_matching || replacement ||
+           passthru;
+  }
 };
 
 }  // namespace vyre::cli

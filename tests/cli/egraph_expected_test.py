@@ -5,14 +5,12 @@ VYRE_DATA_DIR names the folder that holds egraph/. `-k small` runs only the quic
 
 from __future__ import annotations
 
-import csv
 import math
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
 from egraph_harness import EgraphTest
-from harness import data_folder, main
+from harness import data_folder, expected_rows, main
 
 
 class Expected(EgraphTest):
@@ -64,11 +62,7 @@ def check_row(row: dict[str, str]) -> Callable[[Expected], None]:
 
 if __name__ == "__main__":
     Expected.data = data_folder("egraph")
-    with (Expected.data / "expected.tsv").open(encoding="utf-8") as table:
-        rows = list(csv.DictReader(table, delimiter="\t"))
-    if not rows:
-        sys.exit(f"{Expected.data}/expected.tsv has no rows")
-    for each in rows:
+    for each in expected_rows(Expected.data):
         size = "small_" if int(each["nodes"]) < 10000 else ""
         setattr(Expected, f"test_{size}{each['file'].partition('.')[0]}", check_row(each))
     main()

@@ -8,6 +8,7 @@ Each test file is a program that needs only the standard library and this module
 from __future__ import annotations
 
 import argparse
+import csv
 import os
 import struct
 import subprocess
@@ -35,6 +36,14 @@ def data_folder(part: str) -> Path:
         sys.exit(f"VYRE_DATA_DIR does not hold {part}/, and VYRE_REQUIRE_DATA is 1")
     print(f"Skipped: VYRE_DATA_DIR does not hold {part}/")
     sys.exit(ALL_SKIPPED)
+
+
+def expected_rows(folder: Path) -> list[dict[str, str]]:
+    with (folder / "expected.tsv").open(encoding="utf-8") as table:
+        rows = list(csv.DictReader(table, delimiter="\t"))
+    if not rows:
+        sys.exit(f"{folder}/expected.tsv has no rows")
+    return rows
 
 
 class CommandTest(unittest.TestCase):

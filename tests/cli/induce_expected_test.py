@@ -5,13 +5,11 @@ VYRE_DATA_DIR names the folder that holds rules/. `-k umls` runs only the tests 
 
 from __future__ import annotations
 
-import csv
 import shutil
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from harness import data_folder, main
+from harness import data_folder, expected_rows, main
 from induce_harness import InductionTest, measures_in, mined_by_sets
 
 
@@ -60,11 +58,8 @@ def check_task(task: str, rows: list[dict[str, str]]) -> Callable[[Expected], No
 if __name__ == "__main__":
     Expected.data = data_folder("rules")
     tasks: dict[str, list[dict[str, str]]] = {}
-    with (Expected.data / "expected.tsv").open(encoding="utf-8") as table:
-        for each in csv.DictReader(table, delimiter="\t"):
-            tasks.setdefault(each["task"], []).append(each)
-    if not tasks:
-        sys.exit(f"{Expected.data}/expected.tsv has no rows")
+    for each in expected_rows(Expected.data):
+        tasks.setdefault(each["task"], []).append(each)
     for name, its_rows in tasks.items():
         setattr(Expected, f"test_scoring_{name}", check_task(name, its_rows))
     main()

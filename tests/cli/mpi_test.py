@@ -106,6 +106,19 @@ class Ranks(CommandTest):
         for stored in (gzip.compress(text, 0), text.decode().encode("utf-16")):
             self.assert_as_alone([2], "scan", "-e", "^needle", self.write("stored", stored))
 
+    def test_perls_matches(self) -> None:
+        self.write("log", b"\xef\xbb\xbf" + log_text(6, 12000))
+        self.write("bare", log_text(7, 12000))
+        plain = ["scan", "-e", r"^(\w)\w+(?= )", "-e", "hay"]
+        for options in (
+            ["-o", "bare"],
+            ["--replace=$0$0", "--passthru", "log"],
+            ["--format=groups", "bare", "log"],
+            ["--format=count", "bare"],
+            ["--format=count", "-e", "Z*", "bare"],
+        ):
+            self.assert_as_alone([3], *plain, *options)
+
     def test_rules_from_standard_input_keep_it_to_one_rank(self) -> None:
         self.assert_as_alone(
             [3], "scan", "-f", "-", self.write("log", log_text(4, 12000)), text=RULES

@@ -5,12 +5,10 @@ VYRE_DATA_DIR names the folder that holds graph/. `-k pizza` runs only the rows 
 
 from __future__ import annotations
 
-import csv
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from harness import CommandTest, data_folder, main
+from harness import CommandTest, data_folder, expected_rows, main
 
 COLUMNS = {"pizza.txt": "from,kind,to"}
 
@@ -36,11 +34,7 @@ def check_row(folder: Path, row: dict[str, str]) -> Callable[[Expected], None]:
 
 if __name__ == "__main__":
     graphs = data_folder("graph")
-    with (graphs / "expected.tsv").open(encoding="utf-8") as table:
-        rows = list(csv.DictReader(table, delimiter="\t"))
-    if not rows:
-        sys.exit(f"{graphs}/expected.tsv has no rows")
-    for number, each in enumerate(rows, 1):
+    for number, each in enumerate(expected_rows(graphs), 1):
         name = f"test_row_{number}_{each['file'].partition('.')[0]}"
         setattr(Expected, name, check_row(graphs, each))
     main()

@@ -5,14 +5,12 @@ VYRE_DATA_DIR names the folder that holds scan/. `-k few` runs only the rows wit
 
 from __future__ import annotations
 
-import csv
 import hashlib
-import sys
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-from harness import CommandTest, data_folder, main
+from harness import CommandTest, data_folder, expected_rows, main
 
 
 class Expected(CommandTest):
@@ -38,11 +36,7 @@ def check_row(folder: Path, row: dict[str, str]) -> Callable[[Expected], None]:
 
 
 def add_rows(folder: Path) -> None:
-    with (folder / "expected.tsv").open(encoding="utf-8") as table:
-        rows = list(csv.DictReader(table, delimiter="\t"))
-    if not rows:
-        sys.exit(f"{folder}/expected.tsv has no rows")
-    for row in rows:
+    for row in expected_rows(folder):
         rules, haystack = (row[column].partition(".")[0] for column in ("rules", "haystack"))
         setattr(Expected, f"test_{rules}_on_{haystack}", check_row(folder, row))
 

@@ -340,7 +340,7 @@ class Refusals(LineTest):
             result = self.scan(*arguments, "--skip-unsupported", input=text)
             self.assertEqual((result.returncode, result.stdout), (status, printed))
             self.assertEqual(
-                re.findall(rb"r:(\d): skipped rule", result.stderr), [b"1", b"4", b"2"]
+                re.findall(rb"r:(\d): skipped rule", result.stderr), [b"1", b"2", b"4"]
             )
         self.assert_error(self.scan("--skip-unsupported", "-e", "(?=a)"), "lookaround")
         arguments = ["-f", self.write("r", b"1:/\xe9/\n2:/a/\n"), "--skip-unsupported"]
