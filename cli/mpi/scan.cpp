@@ -95,15 +95,20 @@ class ranked_scan {
     return options.value;
   }
 
+  /// Whether some results are Perl's matches, each of which depends on where the one before ended.
+  [[nodiscard]] bool chains_matches() const {
+    return job_.prepared().matcher || !job_.compiled().overlapping.empty();
+  }
+
   /// Whether each rank can take some lines of a file for a text of its own.
   [[nodiscard]] bool splits_at_lines() const {
     const prepared_scan& scan = job_.prepared();
-    if (!scan.matcher) return scan.compiled.by_line();
+    if (!chains_matches()) return scan.compiled.by_line();
     const auto keeps_to_lines = [](const compiled_group& group) {
       return group.rules.single_match_ids().empty() &&
              scan::detail::cuts_allowed_by(group.rules.source()) == line_cuts::after_lines;
     };
-    return scan.matcher->cuts() == line_cuts::after_lines &&
+    return (!scan.matcher || scan.matcher->cuts() == line_cuts::after_lines) &&
            std::ranges::all_of(scan.compiled.groups, keeps_to_lines);
   }
 
@@ -111,7 +116,7 @@ class ranked_scan {
   [[nodiscard]] bool can_split() const {
     const scan_format format = request_->format;
     if (request_->selection.most != unlimited || format == scan_format::tokens) return false;
-    if (splits_at_lines_ || job_.prepared().matcher) return splits_at_lines_;
+    if (splits_at_lines_ || chains_matches()) return splits_at_lines_;
     // A range may begin inside a character, and a rank sees only some matches of its first line.
     return !job_.compiled().groups.front().encoding && !request_->selection.invert &&
            format != scan_format::spans && format != scan_format::rules;

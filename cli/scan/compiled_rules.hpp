@@ -9,6 +9,7 @@
 
 #include <vyre/core/error.hpp>
 #include <vyre/scan/detail/tables/alphabet.hpp>
+#include <vyre/scan/detail/tables/rule_properties.hpp>
 #include <vyre/scan/program.hpp>
 
 namespace vyre::cli {
@@ -25,6 +26,9 @@ struct compiled_rules {
   /// The ids, ascending, that have flag `H` and take lines for subjects. Their programs lack the
   /// flag.
   std::vector<std::uint32_t> first_in_line;
+  /// In a count, by id: the plain patterns whose ends may be those of overlapping matches. It is
+  /// empty if there are none.
+  std::vector<scan::detail::match_length> overlapping{};
 
   [[nodiscard]] bool by_line() const {
     return std::ranges::all_of(groups, &compiled_group::by_line);

@@ -162,7 +162,8 @@ io::decoding scan_job::decoding() const {
 }
 
 bool scan_job::counts_without_list() const {
-  return request_->format == scan_format::count && compiled().first_in_line.empty();
+  return request_->format == scan_format::count && compiled().first_in_line.empty() &&
+         compiled().overlapping.empty();
 }
 
 /// Whether an input's results depend only on which rules match in it, and not on where.

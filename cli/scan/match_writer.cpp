@@ -5,8 +5,6 @@
 #include <set>
 #include <string>
 #include <unordered_map>
-#include <utility>
-#include <vector>
 
 #include "json_text.hpp"
 #include "printable.hpp"
@@ -115,43 +113,6 @@ class match_counter final : public match_writer {
   std::unordered_map<std::uint32_t, std::uint64_t> counts_;
 };
 
-class first_in_line final : public match_writer {
- public:
-  first_in_line(std::span<const std::uint32_t> ids, std::unique_ptr<match_writer> next)
-      : ids_{ids}, next_{std::move(next)} {}
-
-  void write(const scanned_part& part) override {
-    matches_.clear();
-    spans_.clear();
-    std::string_view text = part.text;
-    for (std::size_t index = 0; index < part.matches.size(); ++index) {
-      const scan::match& found = part.matches[index];
-      pass(text, found.end - offset_);
-      if (std::ranges::binary_search(ids_, found.id) && !seen_.insert(found.id).second) continue;
-      matches_.push_back(found);
-      if (!part.spans.empty()) spans_.push_back(part.spans[index]);
-    }
-    pass(text, text.size());
-    next_->write({part.text, matches_, spans_});
-  }
-
-  std::uint64_t finish() override { return next_->finish(); }
-
- private:
-  void pass(std::string_view& text, std::size_t bytes) {
-    if (!seen_.empty() && text.substr(0, bytes).find('\n') != std::string_view::npos) seen_.clear();
-    text.remove_prefix(bytes);
-    offset_ += bytes;
-  }
-
-  std::span<const std::uint32_t> ids_;
-  std::unique_ptr<match_writer> next_;
-  std::uint64_t offset_ = 0;
-  std::set<std::uint32_t> seen_;  // In this line.
-  std::vector<scan::match> matches_;
-  std::vector<scan::match_span> spans_;
-};
-
 }  // namespace
 
 std::string writer_setting::path_column() const {
@@ -177,11 +138,6 @@ std::unique_ptr<match_writer> make_rules_writer(const writer_setting& setting) {
 std::unique_ptr<match_writer> make_match_counter(std::span<const std::uint32_t> ids,
                                                  std::span<std::uint64_t> by_id) {
   return std::make_unique<match_counter>(ids, by_id);
-}
-
-std::unique_ptr<match_writer> keep_first_in_line(std::span<const std::uint32_t> ids,
-                                                 std::unique_ptr<match_writer> next) {
-  return std::make_unique<first_in_line>(ids, std::move(next));
 }
 
 }  // namespace vyre::cli

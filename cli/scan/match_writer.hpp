@@ -64,8 +64,4 @@ std::unique_ptr<match_writer> make_rules_writer(const writer_setting& setting);
 std::unique_ptr<match_writer> make_match_counter(std::span<const std::uint32_t> ids,
                                                  std::span<std::uint64_t> by_id);
 
-/// Passes on only each line's first match of the `ids`, which ascend, and all others.
-std::unique_ptr<match_writer> keep_first_in_line(std::span<const std::uint32_t> ids,
-                                                 std::unique_ptr<match_writer> next);
-
 }  // namespace vyre::cli

@@ -14,7 +14,6 @@
 #include <vyre/core/error.hpp>
 #include <vyre/io/read_file.hpp>
 #include <vyre/io/rule_list.hpp>
-#include <vyre/scan/detail/tables/rule_properties.hpp>
 
 #include "file_errors.hpp"
 #include "host_memory.hpp"
@@ -22,6 +21,7 @@
 #include "scan/backend_order.hpp"
 #include "scan/handover.hpp"
 #include "scan/merged_scanner.hpp"
+#include "scan/rule_division.hpp"
 
 namespace vyre::cli {
 namespace {
@@ -153,27 +153,6 @@ class rule_set {
   std::vector<std::uint32_t> first_in_line_;
 };
 
-/// The indices of the rules for the scanner, and by id those for the matcher.
-std::pair<std::vector<std::size_t>, std::vector<std::size_t>> divide_rules(
-    std::span<const scan::rule> rules, const scan_request& request) {
-  const auto is_plain = [](const scan::rule& each) {
-    return each.dialect == scan::dialect::ripgrep;
-  };
-  const bool counts_matches =
-      request.format == scan_format::count && std::ranges::any_of(rules, is_plain);
-  const std::vector<bool> has_same_count =
-      counts_matches ? scan::detail::ends_are_matches(rules) : std::vector<bool>{};
-  std::vector<std::size_t> scanned;
-  std::vector<std::size_t> matched;
-  for (std::size_t index = 0; index < rules.size(); ++index) {
-    const bool needs_matcher = request.prints_matches() ||
-                               (counts_matches && is_plain(rules[index]) && !has_same_count[index]);
-    (needs_matcher ? matched : scanned).push_back(index);
-  }
-  std::ranges::stable_sort(matched, {}, [&](std::size_t index) { return rules[index].id; });
-  return {std::move(scanned), std::move(matched)};
-}
-
 /// Throws them, unless the scan may go on with the other rules.
 void report_refusals(const io::rule_list& list, std::vector<error> refused, bool skips,
                      console& messages) {
@@ -237,21 +216,22 @@ prepared_scan prepare_scan(const scan_request& request, const common_options& op
   const backend_order backends = order_backends(request, options);
   const io::rule_list list = read_rules(request);
   for (const std::string& warning : list.warnings()) messages.print_line(warning);
-  const auto [for_scanner, for_matcher] = divide_rules(list.rules(), request);
+  const rule_division division = divide_rules(list.rules(), request);
   prepared_scan scan{rule_labels{list.rules()}};
   std::vector<error> refused;
 
-  rule_set scanned{list, request, for_scanner};
+  rule_set scanned{list, request, division.scanned};
   scanned.load(refused, [&] {
     clock.enter("compile");
     messages.set_activity("compiling the rules");
     compiled_rules compiled = scanned.compile();
+    compiled.overlapping = division.overlapping;
     clock.enter("plan");
     messages.set_activity("planning the scan");
     scan.scanner = make_scanner_on(backends, compiled, request, options);
     scan.compiled = std::move(compiled);
   });
-  rule_set matched{list, request, for_matcher};
+  rule_set matched{list, request, division.matched};
   matched.load(refused, [&] {
     clock.enter("compile");
     messages.set_activity("compiling the rules");

@@ -6,6 +6,7 @@
 
 #include "printable.hpp"
 #include "scan/line_writers.hpp"
+#include "scan/match_filters.hpp"
 #include "scan/perl/block_writers.hpp"
 #include "scan/perl/matched_lines.hpp"
 
@@ -30,6 +31,8 @@ std::unique_ptr<match_writer> scan_results::writer_for(std::string_view path, bo
                                : make_rules_writer(setting);
     case scan_format::count:
       writer = make_match_counter(scan_->compiled.ids, scanner_counts());
+      if (!scan_->compiled.overlapping.empty())
+        writer = keep_apart(scan_->compiled.overlapping, std::move(writer));
       break;
     case scan_format::jsonl:
       writer = make_jsonl_writer(setting);

@@ -180,10 +180,18 @@ class Formats(CommandTest):
             b"0\t600000\n7\t1800000\n8\t300000\n9\t1\n",
         )
 
-    def test_count_leaves_the_scanner_the_words_that_cannot_overlap(self) -> None:
-        words = ["-e", "cat", "-e", "test", "--format=count", "--explain"]
-        self.assertRegex(self.matches(*words), b"matcher: rules 1;.* ids 1\nplan: rules 1,")
-        self.assertNotIn(b"matcher", self.matches(*words, "-wi"))
+    def test_count_leaves_words_to_the_scanner_even_if_they_overlap(self) -> None:
+        words = ["-ie", "kk", "-e", "éxé", "-e", r"\xa9\xa9", "--format=count"]
+        self.assertNotIn(b"matcher", self.matches(*words, "--explain"))
+        # The Kelvin sign is a K of three bytes.
+        text = "k\u212ak\u212a\u212a éxéxéxÉ ©".encode() + b"\xa9\xa9"
+        self.assertEqual(self.matches(*words, input=text), b"0\t2\n1\t2\n2\t1\n")
+        self.assertEqual(self.matches(*words, self.write("t", text), "t"), b"0\t4\n1\t4\n2\t2\n")
+        run = b"k" * 3_000_001
+        self.assertEqual(self.matches("-e", "kk", "--format=count", TIGHT, input=run), b"0\t1500000\n")
+        # The ends of a rule that shares its id could not be told apart.
+        shared = ["-e", "kk", "-f", self.write("r", b"0:/k/\n"), "--format=count"]
+        self.assertEqual(self.scan(*shared, input=b"kkk").stdout, b"0\t4\n")
 
     def test_word_edges_are_unicode(self) -> None:
         text = "да что нет\nчтобы\n".encode()

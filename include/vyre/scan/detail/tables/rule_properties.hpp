@@ -21,8 +21,15 @@ enum class line_cuts : std::uint8_t {
 /// `none` if some rule can read a newline, or tell the text's edges from those of a line.
 [[nodiscard]] line_cuts cuts_allowed_by(std::span<const rule> rules);
 
-/// For each rule, whether every end is that of one Perl match. So it is for a row of characters and
-/// classes that cannot overlap itself.
-[[nodiscard]] std::vector<bool> ends_are_matches(std::span<const rule> rules);
+/// Of a rule that is a row of characters and classes, and so has one match for each end. Its Perl
+/// matches are all of those, less each that overlaps the one taken before it.
+struct match_length {
+  std::uint32_t units = 0;  ///< 0 for any other rule.
+  bool utf8 = false;        ///< Whether they are characters, and not bytes.
+  bool may_overlap = false;
+};
+
+/// One for each rule.
+[[nodiscard]] std::vector<match_length> fixed_lengths(std::span<const rule> rules);
 
 }  // namespace vyre::scan::detail

@@ -1,5 +1,5 @@
-// Finds the rules whose Perl matches a scanner can count by their ends: those of a fixed number of
-// characters, no two occurrences of which overlap.
+// Finds the rules whose Perl matches follow from a scanner's ends: those that read a fixed number
+// of characters, and make no choice.
 #include <algorithm>
 #include <optional>
 #include <variant>
@@ -48,6 +48,8 @@ bool share_a_member(const interval_list& one, const interval_list& other) {
 
 /// Whether a second occurrence could start inside the first. A whole word follows no `word`.
 bool may_overlap(const class_row& row, const interval_list& word) {
+  constexpr std::size_t longest_row = 1024;  // The search is quadratic.
+  if (row.size() > longest_row) return true;
   for (std::size_t shift = 1; shift < row.size(); ++shift) {
     if (std::equal(row.begin() + shift, row.end(), row.begin(), share_a_member) &&
         !includes(word, row[shift - 1]))
@@ -58,24 +60,24 @@ bool may_overlap(const class_row& row, const interval_list& word) {
 
 }  // namespace
 
-std::vector<bool> ends_are_matches(std::span<const rule> rules) {
-  constexpr std::size_t longest_row = 1024;  // The proof is quadratic.
+std::vector<match_length> fixed_lengths(std::span<const rule> rules) {
   parsed_rules list{rules, /*takes_perl_syntax=*/true};
-  std::vector<bool> are_matches(rules.size());
+  std::vector<match_length> lengths(rules.size());
   for (const std::size_t index : list.all()) {
     try {
       const regex::syntax_tree& tree = list.tree(index);
       const std::optional<class_row> row = row_of(tree, list.sets());
-      if (!row || row->empty() || row->size() > longest_row) continue;
+      if (!row) continue;
       interval_list word;
       if (tree.flags.modes.whole_word) regex::append_perl_class('w', tree.flags.modes, word);
       coalesce(word);
-      are_matches[index] = !may_overlap(*row, word);
+      lengths[index] = {static_cast<std::uint32_t>(row->size()), tree.flags.modes.utf8,
+                        may_overlap(*row, word)};
     } catch (const pattern_error&) {
       continue;  // Whatever compiles the rule reports that.
     }
   }
-  return are_matches;
+  return lengths;
 }
 
 }  // namespace vyre::scan::detail
