@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <algorithm>
 #include <cstdint>
 #include <nlohmann/json.hpp>
 #include <vector>
@@ -30,6 +31,11 @@ std::string with_c1_escaped(std::string_view json) {
 }  // namespace
 
 std::string json_text_field(std::string_view key, std::string_view text) {
+  // There may be a field for each group of each match, and most need no escape.
+  const auto is_bare = [](char byte) {
+    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
+  };
+  if (std::ranges::all_of(text, is_bare)) return fmt::format(R"("{}":"{}")", key, text);
   using json = nlohmann::json;
   std::string field = fmt::format(R"("{}":{})", key,
                                   json(text).dump(-1, ' ', false, json::error_handler_t::replace));

@@ -8,7 +8,7 @@ namespace vyre::cli {
 namespace {
 
 bool takes_pattern(std::string_view option) {
-  return option == "--regexp" ||
+  return option == "--regexp" || option == "--replace" ||
          (option.starts_with('-') && option.ends_with('e') &&
           option.find_first_not_of("acEFHilLnoPqrRUvwx", 1) == option.size() - 1);
 }

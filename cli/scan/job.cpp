@@ -15,7 +15,6 @@
 #include "byte_size.hpp"
 #include "host_memory.hpp"
 #include "memory_errors.hpp"
-#include "scan/block_reader.hpp"
 #include "scan/perl/byte_order_mark.hpp"
 #include "scan/plan_report.hpp"
 #include "scan/sample.hpp"
@@ -151,11 +150,6 @@ std::string_view scan_job::remedy_for(const error& failure) const {
   return "raise --memory-limit";
 }
 
-/// Whether a byte order mark is printed, though it is no part of the first line.
-bool scan_job::keeps_marks() const {
-  return request_->passthru && !request_->raw;
-}
-
 io::decoding scan_job::decoding() const {
   if (request_->raw) return io::decoding::none;
   return request_->tells_lines() && !keeps_marks() ? io::decoding::text : io::decoding::decompress;
@@ -254,52 +248,6 @@ scan_outcome scan_job::scan_source(const std::string& path, io::source& source,
   return {bytes, writer->finish()};
 }
 
-scan_outcome scan_job::match_source(const std::string& path, io::source& source,
-                                    text_origin origin) {
-  const std::unique_ptr<block_writer> writer =
-      results_.block_writer_for(path, inputs_.size() == 1, origin);
-  if (writer->has_enough()) return {};
-  // In a count, the scanner's rules stream the same blocks, so that a pipe is read once.
-  std::unique_ptr<match_writer> counter;
-  std::unique_ptr<text_feed> feed;
-  if (scan_.scanner) {
-    counter = writer_for(path);
-    feed = counts_without_list()
-               ? scan_.scanner->open_count(results_.scanner_counts())
-               : scan_.scanner->open_list([&](const scanned_part& part) { counter->write(part); });
-  }
-  const auto subject_of = [&](const text_block& block) {
-    return keeps_marks() ? without_byte_order_mark(block, path) : block;
-  };
-  std::uint64_t bytes = 0;
-  for_each_block(
-      source,
-      {scan_.matcher->cuts(), piece_bytes(), most_whole_bytes(), origin, request_->numbers_lines()},
-      [&](const text_block& block) { return scan_.matcher->find(subject_of(block)); },
-      [&](const text_block& block, found_matches& found) {
-        const text_block subject = subject_of(block);
-        out_->print(block.text.substr(0, block.text.size() - subject.text.size()));
-        write(*writer, found.in(subject));
-        out_->flush();
-        found = {};  // The scanner may need its memory.
-        if (io::detail::memory_source again{block.text}; feed) feed->feed(again);
-        announce(path, bytes += block.text.size());
-        return !writer->has_enough();
-      });
-  if (feed) {
-    feed->finish();
-    counter->finish();
-  }
-  return {bytes, writer->finish()};
-}
-
-void scan_job::write(block_writer& writer, const matched_block& block) {
-  clock_.enter("write");
-  writer.write(block);
-  tally_.matches += block.spans.size();
-  clock_.enter("scan");
-}
-
 // Flushed each time, since the next part of a pipe may be long in coming.
 void scan_job::write(match_writer& writer, const scanned_part& part) {
   clock_.enter("write");
@@ -357,17 +305,6 @@ bool scan_job::scan_batch_at_once() {
   }
   ++tally_.batches;
   return true;
-}
-
-void scan_job::write_batch(const found_matches& found) {
-  for (std::uint32_t record = 0; record < batch_.size(); ++record) {
-    const std::string& path = batch_.path(record);
-    const std::unique_ptr<block_writer> writer = results_.block_writer_for(path, false, {});
-    write(*writer, found.in({batch_.text(record)}, record));
-    const scan_outcome outcome{batch_.text(record).size(), writer->finish()};
-    if (!scan_.scanner) conclude(path, outcome);
-  }
-  out_->flush();
 }
 
 void scan_job::write_batch(const batch_matches& found) {

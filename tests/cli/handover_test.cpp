@@ -8,6 +8,7 @@
 #include <chrono>
 #include <filesystem>
 #include <fstream>
+#include <numeric>
 #include <random>
 #include <stdexcept>
 #include <string>
@@ -177,6 +178,21 @@ TEST_F(Handover, CountsAreAddedOnce) {
   std::vector<std::uint64_t> listed(counts.size());
   for (const scan::match& found : expected().matches) ++listed[found.id - 1];
   EXPECT_EQ(counts, listed);
+}
+
+TEST_F(Handover, AFeedKeepsItsScannerAfterItsFirstSource) {
+  use_one_group();
+  second_works_ = false;  // So that nothing waits for it.
+  const auto scanner = slow_after(20'000);
+  std::vector<std::uint64_t> counts(compiled_.ids.size());
+  const auto feed = scanner->open_count(counts);
+  for (const std::string& part : {text_.substr(0, 1000), text_.substr(1000)}) {
+    io::detail::memory_source input{part};
+    feed->feed(input);
+  }
+  feed->finish();
+  EXPECT_EQ(starts_, 0);
+  EXPECT_EQ(std::reduce(counts.begin(), counts.end()), expected().matches.size());
 }
 
 TEST_F(Handover, TheFirstGoesOnIfTheSecondFails) {

@@ -118,7 +118,9 @@ class Ranks(CommandTest):
             ["--format=count", "-e", "Z*", "bare"],
         ):
             self.assert_as_alone([3], *plain, *options)
-        self.assert_as_alone([3], "scan", "-e", "aa", "--format=count", self.write("a", b"a" * 99_999))
+        self.assert_as_alone(
+            [3], "scan", "-e", "aa", "--format=count", self.write("a", b"a" * 99_999)
+        )
 
     def test_rules_from_standard_input_keep_it_to_one_rank(self) -> None:
         self.assert_as_alone(

@@ -188,7 +188,9 @@ class Formats(CommandTest):
         self.assertEqual(self.matches(*words, input=text), b"0\t2\n1\t2\n2\t1\n")
         self.assertEqual(self.matches(*words, self.write("t", text), "t"), b"0\t4\n1\t4\n2\t2\n")
         run = b"k" * 3_000_001
-        self.assertEqual(self.matches("-e", "kk", "--format=count", TIGHT, input=run), b"0\t1500000\n")
+        self.assertEqual(
+            self.matches("-e", "kk", "--format=count", TIGHT, input=run), b"0\t1500000\n"
+        )
         # The ends of a rule that shares its id could not be told apart.
         shared = ["-e", "kk", "-f", self.write("r", b"0:/k/\n"), "--format=count"]
         self.assertEqual(self.scan(*shared, input=b"kkk").stdout, b"0\t4\n")
@@ -228,6 +230,7 @@ class Formats(CommandTest):
             (["--replace", "$1\n"], b"t:2:0:1\n 22\n\nt:5:0:3\n\nt:6:0:4\n\n"),
             (["--replace", "", "-m2", "-A1"], b"t:2:0: \nt-3-y\n--\nt:5:0:\nt-6-\n"),
             (["--replace", "-", "-vm2", "-B1"], b"t:1:-:x\nt-2-- -\nt:3:-:y\n"),
+            (["-om1", "--replace", "--"], b"t:2:0:--\nt:2:0:--\n"),
             (["--passthru", "--tune"], b"x\na1 a22\ny\nz\na3\na4"),
         ):
             self.assertEqual(self.matches("-e", r"a(?<n>\d+)", *arguments, "t"), printed, arguments)

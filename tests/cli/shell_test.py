@@ -184,6 +184,12 @@ class Terminal(CommandTest):
         self.scan("-e", "a", input="a\t\x1b[2J\0é\r\n".encode(), stdout=self.terminal)
         self.assertEqual(self.read_until(b"\n"), "-:1:0:a\t\\x1b[2J\\x00é\n".encode())
 
+    def test_nor_can_a_match_or_an_input_that_is_passed_through(self) -> None:
+        self.scan("-oe", "a.", input=b"a\x1b\n", stdout=self.terminal)
+        self.assertEqual(self.read_until(b"\n"), b"-:1:0:a\\x1b\n")
+        self.scan("-e", "a", "--replace=\a", "--passthru", input=b"\ra\r\n", stdout=self.terminal)
+        self.assertEqual(self.read_until(b"\n"), b"\\x0d\\x07\n")
+
     def test_no_path_does_not_wait_for_the_keyboard(self) -> None:
         self.assert_error(self.scan("-e", "a", stdin=self.terminal), "nothing to scan")
 
