@@ -16,7 +16,7 @@ struct backend_order {
 
   /// For a `takeover`: what calls `make(backend)` with the second, unless that is no GPU.
   template <class Worker, class Make>
-  [[nodiscard]] std::function<std::unique_ptr<Worker>()> on_second(Make make) const {
+  [[nodiscard]] std::function<std::unique_ptr<Worker>()> on_second(const Make& make) const {
     if (!second.valid()) return nullptr;
     return [best = second, make] { return best.get().is_host ? nullptr : make(best.get()); };
   }

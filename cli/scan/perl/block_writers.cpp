@@ -11,26 +11,22 @@
 namespace vyre::cli {
 namespace {
 
-/// Prints a line for each match, which starts with the same `prefix`.
-class row_writer : public block_writer {
+/// Prints the same `prefix` for each match, and then calls `PrintRest(setting, block, match)`.
+template <auto PrintRest>
+class row_writer final : public block_writer {
  public:
   row_writer(const block_writer_setting& setting, std::string prefix)
       : setting_{setting}, prefix_{std::move(prefix)} {}
 
-  void write(const matched_block& block) final {
+  void write(const matched_block& block) override {
     for (std::size_t match = 0; match < block.spans.size(); ++match) {
-      setting().out->print(prefix_);
-      print_rest(*setting().out, block, match);
+      setting_.out->print(prefix_);
+      PrintRest(setting_, block, match);
     }
     count_ += block.spans.size();
   }
 
-  std::uint64_t finish() final { return count_; }
-
- protected:
-  virtual void print_rest(output& out, const matched_block& block, std::size_t match) const = 0;
-
-  [[nodiscard]] const block_writer_setting& setting() const { return setting_; }
+  std::uint64_t finish() override { return count_; }
 
  private:
   block_writer_setting setting_;
@@ -38,47 +34,41 @@ class row_writer : public block_writer {
   std::uint64_t count_ = 0;
 };
 
-class matches_writer final : public row_writer {
- public:
-  using row_writer::row_writer;
-
- private:
-  void print_rest(output& out, const matched_block& block, std::size_t match) const override {
-    const std::uint64_t offset = block.origin.offset;
-    const scan::match_span& found = block.spans[match];
-    out.print(offset + found.start, '\t', offset + found.end, '\t');
-    setting().labels->print(out, setting().id_of(found));
-    for (const scan::group_span group : block.groups_of(match)) {
-      group.took_part() ? out.print('\t', offset + group.start, '\t', offset + group.end)
-                        : out.print("\t-\t-");
-    }
-    out.print('\n');
+void print_offsets(const block_writer_setting& setting, const matched_block& block,
+                   std::size_t match) {
+  output& out = *setting.out;
+  const auto print_span = [&](const auto& span) {
+    out.print(block.origin.offset + span.start, '\t', block.origin.offset + span.end);
+  };
+  print_span(block.spans[match]);
+  out.print('\t');
+  setting.labels->print(out, setting.id_of(block.spans[match]));
+  for (const scan::group_span group : block.groups_of(match)) {
+    out.print('\t');
+    group.took_part() ? print_span(group) : out.print("-\t-");
   }
-};
+  out.print('\n');
+}
 
-class jsonl_groups_writer final : public row_writer {
- public:
-  using row_writer::row_writer;
-
- private:
-  void print_rest(output& out, const matched_block& block, std::size_t match) const override {
-    const std::uint64_t offset = block.origin.offset;
-    const scan::match_span& found = block.spans[match];
-    setting().labels->print_json(out, setting().id_of(found));
-    out.print(R"(,"start":)", offset + found.start, R"(,"end":)", offset + found.end, ',',
-              json_text_field("text", block.text_of(match)), R"(,"groups":{)");
-    std::string_view separator;
-    auto group = block.groups_of(match).begin();
-    for (const std::string& name : setting().matcher->group_names(found.id)) {
-      const scan::group_span taken = *group++;
-      if (name.empty()) continue;
-      out.print(std::exchange(separator, ","));
-      taken.took_part() ? out.print(json_text_field(name, block.between(taken.start, taken.end)))
-                        : out.print('"', name, R"(":null)");
-    }
-    out.print("}}\n");
+void print_json_groups(const block_writer_setting& setting, const matched_block& block,
+                       std::size_t match) {
+  output& out = *setting.out;
+  const std::uint64_t offset = block.origin.offset;
+  const scan::match_span& found = block.spans[match];
+  setting.labels->print_json(out, setting.id_of(found));
+  out.print(R"(,"start":)", offset + found.start, R"(,"end":)", offset + found.end, ',',
+            json_text_field("text", block.text_of(match)), R"(,"groups":{)");
+  std::string_view separator;
+  auto group = block.groups_of(match).begin();
+  for (const std::string& name : setting.matcher->group_names(found.id)) {
+    const scan::group_span taken = *group++;
+    if (name.empty()) continue;
+    out.print(std::exchange(separator, ","));
+    taken.took_part() ? out.print(json_text_field(name, block.between(taken.start, taken.end)))
+                      : out.print('"', name, R"(":null)");
   }
-};
+  out.print("}}\n");
+}
 
 class block_counter final : public block_writer {
  public:
@@ -133,11 +123,11 @@ class passthru_writer final : public block_writer {
 }  // namespace
 
 std::unique_ptr<block_writer> make_matches_writer(const block_writer_setting& setting) {
-  return std::make_unique<matches_writer>(setting, setting.path_column());
+  return std::make_unique<row_writer<print_offsets>>(setting, setting.path_column());
 }
 
 std::unique_ptr<block_writer> make_jsonl_groups_writer(const block_writer_setting& setting) {
-  return std::make_unique<jsonl_groups_writer>(setting, setting.json_head());
+  return std::make_unique<row_writer<print_json_groups>>(setting, setting.json_head());
 }
 
 std::unique_ptr<block_writer> make_block_counter(std::span<std::uint64_t> by_rule) {
