@@ -315,7 +315,7 @@ class Mixtures(LineTest):
         self.assertEqual(plan.count(b"\nalphabet: "), 2)
 
     def test_refusals_are_named_across_them(self) -> None:
-        result = self.scan("-e", r"\xff(", "-e", r"\bя", "-e", r"\b\w(?=a)", "-e", r"\xfe")
+        result = self.scan("-e", r"\xff(", "-e", r"\bя", "-e", r"\b\w\K", "-e", r"\xfe")
         self.assertEqual(re.findall(rb"rule (\d), ", result.stderr), [b"0", b"2"])
 
     def test_word_boundaries_that_stay_ascii_are_told_of(self) -> None:
@@ -326,23 +326,25 @@ class Mixtures(LineTest):
 
 class Refusals(LineTest):
     def test_every_refused_rule_is_named(self) -> None:
-        result = self.scan(self.rules("1:/(a)\\1/\n2:/b/\n3:/(?=c)/\n"), "-e", "d(", input=b"b\n")
+        result = self.scan(
+            self.rules("1:/(a)(?1)/\n2:/b/\n3:/(?(1)c)/\n"), "-e", "d(", input=b"b\n"
+        )
         self.assertEqual((result.returncode, result.stdout), (2, b""))
         self.assertRegex(
             result.stderr.decode(),
-            r"\Ar:1: rule 1, .*backref.*\nr:3: rule 3, .*lookaround.*\nvyre: -e 'd\(': .*\n"
+            r"\Ar:1: rule 1, .*recursion.*\nr:3: rule 3, .*conditional.*\nvyre: -e 'd\(': .*\n"
             r"vyre: 3 of 4 rules are refused\. Fix: .*--skip-unsupported.*\n\Z",
         )
 
     def test_skipping_scans_with_the_others(self) -> None:
-        arguments = [self.rules("/(a)\\1/i\n/a.{40}b/\n/b/\n/(?=c)/\n"), "--engine=table"]
+        arguments = [self.rules("/(a)(?1)/i\n/a.{40}b/\n/b/\n/(?(1)c)/\n"), "--engine=table"]
         for text, status, printed in ((b"b\n", 0, b"-:1:2:b\n"), (b"a\n", 1, b"")):
             result = self.scan(*arguments, "--skip-unsupported", input=text)
             self.assertEqual((result.returncode, result.stdout), (status, printed))
             self.assertEqual(
                 re.findall(rb"r:(\d): skipped rule", result.stderr), [b"1", b"2", b"4"]
             )
-        self.assert_error(self.scan("--skip-unsupported", "-e", "(?=a)"), "lookaround")
+        self.assert_error(self.scan("--skip-unsupported", "-e", "(?R)"), "recursion")
         arguments = ["-f", self.write("r", b"1:/\xe9/\n2:/a/\n"), "--skip-unsupported"]
         self.assertEqual(self.scan(*arguments, input=b"a").stdout, b"-:1:2:a\n")
 

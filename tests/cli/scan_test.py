@@ -145,8 +145,8 @@ class Rules(CommandTest):
         self.assertEqual(self.matches("-f", "-", self.write("t", b"a"), input=b"a"), b"t:1:0:a\n")
 
     def test_a_refused_rule_is_named_by_file_and_line(self) -> None:
-        self.write("r", b"# note\n\n5:/a/\n12:/(a)\\1/\n")
-        self.assert_error(self.scan("-e", "x", "-f", "r"), r"\Ar:4: rule 12, column 4: backref")
+        self.write("r", b"# note\n\n5:/a/\n12:/(a)(?1)/\n")
+        self.assert_error(self.scan("-e", "x", "-f", "r"), r"\Ar:4: rule 12, column 4: recursion")
         self.write("r", b"5:/a/\nb\n")
         self.assert_error(self.scan("-f", "r"), r"\Ar:2: this line is not ID:/regex/flags")
         self.assert_error(self.scan("-e", "a", "-e", "b("), r"\Avyre: -e 'b\(': rule 1, column")
