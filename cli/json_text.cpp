@@ -28,14 +28,22 @@ std::string with_c1_escaped(std::string_view json) {
   return escaped;
 }
 
+std::string with_quoted_ascii(std::string json, std::string_view printable_text) {
+  json += '"';
+  for (const char byte : printable_text) {
+    if (byte == '"' || byte == '\\') json += '\\';
+    json += byte;
+  }
+  json += '"';
+  return json;
+}
+
 }  // namespace
 
 std::string json_text_field(std::string_view key, std::string_view text) {
-  // There may be a field for each group of each match, and most need no escape.
-  const auto is_bare = [](char byte) {
-    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
-  };
-  if (std::ranges::all_of(text, is_bare)) return fmt::format(R"("{}":"{}")", key, text);
+  // There may be a field for each group of each match, so the usual text takes the short way.
+  if (std::ranges::all_of(text, [](char byte) { return byte >= ' ' && byte <= '~'; }))
+    return with_quoted_ascii(fmt::format(R"("{}":)", key), text);
   using json = nlohmann::json;
   std::string field = fmt::format(R"("{}":{})", key,
                                   json(text).dump(-1, ' ', false, json::error_handler_t::replace));

@@ -206,8 +206,8 @@ class Formats(CommandTest):
                 self.assertEqual(self.matches(*pattern, option, input=text).decode(), printed)
 
     def test_jsonl_has_the_named_groups_of_each_rule_with_the_id(self) -> None:
-        rules = self.write("r", b"pair:/(?<key>\\w+)(=)(?<value>[^ ]+)?/\npair:/(?<sign>!)/\n")
-        printed = self.matches("-f", rules, "--format=jsonl", "--groups", input=b'a="\xff b= !')
+        rules = self.write("r", b"pair:/(?<key>\\w+)(=)(?<value>[^ ]+)?/\npair:/(?<sign>![^ ]*)/\n")
+        printed = self.matches("-f", rules, "--format=jsonl", "--groups", input=b'a="\xff b= !"\\')
         head = {"path": "-", "id": "pair"}
         self.assertEqual(
             [json.loads(line) for line in printed.splitlines()],
@@ -215,7 +215,7 @@ class Formats(CommandTest):
                 {**head, "start": 0, "end": 4, "text": 'a="\ufffd', "text_hex": "613d22ff"}
                 | {"groups": {"key": "a", "value": '"\ufffd', "value_hex": "22ff"}},
                 {**head, "start": 5, "end": 7, "text": "b=", "groups": {"key": "b", "value": None}},
-                {**head, "start": 8, "end": 9, "text": "!", "groups": {"sign": "!"}},
+                {**head, "start": 8, "end": 11, "text": '!"\\', "groups": {"sign": '!"\\'}},
             ],
         )
 
