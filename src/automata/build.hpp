@@ -1,4 +1,4 @@
-// From an expression to an NFA, in two steps. Both throw `pattern_error` past a limit.
+// From an expression to an NFA, in two steps. They throw `pattern_error` past a limit.
 #pragma once
 
 #include <cstddef>
@@ -19,5 +19,9 @@ namespace vyre::automata {
 /// no notion of context. With `look_ahead` it looks ahead even if it has no need to, so that it can
 /// be united with one that has.
 [[nodiscard]] nfa resolve_assertions(const nfa& labelled, bool look_ahead = false);
+
+/// For a result of `build_nfa` that keeps priorities: a framed NFA without labels, whose longest
+/// match from each start is the first that Perl would try and that is not empty.
+[[nodiscard]] nfa leftmost_first(const nfa& ordered);
 
 }  // namespace vyre::automata

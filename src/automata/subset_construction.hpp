@@ -14,7 +14,7 @@
 
 namespace vyre::automata {
 
-/// Ascending.
+/// Ascending, or in order of priority. The takers of a class keep the order.
 using position_set = std::span<const std::uint32_t>;
 
 class subset_construction {

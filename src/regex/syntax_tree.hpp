@@ -2,6 +2,7 @@
 // It is parsed once, and then lowered to an expression for each use and each encoding of the text.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -104,6 +105,13 @@ struct syntax_tree {
 
   void note_perl_syntax(const char* name, std::size_t column) {
     if (!perl_syntax) perl_syntax = {name, column};
+  }
+
+  [[nodiscard]] bool has_lazy_repeat() const {
+    return std::ranges::any_of(nodes, [](const syntax::node& each) {
+      const auto* repeat = std::get_if<syntax::repeat>(&each);
+      return repeat != nullptr && repeat->bounds.lazy;
+    });
   }
 };
 

@@ -5,22 +5,20 @@
 #include <cstdint>
 #include <memory>
 #include <random>
-#include <set>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include <pcre2.h>
 
+#include "first_path.hpp"
 #include "simulate.hpp"
 
 namespace vyre::test {
 namespace {
 
-/// The two ends of the match, and then of each group. It is empty if there is no match.
-using offsets = std::vector<std::size_t>;
+using offsets = first_path::offsets;
 
-constexpr std::size_t most_groups = 40;
+constexpr std::size_t most_groups = first_path::most_groups;
 
 offsets perl_match(const std::string& pattern, const std::string& text) {
   int fault = 0;
@@ -40,45 +38,6 @@ offsets perl_match(const std::string& pattern, const std::string& text) {
   result.resize(2 * most_groups, PCRE2_UNSET);
   return result;
 }
-
-/// Follows each position's edges in their order, and backtracks.
-class first_path {
- public:
-  first_path(const automata::nfa& source, std::string_view text) : source_{source}, text_{text} {}
-
-  offsets find() {
-    for (std::size_t start = 0; start <= text_.size(); ++start) {
-      offsets marks(2 * most_groups, PCRE2_UNSET);
-      marks[0] = start;
-      if (offsets found = follow(0, start, marks); !found.empty()) return found;
-    }
-    return {};
-  }
-
- private:
-  offsets follow(std::uint32_t from, std::size_t offset, const offsets& marks) {
-    if (!failed_.emplace(from, offset).second) return {};
-    const unsigned ahead = symbol_ending_at(text_, offset + 1);
-    const automata::condition here = automata::between(
-        automata::kind_of(symbol_ending_at(text_, offset)), automata::kind_of(ahead));
-    for (const automata::interval& to : source_.follow(from)) {
-      const automata::edge_label& label = source_.label_of(to);
-      if ((label.when & here) == automata::never || !source_.positions[to.first].symbols[ahead])
-        continue;
-      offsets next = marks;
-      for (std::uint32_t link = label.marks; link != 0; link = source_.marks[link].next)
-        next.at(source_.marks[link].slot) = offset;
-      next[1] = offset;
-      if (!source_.positions[to.first].accepts) next = follow(to.first, offset + 1, next);
-      if (!next.empty()) return next;
-    }
-    return {};
-  }
-
-  const automata::nfa& source_;
-  std::string_view text_;
-  std::set<std::pair<std::uint32_t, std::size_t>> failed_;
-};
 
 std::string random_ordered_pattern(std::mt19937& random, unsigned depth) {
   const auto one_of = [&](std::initializer_list<const char*> choices) {

@@ -4,8 +4,10 @@
 #include <map>
 #include <utility>
 
+#include "regex/first_path.hpp"
 #include "regex/naive_oracle.hpp"
 #include "regex/simulate.hpp"
+#include "scan/rules/parsed_rules.hpp"
 
 namespace vyre::test {
 namespace {
@@ -61,6 +63,12 @@ span_oracle::span_oracle(std::span<const scan::rule> rules, std::string_view tex
     rules_.push_back({each.id, [built = std::move(built), firsts, text](std::size_t start) {
                         return simulate_from(built, firsts, text, start);
                       }});
+    if (!scan::detail::parsed_rules{{&each, 1}}.tree(0).has_lazy_repeat()) continue;
+    rules_.back().token_ends_from = [ordered = build_nfa(lowered(each, automata::priorities::keep)),
+                                     text](std::size_t start) {
+      const first_path::offsets found = first_path{ordered, text}.find_token(start);
+      return found.empty() ? found : std::vector{found[1]};
+    };
   }
 }
 
@@ -81,7 +89,8 @@ span_list span_oracle::tokens() const {
   for (std::size_t start = 0; start < size_;) {
     scan::match_span best{start, start, 0};
     for (const rule& each : rules_) {
-      for (const std::size_t end : each.ends_from(start)) {
+      const auto& ends_from = each.token_ends_from ? each.token_ends_from : each.ends_from;
+      for (const std::size_t end : ends_from(start)) {
         if (end > best.end || (end == best.end && each.id < best.id)) best = {start, end, each.id};
       }
     }

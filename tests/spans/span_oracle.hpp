@@ -43,6 +43,8 @@ class span_oracle {
   struct rule {
     std::uint32_t id;
     std::function<std::vector<std::size_t>(std::size_t start)> ends_from;
+    /// For a rule with a lazy repeat: the one of those that can end a token, if there is any.
+    decltype(ends_from) token_ends_from{};
   };
 
   std::vector<rule> rules_;

@@ -155,6 +155,24 @@ TYPED_TEST(Spans, TokensAreLongestThenLowest) {
   expect_tokens(backend, {{1, "a"}}, "", {});
 }
 
+TYPED_TEST(Spans, ALazyRepeatEndsATokenWherePerlWould) {
+  const auto& backend = this->backend();
+  expect_tokens(backend, {{1, "<.*?>"}}, "<a><b>", every(3, 3, 2, 1));
+  expect_tokens(backend, {{1, R"(/\*.*?\*/)", "s"}, {2, "[/*]"}}, "/*\n*/*/**/ /*",
+                {{0, 5, 1}, {5, 6, 2}, {6, 10, 1}, {11, 12, 2}, {12, 13, 2}});
+  // The longest wins between rules, even if they share an id, and within one that is not lazy.
+  expect_tokens(backend, {{1, "a+?"}, {1, "aab"}, {2, "c|cc"}, {3, "d|dde??"}}, "aaabccdd",
+                {{0, 1, 1}, {1, 4, 1}, {4, 6, 2}, {6, 7, 3}, {7, 8, 3}});
+  expect_tokens(backend, {{1, "a*?", "V"}}, "aa", every(1, 1, 2, 1));
+  expect_tokens(backend, {{1, R"(\b.+?\b)"}}, "ab cd", {{0, 2, 1}, {2, 3, 1}, {3, 5, 1}});
+  expect_tokens(backend, {{1, R"(a+?\bb)"}}, "ab", {});
+  expect_starts(backend, {{1, "<.*?>"}}, "<a><b>", {{0, 3, 1}, {0, 6, 1}});
+  EXPECT_TRUE(throws(errc::limit_exceeded, "rule 7: as a token with a lazy repeat", [&] {
+    return scan::lexer{tuned_backend{backend, tuning::standard},
+                       scan::compile({{1, "a"}, {7, "<.*?a.{20}>"}})};
+  }));
+}
+
 TYPED_TEST(Spans, RandomRulesAgreeWithTheOracle) {
   const auto& backend = this->backend();
   const std::uint64_t first = number_from_environment("VYRE_SEED", 0);
@@ -187,7 +205,8 @@ TYPED_TEST(Spans, LongWalksAgreeWithTheOracle) {
   const std::vector<std::vector<scan::rule>> rule_sets{
       {{1, "c(?:[ab][ab][ab])*c"}, {2, "c[ab]"}, {3, "ba"}},
       {{1, R"(c[^c]*c\b)"}, {1, "cb(?:..)*ca"}, {2, "aab?"}},
-      {{1, "c[ab]*a[ab]{6}c"}, {2, R"(\Bc.{0,40}b)"}, {3, "^(?:.{7})+c", "s"}}};
+      {{1, "c[ab]*a[ab]{6}c"}, {2, R"(\Bc.{0,40}b)"}, {3, "^(?:.{7})+c", "s"}},
+      {{1, "c.*?cb"}, {2, "ca(?:..)+?c"}, {3, "b{2,5}?a"}}};
   for (std::size_t seed = 0; seed < 2 * rule_sets.size(); seed += is_simulated<TypeParam> ? 3 : 1) {
     const std::vector<scan::rule>& rules = rule_sets[seed / 2];
     SCOPED_TRACE("seed " + std::to_string(seed));

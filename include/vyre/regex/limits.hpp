@@ -17,6 +17,10 @@ inline constexpr std::uint32_t repeat_count = 32767;
 inline constexpr std::size_t rule_positions = std::size_t{1} << 20;
 inline constexpr std::size_t rule_follow_ranges = std::size_t{1} << 22;
 
+// A lexer's, for the DFA of one rule with a lazy repeat.
+inline constexpr std::size_t lazy_token_states = std::size_t{1} << 15;
+inline constexpr std::size_t lazy_token_steps = std::size_t{1} << 27;
+
 // A matcher's.
 /// With each repeated group written out.
 inline constexpr std::size_t rule_nodes = std::size_t{1} << 21;

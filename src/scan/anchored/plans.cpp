@@ -11,19 +11,20 @@ namespace {
 
 constexpr std::size_t max_ranges = std::size_t{1} << 26;
 
+enum class wanted_spans : std::uint8_t { starts, tokens };
+
 /// Framed NFAs that will be one automaton.
 class framed_rules {
  public:
   std::vector<nfa> nfas;
 
-  framed_rules(const compiled_rules& rules, empty_matches empties)
-      : rules_{rules}, characters_{rules.characters()}, empties_{empties} {}
+  framed_rules(const compiled_rules& rules, wanted_spans wanted)
+      : rules_{rules}, characters_{rules.characters()}, wanted_{wanted} {}
 
   void add(std::uint32_t rank) {
     for (const std::size_t index : rules_.by_rank[rank].indices) {
       at_rule(index, [&] {
-        const nfa plain = resolve_assertions(build_nfa(rules_.list->lower(index, *characters_)));
-        const nfa& added = nfas.emplace_back(framed(plain, empties_, max_ranges));
+        const nfa& added = nfas.emplace_back(build(index));
         require(positions_ += added.size(), max_positions, "positions");
         require(ranges_ += added.follow_ranges.size(), max_ranges, "follow ranges");
       });
@@ -56,6 +57,15 @@ class framed_rules {
     std::uint32_t rank;
   };
 
+  [[nodiscard]] nfa build(std::size_t index) const {
+    parsed_rules& list = *rules_.list;
+    const bool is_token = wanted_ == wanted_spans::tokens;
+    if (is_token && list.tree(index).has_lazy_repeat())
+      return leftmost_first(build_nfa(list.lower(index, *characters_, priorities::keep)));
+    return framed(resolve_assertions(build_nfa(list.lower(index, *characters_))),
+                  is_token ? empty_matches::drop : empty_matches::keep, max_ranges);
+  }
+
   template <class Step>
   void at_rule(std::size_t index, Step step) const {
     try {
@@ -73,7 +83,7 @@ class framed_rules {
 
   const compiled_rules& rules_;
   std::shared_ptr<regex::character_encoding> characters_;
-  empty_matches empties_;
+  wanted_spans wanted_;
   std::vector<member> members_;
   std::size_t positions_ = 0;
   std::size_t ranges_ = 0;
@@ -82,7 +92,7 @@ class framed_rules {
 }  // namespace
 
 token_plan plan_tokens(const program& rules, const options& choices, uploader device) {
-  framed_rules all{rules.contents(), empty_matches::drop};
+  framed_rules all{rules.contents(), wanted_spans::tokens};
   for (std::uint32_t rank = 0; rank < rules.ids().size(); ++rank) all.add(rank);
   table_writer writer{choices.engine};
   const matcher_image image = all.write(
@@ -94,7 +104,7 @@ start_plan plan_starts(const program& rules, const options& choices, uploader de
   constexpr std::uint64_t min_stretch_bytes = 128;
   start_plan plan;
   table_writer writer{choices.engine};
-  framed_rules own{rules.contents(), empty_matches::keep};
+  framed_rules own{rules.contents(), wanted_spans::starts};
   for (const std::uint32_t id : rules.ids()) {
     own.clear();
     own.add(static_cast<std::uint32_t>(plan.rules.size()));
