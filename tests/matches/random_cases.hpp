@@ -25,8 +25,7 @@ class random_patterns {
   scan::rule rule(std::uint32_t id) {
     while (true) {
       groups_ = 0;
-      const scan::rule made{id, alternation(3),
-                            pick({"", "", "i", "s", "m", "8", "8W", "i8W", "W"})};
+      scan::rule made{id, alternation(3), pick({"", "", "i", "s", "m", "8", "8W", "i8W", "W"})};
       if (pcre2_oracle{made}.compiles()) return made;
     }
   }

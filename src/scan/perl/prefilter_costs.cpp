@@ -1,7 +1,7 @@
 #include <vyre/scan/detail/tables/prefilter_costs.hpp>
 
 #include <algorithm>
-#include <numeric>
+#include <utility>
 
 namespace vyre::scan::detail::perl {
 namespace {
@@ -42,19 +42,19 @@ std::uint64_t prefilter_costs::most_ends(std::uint64_t filtered_rules, std::uint
 std::vector<std::size_t> prefilter_costs::sparse_rules(std::span<const std::size_t> ranks,
                                                        const end_counts& counted,
                                                        std::uint64_t room) const {
-  std::vector<std::size_t> order(ranks.size());
-  std::iota(order.begin(), order.end(), std::size_t{0});
-  std::ranges::stable_sort(order, {}, [&](std::size_t each) { return counted.by_rule[each]; });
+  std::vector<std::pair<std::uint64_t, std::size_t>> by_ends;
+  by_ends.reserve(ranks.size());
+  for (const std::size_t rank : ranks) by_ends.emplace_back(counted.by_rule[by_ends.size()], rank);
+  std::ranges::sort(by_ends);
   const std::uint64_t samples = ((counted.text_bytes - 1) / counted.sample_bytes) + 1;
   const std::uint64_t most_of_all =
       std::min(room, most_ends_in(counted.text_bytes)) / margin / samples;
   std::vector<std::size_t> chosen;
   std::uint64_t total = 0;
-  for (const std::size_t each : order) {
-    const std::uint64_t ends = counted.by_rule[each];
+  for (const auto& [ends, rank] : by_ends) {
     total += ends;
     if (ends > counted.sample_bytes / dense_spacing() || total > most_of_all) break;
-    chosen.push_back(ranks[each]);
+    chosen.push_back(rank);
   }
   std::ranges::sort(chosen);
   return chosen;

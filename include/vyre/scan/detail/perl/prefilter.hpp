@@ -95,8 +95,9 @@ class prefilter {
   }
 
   candidates scan_for_candidates(const subjects& input, span<const char> text) {
+    bytes_read_ += text.size();
     // Texts may change in kind. As the choices grow rarer, their plans cost less and less.
-    if ((bytes_read_ += text.size()) >= next_choice_) {
+    if (bytes_read_ >= next_choice_) {
       next_choice_ = 4 * bytes_read_;
       choose_rules(text, slice_bytes);
     }
