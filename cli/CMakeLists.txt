@@ -3,7 +3,8 @@ find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 
 # Apart, for a test that needs no GPU to see one scanner take over from another.
-set(scanners scan/file_batch.cpp scan/handover.cpp scan/merged_scanner.cpp scan/part_cutter.cpp)
+set(scanners byte_size.cpp scan/block_feed.cpp scan/block_reader.cpp scan/file_batch.cpp scan/handover.cpp
+             scan/merged_scanner.cpp scan/part_cutter.cpp)
 add_library(vyre_cli_scanners OBJECT ${scanners})
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"

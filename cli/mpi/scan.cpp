@@ -116,7 +116,8 @@ class ranked_scan {
   [[nodiscard]] bool can_split() const {
     const scan_format format = request_->format;
     if (request_->selection.most != unlimited || format == scan_format::tokens) return false;
-    if (splits_at_lines_ || chains_matches()) return splits_at_lines_;
+    if (splits_at_lines_ || chains_matches() || job_.compiled().has_perl_syntax())
+      return splits_at_lines_;
     // A range may begin inside a character, and a rank sees only some matches of its first line.
     return !job_.compiled().groups.front().encoding && !request_->selection.invert &&
            format != scan_format::spans && format != scan_format::rules;

@@ -166,7 +166,7 @@ Formats (columns are separated by tabs):
   groups   The same, and then START END for each group, or - - if it took no part
   ends     END ID for each offset at which a rule can end
   spans    START END ID for each such end, with its leftmost start
-  tokens   START END ID for each leftmost-longest match, none overlapping
+  tokens   START END ID for each token: the longest match at the leftmost start
   count    ID COUNT of a plain pattern's matches, or of a delimited rule's ends
   jsonl    {"path", "id", "end"} for each end, or with --groups
            {"path", "id", "start", "end", "text", "groups"} for each match

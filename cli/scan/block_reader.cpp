@@ -18,17 +18,15 @@ std::optional<text_block> block_reader::next() {
   block_.origin.offset += block_.text.size();
   if (setting_.numbers_lines) block_.origin.line += vyre::detail::count_newlines(block_.text);
   block_.text = {};
-  if (has_ended_ && waiting().empty()) return std::nullopt;
-  if (setting_.cuts == line_cuts::none) {
-    bytes_ = io::detail::read_whole(*from_, "", setting_.most_bytes);
-    has_ended_ = true;
-    return block_ = {bytes_, block_.origin};
-  }
-  read_lines();
+  setting_.cuts == line_cuts::none ? read_all() : read_lines();
   const std::string_view all = waiting();
-  if (all.empty() && read_ != 0) return std::nullopt;
-  std::size_t size = has_ended_ && all.size() <= wanted_ ? 0 : cut_of(all, wanted_);
+  const bool is_final = has_ended_ && is_last_;
+  if (all.empty() && (has_given_ || !is_final)) return std::nullopt;
+  const bool is_cut = setting_.cuts != line_cuts::none && (!is_final || all.size() > wanted_);
+  std::size_t size = is_cut ? cut_of(all, wanted_) : 0;
+  if (size == 0 && !is_final) return std::nullopt;
   if (size == 0) size = all.size();
+  has_given_ = true;
   wanted_ = std::min(wanted_ + (wanted_ / 16) + 1, setting_.block_bytes);
   return block_ = {all.substr(0, size), block_.origin,
                    setting_.cuts == line_cuts::between_lines && size < all.size()};
@@ -49,6 +47,13 @@ std::size_t block_reader::cut_of(std::string_view text, std::size_t most) const 
   if (setting_.cuts == line_cuts::between_lines) text = text.substr(0, text.size() - 1);
   const std::size_t within = text.substr(0, most).rfind('\n') + 1;
   return within != 0 ? within : text.find('\n', most) + 1;
+}
+
+void block_reader::read_all() {
+  if (std::exchange(has_ended_, true)) return;
+  std::string part = io::detail::read_whole(*from_, "", setting_.most_bytes - bytes_.size());
+  read_ = part.size();
+  bytes_.empty() ? bytes_ = std::move(part) : bytes_ += part;
 }
 
 void block_reader::read_lines() {

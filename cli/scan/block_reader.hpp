@@ -36,8 +36,19 @@ struct block_setting {
 
 class block_reader {
  public:
-  block_reader(io::source& from, const block_setting& setting)
-      : from_{&from}, setting_{setting}, wanted_{setting.block_bytes}, block_{{}, setting.origin} {}
+  explicit block_reader(const block_setting& setting)
+      : setting_{setting}, wanted_{setting.block_bytes}, block_{{}, setting.origin} {}
+
+  /// The input's next part. Unless it `is_last`, what it leaves of a block waits for the next.
+  void read_from(io::source& from, bool is_last) {
+    from_ = &from;
+    is_last_ = is_last;
+    has_ended_ = false;
+    read_ = 0;
+  }
+
+  /// Of that part.
+  [[nodiscard]] std::uint64_t bytes_read() const { return read_; }
 
   /// It lasts until the next call. An empty input is one empty block. A slow pipe gives the lines
   /// that it has. Past `most_bytes` it throws errc::out_of_budget.
@@ -50,23 +61,24 @@ class block_reader {
   [[nodiscard]] std::string_view waiting() const { return std::string_view{bytes_}.substr(first_); }
   [[nodiscard]] std::size_t cut_of(std::string_view text, std::size_t most) const;
   void read_lines();
+  void read_all();
 
-  io::source* from_;
+  io::source* from_ = nullptr;
   block_setting setting_;
   std::uint64_t wanted_;  // Less than `block_bytes` for a while after a block was halved.
   std::string bytes_;
   std::size_t first_ = 0;  // Of the latest block, in those.
   std::uint64_t read_ = 0;
-  bool has_ended_ = false;
+  bool is_last_ = false;
+  bool has_ended_ = false;  // The part.
+  bool has_given_ = false;
   text_block block_;
 };
 
 /// Calls `take(block, search(block))` for each block until that returns false. A block for whose
 /// search memory is lacking is halved, so a search that throws must have changed nothing.
 template <class Search, class Take>
-void for_each_block(io::source& from, const block_setting& setting, const Search& search,
-                    const Take& take) {
-  block_reader blocks{from, setting};
+void for_each_block(block_reader& blocks, const Search& search, const Take& take) {
   while (const std::optional<text_block> block = blocks.next()) {
     std::optional<decltype(search(*block))> found;
     try {

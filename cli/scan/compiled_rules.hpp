@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -18,6 +19,8 @@ struct compiled_group : scan::detail::rule_group {
   scan::program rules;
   /// Whether every rule takes each line for a subject, so that an input may be cut at any newline.
   bool by_line;
+  /// For rules with Perl's syntax, which get their inputs in blocks and not as streams.
+  std::optional<scan::detail::line_cuts> cuts{};
 };
 
 struct compiled_rules {
@@ -29,6 +32,12 @@ struct compiled_rules {
   /// In a count, by id: the plain patterns whose ends may be those of overlapping matches. It is
   /// empty if there are none.
   std::vector<scan::detail::match_length> overlapping{};
+
+  /// The group with Perl's syntax is the last.
+  [[nodiscard]] bool has_perl_syntax() const { return !groups.empty() && groups.back().cuts; }
+  [[nodiscard]] bool takes_inputs_whole() const {
+    return !groups.empty() && groups.back().cuts == scan::detail::line_cuts::none;
+  }
 
   [[nodiscard]] bool by_line() const {
     return std::ranges::all_of(groups, &compiled_group::by_line);

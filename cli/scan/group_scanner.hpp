@@ -15,6 +15,7 @@
 #include <vyre/scan.hpp>
 #include <vyre/scan/detail/alphabet/stream_transcoder.hpp>
 
+#include "scan/block_feed.hpp"
 #include "scan/compiled_rules.hpp"
 #include "scan/device_text.hpp"
 #include "scan/input_stream.hpp"
@@ -36,16 +37,19 @@ class group_scanner final : public rule_scanner {
     if (scan::detail::alphabet_of(rules) != nullptr) {
       codes_ = scan::detail::make_executor<scan::detail::transcoder>(backend, rules);
     }
+    if (compiled.cuts) blocks_ = {&scanner_, *compiled.cuts, request.tells_lines(), setting.watch};
     if (request.format == scan_format::spans) starts_.emplace(backend, rules, request.choices);
     if (request.format == scan_format::tokens) lexer_.emplace(backend, rules, request.choices);
     if (setting_.counts_work) scanner_.count_work();
   }
 
   std::unique_ptr<text_feed> open_list(part_sink take) override {
+    if (blocks_) return open_block_list(*blocks_, std::move(take));
     return std::make_unique<list_stream>(backend_, tools(), std::move(take));
   }
 
   std::unique_ptr<text_feed> open_count(std::span<std::uint64_t> by_id) override {
+    if (blocks_) return open_block_count(*blocks_, by_id);
     return std::make_unique<count_stream>(backend_, tools(), by_id);
   }
 
@@ -139,6 +143,7 @@ class group_scanner final : public rule_scanner {
   bool by_line_;
   bool counts_newlines_;
   scan::scanner<any_backend> scanner_;
+  std::optional<block_feed_setting> blocks_;
   // The first two are made when first needed, which is after tuning.
   std::optional<io::host_scanner<any_backend>> host_;
   std::optional<scan::record_scanner<any_backend>> records_;

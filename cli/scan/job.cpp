@@ -13,7 +13,6 @@
 #include <vyre/io/read_file.hpp>
 
 #include "byte_size.hpp"
-#include "host_memory.hpp"
 #include "memory_errors.hpp"
 #include "scan/perl/byte_order_mark.hpp"
 #include "scan/plan_report.hpp"
@@ -126,21 +125,12 @@ void scan_job::print_stats() {
   print_statistics(*messages_, lines, clock_, scan_.report());
 }
 
-/// For a batch or a sample, as much as the library streams at once.
-std::uint64_t scan_job::piece_bytes() const {
-  const backend_report backend = scan_.report();
-  return std::min(io::detail::bytes_read_at_once(backend.traits), backend.budget / 16);
-}
-
-std::uint64_t scan_job::most_whole_bytes() const {
-  return std::min(scan_.report().budget, max_input_bytes());
-}
-
 std::string_view scan_job::remedy_for(const error& failure) const {
   if (!is_lack_of_memory(failure)) return remedy_of(failure);
   if (request_->format == scan_format::tokens)
     return "an input is cut into tokens whole, so raise --memory-limit or split it";
-  if (scan_.matcher && scan_.matcher->cuts() == line_cuts::none) {
+  if ((scan_.matcher && scan_.matcher->cuts() == line_cuts::none) ||
+      compiled().takes_inputs_whole()) {
     return request_->multiline
                ? "under -U an input is matched whole, so use --lines instead, or raise "
                  "--memory-limit"
@@ -220,7 +210,7 @@ scan_outcome scan_job::scan_source(const std::string& path, io::source& source,
   const std::unique_ptr<match_writer> writer = writer_for(path, origin);
   std::uint64_t bytes = 0;
   if (request_->format == scan_format::tokens) {
-    const std::string text = io::detail::read_whole(source, "", most_whole_bytes());
+    const std::string text = io::detail::read_whole(source, "", scan_.report().most_whole_bytes());
     scan_.scanner->tokenize(
         text, [&](std::span<const scan::match_span> tokens) { write(*writer, {{}, {}, tokens}); });
     bytes = text.size();

@@ -77,8 +77,7 @@ class scan_job {
   [[nodiscard]] scan_tally& tally() { return tally_; }
 
  private:
-  [[nodiscard]] std::uint64_t piece_bytes() const;
-  [[nodiscard]] std::uint64_t most_whole_bytes() const;
+  [[nodiscard]] std::uint64_t piece_bytes() const { return scan_.report().piece_bytes(); }
   [[nodiscard]] std::string_view remedy_for(const error& failure) const;
   [[nodiscard]] bool keeps_marks() const;
   [[nodiscard]] bool counts_without_list() const;

@@ -31,10 +31,11 @@ scan_outcome scan_job::match_source(const std::string& path, io::source& source,
     return keeps_marks() ? without_byte_order_mark(block, path) : block;
   };
   std::uint64_t bytes = 0;
+  block_reader blocks{{scan_.matcher->cuts(), piece_bytes(), scan_.report().most_whole_bytes(),
+                       origin, request_->numbers_lines()}};
+  blocks.read_from(source, true);
   for_each_block(
-      source,
-      {scan_.matcher->cuts(), piece_bytes(), most_whole_bytes(), origin, request_->numbers_lines()},
-      [&](const text_block& block) { return scan_.matcher->find(subject_of(block)); },
+      blocks, [&](const text_block& block) { return scan_.matcher->find(subject_of(block)); },
       [&](const text_block& block, found_matches& found) {
         const text_block subject = subject_of(block);
         out_->print(block.text.substr(0, block.text.size() - subject.text.size()));

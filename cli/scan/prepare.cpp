@@ -87,6 +87,11 @@ class rule_set {
       const scan::program program = scan::detail::compile_group(group, request_->tells_lines());
       const auto is_by_line = [&](std::size_t index) { return rules_[index].by_line; };
       compiled.groups.push_back({group, program, std::ranges::all_of(group.indices, is_by_line)});
+      if (program.has_perl_syntax()) {
+        std::vector<scan::rule> own;
+        for (const std::size_t index : group.indices) own.push_back(rules_[index]);
+        compiled.groups.back().cuts = scan::detail::cuts_allowed_by(own);
+      }
       compiled.ids.insert(compiled.ids.end(), program.ids().begin(), program.ids().end());
     });
     std::ranges::sort(compiled.ids);

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <random>
 #include <string>
@@ -65,6 +66,18 @@ std::string replaced(perl_matches all, std::uint32_t record, const std::string& 
   return out + text.substr(done);
 }
 
+template <class Backend>
+nullable_strings spliced(const Backend& backend, const scan::replacement_table& table,
+                         std::vector<std::string> texts) {
+  const perl_matches places = fetch(backend, table.matches);
+  const nullable_strings pieces = strings_of(backend, table.texts);
+  for (std::size_t index = places.size(); index-- != 0;) {
+    const perl_match& place = places[index];
+    texts[place.record].replace(place.start, place.end - place.start, pieces.at(index).value());
+  }
+  return {texts.begin(), texts.end()};
+}
+
 TYPED_TEST(MatchStrings, RandomRulesAndRecords) {
   const auto& backend = this->backend();
   const std::array patterns{"(a)+",  "(b*)",       "(..)",  "(a)|b", "b(?=(a+))",
@@ -93,6 +106,12 @@ TYPED_TEST(MatchStrings, RandomRulesAndRecords) {
     for (std::uint32_t record = 0; record < texts.size(); ++record)
       expected.emplace_back(replaced(all, record, texts[record]));
     ASSERT_EQ(strings_of(backend, matcher.replace(column.view(), templates)), expected);
+    ASSERT_EQ(spliced(backend, matcher.replacements(column.view(), templates), texts), expected);
+    std::map<std::uint32_t, std::uint64_t> counts;
+    for (const scan::rule& each : rules)
+      counts[each.id] = std::ranges::count(all, each.id, &perl_match::id);
+    ASSERT_TRUE(std::ranges::equal(to_host(backend, matcher.count_by_id(column.view())), counts, {},
+                                   {}, [](const auto& each) { return each.second; }));
     if (!texts.empty()) {
       ASSERT_EQ(string_of(backend, matcher.replace(to_device(backend, texts[0]), templates)),
                 expected[0]);

@@ -4,10 +4,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 
 #include <vyre/runtime/any_backend.hpp>
 #include <vyre/scan/matcher.hpp>
@@ -37,12 +35,9 @@ class block_matcher {
  private:
   template <class Input>
   found_matches list(const Input& input);
-  template <class Input>
-  found_matches replace(const Input& input, std::string_view text);
 
   any_backend backend_;
   const scan_request* request_;
-  std::size_t rules_;
   scan::matcher<any_backend> matcher_;
 };
 

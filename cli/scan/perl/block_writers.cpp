@@ -75,7 +75,9 @@ class block_counter final : public block_writer {
   explicit block_counter(std::span<std::uint64_t> by_rule) : by_rule_{by_rule} {}
 
   void write(const matched_block& block) override {
-    counts_[0] += block.unlisted;
+    for (std::uint32_t rule = 0; rule < block.counts.size(); ++rule) {
+      if (block.counts[rule] != 0) counts_[rule] += block.counts[rule];
+    }
     for (const scan::match_span& found : block.spans) ++counts_[found.id];
   }
 
@@ -95,10 +97,9 @@ class passthru_writer final : public block_writer {
 
   void write(const matched_block& block) override {
     std::uint64_t done = 0;
-    for (std::size_t match = 0; match < block.spans.size() && !block.replacements.empty();
-         ++match) {
+    for (std::size_t match = 0; match < block.spans.size() && block.is_replaced(); ++match) {
       print(block.between(done, block.spans[match].start));
-      print(block.replacements[match]);
+      print(block.text_of(match));
       done = block.spans[match].end;
     }
     print(block.text.substr(done));

@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -17,12 +16,11 @@
 
 namespace vyre::cli {
 
-/// An array that a backend or the host has made. A CPU backend's is not copied.
+/// An array that a backend has made. A CPU backend's is not copied.
 template <class T>
 class host_array {
  public:
   host_array() = default;
-  explicit host_array(std::vector<T> items) : copy_{std::move(items)} {}
   host_array(const any_backend& backend, buffer<T> items) {
     if (backend.is_host) {
       original_ = std::move(items);
@@ -45,9 +43,9 @@ struct found_matches {
   host_array<std::uint32_t> records{};  ///< Of each span. Empty for a block.
   host_array<std::uint64_t> group_offsets{};
   host_array<scan::group_span> groups{};
-  host_array<char> replaced{};
-  std::vector<std::string_view> replacements{};  ///< In `replaced`.
-  std::uint64_t unlisted = 0;
+  host_array<std::uint64_t> replacement_offsets{};
+  host_array<char> replacements{};
+  host_array<std::uint64_t> counts{};
 
   /// Those of `block`, which in a batch is that `record`.
   [[nodiscard]] matched_block in(const text_block& block, std::uint32_t record = 0) const {
@@ -65,8 +63,9 @@ struct found_matches {
             own,
             from_first(group_offsets.view()),
             groups.view(),
-            from_first(std::span{replacements}),
-            unlisted};
+            from_first(replacement_offsets.view()),
+            replacements.view(),
+            counts.view()};
   }
 };
 

@@ -19,8 +19,11 @@ struct matched_block : text_block {
   std::span<const scan::match_span> spans{};
   std::span<const std::uint64_t> group_offsets{};  ///< Empty unless groups are wanted.
   std::span<const scan::group_span> groups{};
-  std::span<const std::string_view> replacements{};  ///< One for each span, or none.
-  std::uint64_t unlisted = 0;  ///< The matches of a lone rule, if only counted.
+  std::span<const std::uint64_t> replacement_offsets{};  ///< Empty unless matches are replaced.
+  std::span<const char> replacements{};
+  std::span<const std::uint64_t> counts{};  ///< By rule, if the matches are not listed.
+
+  [[nodiscard]] bool is_replaced() const { return !replacement_offsets.empty(); }
 
   [[nodiscard]] std::string_view between(std::uint64_t start, std::uint64_t end) const {
     return text.substr(start, end - start);
@@ -28,8 +31,9 @@ struct matched_block : text_block {
 
   /// What stands for a match in the results.
   [[nodiscard]] std::string_view text_of(std::size_t match) const {
-    return replacements.empty() ? between(spans[match].start, spans[match].end)
-                                : replacements[match];
+    if (!is_replaced()) return between(spans[match].start, spans[match].end);
+    return {replacements.data() + replacement_offsets[match],
+            replacement_offsets[match + 1] - replacement_offsets[match]};
   }
 
   [[nodiscard]] std::span<const scan::group_span> groups_of(std::size_t match) const {

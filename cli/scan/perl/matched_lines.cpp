@@ -123,7 +123,7 @@ class replaced_lines_writer final : public block_writer {
         line_end = std::min(text.find('\n', place.last_byte), text.size());
       }
       copy_up_to(found.start);
-      edits_[line] += block.replacements[match];
+      edits_[line] += block.text_of(match);
       done = found.end;
       ends_.push_back(
           {passed_ + std::min(place.last_byte + 1, text.size()), setting_.id_of(found)});

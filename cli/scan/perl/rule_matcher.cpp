@@ -1,12 +1,8 @@
 #include "scan/perl/rule_matcher.hpp"
 
-#include <fmt/format.h>
-#include <charconv>
 #include <memory>
 #include <string_view>
 #include <utility>
-
-#include "memory_errors.hpp"
 
 namespace vyre::cli {
 namespace {
@@ -21,20 +17,6 @@ takeover<block_matcher> make_matchers(std::vector<scan::rule> rules, const scan_
     return std::make_unique<block_matcher>(backend, rules, request);
   };
   return {[&] { return make(backends.first.get()); }, backends.on_second<block_matcher>(make)};
-}
-
-/// The library's error has the offset only in its words, as `rule NAME, offset N: CAUSE`.
-error with_offset_from(std::uint64_t origin, const error& failure) {
-  constexpr std::string_view label = ", offset ";
-  const std::string_view message = cause_of(failure);
-  const std::size_t place = message.find(label);
-  if (place == std::string_view::npos) return failure;
-  const std::string_view before = message.substr(0, place + label.size());
-  std::uint64_t offset = 0;
-  const std::string_view after{std::from_chars(before.end(), message.end(), offset).ptr,
-                               message.end()};
-  return {failure.code(), "", fmt::format("{}{}{}", before, origin + offset, after),
-          remedy_of(failure)};
 }
 
 }  // namespace
@@ -56,12 +38,7 @@ found_matches rule_matcher::find(const text_block& block) {
     });
   }
   found_matches found;
-  try {
-    workers_.timed(block.text.size(), [&](block_matcher& matcher) { found = matcher.find(block); });
-  } catch (const error& failure) {
-    if (failure.code() != errc::limit_exceeded) throw;
-    throw with_offset_from(block.origin.offset, failure);
-  }
+  workers_.timed(block.text.size(), [&](block_matcher& matcher) { found = matcher.find(block); });
   return found;
 }
 

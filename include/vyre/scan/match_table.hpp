@@ -6,6 +6,7 @@
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/scan/match.hpp>
+#include <vyre/scan/string_column.hpp>
 
 namespace vyre::scan {
 
@@ -29,6 +30,12 @@ struct match_table {
   /// `group_offsets[i + 1]`, beginning with group 1.
   buffer<std::uint64_t> group_offsets;
   buffer<group_span> groups;
+};
+
+/// The matches that `replace` replaces, without groups, and a text for each to take its place.
+struct replacement_table {
+  match_table matches;
+  string_column texts;
 };
 
 }  // namespace vyre::scan

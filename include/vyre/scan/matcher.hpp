@@ -55,6 +55,14 @@ class matcher {
   [[nodiscard]] std::uint64_t count(text_span text) { return executor_->count(text); }
   [[nodiscard]] std::uint64_t count(const column& records) { return executor_->count(records); }
 
+  /// The same for each distinct id, ascending.
+  [[nodiscard]] buffer<std::uint64_t> count_by_id(text_span text) {
+    return executor_->count_by_id(text);
+  }
+  [[nodiscard]] buffer<std::uint64_t> count_by_id(const column& records) {
+    return executor_->count_by_id(records);
+  }
+
   /// A column for each group, by id and then number. Each record has the group's text in its rule's
   /// first match there, or null.
   [[nodiscard]] std::vector<group_column> extract(const column& records) {
@@ -72,10 +80,23 @@ class matcher {
     return executor_->replace(records, templates);
   }
 
+  /// What `replace` would put where.
+  [[nodiscard]] replacement_table replacements(text_span text,
+                                               const std::vector<std::string>& templates) {
+    return executor_->replacements(text, templates);
+  }
+  [[nodiscard]] replacement_table replacements(const column& records,
+                                               const std::vector<std::string>& templates) {
+    return executor_->replacements(records, templates);
+  }
+
   /// For each group of the rule at `index` in the list, from group 1 on: its name, or an empty one.
   [[nodiscard]] std::span<const std::string> group_names(std::size_t index) const {
     return detail::perl::group_names(rules_, index);
   }
+
+  /// For the library, not for users: an error's offset in a block then counts from `first`.
+  void count_offsets_from(std::uint64_t first) { executor_->count_offsets_from(first); }
 
  private:
   program rules_;

@@ -33,12 +33,7 @@ class scanner {
 
   /// Every match, sorted by end and then id. Synchronises once, to learn the size of the list,
   /// which is complete in stream order.
-  [[nodiscard]] buffer<match> find_all(text_span text) {
-    const auto range = backend_.trace("vyre::scan::find_all");
-    detail::match_list<match, Backend> found{backend_, "find_all"};
-    executor_->execute(block(text), {.list = &found});
-    return std::move(found.items);
-  }
+  [[nodiscard]] buffer<match> find_all(text_span text) { return find_all(text, 0); }
 
   /// The size of the list that `find_all` would give, without the list. Synchronises once.
   [[nodiscard]] std::uint64_t count(text_span text) {
@@ -110,6 +105,14 @@ class scanner {
   [[nodiscard]] const program& rules() const { return rules_; }
 
   // The rest is for the library, not for users.
+
+  /// Its ends, and an error's offset, count from `first_offset`.
+  [[nodiscard]] buffer<match> find_all(text_span text, std::uint64_t first_offset) {
+    const auto range = backend_.trace("vyre::scan::find_all");
+    detail::match_list<match, Backend> found{backend_, "find_all"};
+    executor_->execute({block(text).text, first_offset}, {.list = &found});
+    return std::move(found.items);
+  }
 
   [[nodiscard]] detail::executor& executor() { return *executor_; }
   /// Tells this plan from those that the scanner had before it.

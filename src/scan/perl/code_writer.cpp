@@ -55,13 +55,18 @@ class code_writer {
     }
   }
 
-  void write(std::uint32_t id) && {
+  void write(std::uint32_t id, bool lines_only) && {
     using edge = syntax::word_edge::kind;
+    const auto root = static_cast<std::uint32_t>(tree_.nodes.size() - 1);
+    const bool moves_empty_matches = lines_only && shapes_[root].may_be_empty;
+    const std::uint32_t start_slot = moves_empty_matches ? slots_++ : 0;
+    if (moves_empty_matches) emit({.code = opcode::save, .mode = 1, .operand = start_slot});
     if (modes_.whole_line) add(syntax::anchor{modes_.crlf ? at_crlf_line_start : at_line_start});
     if (modes_.whole_word) add(syntax::word_edge{edge::start_half, modes_.utf8 && modes_.ripgrep});
-    add_node(static_cast<std::uint32_t>(tree_.nodes.size() - 1));
+    add_node(root);
     if (modes_.whole_word) add(syntax::word_edge{edge::end_half, modes_.utf8 && modes_.ripgrep});
     if (modes_.whole_line) add(syntax::line_end{});
+    if (moves_empty_matches) add_byte_if_empty(start_slot);
 
     rule_code rule{};
     rule.id = id;
@@ -119,6 +124,17 @@ class code_writer {
         },
         tree_.nodes[node]);
     --depth_;
+  }
+
+  /// As `reduce_to_lines` does for an automaton, so that a match's last byte tells its line.
+  void add_byte_if_empty(std::uint32_t start_slot) {
+    const std::uint32_t empty = emit({.code = opcode::leave_if_empty, .operand = start_slot});
+    const std::uint32_t past = emit({opcode::jump});
+    aim_here(empty);
+    if (modes_.ripgrep) add(syntax::anchor{in_a_line});
+    emit({opcode::run, mode_of(run_mode::possessive), 0,
+          image_.add_class({{{0, regex::last_byte}}}), 1});
+    aim_here(past);
   }
 
   /// Less the groups around it that only hold it together.
@@ -309,8 +325,8 @@ class code_writer {
 }  // namespace
 
 void write_rule(std::uint32_t id, const regex::syntax_tree& tree, const regex::set_pool& sets,
-                code_image& image) {
-  code_writer{tree, sets, image}.write(id);
+                code_image& image, bool lines_only) {
+  code_writer{tree, sets, image}.write(id, lines_only);
 }
 
 void check_for_ends(const regex::syntax_tree& tree, const regex::set_pool& sets) {

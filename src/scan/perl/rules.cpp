@@ -33,7 +33,8 @@ compiled_code write_code(const program& parsed, uploader device) {
   for (const index_list& same_id : list.by_id(parsed.contents().coded)) {
     for (const std::size_t index : same_id) {
       try {
-        write_rule(list.rules[index].id, list.tree(index), list.sets(), image);
+        write_rule(list.rules[index].id, list.tree(index), list.sets(), image,
+                   parsed.contents().lines_only);
         out.sources.push_back({index, list.name_of(index), list.tree(index).group_names});
       } catch (const pattern_error& fault) {
         refusals.push_back(list.at_rule(fault, index));

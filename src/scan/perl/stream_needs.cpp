@@ -52,7 +52,9 @@ code_reach reach_of(const compiled_code& code, std::uint32_t first, std::uint32_
       bytes += group_bytes[own.operand] * (folding{own.mode} == folding::unicode ? 3 : 1);
     steps_back = steps_back || own.code == opcode::back;
     reach.has_scopes = reach.has_scopes || own.code == opcode::enter;
-    if (own.code == opcode::branch || own.code == opcode::jump) go_to(own.target);
+    if (own.code == opcode::branch || own.code == opcode::jump ||
+        own.code == opcode::leave_if_empty)
+      go_to(own.target);
     if (own.code != opcode::jump) go_to(at + 1);
   }
   // A lookbehind steps back over as much as it reads.

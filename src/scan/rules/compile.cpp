@@ -19,8 +19,9 @@ class rule_compiler {
       : out_{group.list, group.encoding, group.indices.size()},
         list_{*group.list},
         characters_{out_.characters()},
-        lines_only_{lines_only},
-        is_coded_(list_.rules.size()) {}
+        is_coded_(list_.rules.size()) {
+    out_.lines_only = lines_only;
+  }
 
   [[nodiscard]] compiled_rules compile(const index_list& indices) && {
     std::vector<bool> single_match(list_.rules.size());  // As the first rule with the same id.
@@ -84,7 +85,7 @@ class rule_compiler {
   [[nodiscard]] expression pattern(std::size_t index) {
     current_ = index;
     expression lowered = list_.lower(index, *characters_);
-    if (lines_only_) reduce_to_lines(lowered, list_.tree(index).flags.modes);
+    if (out_.lines_only) reduce_to_lines(lowered, list_.tree(index).flags.modes);
     shrink_leading_repeats(lowered);
     return lowered;
   }
@@ -123,7 +124,6 @@ class rule_compiler {
   compiled_rules out_;
   parsed_rules& list_;
   std::shared_ptr<regex::character_encoding> characters_;
-  bool lines_only_;
   std::vector<bool> is_coded_;
   std::size_t current_ = 0;  // The rule at which an error is laid.
   program_size size_;

@@ -34,6 +34,7 @@ struct compiled_rules {
   std::vector<id_rules> by_rank{};
   /// The rules that run as a backtracker's code. Their ids have empty automata.
   index_list coded{};
+  bool lines_only = false;  ///< As for `compile_group`.
 
   /// For one use, by one thread.
   [[nodiscard]] std::shared_ptr<regex::character_encoding> characters() const {

@@ -35,8 +35,6 @@ class stream_state {
         memory_{backend, (state_copies * state_bytes_) + (2 * headroom_bytes) + staging_bytes()} {}
 
   [[nodiscard]] std::uint64_t bytes_fed() const { return at_.fed; }
-  /// Every match that ends before this offset has been given.
-  [[nodiscard]] std::uint64_t settled() const { return at_.fed - min(at_.fed, lag_); }
   void reset() { at_ = {}; }
 
   // These three return the number of matches, and leave the stream as it was if they throw.

@@ -51,8 +51,8 @@ class device_end_executor final : public end_executor {
 
   std::uint64_t execute(const scan_input& input, const scan_output& wanted) override {
     const subjects text{input.text, {}, 1};
-    const piece place{input.first_offset,
-                      {input.text.from - input.text.begin, input.text.to - input.text.begin},
+    search_.count_offsets_from(input.first_offset);
+    const piece place{{input.text.from - input.text.begin, input.text.to - input.text.begin},
                       edges_at<std::uint64_t>(input.edges, 0),
                       has_edges(input) ? own_.first_state_words : std::span<const std::uint64_t>{}};
     buffer<record_match> list;

@@ -38,7 +38,6 @@ struct end_marks {
 
 /// What sets a piece of a stream apart from a whole text.
 struct piece {
-  std::uint64_t first_offset = 0;  ///< What messages call its first byte.
   start_range reported{};
   piece_edges<std::uint64_t> edges{};
   /// For each rule where its set of nodes begins in those states, and then where all end.

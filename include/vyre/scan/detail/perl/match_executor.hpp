@@ -30,11 +30,15 @@ class device_match_executor;
 class match_executor : public abstract_executor<executor_kind::matches, device_match_executor> {
  public:
   virtual std::uint64_t count(const match_input& input) = 0;
+  virtual buffer<std::uint64_t> count_by_id(const match_input& input) = 0;
   virtual match_table find(const match_input& input, bool with_groups) = 0;
   virtual std::vector<group_column> extract(const column& records) = 0;
   /// A block gives only bytes.
   virtual string_column replace(const match_input& input,
                                 std::span<const std::string> templates) = 0;
+  virtual replacement_table replacements(const match_input& input,
+                                         std::span<const std::string> templates) = 0;
+  virtual void count_offsets_from(std::uint64_t first) = 0;
 };
 
 template <class Backend, class Policy>
@@ -49,6 +53,16 @@ class device_match_executor final : public match_executor {
   std::uint64_t count(const match_input& input) override {
     const auto range = backend_.trace("vyre::scan::matcher::count");
     return search_.count(subjects_of(input), kept::nothing);
+  }
+
+  buffer<std::uint64_t> count_by_id(const match_input& input) override {
+    count(input);
+    std::vector<std::uint64_t> counts;
+    for (std::size_t rank = 0; rank < code_.rules.size(); ++rank) {
+      if (rank == 0 || code_.rules[rank].id != code_.rules[rank - 1].id) counts.push_back(0);
+      counts.back() += search_.firsts()[rank + 1] - search_.firsts()[rank];
+    }
+    return to_device(backend_, counts);
   }
 
   match_table find(const match_input& input, bool with_groups) override {
@@ -99,32 +113,61 @@ class device_match_executor final : public match_executor {
   string_column replace(const match_input& source,
                         std::span<const std::string> templates) override {
     const auto range = backend_.trace("vyre::scan::matcher::replace");
-    const compiled_templates parts = write_templates(code_, templates, uploader::to(backend_));
-    const subjects input = subjects_of(source);
-    const std::uint64_t count =
-        search_.count(input, parts.read_groups ? kept::groups : kept::spans);
-    match_table by_rule = search_.write();
-    ordered_matches matches{input, table_arrays::of(by_rule), nullptr, count};
-    buffer<std::uint64_t> order;
-    buffer<std::uint32_t> wins;
-    substituted_rows rows{matches, nullptr, search_.device_firsts(), parts.tables};
-    if (search_.several_rules_match()) {
-      order = order_of(matches.found, /*by_end=*/false);
-      rows.matches.order = order.data();
-      wins = winners_among(rows.matches);
-      rows.wins = wins.data();
-    }
-    joined_rows joined = concatenate<Policy>(backend_, rows, count + 1);
+    const substitution found = substitute(source, templates);
+    const ordered_matches& winners = found.rows.winners;
+    joined_rows joined =
+        concatenate<Policy>(backend_, substituted_rows{found.rows}, winners.count + 1);
     string_column result{std::move(joined.bytes), {}, {}};
     if (std::holds_alternative<text_span>(source)) return result;
-    result.offsets = buffer<std::uint64_t>{backend_, input.count + 1};
-    for_each_index<Policy>(
-        backend_, input.count + 1,
-        place_record{rows.matches, joined.offsets.data(), result.offsets.data()});
+    result.offsets = buffer<std::uint64_t>{backend_, winners.input.count + 1};
+    for_each_index<Policy>(backend_, result.offsets.size(),
+                           place_record{winners, joined.offsets.data(), result.offsets.data()});
     return result;
   }
 
+  replacement_table replacements(const match_input& source,
+                                 std::span<const std::string> templates) override {
+    const auto range = backend_.trace("vyre::scan::matcher::replacements");
+    substitution found = substitute(source, templates);
+    const ordered_matches& winners = found.rows.winners;
+    string_column texts = strings_of(found.rows, winners.count);
+    if (winners.order == nullptr)
+      return {{std::move(found.by_rule.spans), std::move(found.by_rule.records), {}, {}},
+              std::move(texts)};
+    match_table table =
+        make_table(backend_, winners.count, winners.found.records != nullptr, std::nullopt);
+    for_each_index<Policy>(backend_, winners.count,
+                           copy_in_order{winners.order, winners.found, table_arrays::of(table)});
+    return {std::move(table), std::move(texts)};
+  }
+
+  void count_offsets_from(std::uint64_t first) override { search_.count_offsets_from(first); }
+
  private:
+  /// The rows, and what they point into.
+  struct substitution {
+    compiled_templates templates;
+    match_table by_rule{};
+    buffer<std::uint64_t> order{};
+    replacement_rows rows{};
+  };
+
+  substitution substitute(const match_input& source, std::span<const std::string> templates) {
+    substitution made{write_templates(code_, templates, uploader::to(backend_))};
+    const subjects input = subjects_of(source);
+    const std::uint64_t count =
+        search_.count(input, made.templates.read_groups ? kept::groups : kept::spans);
+    made.by_rule = search_.write();
+    ordered_matches matches{input, table_arrays::of(made.by_rule), nullptr, count};
+    if (search_.several_rules_match()) {
+      const buffer<std::uint64_t> all = order_of(matches.found, /*by_end=*/false);
+      made.order = winners_among({input, matches.found, all.data(), count});
+      matches = {input, matches.found, made.order.data(), made.order.size()};
+    }
+    made.rows = {matches, search_.device_firsts(), made.templates.tables};
+    return made;
+  }
+
   subjects subjects_of(const match_input& input) {
     if (const auto* records = std::get_if<column>(&input)) {
       const scan_input indexed = columns_.build(*records);
@@ -150,7 +193,7 @@ class device_match_executor final : public match_executor {
     return order;
   }
 
-  buffer<std::uint32_t> winners_among(const ordered_matches& matches) const {
+  buffer<std::uint64_t> winners_among(const ordered_matches& matches) const {
     buffer<std::uint32_t> wins{backend_, matches.count};
     buffer<std::uint64_t> jumps{backend_, matches.count};
     buffer<std::uint64_t> longer{backend_, matches.count};
@@ -160,16 +203,27 @@ class device_match_executor final : public match_executor {
           mark_winners{matches, known == 0 ? nullptr : jumps.data(), longer.data(), wins.data()});
       std::swap(jumps, longer);
     }
-    return wins;
+    const running_counts winners =
+        sum_up<Policy>(backend_, matches.count, count_winner{wins.data()});
+    buffer<std::uint64_t> order{backend_, winners.total};
+    for_each_index<Policy>(backend_, matches.count,
+                           keep_winner{matches.order, winners.before.data(), order.data()});
+    return order;
+  }
+
+  template <class Rows>
+  string_column strings_of(const Rows& rows, std::uint64_t count) const {
+    string_column made;
+    made.offsets = vyre::detail::filled<std::uint64_t>(backend_, count + 1, 0);
+    if (count == 0) return made;
+    joined_rows joined = concatenate<Policy>(backend_, rows, count);
+    backend_.copy_on_device(joined.offsets.view().first(made.offsets.size()), made.offsets.view());
+    made.bytes = std::move(joined.bytes);
+    return made;
   }
 
   string_column column_of(const group_rows& rows) const {
-    string_column made;
-    made.offsets = vyre::detail::filled<std::uint64_t>(backend_, rows.input.count + 1, 0);
-    if (rows.input.count == 0) return made;
-    joined_rows joined = concatenate<Policy>(backend_, rows, rows.input.count);
-    backend_.copy_on_device(joined.offsets.view().first(made.offsets.size()), made.offsets.view());
-    made.bytes = std::move(joined.bytes);
+    string_column made = strings_of(rows, rows.input.count);
     made.validity = buffer<std::uint8_t>{backend_, ceil_div(rows.input.count, std::uint64_t{8})};
     for_each_index<Policy>(backend_, made.validity.size(),
                            write_validity{rows, made.validity.data()});

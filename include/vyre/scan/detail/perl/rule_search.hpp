@@ -118,6 +118,9 @@ class rule_search {
     }
   }
 
+  /// For the messages about later blocks.
+  void count_offsets_from(std::uint64_t first) { first_offset_ = first; }
+
   void count_work() {
     work_ = vyre::detail::filled<std::uint64_t>(backend_, code_.rules.size(), 0);
   }
@@ -217,7 +220,7 @@ class rule_search {
     search_flags flags = run(search_pass::guess);
     for (unsigned round = 0; flags.out_of_step != 0; ++round)
       flags = run(round < parallel_rounds ? search_pass::correct : search_pass::in_turn);
-    if (flags.too_long != 0) refuse(~flags.too_long, place.first_offset);
+    if (flags.too_long != 0) refuse(~flags.too_long);
     std::vector<std::uint64_t> hard;
     if (flags.has_hard_rules == 0) return hard;
     const std::vector<std::uint32_t> is_hard = to_host(backend_, is_hard_);
@@ -275,14 +278,15 @@ class rule_search {
     return vyre::detail::read_element(backend_, flags_.data());
   }
 
-  [[noreturn]] void refuse(std::uint64_t task, std::uint64_t first_offset) const {
+  [[noreturn]] void refuse(std::uint64_t task) const {
     const std::uint64_t start = vyre::detail::read_element(backend_, job_.results + task).given_up;
     buffer<record_view> holder{backend_, 1};
     for_each_index<Policy>(backend_, 1, find_holder{job_.input, start, holder.data()});
     const record_view record = vyre::detail::read_element(backend_, holder.data());
-    refuse_backtracking(code_.sources[first_rule_ + task / job_.chunks].name,
-                        job_.input.column.exists() ? std::optional{record.number} : std::nullopt,
-                        first_offset + start - record.first_start);
+    refuse_backtracking(
+        code_.sources[first_rule_ + task / job_.chunks].name,
+        job_.input.column.exists() ? std::optional{record.number} : std::nullopt,
+        (job_.input.column.exists() ? 0 : first_offset_) + start - record.first_start);
   }
 
   Backend backend_;
@@ -292,6 +296,7 @@ class rule_search {
   candidates filtered_;
   std::uint64_t first_rule_ = 0;  // Ranks count from here.
   std::uint64_t rules_ = 0;
+  std::uint64_t first_offset_ = 0;
   search_job job_{};
   match_output out_{};
   buffer<offset> stages_;

@@ -1,6 +1,5 @@
 // A text with its matches replaced. The matches that win form a chain, in which each leads to the
-// first that starts at its end or later. A row of the result is one's template and the text up to
-// the next.
+// first that starts at its end or later.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +14,7 @@
 
 namespace vyre::scan::detail::perl {
 
-/// All the rules' matches, by record, start and id.
+/// The matches of all rules, or their winners, by record, start and id.
 struct ordered_matches {
   subjects input;
   table_arrays found;
@@ -42,7 +41,7 @@ struct ordered_matches {
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t next_after(std::uint64_t index) const {
     const std::uint8_t* const end = end_of(index);
-    if (order == nullptr || start_of(index + 1) >= end) return index + 1;
+    if (start_of(index + 1) >= end) return index + 1;
     return vyre::detail::partition_point<std::uint64_t>(
         index + 1, count, [&](std::uint64_t each) { return start_of(each) < end; });
   }
@@ -69,40 +68,63 @@ struct mark_winners {
   }
 };
 
-/// Row 0 is the text before the first match.
-struct substituted_rows {
-  ordered_matches matches;
-  const std::uint32_t* wins;  ///< Null if all do.
+struct count_winner {
+  const std::uint32_t* wins;
+
+  VYRE_HOST_DEVICE std::uint64_t operator()(std::uint64_t index) const { return wins[index]; }
+};
+
+struct keep_winner {
+  const std::uint64_t* order;
+  const std::uint64_t* winners_before;
+  std::uint64_t* kept;
+
+  VYRE_HOST_DEVICE void operator()(std::uint64_t index) const {
+    if (winners_before[index] != winners_before[index + 1])
+      kept[winners_before[index]] = order[index];
+  }
+};
+
+/// A row for each winner: its template, filled in.
+struct replacement_rows {
+  ordered_matches winners;
   span<const std::uint64_t> rule_firsts;
   template_tables templates;
 
   template <class Visit>
   VYRE_HOST_DEVICE void for_each_piece(std::uint64_t row, Visit visit) const {
-    const auto visit_up_to = [&](const std::uint8_t* first, std::uint64_t match) {
-      visit(first, static_cast<std::uint64_t>(matches.start_of(match) - first));
-    };
-    if (row == 0)
-      return visit_up_to(matches.input.text.at<std::uint8_t>(matches.input.text.begin), 0);
-    const std::uint64_t index = row - 1;
-    if (wins != nullptr && wins[index] == 0) return;
-    const std::uint64_t own = matches[index];
+    const std::uint64_t own = winners[row];
     const auto rule = vyre::detail::partition_point<std::uint64_t>(
         0, rule_firsts.size() - 2,
         [&](std::uint64_t each) { return rule_firsts[each + 1] <= own; });
-    const std::uint8_t* const subject_bytes = matches.input[matches.record_of(index)].bytes;
+    const std::uint8_t* const subject_bytes = winners.input[winners.record_of(row)].bytes;
     for (std::uint64_t at = templates.first_parts[rule]; at < templates.first_parts[rule + 1];
          ++at) {
       const template_part part = templates.parts[at];
       visit(templates.text + part.first, part.size);
       if (part.group == absent) continue;
-      const group_span taken = matches.found.group_of(own, part.group);
+      const group_span taken = winners.found.group_of(own, part.group);
       if (taken.took_part()) visit(subject_bytes + taken.start, taken.end - taken.start);
     }
-    visit_up_to(matches.end_of(index), matches.next_after(index));
   }
 };
 
-/// A record begins as far before its first match as it did, and that match always wins.
+/// Row 0 is the text before the first winner, and each other a replacement with the text after it.
+struct substituted_rows {
+  replacement_rows replacements;
+
+  template <class Visit>
+  VYRE_HOST_DEVICE void for_each_piece(std::uint64_t row, Visit visit) const {
+    const ordered_matches& winners = replacements.winners;
+    if (row != 0) replacements.for_each_piece(row - 1, visit);
+    const std::uint8_t* const gap =
+        row == 0 ? winners.input.text.at<std::uint8_t>(winners.input.text.begin)
+                 : winners.end_of(row - 1);
+    visit(gap, static_cast<std::uint64_t>(winners.start_of(row) - gap));
+  }
+};
+
+/// A record begins as far before its first winner as it did.
 struct place_record {
   ordered_matches matches;
   const std::uint64_t* row_offsets;

@@ -1,0 +1,119 @@
+#include "scan/block_feed.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <set>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <vyre/io/detail/memory_source.hpp>
+
+#include "scan/device_text.hpp"
+#include "scan/input_stream.hpp"
+
+namespace vyre::cli {
+namespace {
+
+block_setting blocks_for(const block_feed_setting& setting) {
+  const backend_report backend = report_on(setting.scanner->backend());
+  return {setting.cuts, backend.piece_bytes(), backend.most_whole_bytes()};
+}
+
+class block_feed : public text_feed {
+ public:
+  block_feed(const block_feed_setting& setting, part_sink take)
+      : setting_{setting}, blocks_{blocks_for(setting)}, parts_{std::move(take)} {}
+
+  std::uint64_t feed(io::source& more) final {
+    scan_blocks(more, false);
+    return blocks_.bytes_read();
+  }
+
+  void finish() override {
+    io::detail::memory_source nothing{std::string_view{}};
+    scan_blocks(nothing, true);
+  }
+
+ private:
+  void scan_blocks(io::source& from, bool is_last) {
+    blocks_.read_from(from, is_last);
+    for_each_block(blocks_, std::bind_front(&block_feed::scan, this),
+                   [&](const text_block& block, const buffer<scan::match>& found) {
+                     hand_on(block, found);
+                     if (setting_.watch) setting_.watch(block.text.size(), spent_);
+                     return true;
+                   });
+  }
+
+  // With the first byte of the next block, a match at the cut sees that the input goes on.
+  buffer<scan::match> scan(const text_block& block) {
+    const stopwatch scanning;
+    const device_text placed{setting_.scanner->backend(),
+                             {block.text.data(), block.text.size() + (block.is_continued ? 1 : 0)}};
+    buffer<scan::match> found = setting_.scanner->find_all(placed.bytes, block.origin.offset);
+    spent_ = scanning.elapsed();
+    return found;
+  }
+
+  void hand_on(const text_block& block, const buffer<scan::match>& found) {
+    const std::uint64_t end = block.origin.offset + block.text.size();
+    const std::uint64_t settled = block.is_continued && !setting_.tells_lines ? end : end + 1;
+    const std::span<const std::uint32_t> single_ids = setting_.scanner->rules().single_match_ids();
+    parts_.begin_piece({block.text});
+    download(setting_.scanner->backend(), found.view(), [&](std::span<const scan::match> part) {
+      kept_.clear();
+      for (const scan::match& each : part) {
+        if (each.end < settled && (!std::ranges::binary_search(single_ids, each.id) ||
+                                   have_matched_.insert(each.id).second))
+          kept_.push_back(each);
+      }
+      parts_.add(kept_, 0);
+    });
+    parts_.end_piece(settled, false);
+  }
+
+  block_feed_setting setting_;
+  block_reader blocks_;
+  part_cutter parts_;
+  seconds spent_{};
+  std::set<std::uint32_t> have_matched_;  // Of the ids with flag H.
+  std::vector<scan::match> kept_;
+};
+
+class block_count final : public block_feed {
+ public:
+  block_count(const block_feed_setting& setting, std::span<std::uint64_t> by_id)
+      : block_feed{setting, std::bind_front(&block_count::add, this)},
+        ids_{setting.scanner->rules().ids()},
+        counts_(ids_.size()),
+        by_id_{by_id} {}
+
+  void finish() override {
+    block_feed::finish();
+    std::ranges::transform(counts_, by_id_, by_id_.begin(), std::plus{});
+  }
+
+ private:
+  void add(const scanned_part& part) {
+    for (const scan::match& each : part.matches)
+      ++counts_[vyre::detail::place_among(ids_, each.id)];
+  }
+
+  std::span<const std::uint32_t> ids_;
+  std::vector<std::uint64_t> counts_;
+  std::span<std::uint64_t> by_id_;
+};
+
+}  // namespace
+
+std::unique_ptr<text_feed> open_block_list(const block_feed_setting& setting, part_sink take) {
+  return std::make_unique<block_feed>(setting, std::move(take));
+}
+
+std::unique_ptr<text_feed> open_block_count(const block_feed_setting& setting,
+                                            std::span<std::uint64_t> by_id) {
+  return std::make_unique<block_count>(setting, by_id);
+}
+
+}  // namespace vyre::cli
