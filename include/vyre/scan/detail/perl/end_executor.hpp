@@ -12,7 +12,7 @@
 
 #include <vyre/core/buffer.hpp>
 #include <vyre/scan/detail/execute/executor.hpp>
-#include <vyre/scan/detail/perl/marked_ends.hpp>
+#include <vyre/scan/detail/perl/results/marked_ends.hpp>
 #include <vyre/scan/detail/perl/rule_search.hpp>
 #include <vyre/scan/detail/tables/coded_ids.hpp>
 
@@ -150,6 +150,7 @@ class device_end_executor final : public end_executor {
   template <class Take>
   void for_each_batch(const subjects& input, const piece& place, bool only_first, Take take) {
     const auto range = backend_.trace("vyre::scan::perl_ends");
+    search_.load(input);
     const std::uint64_t row_words = ceil_div(input.starts(), std::uint64_t{bits_in_word});
     const std::uint64_t room = min(max(input.starts() / 2, least_mark_bytes),
                                    (backend_.budget() - backend_.bytes_in_use()) / 4);
@@ -160,8 +161,7 @@ class device_end_executor final : public end_executor {
       const std::uint64_t end = min(first + rows, std::uint64_t{ids_.size()});
       const end_marks marks{ids_.view().subspan(first, end - first), words.data(), row_words};
       backend_.fill_bytes(words.view(), 0);
-      search_.mark_ends(input, own_.first_rules[first], own_.first_rules[end], marks, only_first,
-                        place);
+      search_.mark_ends(own_.first_rules[first], own_.first_rules[end], marks, only_first, place);
       take(marks);
     }
   }

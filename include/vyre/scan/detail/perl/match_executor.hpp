@@ -12,11 +12,11 @@
 
 #include <vyre/core/buffer.hpp>
 #include <vyre/scan/detail/execute/make_executor.hpp>
-#include <vyre/scan/detail/perl/concatenate.hpp>
-#include <vyre/scan/detail/perl/extraction.hpp>
-#include <vyre/scan/detail/perl/merge_rules.hpp>
+#include <vyre/scan/detail/perl/results/concatenate.hpp>
+#include <vyre/scan/detail/perl/results/extraction.hpp>
+#include <vyre/scan/detail/perl/results/merge_rules.hpp>
+#include <vyre/scan/detail/perl/results/substitution.hpp>
 #include <vyre/scan/detail/perl/rule_search.hpp>
-#include <vyre/scan/detail/perl/substitution.hpp>
 #include <vyre/scan/detail/records/column_index.hpp>
 #include <vyre/scan/string_column.hpp>
 
@@ -52,7 +52,8 @@ class device_match_executor final : public match_executor {
 
   std::uint64_t count(const match_input& input) override {
     const auto range = backend_.trace("vyre::scan::matcher::count");
-    return search_.count(subjects_of(input), kept::nothing);
+    load(input);
+    return search_.count(kept::nothing);
   }
 
   buffer<std::uint64_t> count_by_id(const match_input& input) override {
@@ -67,8 +68,8 @@ class device_match_executor final : public match_executor {
 
   match_table find(const match_input& input, bool with_groups) override {
     const auto range = backend_.trace("vyre::scan::matcher::matches");
-    const std::uint64_t matches =
-        search_.count(subjects_of(input), with_groups ? kept::groups : kept::spans);
+    load(input);
+    const std::uint64_t matches = search_.count(with_groups ? kept::groups : kept::spans);
     match_table by_rule = search_.write();
     if (!search_.several_rules_match()) return by_rule;
 
@@ -89,8 +90,8 @@ class device_match_executor final : public match_executor {
 
   std::vector<group_column> extract(const column& records) override {
     const auto range = backend_.trace("vyre::scan::matcher::extract");
-    const subjects input = subjects_of(records);
-    search_.count(input, kept::groups, /*only_first=*/true);
+    const subjects input = load(records);
+    search_.count(kept::groups, /*only_first=*/true);
     match_table by_rule = search_.write();
     const table_arrays found = table_arrays::of(by_rule);
     buffer<std::uint64_t> by_record{backend_, input.count};
@@ -154,9 +155,9 @@ class device_match_executor final : public match_executor {
 
   substitution substitute(const match_input& source, std::span<const std::string> templates) {
     substitution made{write_templates(code_, templates, uploader::to(backend_))};
-    const subjects input = subjects_of(source);
+    const subjects input = load(source);
     const std::uint64_t count =
-        search_.count(input, made.templates.read_groups ? kept::groups : kept::spans);
+        search_.count(made.templates.read_groups ? kept::groups : kept::spans);
     made.by_rule = search_.write();
     ordered_matches matches{input, table_arrays::of(made.by_rule), nullptr, count};
     if (search_.several_rules_match()) {
@@ -166,6 +167,12 @@ class device_match_executor final : public match_executor {
     }
     made.rows = {matches, search_.device_firsts(), made.templates.tables};
     return made;
+  }
+
+  subjects load(const match_input& source) {
+    const subjects input = subjects_of(source);
+    search_.load(input);
+    return input;
   }
 
   subjects subjects_of(const match_input& input) {

@@ -1,9 +1,11 @@
-// A `match_table` as kernels see it.
+// A `match_table` as kernels see it, and how one is made.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include <vyre/core/macros.hpp>
+#include <vyre/scan/detail/matches/match_list.hpp>
 #include <vyre/scan/match_table.hpp>
 
 namespace vyre::scan::detail::perl {
@@ -28,5 +30,19 @@ struct table_arrays {
     return groups[group_offsets[match] + number - 1];
   }
 };
+
+/// With room for `groups`, if there are any to be had.
+template <class Backend>
+match_table make_table(const Backend& backend, std::uint64_t matches, bool in_column,
+                       std::optional<std::uint64_t> groups) {
+  match_table table;
+  table.spans = allocate_list<match_span>(backend, matches, "matcher");
+  if (in_column) table.records = buffer<std::uint32_t>{backend, matches};
+  if (!groups) return table;
+  table.group_offsets = buffer<std::uint64_t>{backend, matches + 1};
+  backend.fill_bytes(table.group_offsets.view().first(1), 0);
+  table.groups = buffer<group_span>{backend, *groups};
+  return table;
+}
 
 }  // namespace vyre::scan::detail::perl

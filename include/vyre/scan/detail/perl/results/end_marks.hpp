@@ -9,7 +9,7 @@
 #include <vyre/core/span.hpp>
 #include <vyre/parallel/bit_rows.hpp>
 #include <vyre/parallel/partition_point.hpp>
-#include <vyre/scan/detail/perl/subjects.hpp>
+#include <vyre/scan/detail/perl/text/subjects.hpp>
 
 namespace vyre::scan::detail::perl {
 

@@ -11,8 +11,8 @@
 #include <vyre/core/buffer.hpp>
 #include <vyre/parallel/arrays.hpp>
 #include <vyre/scan/detail/execute/device_executor.hpp>
-#include <vyre/scan/detail/perl/candidates.hpp>
-#include <vyre/scan/detail/perl/sort_by_id.hpp>
+#include <vyre/scan/detail/perl/prefilter/candidates.hpp>
+#include <vyre/scan/detail/perl/prefilter/sort_by_id.hpp>
 #include <vyre/scan/detail/tables/prefilter_costs.hpp>
 
 namespace vyre::scan::detail::perl {
@@ -33,6 +33,7 @@ class prefilter {
   /// Valid until the next call. It synchronises once, and a few times more where it plans.
   [[nodiscard]] candidates find(const subjects& input) {
     stretches_ = {};
+    has_lists_ = false;
     const std::uint64_t bytes = input.text.end - input.text.begin;
     if (mode_ == scan::filter::off || bytes == 0) return {};
     if (!is_forced() && (bytes < costs_.least_bytes() || !has_room_to_scan(bytes))) return {};
@@ -47,6 +48,17 @@ class prefilter {
       plan_.reset();
       return {};
     }
+  }
+
+  /// For each rule, after `find`.
+  [[nodiscard]] std::vector<std::uint64_t> likely_attempts(const subjects& input) const {
+    std::vector<std::uint64_t> attempts(code_.rules.size(), input.starts());
+    if (!has_lists_) return attempts;
+    const std::vector<stretch_list> lists = to_host(backend_, plan_->lists);
+    for (const std::size_t rank : plan_->chosen)
+      attempts[rank] =
+          min((lists[rank].end - lists[rank].first) * prefilter_costs::end_cost, input.starts());
+    return attempts;
   }
 
  private:
@@ -183,6 +195,7 @@ class prefilter {
     for_each_index<Policy>(
         backend_, plan_->chosen.size(),
         find_stretch_list{sorted, plan_->chosen_ranks.data(), plan_->lists.data()});
+    has_lists_ = true;
     return {plan_->lists.data(), stretches_.data()};
   }
 
@@ -195,6 +208,7 @@ class prefilter {
   std::uint64_t next_choice_;
   std::optional<scanners> plan_;
   buffer<start_range> stretches_;
+  bool has_lists_ = false;  // For the latest input.
 };
 
 }  // namespace vyre::scan::detail::perl

@@ -5,8 +5,8 @@
 #include <cstdint>
 
 #include <vyre/core/macros.hpp>
-#include <vyre/scan/detail/perl/liveness.hpp>
-#include <vyre/scan/detail/perl/table_arrays.hpp>
+#include <vyre/scan/detail/perl/bimachine/liveness.hpp>
+#include <vyre/scan/detail/perl/results/table_arrays.hpp>
 
 namespace vyre::scan::detail::perl {
 

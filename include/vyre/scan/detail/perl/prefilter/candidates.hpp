@@ -6,7 +6,7 @@
 
 #include <vyre/core/macros.hpp>
 #include <vyre/parallel/partition_point.hpp>
-#include <vyre/scan/detail/perl/subjects.hpp>
+#include <vyre/scan/detail/perl/text/subjects.hpp>
 #include <vyre/scan/detail/tables/widened_rules.hpp>
 #include <vyre/scan/match.hpp>
 

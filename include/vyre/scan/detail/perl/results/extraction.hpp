@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include <vyre/core/macros.hpp>
-#include <vyre/scan/detail/perl/subjects.hpp>
-#include <vyre/scan/detail/perl/table_arrays.hpp>
+#include <vyre/scan/detail/perl/results/table_arrays.hpp>
+#include <vyre/scan/detail/perl/text/subjects.hpp>
 
 namespace vyre::scan::detail::perl {
 

@@ -11,9 +11,9 @@
 #include <vyre/core/buffer.hpp>
 #include <vyre/parallel/arrays.hpp>
 #include <vyre/scan/detail/matches/running_counts.hpp>
-#include <vyre/scan/detail/perl/end_walk.hpp>
-#include <vyre/scan/detail/perl/match_walk.hpp>
-#include <vyre/scan/detail/perl/speculation.hpp>
+#include <vyre/scan/detail/perl/bimachine/end_walk.hpp>
+#include <vyre/scan/detail/perl/bimachine/match_walk.hpp>
+#include <vyre/scan/detail/perl/bimachine/speculation.hpp>
 
 namespace vyre::scan::detail::perl {
 

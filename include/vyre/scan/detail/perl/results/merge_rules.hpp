@@ -6,7 +6,7 @@
 
 #include <vyre/core/macros.hpp>
 #include <vyre/parallel/partition_point.hpp>
-#include <vyre/scan/detail/perl/table_arrays.hpp>
+#include <vyre/scan/detail/perl/results/table_arrays.hpp>
 #include <vyre/scan/detail/text/text_view.hpp>
 
 namespace vyre::scan::detail::perl {

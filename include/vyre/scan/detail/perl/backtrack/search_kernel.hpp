@@ -7,7 +7,7 @@
 
 #include <vyre/core/macros.hpp>
 #include <vyre/parallel/relaxed.hpp>
-#include <vyre/scan/detail/perl/match_output.hpp>
+#include <vyre/scan/detail/perl/backtrack/match_output.hpp>
 
 namespace vyre::scan::detail::perl {
 
@@ -31,17 +31,38 @@ struct check_chunk {
   search_job job;
   std::uint64_t* true_entries;
   search_flags* flags;
+  /// A long match would otherwise take a round for each chunk that it covers.
+  bool looks_for_long_matches;
 
   template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& ctx, std::uint64_t task) const {
-    if (job.is_hard[task / job.chunks] != 0)
+  VYRE_HOST_DEVICE void operator()(Context& ctx, std::uint64_t number) const {
+    const chunk_task task = job.task(number);
+    if (job.is_hard[task.rank] != 0)
       return vyre::detail::relaxed::store(ctx, &flags->has_hard_rules, 1U);
-    const chunk_result& own = job.results[task];
-    true_entries[task] = task % job.chunks == 0 ? 0 : job.results[task - 1].exit;
-    if (true_entries[task] != own.entry || own.stopped == outcome::too_far)
+    const chunk_result& own = job.results[number];
+    true_entries[number] = task.chunk == 0 ? 0 : job.results[number - 1].exit;
+    if (true_entries[number] != own.entry || own.stopped == outcome::too_far)
       vyre::detail::relaxed::store(ctx, &flags->out_of_step, 1U);
     if (own.stopped == outcome::too_long)
-      vyre::detail::relaxed::raise(ctx, &flags->too_long, ~task);
+      vyre::detail::relaxed::raise(ctx, &flags->too_long, ~number);
+    if (looks_for_long_matches) enter_after_covering_match(task);
+  }
+
+ private:
+  // Where all the chunks before it are right, this changes nothing.
+  VYRE_HOST_DEVICE void enter_after_covering_match(const chunk_task& task) const {
+    constexpr std::uint64_t most_chunks = 256;
+    const std::uint64_t past_any_end =
+        min((task.chunk + 2) * task.chunk_starts, job.input.starts());
+    VYRE_ROLLED
+    for (std::uint64_t back =
+             min(min(task.guessing_reach() / task.chunk_starts, most_chunks), task.chunk);
+         back > 1; --back) {
+      const std::uint64_t exit = job.results[task.number - back].exit;
+      if (exit < past_any_end) continue;
+      true_entries[task.number] = exit;
+      return;
+    }
   }
 };
 
@@ -52,7 +73,6 @@ struct search_kernel {
 
   match_output out;
   search_pass pass;
-  std::uint64_t rules;
   const std::uint64_t* true_entries;
   search_flags* flags;
   offset* large_stacks;  ///< One for each warp. With them it takes only the chunks that need one.
@@ -68,15 +88,18 @@ struct search_kernel {
     const std::uint64_t worker = ctx.global_thread() / share;
     const span<offset> memory = is_large ? span{large_stacks + worker * stack_words, stack_words}
                                          : span<offset>{own_memory, own_words};
-    const std::uint64_t together = pass == search_pass::in_turn ? job.chunks : 1;
+    const bool takes_rules = pass == search_pass::in_turn;
     VYRE_ROLLED
-    for (std::uint64_t first = worker * together; first < rules * job.chunks;
-         first += ctx.grid_threads() / share * together) {
+    for (std::uint64_t item = worker;
+         item < (takes_rules ? job.rules : job.chunks[job.rules].first_task);
+         item += ctx.grid_threads() / share) {
+      const std::uint64_t end = takes_rules ? job.chunks[item + 1].first_task : item + 1;
       VYRE_ROLLED
-      for (std::uint64_t task = first; task < first + together; ++task) {
-        if (vyre::detail::relaxed::load(ctx, job.is_hard + task / job.chunks) != 0) break;
-        if (!is_due(task) || run(ctx, job.task(task), memory)) continue;
-        job.results[task].stopped = outcome::too_deep;
+      for (chunk_task task = job.task(takes_rules ? job.chunks[item].first_task : item);
+           task.number < end; ++task.number, ++task.chunk) {
+        if (vyre::detail::relaxed::load(ctx, job.is_hard + task.rank) != 0) break;
+        if (!is_due(task) || run(ctx, task, memory)) continue;
+        job.results[task.number].stopped = outcome::too_deep;
         vyre::detail::relaxed::store(ctx, &flags->too_deep, 1U);
         break;
       }
@@ -84,22 +107,19 @@ struct search_kernel {
   }
 
  private:
-  /// Each chunk within a long match would otherwise read all the rest of it.
-  static constexpr offset guessing_reach = 1 << 16;
-
-  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t entry_of(std::uint64_t task) const {
-    if (pass == search_pass::write) return out.job.results[task].entry;
-    if (pass == search_pass::correct) return true_entries[task];
-    return task % out.job.chunks == 0 ? 0 : out.job.results[task - 1].exit;
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t entry_of(const chunk_task& task) const {
+    if (pass == search_pass::write) return out.job.results[task.number].entry;
+    if (pass == search_pass::correct) return true_entries[task.number];
+    return task.chunk == 0 ? 0 : out.job.results[task.number - 1].exit;
   }
 
-  [[nodiscard]] VYRE_HOST_DEVICE bool is_due(std::uint64_t task) const {
-    const chunk_result& own = out.job.results[task];
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_due(const chunk_task& task) const {
+    const chunk_result& own = out.job.results[task.number];
     if (pass == search_pass::in_turn)
       return own.entry != entry_of(task) || own.stopped == outcome::too_far ||
              own.stopped == outcome::too_deep;
     if (large_stacks != nullptr) return own.stopped == outcome::too_deep;
-    if (pass == search_pass::write) return !out.has_room(out.job.task(task), own.matches);
+    if (pass == search_pass::write) return !out.has_room(task, own.matches);
     return pass == search_pass::guess || own.entry != entry_of(task);
   }
 
@@ -122,11 +142,11 @@ struct search_kernel {
     chunk_search<Context> chunk{out.job, task, memory, out.has_groups};
     const offset reach = pass == search_pass::write || pass == search_pass::in_turn
                              ? subject<Context>::farthest
-                             : guessing_reach;
+                             : static_cast<offset>(task.guessing_reach());
     const std::uint64_t end = chunk.approach_to(task.chunk + 1).end;
     bool approaches = pass == search_pass::guess;
     start_range starts =
-        approaches ? chunk.approach_to(task.chunk) : start_range{entry_of(task.number), end};
+        approaches ? chunk.approach_to(task.chunk) : start_range{entry_of(task), end};
     const auto take = [&](std::uint32_t index, const record_view& record, std::uint64_t start,
                           found_match found) {
       if (pass == search_pass::write) return out.write(task, index, record, start, found);
@@ -141,7 +161,7 @@ struct search_kernel {
       starts = {result.exit, end};
       if (approaches) continue;
       if (result.stopped == outcome::too_deep) return false;
-      if (result.stopped != outcome::failed && task.rule.has_graph()) give_up(ctx, task);
+      if (result.stopped == outcome::too_long && task.rule.has_graph()) give_up(ctx, task);
       out.job.results[task.number] = result;
       return true;
     }

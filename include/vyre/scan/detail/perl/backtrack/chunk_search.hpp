@@ -7,10 +7,11 @@
 
 #include <vyre/core/macros.hpp>
 #include <vyre/core/span.hpp>
-#include <vyre/scan/detail/perl/backtracker.hpp>
-#include <vyre/scan/detail/perl/candidates.hpp>
-#include <vyre/scan/detail/perl/end_marks.hpp>
-#include <vyre/scan/detail/perl/subjects.hpp>
+#include <vyre/scan/detail/perl/backtrack/backtracker.hpp>
+#include <vyre/scan/detail/perl/prefilter/candidates.hpp>
+#include <vyre/scan/detail/perl/results/end_marks.hpp>
+#include <vyre/scan/detail/perl/text/subjects.hpp>
+#include <vyre/scan/detail/tables/rule_chunks.hpp>
 
 namespace vyre::scan::detail::perl {
 
@@ -27,16 +28,23 @@ struct chunk_task {
   std::uint64_t number;
   std::uint64_t rank;
   std::uint64_t chunk;
+  std::uint64_t chunk_starts;
   rule_code rule;
+
+  /// For an attempt from an entry that may be wrong. Each chunk within a long match would otherwise
+  /// read all the rest of it.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t guessing_reach() const {
+    return max(chunk_starts, std::uint64_t{1} << 16U);
+  }
 };
 
 struct search_job {
   code_tables tables;
   subjects input;
   bool only_first;  ///< Of each subject.
-  std::uint64_t chunk_starts;
-  std::uint64_t chunks;
-  chunk_result* results;  ///< By rule, and then by chunk.
+  std::uint64_t rules;
+  const rule_chunks* chunks;  ///< By rule, and one more.
+  chunk_result* results;      ///< By rule, and then by chunk.
   candidates filtered;
   /// By rule: whether backtracking has proved too slow, so that a bimachine takes it.
   std::uint32_t* is_hard;
@@ -45,7 +53,10 @@ struct search_job {
   std::uint64_t* work;  ///< The steps by rule, if they are counted.
 
   [[nodiscard]] VYRE_HOST_DEVICE chunk_task task(std::uint64_t number) const {
-    return {number, number / chunks, number % chunks, tables.rules[number / chunks]};
+    const std::uint64_t rank = vyre::detail::partition_point(
+        0, rules - 1, [&](std::uint64_t each) { return chunks[each + 1].first_task <= number; });
+    return {number, rank, number - chunks[rank].first_task, chunks[rank].chunk_starts,
+            tables.rules[rank]};
   }
 };
 
@@ -55,20 +66,20 @@ class chunk_search {
   VYRE_HOST_DEVICE chunk_search(const search_job& job, const chunk_task& task, span<offset> memory,
                                 bool keeps_groups)
       : job_{job},
+        task_{task},
         rule_{task.rule},
-        rank_{task.rank},
         machine_{job.tables, task.rule, memory, keeps_groups} {}
 
   /// The starts whose search gives the guess. The chunk's own begin at their end.
   [[nodiscard]] VYRE_HOST_DEVICE start_range approach_to(std::uint64_t chunk) const {
-    const std::uint64_t first = chunk * job_.chunk_starts;
-    const std::uint64_t end = min(first + job_.chunk_starts, job_.input.starts());
+    const std::uint64_t first = chunk * task_.chunk_starts;
+    const std::uint64_t end = min(first + task_.chunk_starts, job_.input.starts());
     if (chunk == 0 || first >= end || job_.marks.are_wanted())
       return {min(first, end), min(first, end)};
     const record_view record = job_.input.holder_of(first - 1);
     if (record.end_start() <= end) return {record.end_start(), record.end_start()};
     if (rule_.stays_in_a_line) {
-      for (std::uint64_t start = first; start < end; ++start) {
+      for (std::uint64_t start = first; start < min(end, first + longest_line); ++start) {
         if (record.bytes[start - 1 - record.first_start] == '\n') return {start, start};
       }
     }
@@ -118,6 +129,7 @@ class chunk_search {
 
  private:
   static constexpr std::uint64_t warm_up_starts = 48;
+  static constexpr std::uint64_t longest_line = 4096;  ///< That is looked for.
 
   // For the next attempt. A rule with a graph gets what a bimachine might take for the starts so
   // far, and for some more, since one match may be long.
@@ -137,7 +149,7 @@ class chunk_search {
     VYRE_ROLLED
     while (!find_candidate(record, next, stretch_end)) {
       if (next >= end) return false;
-      const start_range ahead = job_.filtered.next(rank_, next, end);
+      const start_range ahead = job_.filtered.next(task_.rank, next, end);
       next = ahead.from;
       stretch_end = ahead.end;
       if (next < end && next > record.end_start()) record = job_.input.holder_of(next);
@@ -180,8 +192,8 @@ class chunk_search {
   }
 
   const search_job& job_;
+  const chunk_task& task_;
   const rule_code& rule_;
-  std::uint64_t rank_;
   backtracker<Context> machine_;
   std::uint64_t steps_ = 0;
 };

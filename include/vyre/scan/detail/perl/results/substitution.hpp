@@ -8,8 +8,8 @@
 #include <vyre/core/span.hpp>
 #include <vyre/parallel/partition_point.hpp>
 #include <vyre/parallel/relaxed.hpp>
-#include <vyre/scan/detail/perl/subjects.hpp>
-#include <vyre/scan/detail/perl/table_arrays.hpp>
+#include <vyre/scan/detail/perl/results/table_arrays.hpp>
+#include <vyre/scan/detail/perl/text/subjects.hpp>
 #include <vyre/scan/detail/tables/perl_tables.hpp>
 
 namespace vyre::scan::detail::perl {

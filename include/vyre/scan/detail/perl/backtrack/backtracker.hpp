@@ -7,7 +7,7 @@
 #include <vyre/core/macros.hpp>
 #include <vyre/core/span.hpp>
 #include <vyre/regex/limits.hpp>
-#include <vyre/scan/detail/perl/subject.hpp>
+#include <vyre/scan/detail/perl/text/subject.hpp>
 
 namespace vyre::scan::detail::perl {
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 
 #include <vyre/core/macros.hpp>
-#include <vyre/scan/detail/perl/end_marks.hpp>
-#include <vyre/scan/detail/perl/liveness.hpp>
+#include <vyre/scan/detail/perl/bimachine/liveness.hpp>
+#include <vyre/scan/detail/perl/results/end_marks.hpp>
 
 namespace vyre::scan::detail::perl {
 

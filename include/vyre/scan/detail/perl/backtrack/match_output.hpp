@@ -5,8 +5,8 @@
 #include <cstdint>
 
 #include <vyre/core/macros.hpp>
-#include <vyre/scan/detail/perl/chunk_search.hpp>
-#include <vyre/scan/detail/perl/table_arrays.hpp>
+#include <vyre/scan/detail/perl/backtrack/chunk_search.hpp>
+#include <vyre/scan/detail/perl/results/table_arrays.hpp>
 
 namespace vyre::scan::detail::perl {
 

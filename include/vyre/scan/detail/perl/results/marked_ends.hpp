@@ -8,8 +8,8 @@
 #include <vyre/core/span.hpp>
 #include <vyre/parallel/bitset.hpp>
 #include <vyre/scan/detail/matches/fired_sink.hpp>
-#include <vyre/scan/detail/perl/end_marks.hpp>
-#include <vyre/scan/detail/perl/subjects.hpp>
+#include <vyre/scan/detail/perl/results/end_marks.hpp>
+#include <vyre/scan/detail/perl/text/subjects.hpp>
 #include <vyre/scan/match.hpp>
 
 namespace vyre::scan::detail::perl {
