@@ -110,6 +110,7 @@ TYPED_TEST(ScanSweeps, RandomCountsAgreeWithTheOracleOnceTheCacheIsFull) {
 
 TYPED_TEST(ScanSweeps, SeveralRulesAcceptInOneWordOfAStrip) {
   std::vector<scan::rule> rules;
+  rules.reserve(6);
   for (std::uint32_t id = 0; id < 6; ++id)
     rules.push_back({id, "QZ[QZ]{" + std::to_string(1 + id) + (id % 2 == 0 ? "}Q" : "}[QX]Z")});
   expect_swept(this->backend(), rules, random_letters(3000, "QQZZX"), 0);

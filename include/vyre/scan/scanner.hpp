@@ -110,7 +110,9 @@ class scanner {
   [[nodiscard]] buffer<match> find_all(text_span text, std::uint64_t first_offset) {
     const auto range = backend_.trace("vyre::scan::find_all");
     detail::match_list<match, Backend> found{backend_, "find_all"};
-    executor_->execute({block(text).text, first_offset}, {.list = &found});
+    detail::scan_input input = block(text);
+    input.first_offset = first_offset;
+    executor_->execute(input, {.list = &found});
     return std::move(found.items);
   }
 

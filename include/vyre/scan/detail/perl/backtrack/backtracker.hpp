@@ -108,7 +108,9 @@ class backtracker {
   VYRE_HOST_DEVICE bool step(const subject<Context>& text, const instruction& own) {
     switch (own.code) {
       case opcode::byte:
-        return at_ < text.end && text.byte(at_++) == own.operand;
+        if (at_ >= text.end || text.byte(at_) != own.operand) return false;
+        ++at_;
+        return true;
       case opcode::one:
         return read(text, own);
       case opcode::run:

@@ -34,8 +34,7 @@ struct copy_rows {
 
   VYRE_HOST_DEVICE void operator()(std::uint64_t index) const {
     const std::uint64_t end = min((index + 1) * share, std::uint64_t{out.size()});
-    std::uint64_t place = index * share;
-    for (std::uint64_t row = 0; place < end; ++row) {
+    for (std::uint64_t place = index * share, row = 0; place < end; place = offsets[++row]) {
       // A run of empty rows may be of any length.
       if (offsets[row + 1] <= place) {
         row = vyre::detail::partition_point<std::uint64_t>(
@@ -44,8 +43,9 @@ struct copy_rows {
       }
       std::uint64_t first = offsets[row];
       rows.for_each_piece(row, [&](const std::uint8_t* bytes, std::uint64_t size) {
-        for (const std::uint64_t stop = min(first + size, end); place < stop; ++place)
-          out[place] = static_cast<char>(bytes[place - first]);
+        const std::uint64_t stop = min(first + size, end);
+        for (std::uint64_t at = max(first, place); at < stop; ++at)
+          out[at] = static_cast<char>(bytes[at - first]);
         first += size;
       });
     }
