@@ -20,6 +20,13 @@
 #define VYRE_HOST_DEVICE_RARE [[gnu::noinline]] inline
 #endif
 
+/// The same for the body of a hot loop that is too large for a CPU's compiler to inline unasked.
+#if defined(__NVCC__) || defined(__CUDA__) || defined(__HIP__)
+#define VYRE_HOST_DEVICE_HOT VYRE_HOST_DEVICE
+#else
+#define VYRE_HOST_DEVICE_HOT [[gnu::always_inline]] inline
+#endif
+
 /// The same for a function that runs long and has many callers, so that a GPU has one copy too.
 #if defined(__NVCC__) || defined(__CUDA__) || defined(__HIP__)
 #define VYRE_HOST_DEVICE_OUTLINED __attribute__((host, device, noinline)) inline

@@ -105,7 +105,7 @@ class backtracker {
   }
 
   // Returns whether the attempt can go on from here.
-  VYRE_HOST_DEVICE bool step(const subject<Context>& text, const instruction& own) {
+  VYRE_HOST_DEVICE_HOT bool step(const subject<Context>& text, const instruction& own) {
     switch (own.code) {
       case opcode::byte:
         if (at_ >= text.end || text.byte(at_) != own.operand) return false;
@@ -146,7 +146,7 @@ class backtracker {
     }
   }
 
-  VYRE_HOST_DEVICE bool resume(const subject<Context>& text, const frame top) {
+  VYRE_HOST_DEVICE_HOT bool resume(const subject<Context>& text, const frame top) {
     const instruction own = Context::load_readonly(tables_.code + top.origin);
     next_ = top.origin + 1;
     at_ = top.at;
@@ -174,7 +174,7 @@ class backtracker {
     return length != 0;
   }
 
-  VYRE_HOST_DEVICE bool branch(const subject<Context>& text, const instruction& own) {
+  VYRE_HOST_DEVICE_HOT bool branch(const subject<Context>& text, const instruction& own) {
     const std::uint32_t ways = text.ways_on(own.guide, at_);
     const bool has_both = ways == (guide::goes_on | guide::goes_to_target);
     if (has_both) push(at_);
@@ -188,7 +188,7 @@ class backtracker {
     steps_ += static_cast<std::uint32_t>(bytes) / bytes_in_a_step;
   }
 
-  VYRE_HOST_DEVICE bool begin_run(const subject<Context>& text, const instruction& own) {
+  VYRE_HOST_DEVICE_HOT bool begin_run(const subject<Context>& text, const instruction& own) {
     const bool is_lazy = own.mode == std::uint8_t(run_mode::lazy);
     offset at = at_;
     const bool has_least = text.read_run(class_of(own), at, own.least) == own.least;
