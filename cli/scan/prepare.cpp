@@ -89,6 +89,7 @@ class rule_set {
       compiled.groups.push_back({group, program, std::ranges::all_of(group.indices, is_by_line)});
       if (program.has_perl_syntax()) {
         std::vector<scan::rule> own;
+        own.reserve(group.indices.size());
         for (const std::size_t index : group.indices) own.push_back(rules_[index]);
         compiled.groups.back().cuts = scan::detail::cuts_allowed_by(own);
       }

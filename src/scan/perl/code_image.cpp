@@ -92,9 +92,9 @@ void code_image::add_foldings() {
 }
 
 code_tables code_image::upload(table_store& memory, uploader device) const {
-  std::vector<std::uint8_t> kinds;
+  std::vector<std::uint8_t> kinds(symbol_count);
   for (unsigned symbol = 0; symbol < symbol_count; ++symbol)
-    kinds.push_back(static_cast<std::uint8_t>(std::countr_zero(automata::kind_of(symbol))));
+    kinds[symbol] = static_cast<std::uint8_t>(std::countr_zero(automata::kind_of(symbol)));
   const auto keep = [&](const auto& table) { return memory.keep(device, table); };
   return {keep(rules),    keep(code),      keep(end_to_end(guides_)),
           keep(classes_), keep(ranges_),   keep(end_to_end(conditions_)),
