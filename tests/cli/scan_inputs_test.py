@@ -10,6 +10,7 @@ import random
 import re
 import select
 import subprocess
+import time
 
 from harness import CommandTest, main, zstd_frame
 
@@ -205,6 +206,14 @@ class Stopping(CommandTest):
                     line = child.stdout.readline().decode()
                     self.assertEqual(line, f"-:{number}:0:a cat in a café\n")
                 self.assertEqual(child.communicate(b"none")[0], b"")
+
+    def test_an_empty_match_after_a_pause_is_in_its_own_line(self) -> None:
+        lagging = self.write("r", b"5:/(?=q)/\n")
+        with self.start("-e", "^$", "-f", str(self.folder / lagging)) as child:
+            assert child.stdin
+            os.write(child.stdin.fileno(), b"x\n")
+            time.sleep(0.5)  # Nothing is printed that would show the pause.
+            self.assertEqual(child.communicate(b"\ny\n")[0], b"-:2:0:\n")
 
     def test_offsets_go_on_after_a_pause(self) -> None:
         with self.start("-e", "b+$", "--lines", "--format=spans") as child:

@@ -56,14 +56,15 @@ void reduce_to_lines(expression& pattern, const regex::syntax_modes& modes) {
     pattern.root = with_least_repeats(pattern, pattern.root, match_side::end);
   }
   if (modes.ripgrep) pattern.empty_allowed &= in_a_line;
-  constexpr condition after_newline = between(kinds::inner_newline, kinds::all);
-  const condition misplaced = pattern.top().empty & pattern.empty_allowed & after_newline;
+  // A text's first line counts too, since the text may be a later part of an input.
+constexpr condition at_first_byte = at_line_start & in_a_line;
+  const condition misplaced = pattern.top().empty & pattern.empty_allowed & at_first_byte;
   if (misplaced == never) return;
   const node_id any_byte = pattern.add_symbols(symbols_of(kinds::all & ~kinds::text_edge));
   const node_id moved =
       pattern.add_sequence(std::array{pattern.add_assertion(misplaced), any_byte});
   pattern.root = pattern.add_alternation(std::array{pattern.root, moved});
-  pattern.empty_allowed &= ~after_newline;
+  pattern.empty_allowed &= ~at_first_byte;
 }
 
 nfa without_edges_into_starts(nfa rule) {
