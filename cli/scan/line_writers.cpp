@@ -140,10 +140,13 @@ class line_printer final : public line_selector {
   [[nodiscard]] spool new_spool() const { return {path(), "a very long line"}; }
 
   void pass_lines(std::string_view lines, const newline_index& newlines) override {
-    while (!lines.empty() && (selects_line() || after_ != 0)) end_line(take_line(lines));
+    while (!lines.empty() && (selects_line() || after_ != 0 || is_joined(number())))
+      end_line(take_line(lines));
     std::size_t skipped = lines.size();
-    for (std::uint64_t kept = 0; kept < selection().before.value_or(0) && skipped != 0; ++kept) {
+    std::uint64_t line = edits_ == nullptr ? 0 : number() + newlines.count(lines);
+    for (std::uint64_t kept = 0; kept < selection().before.value_or(0) && skipped != 0;) {
       skipped = lines.substr(0, skipped - 1).rfind('\n') + 1;
+      if (!is_joined(--line)) ++kept;
     }
     skip_lines(newlines.count(lines.substr(0, skipped)));
     for (lines.remove_prefix(skipped); !lines.empty();) end_line(take_line(lines));
@@ -151,10 +154,16 @@ class line_printer final : public line_selector {
 
   void begin_line(std::string_view bytes) override { head_.append(bytes); }
 
+  [[nodiscard]] bool is_joined(std::uint64_t line) const {
+    return edits_ != nullptr && edits_->contains(line) && !edits_->at(line);
+  }
+
   void end_line(std::string_view rest) override {
     if (edits_ != nullptr && edits_->contains(number())) {
       head_.clear();
-      rest = edits_->at(number());
+      const std::optional<std::string>& edit = edits_->at(number());
+      if (!edit) return pass_joined_line();
+      rest = *edit;
     }
     if (selects_line()) {
       after_ = selection().after.value_or(0);
@@ -163,11 +172,16 @@ class line_printer final : public line_selector {
       --after_;
     } else if (selection().before.value_or(0) != 0) {
       if (before_.size() == *selection().before) before_.pop_front();
-      before_.push_back(std::exchange(head_, new_spool()));
-      before_.back().append(rest);
+      before_.emplace_back(number(), std::exchange(head_, new_spool())).second.append(rest);
     }
     line_selector::end_line(rest);
     head_.clear();
+  }
+
+  /// It leaves no gap.
+  void pass_joined_line() {
+    if (last_printed_ != 0 && last_printed_ + 1 == number()) ++last_printed_;
+    skip_lines(1);
   }
 
   void print_row(const std::uint32_t* id, std::string_view rest) override {
@@ -179,10 +193,10 @@ class line_printer final : public line_selector {
   }
 
   void print_before() {
-    std::uint64_t line = number() - before_.size();
-    const bool leaves_gap = last_printed_ == 0 || line > last_printed_ + 1;
+    const std::uint64_t first = before_.empty() ? number() : before_.front().first;
+    const bool leaves_gap = last_printed_ == 0 || first > last_printed_ + 1;
     if (std::exchange(*follows_group_, true) && leaves_gap) out().print("--\n");
-    for (spool& text : before_) print_context(line++, text, {});
+    for (auto& [line, text] : before_) print_context(line, text, {});
     before_.clear();
   }
 
@@ -206,9 +220,10 @@ class line_printer final : public line_selector {
 
   bool* follows_group_;
   const line_edits* edits_;
-  spool head_;                // Of the current line, as far as earlier parts had it.
-  std::deque<spool> before_;  // The lines just before it, as far as they may become context.
-  std::uint64_t after_ = 0;   // The lines of context that are still due.
+  spool head_;  // Of the current line, as far as earlier parts had it.
+  /// The lines just before it, with their numbers, as far as they may become context.
+  std::deque<std::pair<std::uint64_t, spool>> before_;
+  std::uint64_t after_ = 0;  // The lines of context that are still due.
   std::uint64_t last_printed_ = 0;
 };
 

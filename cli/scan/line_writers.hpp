@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <unordered_map>
 
@@ -11,8 +12,9 @@
 
 namespace vyre::cli {
 
-/// By a line's number, the text to print for it. It is looked up when the line ends.
-using line_edits = std::unordered_map<std::uint64_t, std::string>;
+/// By a line's number, the text to print for it, or none if it is joined to the next line. It is
+/// looked up when the line ends.
+using line_edits = std::unordered_map<std::uint64_t, std::optional<std::string>>;
 
 /// `PATH:LINE:ID:TEXT`, and `PATH-LINE-TEXT` for context. `follows_group` says whether any lines
 /// have been printed, which a separator must then follow, and outlives the writer, as do `edits`.

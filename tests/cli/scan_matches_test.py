@@ -240,9 +240,18 @@ class Formats(CommandTest):
     def test_a_match_of_several_lines_is_in_its_last(self) -> None:
         arguments = ["-Ue", r"(?s)\[.*?\]", "-e", "b", self.write("t", b"x\n1[a\nb\nc]2[\n]3\n")]
         self.assertEqual(self.matches(*arguments, "-om2"), b"t:4:0:[a\nb\nc]\nt:3:1:b\n")
-        self.assertEqual(
-            self.matches(*arguments, "--replace=?", "-B2"), b"t-2-\nt-3-\nt:4:0:1?2\nt:5:0:?3\n"
-        )
+        self.assertEqual(self.matches(*arguments, "--replace=?", "-B2"), b"t-1-x\nt:5:0:1?2?3\n")
+
+    def test_joined_lines_are_neither_selected_nor_context(self) -> None:
+        text = self.write("t", b"a\nb\nc\nd\ne\nb\nc\nf\n")
+        for options, printed in (
+            (["-v"], "t:1:-:a t:4:-:d t:5:-:e t:8:-:f"),
+            (["-vB1"], "t:1:-:a t-3-X t:4:-:d t:5:-:e t-7-X t:8:-:f"),
+            (["-B1"], "t-1-a t:3:0:X -- t-5-e t:7:0:X"),
+            (["-A2"], "t:3:0:X t-4-d t-5-e t:7:0:X t-8-f"),
+        ):
+            found = self.matches("-Ue", r"b\nc", "--replace=X", *options, text)
+            self.assertEqual(found.decode().split(), printed.split())
 
     def test_passthru_changes_nothing_else(self) -> None:
         text = b"\xef\xbb\xbfid\r\n\xff\xfe\0id\nid\xff\n\nid"

@@ -104,31 +104,32 @@ class replaced_lines_writer final : public block_writer {
     edits_.clear();
     ends_.clear();
     const std::string_view text = block.text;
-    std::uint64_t line = 0;  // The one that is being edited, up to `line_end`.
     std::size_t line_end = 0;
     std::size_t done = 0;
     const auto copy_up_to = [&](std::size_t end) {
       end = std::min(end, line_end);
-      if (end > done) edits_[line] += block.between(std::exchange(done, end), end);
+      if (end > done) edit_ += block.between(std::exchange(done, end), end);
     };
     match_locator locate{block};
     for (std::size_t match = 0; match < block.spans.size(); ++match) {
       const scan::match_span& found = block.spans[match];
       const match_place place = locate(found);
-      if (place.last_line != line) {
+      if (place.first_line != line_) {
         copy_up_to(found.start);
-        // The lines that a match joins become its last.
-        for (line = place.first_line; line < place.last_line; ++line) edits_.try_emplace(line);
+        end_edit();
         done = std::max(done, text.substr(0, place.first_byte).rfind('\n') + 1);
-        line_end = std::min(text.find('\n', place.last_byte), text.size());
       }
+      if (std::exchange(line_, place.last_line) != place.last_line)
+        line_end = std::min(text.find('\n', place.last_byte), text.size());
+      for (std::uint64_t line = place.first_line; line < line_; ++line) edits_.try_emplace(line);
       copy_up_to(found.start);
-      edits_[line] += block.text_of(match);
+      edit_ += block.text_of(match);
       done = found.end;
-      ends_.push_back(
-          {passed_ + std::min(place.last_byte + 1, text.size()), setting_.id_of(found)});
+      last_end_ = passed_ + std::min(place.last_byte + 1, text.size());
+      ids_.push_back(setting_.id_of(found));
     }
     copy_up_to(text.size());
+    end_edit();
     lines_->write({text, ends_});
     passed_ += text.size();
   }
@@ -137,11 +138,24 @@ class replaced_lines_writer final : public block_writer {
   std::uint64_t finish() override { return lines_->finish(); }
 
  private:
+  /// The lines that a match joins become its last, which takes over their other matches too.
+  void end_edit() {
+    if (line_ != 0) edits_[std::exchange(line_, 0)] = std::exchange(edit_, {});
+    for (const std::uint32_t id : ids_) ends_.push_back({last_end_, id});
+    ids_.clear();
+  }
+
   block_writer_setting setting_;
   line_edits edits_;
   std::unique_ptr<match_writer> lines_;
   std::vector<scan::match> ends_;
   std::uint64_t passed_ = 0;  // The bytes that the printer has had.
+
+  // The line that is being edited.
+  std::uint64_t line_ = 0;
+  std::string edit_;
+  std::vector<std::uint32_t> ids_;
+  std::uint64_t last_end_ = 0;
 };
 
 }  // namespace
