@@ -17,7 +17,8 @@ namespace vyre::regex {
 inline void refuse_unsupported_escape(pattern_reader& in) {
   if (in.take("g<") || in.take("g'")) refuse_recursion(in);
   if (in.take('G')) in.unsupported(R"(\G is not supported)", R"(use \A)");
-  if (in.take('K')) in.unsupported(R"(\K is not supported)", "remove it: it moves no end");
+  if (in.take('K'))
+    in.unsupported(R"(\K is not supported)", "use a lookbehind, or a group for what follows");
   if (in.take('R')) in.unsupported(R"(\R is not supported)", R"(use (?:\r\n|[\n-\r]))");
   if (in.take('X')) in.unsupported(R"(\X is not supported)", R"(use \P{M}\p{M}*)");
 }

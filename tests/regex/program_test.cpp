@@ -79,7 +79,8 @@ TEST(Program, RulesThatShareAnIdKeepTheirOwnFlags) {
 TEST(Refusal, GivesIdColumnCauseAndRemedy) {
   const std::vector<scan::rule> rules{{40, "fine"}, {12, R"((a+) b\K)"}};
   EXPECT_TRUE(refuses(errc::unsupported,
-                      R"(rule 12, column 7: \K is not supported. Fix: remove it: it moves no end.)",
+                      R"(rule 12, column 7: \K is not supported. Fix: use a lookbehind, or a )"
+                      "group for what follows.",
                       rules));
   EXPECT_EQ(refused_item(rules), 1U);
 }
