@@ -67,6 +67,13 @@ std::uint32_t code_image::add_class(const class_members& members) {
   return index;
 }
 
+byte_choice code_image::certain_bytes(std::uint32_t class_index) const {
+  byte_choice certain;
+  for (std::uint32_t byte = 0; byte <= regex::last_byte; ++byte)
+    certain[byte] = classes_[class_index].by_byte[byte] == verdict::taken;
+  return certain;
+}
+
 std::uint32_t code_image::add_condition(automata::condition when) {
   return conditions_.intern(std::span<const automata::condition>{&when, 1});
 }

@@ -41,6 +41,8 @@ class code_image {
   [[nodiscard]] const byte_choice& first_bytes(std::uint32_t class_index) const {
     return first_bytes_[class_index];
   }
+  /// The bytes that are a character of the class wherever they stand.
+  [[nodiscard]] byte_choice certain_bytes(std::uint32_t class_index) const;
   [[nodiscard]] automata::condition condition(std::uint32_t index) const {
     return conditions_[index][0];
   }

@@ -61,6 +61,8 @@ class code_writer {
     const bool moves_empty_matches = lines_only && shapes_[root].may_be_empty;
     const std::uint32_t start_slot = moves_empty_matches ? slots_++ : 0;
     if (moves_empty_matches) emit({.code = opcode::save, .mode = 1, .operand = start_slot});
+    // By lines it is all one whether a match is empty.
+    const std::uint32_t lead = modes_.by_line ? here() : entry_;
     if (modes_.whole_line) add(syntax::anchor{modes_.crlf ? at_crlf_line_start : at_line_start});
     if (modes_.whole_word) add(syntax::word_edge{edge::start_half, modes_.utf8 && modes_.ripgrep});
     add_node(root);
@@ -77,7 +79,8 @@ class code_writer {
     rule.slots = slots_;
     rule.ignores_lone_returns = modes_.by_line && !modes_.ripgrep;
     append(image_.code, code_);
-    add_guides(rule, image_);
+    add_guides(rule, lead, image_);
+    rule.tells_only_lines = lines_only && (modes_.by_line || rule.stays_in_a_line);
     rule.graph_size = graph_size(rule, image_.code);
     image_.rules.push_back(rule);
   }

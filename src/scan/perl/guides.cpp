@@ -1,21 +1,23 @@
 #include "scan/perl/guides.hpp"
 
 #include <algorithm>
+#include <array>
 #include <span>
 #include <utility>
 
 namespace vyre::scan::detail::perl {
 namespace {
 
-/// By instruction: the bytes from which it can come to a match, or to the end of its scope. An
-/// atomic group commits there, so what follows the scope must not rule a way out.
-class first_bytes {
+/// A set of bytes for each instruction of the image's last rule.
+class byte_sets {
  public:
-  first_bytes(const code_image& image, std::uint32_t entry)
-      : image_{image}, entry_{entry}, sets_(image.code.size() - entry) {
+  /// The least sets for which `find(sets, at)` gives each one back.
+  template <class Find>
+  byte_sets(const code_image& image, std::uint32_t entry, Find find)
+      : entry_{entry}, sets_(image.code.size() - entry) {
     for (bool grew = true; std::exchange(grew, false);) {
       for (auto at = static_cast<std::uint32_t>(image.code.size()); at-- > entry;) {
-        const byte_choice found = find(at);
+        const byte_choice found = find(*this, at);
         grew = std::exchange(sets_[at - entry], found) != found || grew;
       }
     }
@@ -24,48 +26,111 @@ class first_bytes {
   const byte_choice& operator[](std::uint32_t at) const { return sets_[at - entry_]; }
 
  private:
-  [[nodiscard]] byte_choice find(std::uint32_t at) const {
-    const instruction& own = image_.code[at];
-    const first_bytes& from = *this;
+  std::uint32_t entry_;
+  std::vector<byte_choice> sets_;
+};
+
+/// A CR and an LF may each be of two kinds, so they are always among them.
+byte_choice bytes_of(automata::kind_set kinds) {
+  const automata::symbol_set& symbols = automata::symbols_of(kinds);
+  byte_choice bytes;
+  for (std::uint32_t byte = 0; byte < guide::at_end; ++byte) bytes[byte] = symbols[byte];
+  return bytes.set('\n').set('\r').set(guide::at_end);
+}
+
+automata::kind_set kinds_of(const byte_choice& bytes) {
+  automata::kind_set kinds = bytes[guide::at_end] ? automata::kinds::text_edge : 0;
+  for (std::uint32_t byte = 0; byte < guide::at_end; ++byte)
+    kinds |= bytes[byte] ? automata::kind_of(byte) : 0;
+  if (bytes['\n']) kinds |= automata::kinds::newline;
+  return bytes['\r'] ? kinds | automata::kinds::other : kinds;
+}
+
+/// For an instruction that neither reads nor tests a byte of its own. An atomic group commits at
+/// its end, so what follows a scope must not rule out a way through it.
+byte_choice passed_on(const byte_sets& sets, std::uint32_t at, const instruction& own) {
+  switch (own.code) {
+    case opcode::branch:
+    case opcode::leave_if_empty:
+      return sets[at + 1] | sets[own.target];
+    case opcode::jump:
+      return sets[own.target];
+    case opcode::context:
+    case opcode::save:
+    case opcode::copy:
+      return sets[at + 1];
+    case opcode::enter:
+      if (own.mode == std::uint8_t(scope::atomic)) return sets[at + 1];
+      return own.mode == std::uint8_t(scope::ahead) ? sets[at + 1] & sets[own.target]
+                                                    : sets[own.target];
+    default:
+      return byte_choice{}.set();
+  }
+}
+
+/// The bytes from which an instruction can come to a match, or to the end of its scope.
+struct find_first_bytes {
+  const code_image& image;
+
+  byte_choice operator()(const byte_sets& from, std::uint32_t at) const {
+    const instruction& own = image.code[at];
     switch (own.code) {
       case opcode::byte:
         return byte_choice{}.set(own.operand);
       case opcode::one:
-        return image_.first_bytes(own.operand);
+        return image.first_bytes(own.operand);
       case opcode::run:
-        return image_.first_bytes(own.operand) | (own.least == 0 ? from[at + 1] : byte_choice{});
-      case opcode::branch:
-      case opcode::leave_if_empty:
-        return from[at + 1] | from[own.target];
-      case opcode::jump:
-        return from[own.target];
+        return image.first_bytes(own.operand) | (own.least == 0 ? from[at + 1] : byte_choice{});
       case opcode::anchor:
-        return from[at + 1] & allowed_by(image_.condition(own.operand));
-      case opcode::context:
-      case opcode::save:
-      case opcode::copy:
-        return from[at + 1];
-      case opcode::enter:
-        if (own.mode == std::uint8_t(scope::atomic)) return from[at + 1];
-        return own.mode == std::uint8_t(scope::ahead) ? from[at + 1] & from[own.target]
-                                                      : from[own.target];
+        return from[at + 1] & bytes_of(automata::allowed_ahead(image.condition(own.operand),
+                                                               automata::kinds::all));
       default:
-        return byte_choice{}.set();
+        return passed_on(from, at, own);
     }
   }
+};
 
-  // A CR and an LF may each be of two kinds.
-  static byte_choice allowed_by(automata::condition when) {
-    const automata::symbol_set& symbols =
-        automata::symbols_of(automata::allowed_ahead(when, automata::kinds::all));
-    byte_choice allowed;
-    for (std::uint32_t byte = 0; byte < guide::at_end; ++byte) allowed[byte] = symbols[byte];
-    return allowed.set('\n').set('\r').set(guide::at_end);
+/// The bytes that may stand just before it, if it is to get there.
+struct find_preceding_bytes {
+  const code_image& image;
+  const byte_sets& from;
+
+  byte_choice operator()(const byte_sets& before, std::uint32_t at) const {
+    const instruction& own = image.code[at];
+    if (own.code == opcode::anchor) {
+      return before[at + 1] &
+             bytes_of(automata::allowed_behind(image.condition(own.operand), kinds_of(from[at])));
+    }
+    const byte_choice passed = passed_on(before, at, own);
+    if (own.code == opcode::context) return passed & allowed_by_context(own, from[at]);
+    return own.code == opcode::enter && own.mode == std::uint8_t(scope::behind)
+               ? passed & last_of_lookbehind(at)
+               : passed;
   }
 
-  const code_image& image_;
-  std::uint32_t entry_;
-  std::vector<byte_choice> sets_;
+ private:
+  /// Beyond ASCII, one byte does not tell what character ends with it.
+  [[nodiscard]] byte_choice allowed_by_context(const instruction& own,
+                                               const byte_choice& ahead) const {
+    const std::array<byte_choice, 2> by_outcome{~image.certain_bytes(own.operand),
+                                                image.first_bytes(own.operand)};
+    byte_choice allowed = bytes_of(automata::kinds::beyond_ascii);
+    for (const bool is_behind : {false, true}) {
+      for (const bool is_ahead : {false, true}) {
+        if ((own.mode & context_bit(is_behind, is_ahead)) != 0 &&
+            (by_outcome[is_ahead ? 1 : 0] & ahead).any())
+          allowed |= by_outcome[is_behind ? 1 : 0];
+      }
+    }
+    return allowed;
+  }
+
+  [[nodiscard]] byte_choice last_of_lookbehind(std::uint32_t enter) const {
+    const auto body = std::span{image.code}.first(image.code[enter].target - 1).subspan(enter + 1);
+    const bool has_one_way = std::ranges::count(body, opcode::branch, &instruction::code) == 0;
+    return has_one_way && body.back().code == opcode::byte ? byte_choice{}.set(body.back().operand)
+                                                           : byte_choice{}.set();
+  }
 };
 
 /// An attempt from within a leading run has only some of the ways of the one before.
@@ -79,10 +144,11 @@ std::uint32_t leading_class(std::span<const instruction> code) {
 
 }  // namespace
 
-void add_guides(rule_code& rule, code_image& image) {
-  const first_bytes from{image, rule.entry};
-  rule.start_guide = image.add_guide(from[rule.entry]);
-  rule.leading_class = leading_class(std::span{image.code}.subspan(rule.entry));
+void add_guides(rule_code& rule, std::uint32_t lead, code_image& image) {
+  const byte_sets from{image, rule.entry, find_first_bytes{image}};
+  const byte_sets before{image, rule.entry, find_preceding_bytes{image, from}};
+  rule.start_guide = image.add_guide(from[rule.entry], before[rule.entry]);
+  rule.leading_class = leading_class(std::span{image.code}.subspan(lead));
   rule.stays_in_a_line = true;
   for (std::uint32_t at = rule.entry; at < image.code.size(); ++at) {
     instruction& own = image.code[at];

@@ -5,7 +5,7 @@
 
 namespace vyre::scan::detail::perl {
 
-/// For the rule whose code ends the image.
-void add_guides(rule_code& rule, code_image& image);
+/// For the rule whose code ends the image. Its leading run, if any, is looked for from `lead` on.
+void add_guides(rule_code& rule, std::uint32_t lead, code_image& image);
 
 }  // namespace vyre::scan::detail::perl

@@ -62,6 +62,8 @@ struct guide {
   static constexpr std::uint32_t entries = at_end + 1;
   static constexpr std::uint8_t goes_on = 1;
   static constexpr std::uint8_t goes_to_target = 2;
+  /// In a rule's start guide, which has no target: the byte may stand just before a match.
+  static constexpr std::uint8_t precedes = goes_to_target;
 };
 
 /// What a class makes of a character's first byte.
@@ -99,6 +101,7 @@ struct rule_code {
   /// If an attempt fails, so does any that begins in a run of this class there. Or else `absent`.
   std::uint32_t leading_class;
   bool stays_in_a_line;
+  bool tells_only_lines;      ///< Whether any one end in a line is as good as all.
   bool ignores_lone_returns;  ///< Whether its anchors take only the CR of a CRLF for one.
 
   [[nodiscard]] VYRE_HOST_DEVICE bool has_graph() const { return graph_size != 0; }

@@ -79,9 +79,9 @@ class chunk_search {
     const record_view record = job_.input.holder_of(first - 1);
     if (record.end_start() <= end) return {record.end_start(), record.end_start()};
     if (rule_.stays_in_a_line) {
-      for (std::uint64_t start = first; start < min(end, first + longest_line); ++start) {
-        if (record.bytes[start - 1 - record.first_start] == '\n') return {start, start};
-      }
+      const std::uint64_t too_far = min(end, first + longest_line);
+      const std::uint64_t line = next_line(record, first - 1, too_far);
+      if (line != too_far) return {line, line};
     }
     return {max(first - min(first, warm_up_starts), record.first_start), first};
   }
@@ -105,7 +105,7 @@ class chunk_search {
           text, {rule_.entry, rule_.exit}, steps_left(next - starts.from), [&](offset end) {
             if (!job_.marks.are_wanted()) return may_be_empty || end != 0;
             job_.marks.row_of(rule_.id).set(ctx, next + static_cast<std::uint64_t>(end));
-            return job_.only_first;
+            return job_.only_first || rule_.tells_only_lines;
           });
       steps_ += machine_.steps();
       if (found != outcome::failed && found != outcome::matched)
@@ -113,7 +113,8 @@ class chunk_search {
       if (found == outcome::failed) {
         next += may_be_empty ? doomed_starts(text, starts.end - next) : 1;
       } else if (job_.marks.are_wanted()) {
-        next = min(record.end_start(), starts.end);
+        const std::uint64_t end = min(record.end_start(), starts.end);
+        next = job_.only_first ? end : next_line(record, next, end);
       } else {
         visit(result.matches++, record, next, machine_.found());
         next = job_.only_first ? record.end_start()
@@ -130,6 +131,16 @@ class chunk_search {
  private:
   static constexpr std::uint64_t warm_up_starts = 48;
   static constexpr std::uint64_t longest_line = 4096;  ///< That is looked for.
+
+  // The first start after `start` that follows a newline, or else `end`, which the record reaches.
+  [[nodiscard]] VYRE_HOST_DEVICE static std::uint64_t next_line(const record_view& record,
+                                                                std::uint64_t start,
+                                                                std::uint64_t end) {
+    VYRE_ROLLED
+    while (++start < end && record.bytes[start - 1 - record.first_start] != '\n') {
+    }
+    return start;
+  }
 
   // For the next attempt. A rule with a graph gets what a bimachine might take for the starts so
   // far, and for some more, since one match may be long.
@@ -161,23 +172,36 @@ class chunk_search {
   // It never moves back.
   VYRE_HOST_DEVICE bool find_candidate(record_view& record, std::uint64_t& next,
                                        std::uint64_t end) const {
-    const std::uint8_t* const ways = job_.tables.guides + rule_.start_guide;
     VYRE_ROLLED
     for (; next < end; ++next) {
       if (next == record.end_start()) record = job_.input[record.number + 1];
-      const std::uint64_t stop = min(end - record.first_start, record.size);
-      std::uint64_t start = next - record.first_start;
-      VYRE_ROLLED
-      while (start < stop &&
-             Context::load_readonly(ways + Context::load_readonly(record.bytes + start)) == 0)
-        ++start;
+      const std::uint64_t start = first_fit(record.bytes, next - record.first_start,
+                                            min(end - record.first_start, record.size));
       next = record.first_start + start;
       if (next == end) return false;
       const subject<Context> text{job_.tables, record.bytes, record.size, start};
-      if (text.ways_on(rule_.start_guide, 0) != 0 && text.meets(rule_, rule_.start_condition, 0))
+      if ((text.ways_on(rule_.start_guide, 0) & guide::goes_on) != 0 &&
+          text.meets(rule_, rule_.start_condition, 0))
         return true;
     }
     return false;
+  }
+
+  // The first offset from `at` on whose two bytes the start guide allows, or else `end`.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t first_fit(const std::uint8_t* bytes,
+                                                         std::uint64_t at,
+                                                         std::uint64_t end) const {
+    const auto ways_of = [&](std::uint64_t index) -> std::uint32_t {
+      return Context::load_readonly(job_.tables.guides + rule_.start_guide +
+                                    Context::load_readonly(bytes + index));
+    };
+    VYRE_ROLLED
+    for (std::uint32_t before = at == 0 ? guide::precedes : ways_of(at - 1); at < end; ++at) {
+      const std::uint32_t here = ways_of(at);
+      if ((before / guide::precedes & here & guide::goes_on) != 0) break;
+      before = here;
+    }
+    return at;
   }
 
   // After a failed attempt, and with it.

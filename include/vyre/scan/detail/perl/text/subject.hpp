@@ -79,7 +79,7 @@ class subject {
 
   [[nodiscard]] VYRE_HOST_DEVICE offset step_back(const character_class& taken, offset at,
                                                   offset least) const {
-    return taken.has_wide_characters ? character_before(at, least) : at - 1;
+    return taken.has_wide_characters && byte(at - 1) >= 0x80 ? character_before(at, least) : at - 1;
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE bool follows(const character_class& wanted, offset at) const {
