@@ -22,8 +22,11 @@ block_setting blocks_for(const block_feed_setting& setting) {
 
 class block_feed : public text_feed {
  public:
-  block_feed(const block_feed_setting& setting, part_sink take)
-      : setting_{setting}, blocks_{blocks_for(setting)}, parts_{std::move(take)} {}
+  block_feed(const block_feed_setting& setting, std::uint64_t first_offset, part_sink take)
+      : setting_{setting},
+        first_offset_{first_offset},
+        blocks_{blocks_for(setting)},
+        parts_{std::move(take)} {}
 
   std::uint64_t feed(io::source& more) final {
     scan_blocks(more, false);
@@ -33,6 +36,15 @@ class block_feed : public text_feed {
   void finish() override {
     io::detail::memory_source nothing{std::string_view{}};
     scan_blocks(nothing, true);
+  }
+
+ protected:
+  [[nodiscard]] scan::scanner<any_backend>& own_scanner() const { return *setting_.scanner; }
+
+  /// The ends that are to be handed on.
+  virtual buffer<scan::match> search(scan::text_span text, std::uint64_t offset,
+                                     bool /*is_continued*/) {
+    return own_scanner().find_all(text, offset);
   }
 
  private:
@@ -51,7 +63,8 @@ class block_feed : public text_feed {
     const stopwatch scanning;
     const device_text placed{setting_.scanner->backend(),
                              {block.text.data(), block.text.size() + (block.is_continued ? 1 : 0)}};
-    buffer<scan::match> found = setting_.scanner->find_all(placed.bytes, block.origin.offset);
+    buffer<scan::match> found =
+        search(placed.bytes, first_offset_ + block.origin.offset, block.is_continued);
     spent_ = scanning.elapsed();
     return found;
   }
@@ -63,7 +76,8 @@ class block_feed : public text_feed {
     parts_.begin_piece({block.text});
     download(setting_.scanner->backend(), found.view(), [&](std::span<const scan::match> part) {
       kept_.clear();
-      for (const scan::match& each : part) {
+      for (scan::match each : part) {
+        each.end -= first_offset_;
         if (each.end < settled && (!std::ranges::binary_search(single_ids, each.id) ||
                                    have_matched_.insert(each.id).second))
           kept_.push_back(each);
@@ -74,6 +88,7 @@ class block_feed : public text_feed {
   }
 
   block_feed_setting setting_;
+  std::uint64_t first_offset_;
   block_reader blocks_;
   part_cutter parts_;
   seconds spent_{};
@@ -83,22 +98,34 @@ class block_feed : public text_feed {
 
 class block_count final : public block_feed {
  public:
-  block_count(const block_feed_setting& setting, std::span<std::uint64_t> by_id)
-      : block_feed{setting, std::bind_front(&block_count::add, this)},
+  block_count(const block_feed_setting& setting, std::uint64_t first_offset,
+              std::span<std::uint64_t> by_id)
+      : block_feed{setting, first_offset, std::bind_front(&block_count::add, this)},
         ids_{setting.scanner->rules().ids()},
         counts_(ids_.size()),
         by_id_{by_id} {}
 
   void finish() override {
     block_feed::finish();
+    for (const std::uint32_t id : own_scanner().rules().single_match_ids())
+      count_of(id) = std::min<std::uint64_t>(count_of(id), 1);
     std::ranges::transform(counts_, by_id_, by_id_.begin(), std::plus{});
   }
 
  private:
-  void add(const scanned_part& part) {
-    for (const scan::match& each : part.matches)
-      ++counts_[vyre::detail::place_among(ids_, each.id)];
+  // Only a list tells which ends are the next block's.
+  buffer<scan::match> search(scan::text_span text, std::uint64_t offset,
+                             bool is_continued) override {
+    if (is_continued) return block_feed::search(text, offset, true);
+    add_up(own_scanner().backend(), own_scanner().count_by_id(text, offset), counts_);
+    return {};
   }
+
+  void add(const scanned_part& part) {
+    for (const scan::match& each : part.matches) ++count_of(each.id);
+  }
+
+  std::uint64_t& count_of(std::uint32_t id) { return counts_[vyre::detail::place_among(ids_, id)]; }
 
   std::span<const std::uint32_t> ids_;
   std::vector<std::uint64_t> counts_;
@@ -107,13 +134,15 @@ class block_count final : public block_feed {
 
 }  // namespace
 
-std::unique_ptr<text_feed> open_block_list(const block_feed_setting& setting, part_sink take) {
-  return std::make_unique<block_feed>(setting, std::move(take));
+std::unique_ptr<text_feed> open_block_list(const block_feed_setting& setting,
+                                           std::uint64_t first_offset, part_sink take) {
+  return std::make_unique<block_feed>(setting, first_offset, std::move(take));
 }
 
 std::unique_ptr<text_feed> open_block_count(const block_feed_setting& setting,
+                                            std::uint64_t first_offset,
                                             std::span<std::uint64_t> by_id) {
-  return std::make_unique<block_count>(setting, by_id);
+  return std::make_unique<block_count>(setting, first_offset, by_id);
 }
 
 }  // namespace vyre::cli

@@ -23,10 +23,12 @@ struct block_feed_setting {
   piece_watch watch;
 };
 
-std::unique_ptr<text_feed> open_block_list(const block_feed_setting& setting, part_sink take);
+std::unique_ptr<text_feed> open_block_list(const block_feed_setting& setting,
+                                           std::uint64_t first_offset, part_sink take);
 
 /// `finish` adds to `by_id`, which is in the order of the ids.
 std::unique_ptr<text_feed> open_block_count(const block_feed_setting& setting,
+                                            std::uint64_t first_offset,
                                             std::span<std::uint64_t> by_id);
 
 }  // namespace vyre::cli

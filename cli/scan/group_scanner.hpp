@@ -43,13 +43,14 @@ class group_scanner final : public rule_scanner {
     if (setting_.counts_work) scanner_.count_work();
   }
 
-  std::unique_ptr<text_feed> open_list(part_sink take) override {
-    if (blocks_) return open_block_list(*blocks_, std::move(take));
+  std::unique_ptr<text_feed> open_list(part_sink take, std::uint64_t first_offset) override {
+    if (blocks_) return open_block_list(*blocks_, first_offset, std::move(take));
     return std::make_unique<list_stream>(backend_, tools(), std::move(take));
   }
 
-  std::unique_ptr<text_feed> open_count(std::span<std::uint64_t> by_id) override {
-    if (blocks_) return open_block_count(*blocks_, by_id);
+  std::unique_ptr<text_feed> open_count(std::span<std::uint64_t> by_id,
+                                        std::uint64_t first_offset) override {
+    if (blocks_) return open_block_count(*blocks_, first_offset, by_id);
     return std::make_unique<count_stream>(backend_, tools(), by_id);
   }
 

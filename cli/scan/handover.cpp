@@ -25,17 +25,19 @@ class handover final : public rule_scanner {
 
   void expect(std::uint64_t bytes) override { scanners_.pace().expect(bytes); }
 
-  std::unique_ptr<text_feed> open_list(part_sink take) override {
+  std::unique_ptr<text_feed> open_list(part_sink take, std::uint64_t first_offset) override {
     const auto unseen = std::make_shared<unseen_parts>(std::move(take));
-    return std::make_unique<restarting_feed>(*this, [unseen](rule_scanner& scanner) {
+    return std::make_unique<restarting_feed>(*this, [unseen, first_offset](rule_scanner& scanner) {
       unseen->restart();
-      return scanner.open_list([unseen](const scanned_part& part) { unseen->add(part); });
+      return scanner.open_list([unseen](const scanned_part& part) { unseen->add(part); },
+                               first_offset);
     });
   }
 
-  std::unique_ptr<text_feed> open_count(std::span<std::uint64_t> by_id) override {
+  std::unique_ptr<text_feed> open_count(std::span<std::uint64_t> by_id,
+                                        std::uint64_t first_offset) override {
     return std::make_unique<restarting_feed>(
-        *this, [by_id](rule_scanner& scanner) { return scanner.open_count(by_id); });
+        *this, [=](rule_scanner& scanner) { return scanner.open_count(by_id, first_offset); });
   }
 
   // An input is cut into tokens in one call, so a large one is timed on its head first.

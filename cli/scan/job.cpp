@@ -206,7 +206,8 @@ scan_outcome scan_job::scan_alone(input& next) {
 scan_outcome scan_job::scan_source(const std::string& path, io::source& source,
                                    text_origin origin) {
   if (scan_.matcher) return match_source(path, source, origin);
-  if (counts_without_list()) return {feed_whole(*scan_.scanner->open_count(tally_.by_id), source)};
+  if (counts_without_list())
+    return {feed_whole(*scan_.scanner->open_count(tally_.by_id, origin.offset), source)};
   const std::unique_ptr<match_writer> writer = writer_for(path, origin);
   std::uint64_t bytes = 0;
   if (request_->format == scan_format::tokens) {
@@ -217,7 +218,7 @@ scan_outcome scan_job::scan_source(const std::string& path, io::source& source,
   } else if (request_->format == scan_format::rules && !request_->by_line) {
     const std::span<const std::uint32_t> ids = compiled().ids;
     std::vector<std::uint64_t> counts(ids.size());
-    bytes = feed_whole(*scan_.scanner->open_count(counts), source);
+    bytes = feed_whole(*scan_.scanner->open_count(counts, origin.offset), source);
     std::vector<scan::match> fired;
     for (std::size_t rank = 0; rank < ids.size(); ++rank) {
       if (counts[rank] != 0) fired.push_back({bytes, ids[rank]});
@@ -225,12 +226,12 @@ scan_outcome scan_job::scan_source(const std::string& path, io::source& source,
     write(*writer, {{}, fired});
   } else if (!writer->has_enough()) {
     try {
-      const auto feed = scan_.scanner->open_list([&](const scanned_part& part) {
+      const auto take = [&](const scanned_part& part) {
         write(*writer, part);
         announce(path, bytes += part.text.size());
         if (writer->has_enough()) throw has_read_enough{};
-      });
-      feed_whole(*feed, source);
+      };
+      feed_whole(*scan_.scanner->open_list(take, origin.offset), source);
     } catch (const has_read_enough&) {
       return {bytes, writer->finish()};
     }

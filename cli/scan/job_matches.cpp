@@ -24,8 +24,9 @@ scan_outcome scan_job::match_source(const std::string& path, io::source& source,
   if (scan_.scanner) {
     counter = writer_for(path);
     feed = counts_without_list()
-               ? scan_.scanner->open_count(results_.scanner_counts())
-               : scan_.scanner->open_list([&](const scanned_part& part) { counter->write(part); });
+               ? scan_.scanner->open_count(results_.scanner_counts(), origin.offset)
+               : scan_.scanner->open_list([&](const scanned_part& part) { counter->write(part); },
+                                          origin.offset);
   }
   const auto subject_of = [&](const text_block& block) {
     return keeps_marks() ? without_byte_order_mark(block, path) : block;

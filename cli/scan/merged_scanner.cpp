@@ -75,14 +75,16 @@ class shared_feed : public text_feed {
 
 class merged_list final : public shared_feed {
  public:
-  merged_list(const scanner_list& scanners, part_sink take)
+  merged_list(const scanner_list& scanners, part_sink take, std::uint64_t first_offset)
       : parts_{std::move(take)}, reached_(scanners.size()) {
     for (std::size_t index = 0; index < scanners.size(); ++index) {
-      add_feed(scanners[index]->open_list([this, index](const scanned_part& part) {
-        reached_[index] += part.text.size();
-        part.spans.empty() ? merge_into(matches_, part.matches, by_end)
-                           : merge_into(spans_, part.spans, by_end);
-      }));
+      add_feed(scanners[index]->open_list(
+          [this, index](const scanned_part& part) {
+            reached_[index] += part.text.size();
+            part.spans.empty() ? merge_into(matches_, part.matches, by_end)
+                               : merge_into(spans_, part.spans, by_end);
+          },
+          first_offset));
     }
   }
 
@@ -137,10 +139,10 @@ struct group_counts {
 class merged_count final : public shared_feed {
  public:
   merged_count(const scanner_list& scanners, std::vector<group_counts> groups,
-               std::span<std::uint64_t> by_id)
+               std::span<std::uint64_t> by_id, std::uint64_t first_offset)
       : groups_{std::move(groups)}, by_id_{by_id} {
     for (std::size_t index = 0; index < scanners.size(); ++index) {
-      add_feed(scanners[index]->open_count(groups_[index].counts));
+      add_feed(scanners[index]->open_count(groups_[index].counts, first_offset));
     }
   }
 
@@ -168,12 +170,13 @@ class merged_scanner final : public rule_scanner {
     }
   }
 
-  std::unique_ptr<text_feed> open_list(part_sink take) override {
-    return std::make_unique<merged_list>(scanners_, std::move(take));
+  std::unique_ptr<text_feed> open_list(part_sink take, std::uint64_t first_offset) override {
+    return std::make_unique<merged_list>(scanners_, std::move(take), first_offset);
   }
 
-  std::unique_ptr<text_feed> open_count(std::span<std::uint64_t> by_id) override {
-    return std::make_unique<merged_count>(scanners_, zero_counts_, by_id);
+  std::unique_ptr<text_feed> open_count(std::span<std::uint64_t> by_id,
+                                        std::uint64_t first_offset) override {
+    return std::make_unique<merged_count>(scanners_, zero_counts_, by_id, first_offset);
   }
 
   void tokenize(std::string_view /*text*/, const span_sink& /*take*/) override {

@@ -69,9 +69,12 @@ class rule_scanner {
   /// The size of all the inputs as they are stored, as far as that is known.
   virtual void expect(std::uint64_t /*bytes*/) {}
 
-  [[nodiscard]] virtual std::unique_ptr<text_feed> open_list(part_sink take) = 0;
+  /// An error calls the first byte `first_offset`. The matches count from 0.
+  [[nodiscard]] virtual std::unique_ptr<text_feed> open_list(part_sink take,
+                                                             std::uint64_t first_offset) = 0;
   /// `finish` adds to `by_id`, which is in the order of the ids.
-  [[nodiscard]] virtual std::unique_ptr<text_feed> open_count(std::span<std::uint64_t> by_id) = 0;
+  [[nodiscard]] virtual std::unique_ptr<text_feed> open_count(std::span<std::uint64_t> by_id,
+                                                              std::uint64_t first_offset) = 0;
 
   /// Needs a request for that format.
   virtual void tokenize(std::string_view text, const span_sink& take) = 0;

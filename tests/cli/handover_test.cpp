@@ -55,11 +55,12 @@ struct listing {
 
 listing list_with(rule_scanner& scanner, io::source&& input) {
   listing all;
-  const auto feed = scanner.open_list([&](const scanned_part& part) {
+  const auto take = [&](const scanned_part& part) {
     all.text += part.text;
     all.matches.insert(all.matches.end(), part.matches.begin(), part.matches.end());
     all.spans.insert(all.spans.end(), part.spans.begin(), part.spans.end());
-  });
+  };
+  const auto feed = scanner.open_list(take, 0);
   const std::uint64_t size = feed->feed(input);
   feed->finish();
   EXPECT_EQ(size, all.text.size());
@@ -171,7 +172,7 @@ TEST_F(Handover, CountsAreAddedOnce) {
   std::vector<std::uint64_t> counts(compiled_.ids.size());
   const auto scanner = slow_after(20'000);
   pipe_source input{text_};
-  const auto feed = scanner->open_count(counts);
+  const auto feed = scanner->open_count(counts, 0);
   EXPECT_EQ(feed->feed(input), text_.size());
   feed->finish();
   EXPECT_TRUE(scanner->report().taken_over_at);
@@ -185,7 +186,7 @@ TEST_F(Handover, AFeedKeepsItsScannerAfterItsFirstSource) {
   second_works_ = false;  // So that nothing waits for it.
   const auto scanner = slow_after(20'000);
   std::vector<std::uint64_t> counts(compiled_.ids.size());
-  const auto feed = scanner->open_count(counts);
+  const auto feed = scanner->open_count(counts, 0);
   for (const std::string& part : {text_.substr(0, 1000), text_.substr(1000)}) {
     io::detail::memory_source input{part};
     feed->feed(input);

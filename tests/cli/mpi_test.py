@@ -122,6 +122,11 @@ class Ranks(CommandTest):
             [3], "scan", "-e", "aa", "--format=count", self.write("a", b"a" * 99_999)
         )
 
+    def test_the_limit_on_steps_names_the_offset_in_the_file(self) -> None:
+        hard = self.write("hard", b"x\n" * 50_000 + b"<" + b"a" * 40 + b"b\n")
+        result = self.launch(3, "scan", "-e", r"<(a+)+\1$", hard)
+        self.assertIn(b"rank 2: rule 0, offset 100000:", result.stderr)
+
     def test_rules_from_standard_input_keep_it_to_one_rank(self) -> None:
         self.assert_as_alone(
             [3], "scan", "-f", "-", self.write("log", log_text(4, 12000)), text=RULES

@@ -73,6 +73,20 @@ class PerlSyntax(CommandTest):
         rules = self.write("rules", b"1:/a(?=b)/H\n")
         result = self.scan("-f", rules, "--format=ends", TIGHT, input=b"ab\n" * 50_000)
         self.assertEqual(result.stdout, b"1\t1\n")
+        result = self.scan("-f", rules, "--format=count", TIGHT, input=b"ab\n" * 50_000)
+        self.assertEqual(result.stdout, b"1\t1\n")
+
+    def test_counts_and_lines_need_no_list_of_every_end(self) -> None:
+        text = b"a" * 1_000_000 + b"\n"
+        rules = [*self.rules_for(["a(?!x)"]), "--memory-limit=8M"]
+        self.assertEqual(self.scan(*rules, "--format=count", input=text).stdout, b"0\t1000000\n")
+        self.assertEqual(self.scan(*rules, "-c", input=text).stdout, b"-:1\n")
+
+    def test_one_end_settles_a_line(self) -> None:
+        result = self.scan("-ce", r"(.)\1{9,}", "--stats", input=b"=" * 3000 + b"\n")
+        self.assertEqual(result.stdout, b"-:1\n")
+        # All its ends would take over ten million.
+        self.assertLess(int(re.findall(rb"work: steps (\d+)", result.stderr)[0]), 1_000_000)
 
     def test_errors_name_the_rule_and_the_place(self) -> None:
         for name in ("spans", "tokens"):

@@ -42,13 +42,7 @@ class scanner {
   }
 
   /// The same for each of the program's `ids()`, in their order. Synchronises once.
-  [[nodiscard]] buffer<std::uint64_t> count_by_id(text_span text) {
-    const auto range = backend_.trace("vyre::scan::count_by_id");
-    buffer<std::uint64_t> counts{backend_, rules_.ids().size()};
-    backend_.fill_bytes(counts.view(), 0);
-    executor_->execute(block(text), {.counts = counts.data()});
-    return counts;
-  }
+  [[nodiscard]] buffer<std::uint64_t> count_by_id(text_span text) { return count_by_id(text, 0); }
 
   /// Makes room for any text within `most`. The scratch memory then stays where it is, and graphs
   /// captured over it stay valid, until some call brings a longer text.
@@ -110,10 +104,16 @@ class scanner {
   [[nodiscard]] buffer<match> find_all(text_span text, std::uint64_t first_offset) {
     const auto range = backend_.trace("vyre::scan::find_all");
     detail::match_list<match, Backend> found{backend_, "find_all"};
-    detail::scan_input input = block(text);
-    input.first_offset = first_offset;
-    executor_->execute(input, {.list = &found});
+    executor_->execute(block(text, first_offset), {.list = &found});
     return std::move(found.items);
+  }
+
+  [[nodiscard]] buffer<std::uint64_t> count_by_id(text_span text, std::uint64_t first_offset) {
+    const auto range = backend_.trace("vyre::scan::count_by_id");
+    buffer<std::uint64_t> counts{backend_, rules_.ids().size()};
+    backend_.fill_bytes(counts.view(), 0);
+    executor_->execute(block(text, first_offset), {.counts = counts.data()});
+    return counts;
   }
 
   [[nodiscard]] detail::executor& executor() { return *executor_; }
@@ -131,9 +131,12 @@ class scanner {
     return all;
   }
 
-  [[nodiscard]] detail::scan_input block(text_span text) const {
+  [[nodiscard]] detail::scan_input block(text_span text, std::uint64_t first_offset = 0) const {
     backend_.require_reachable(text.data(), text.size(), "the text");
-    return {detail::text_view::of(text.data(), text.size(), executor_->facts.row_bytes)};
+    detail::scan_input input{
+        detail::text_view::of(text.data(), text.size(), executor_->facts.row_bytes)};
+    input.first_offset = first_offset;
+    return input;
   }
 
   Backend backend_;
