@@ -6,7 +6,7 @@
 
 #include <vyre/scan/detail/tables/perl_tables.hpp>
 
-#include "scan/perl/code_writer.hpp"
+#include "scan/perl/code/code_writer.hpp"
 #include "scan/rules/compiled_rules.hpp"
 
 namespace vyre::scan::detail::perl {

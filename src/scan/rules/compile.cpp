@@ -5,7 +5,7 @@
 #include <vyre/scan/program.hpp>
 
 #include "automata/build.hpp"
-#include "scan/perl/code_writer.hpp"
+#include "scan/perl/code/code_writer.hpp"
 #include "scan/rules/compiled_rules.hpp"
 #include "scan/rules/ends_only.hpp"
 

@@ -5,7 +5,7 @@
 
 #include <vyre/scan/detail/tables/rule_properties.hpp>
 
-#include "scan/perl/tree_shapes.hpp"
+#include "scan/perl/code/tree_shapes.hpp"
 #include "scan/rules/parsed_rules.hpp"
 
 namespace vyre::scan::detail {

@@ -1,4 +1,4 @@
-#include "scan/perl/tree_shapes.hpp"
+#include "scan/perl/code/tree_shapes.hpp"
 
 #include <algorithm>
 #include <map>

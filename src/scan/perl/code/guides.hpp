@@ -1,7 +1,7 @@
 // What each instruction of a rule can begin with, and the shortcuts that follow from it.
 #pragma once
 
-#include "scan/perl/code_image.hpp"
+#include "scan/perl/code/code_image.hpp"
 
 namespace vyre::scan::detail::perl {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "regex/syntax_tree.hpp"
-#include "scan/perl/code_image.hpp"
+#include "scan/perl/code/code_image.hpp"
 
 namespace vyre::scan::detail::perl {
 

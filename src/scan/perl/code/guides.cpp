@@ -1,4 +1,4 @@
-#include "scan/perl/guides.hpp"
+#include "scan/perl/code/guides.hpp"
 
 #include <algorithm>
 #include <array>

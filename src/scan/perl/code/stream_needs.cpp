@@ -9,7 +9,7 @@
 #include <vyre/core/error.hpp>
 #include <vyre/scan/detail/text/text_view.hpp>
 
-#include "scan/perl/graph_writer.hpp"
+#include "scan/perl/code/graph_writer.hpp"
 
 namespace vyre::scan::detail::perl {
 namespace {

@@ -1,6 +1,6 @@
 // A node is an instruction, with the little that the backtracker would keep for it: the characters
 // of a run so far, and which loops' rounds are empty.
-#include "scan/perl/graph_writer.hpp"
+#include "scan/perl/code/graph_writer.hpp"
 
 #include <algorithm>
 #include <array>

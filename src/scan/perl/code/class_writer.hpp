@@ -9,7 +9,7 @@
 #include "regex/character_encoding.hpp"
 #include "regex/named_classes.hpp"
 #include "regex/syntax_tree.hpp"
-#include "scan/perl/code_image.hpp"
+#include "scan/perl/code/code_image.hpp"
 
 namespace vyre::scan::detail::perl {
 

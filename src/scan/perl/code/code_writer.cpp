@@ -1,4 +1,4 @@
-#include "scan/perl/code_writer.hpp"
+#include "scan/perl/code/code_writer.hpp"
 
 #include <array>
 #include <optional>
@@ -10,10 +10,10 @@
 
 #include <vyre/regex/limits.hpp>
 
-#include "scan/perl/class_writer.hpp"
-#include "scan/perl/graph_size.hpp"
-#include "scan/perl/guides.hpp"
-#include "scan/perl/tree_shapes.hpp"
+#include "scan/perl/code/class_writer.hpp"
+#include "scan/perl/code/graph_size.hpp"
+#include "scan/perl/code/guides.hpp"
+#include "scan/perl/code/tree_shapes.hpp"
 
 namespace vyre::scan::detail::perl {
 namespace {

@@ -1,4 +1,4 @@
-#include "scan/perl/graph_size.hpp"
+#include "scan/perl/code/graph_size.hpp"
 
 #include <algorithm>
 #include <vector>

@@ -1,4 +1,4 @@
-#include "scan/perl/code_image.hpp"
+#include "scan/perl/code/code_image.hpp"
 
 #include <algorithm>
 #include <bit>
