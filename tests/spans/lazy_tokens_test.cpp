@@ -19,9 +19,9 @@ namespace {
 
 VYRE_BACKEND_SUITE(LazyTokens);
 
-bool scanner_takes(const scan::rule& rule) {
+bool automata_take(const scan::rule& rule) {
   try {
-    return scan::compile({rule}).rule_count() == 1;
+    return !scan::compile({rule}).has_perl_syntax();
   } catch (const error&) {
     return false;
   }
@@ -32,7 +32,7 @@ scan::rule lazy_rule(random_patterns& random) {
   made.flags += 'V';
   const auto part = [&] {
     do made.pattern = random.rule(1).pattern;
-    while (made.pattern.empty() || !scanner_takes(made));
+    while (made.pattern.empty() || !automata_take(made));
     return "(?:" + made.pattern + ')';
   };
   constexpr std::array lazy_repeats{"*?", "+?", "??", "{1,3}?", "{2,}?"};
