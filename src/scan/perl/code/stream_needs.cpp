@@ -92,6 +92,17 @@ std::uint64_t deciding_bytes(const std::vector<graph_node>& nodes) {
   return most;
 }
 
+/// The most that any scope reads, whether or not its outcome is known sooner.
+std::uint64_t scope_bytes(const compiled_code& code, const rule_code& rule) {
+  std::uint64_t most = 0;
+  for (std::uint32_t at = rule.entry; at < rule.exit;) {
+    const instruction& own = code.instructions[at];
+    if (own.code == opcode::enter) most = std::max(most, reach_of(code, at, own.target).ahead);
+    at = own.code == opcode::enter ? own.target : at + 1;
+  }
+  return most;
+}
+
 [[noreturn]] void refuse_stream(const rule_source& source, const std::string& cause) {
   throw error{errc::unsupported, source.name, "a stream cannot decide it, since " + cause,
               "scan whole texts or records, or bound its repeats"}
@@ -118,7 +129,9 @@ stream_needs stream_needs_of(const compiled_code& code, std::size_t rank) {
   }
   if (most.behind > history_bytes)
     refuse_stream(code.sources[rank], "it may look behind by more than " + kept);
-  const std::uint64_t lag = most.ahead + deciding_bytes(image.nodes);
+  std::uint64_t deciding = deciding_bytes(image.nodes);
+  if (deciding >= out_of_reach) deciding = scope_bytes(code, rule);
+  const std::uint64_t lag = most.ahead + deciding;
   if (lag > most_lag_bytes) {
     refuse_stream(code.sources[rank], "a lookahead or an atomic group may read more than " +
                                           std::to_string(most_lag_bytes) + " bytes");
