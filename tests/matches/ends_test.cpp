@@ -165,9 +165,11 @@ TYPED_TEST(PerlEnds, AStreamCarriesMatchesThatAreLongerThanItsHistory) {
 }
 
 TYPED_TEST(PerlEnds, AStreamNamesEachRuleThatItCannotDecide) {
-  const auto scanner = make_scanner(
-      this->backend(),
-      scan::compile({{1, "a(?=.*b)"}, {2, "a+(?!b)"}, {3, R"((a+)\1)"}, {4, "(?<=a{300})b"}}));
+  const auto scanner = make_scanner(this->backend(), scan::compile({{1, "a(?=.*b)"},
+                                                                    {2, "a+(?!b)"},
+                                                                    {3, R"((a+)\1)"},
+                                                                    {4, "(?<=a{300})b"},
+                                                                    {5, "a+(?=a(?>b|c))"}}));
   const error fault = error_of([&] { const any_stream stream{*scanner}; });
   EXPECT_EQ(fault.code(), errc::unsupported);
   ASSERT_EQ(fault.refusals().size(), 3U);
@@ -189,6 +191,21 @@ TYPED_TEST(PerlEnds, TimeIsLinear) {
   EXPECT_EQ(to_host(backend, scanner->count_by_id(to_device(backend, std::string(size, 'a')))),
             (std::vector<std::uint64_t>{0, 1, size}));
   EXPECT_EQ(scanner->take_work().by_id.size(), 3U);
+}
+
+TYPED_TEST(PerlEnds, ALongCountCostsAsMuchAsAShortOne) {
+  const std::string text(40'000, 'a');
+  const auto steps_of = [&](const std::string& gap) {
+    const auto scanner =
+        make_scanner(this->backend(), scan::compile({{0, "(?<!x)a" + gap + "[^a]"}}),
+                     {.chunk_bytes = text.size() / 2, .filter = scan::filter::off});
+    scanner->count_work();
+    EXPECT_TRUE(scanner->find_all(text).empty());
+    return scanner->take_work().steps;
+  };
+  const std::uint64_t usual = steps_of(".{0,9}");
+  for (const char* gap : {".{0,3000}", ".{0,3000}?", "a{0,3000}+", ".{3000}", ".{2000,3000}"})
+    EXPECT_LE(steps_of(gap), 2 * usual) << gap;
 }
 
 TYPED_TEST(PerlEnds, ManyIdsAreMarkedAFewAtATime) {

@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "matches/pcre2_oracle.hpp"
@@ -35,6 +36,22 @@ class random_patterns {
     for (std::size_t left = below(std::size_t{4} << below(5)); left > 0; --left)
       made += pick({"a", "a", "a", "b", "b", "A", "1", " ", "\n", "\r\n", "\r", "é", "É", "€"});
     return made;
+  }
+
+  /// With counts that get a memo, and a text in which they come to their bounds.
+  std::pair<scan::rule, std::string> long_counts() {
+    scan::rule made{0, "", pick({"", "s", "8", "s8"})};
+    for (std::size_t left = 1 + below(2); left > 0; --left) {
+      made.pattern += pick({"", "a", "(a|é)", "\\b", "(?:aa|a)", "b?"});
+      made.pattern += pick({".", "[^b]", "[aé]", "\\S"});
+      made.pattern += pick({"{0,64}", "{1,90}", "{64}", "{60,70}", "{66,}"});
+      made.pattern += pick({"", "", "?", "+"});
+    }
+    made.pattern += pick({"b", "(b)a", "(?=1)", "$", " |b1", "(?<=é)b"});
+    std::string text;
+    for (std::size_t left = below(400); left > 0; --left)
+      text += below(25) == 0 ? pick({"b", "b", "1", " ", "\n", "€"}) : pick({"a", "a", "é"});
+    return {made, text};
   }
 
  private:

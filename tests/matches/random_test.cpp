@@ -54,5 +54,23 @@ TYPED_TEST(MatchRandom, BlocksLinesAndColumnsAgreeWithPcre2) {
   EXPECT_GE(compared, count * 99 / 100);
 }
 
+TYPED_TEST(MatchRandom, LongCountsAgreeWithPcre2) {
+  const auto& backend = this->backend();
+  for (std::uint64_t seed = 0; seed < seeds_for<TypeParam>(10, 500); ++seed) {
+    random_patterns random{seed};
+    auto [rule, text] = random.long_counts();
+    rule.by_line = seed % 3 == 0;
+    SCOPED_TRACE(testing::Message{} << '/' << rule.pattern << '/' << rule.flags << " seed "
+                                    << seed);
+    const std::vector<std::string> texts{text, random.long_counts().second};
+    perl_matches expected;
+    ASSERT_TRUE(find_with_oracle({rule}, texts, expected));
+    const device_column column{backend, pieces(texts.begin(), texts.end()), seed};
+    scan::matcher matcher{
+        backend, {rule}, {.chunk_bytes = seed % 2 == 0 ? 1000 : random.below(100)}};
+    ASSERT_EQ(fetch(backend, matcher.groups(column.view())), expected);
+  }
+}
+
 }  // namespace
 }  // namespace vyre::test

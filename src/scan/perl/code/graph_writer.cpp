@@ -154,8 +154,8 @@ class graph_writer {
     const bool may_stop = place.count >= own.least && place.which == code_place::part::whole;
     const std::uint32_t stop =
         may_stop ? node_at({place.at + 1, place.empty_rounds}) : graph_node::fail;
-    if (may_stop && run_mode{own.mode} != run_mode::possessive) {
-      return either(run_mode{own.mode} == run_mode::lazy,
+    if (may_stop && own.how_it_runs() != run_mode::possessive) {
+      return either(own.how_it_runs() == run_mode::lazy,
                     intern({place.at, 0, place.count, code_place::part::read_of_run}), stop);
     }
     const bool counts_on = own.target != instruction::unbounded || place.count < own.least;

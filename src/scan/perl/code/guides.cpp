@@ -142,6 +142,25 @@ std::uint32_t leading_class(std::span<const instruction> code) {
                                                                              : absent;
 }
 
+/// A long count makes a graph dear, so its run gets a memo if what follows depends only on where it
+/// ends: it must be in no scope and no loop, and after no test for an empty match.
+void add_memos(rule_code& rule, std::uint32_t lead, std::span<instruction> code) {
+  constexpr std::uint32_t least_count = 64;
+  if (std::ranges::count(code.subspan(lead), opcode::backreference, &instruction::code) != 0)
+    return;
+  if (code[lead].code == opcode::save && code[lead].mode != 0) return;
+  std::uint32_t enclosed_from = rule.exit;
+  for (std::uint32_t at = rule.exit; at-- > lead && rule.memos < instruction::most_memos;) {
+    instruction& own = code[at];
+    if (own.code == opcode::leave || (own.code == opcode::branch && own.target <= at))
+      enclosed_from = std::min(enclosed_from, own.target);
+    const std::uint32_t count = own.target == instruction::unbounded ? own.least : own.target;
+    if (own.code != opcode::run || at >= enclosed_from || count < least_count) continue;
+    own.mode |= static_cast<std::uint8_t>(++rule.memos << instruction::run_mode_bits);
+    rule.slots += run_memo::slots;
+  }
+}
+
 }  // namespace
 
 void add_guides(rule_code& rule, std::uint32_t lead, code_image& image) {
@@ -163,6 +182,7 @@ void add_guides(rule_code& rule, std::uint32_t lead, code_image& image) {
     if (own.least == own.target || (image.first_bytes(own.operand) & from[at + 1]).none())
       own.mode = std::uint8_t(run_mode::possessive);
   }
+  add_memos(rule, lead, image.code);
 }
 
 }  // namespace vyre::scan::detail::perl

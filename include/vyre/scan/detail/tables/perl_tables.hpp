@@ -16,7 +16,7 @@ namespace vyre::scan::detail::perl {
 enum class opcode : std::uint8_t {
   byte,    ///< Reads `operand`.
   one,     ///< Reads a character of class `operand`.
-  run,     ///< Reads from `least` to `target` of them. Its `mode` is a `run_mode`.
+  run,     ///< Reads from `least` to `target` of them. Its `mode` has a `run_mode` and a memo.
   branch,  ///< Goes on, and if that fails, to `target`. With `mode` it tries them the other way.
   jump,
   anchor,   ///< Tests condition `operand`.
@@ -53,6 +53,25 @@ struct alignas(16) instruction {
   std::uint32_t operand = 0;
   std::uint32_t target = 0;
   std::uint32_t guide = 0;  ///< Of a branch or a run.
+
+  static constexpr unsigned run_mode_bits = 2;
+  static constexpr std::uint32_t most_memos = UINT8_MAX >> run_mode_bits;
+
+  [[nodiscard]] VYRE_HOST_DEVICE run_mode how_it_runs() const {
+    return static_cast<run_mode>(mode & ((1U << run_mode_bits) - 1));
+  }
+  /// Its number from 1 on, or 0 if the run has none.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t memo() const { return mode >> run_mode_bits; }
+};
+
+/// What a run with a long count last read. Unless a match came of it, the rule fails from each of
+/// those ends, so a run that begins within them needs to try only the later ones.
+struct run_memo {
+  std::uint32_t first;  ///< As `subject::place` gives it.
+  std::int32_t bytes;
+  std::uint32_t characters;
+
+  static constexpr std::uint32_t slots = 3;
 };
 
 /// A *guide* has an entry for each byte, and one for the subject's end. It tells which ways on can
@@ -96,8 +115,9 @@ struct rule_code {
   std::uint32_t start_guide;
   std::uint32_t start_condition;
   std::uint32_t groups;
-  /// Each group's two ends, and then what only the machine needs.
+  /// Each group's two ends, and then what only the machine needs. The memos are last.
   std::uint32_t slots;
+  std::uint32_t memos;
   /// If an attempt fails, so does any that begins in a run of this class there. Or else `absent`.
   std::uint32_t leading_class;
   bool stays_in_a_line;

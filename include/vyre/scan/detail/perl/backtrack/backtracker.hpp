@@ -80,6 +80,12 @@ class backtracker {
     return outcome::too_long;
   }
 
+  /// After any run that has not failed.
+  VYRE_HOST_DEVICE void forget_failed_ends() {
+    VYRE_ROLLED
+    for (std::uint32_t number = 1; number <= rule_.memos; ++number) memo(number).bytes = 0;
+  }
+
   // Both hold until the next run.
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t steps() const { return steps_; }
   [[nodiscard]] VYRE_HOST_DEVICE found_match found() const { return {at_, slots_}; }
@@ -151,7 +157,7 @@ class backtracker {
     next_ = top.origin + 1;
     at_ = top.at;
     if (own.code == opcode::run) {
-      if (own.mode == std::uint8_t(run_mode::lazy))
+      if (own.how_it_runs() == run_mode::lazy)
         return read(text, own) && stop_early(text, own, static_cast<std::uint32_t>(top.bound) + 1);
       at_ = text.step_back(class_of(own), at_, top.bound);
       return stop_late(text, own, top.bound);
@@ -189,16 +195,48 @@ class backtracker {
   }
 
   VYRE_HOST_DEVICE_HOT bool begin_run(const subject<Context>& text, const instruction& own) {
-    const bool is_lazy = own.mode == std::uint8_t(run_mode::lazy);
+    const bool is_lazy = own.how_it_runs() == run_mode::lazy;
+    std::uint32_t count = own.memo() != 0 ? skip_failed_ends(text, own) : 0;
+    const std::uint32_t least = max(count == 0 ? 0 : count + 1, std::uint32_t{own.least});
     offset at = at_;
-    const bool has_least = text.read_run(class_of(own), at, own.least) == own.least;
+    count += text.read_run(class_of(own), at, min(least, own.target) - count);
+    const bool has_least = count == least;
     const offset least_end = at;
-    if (has_least && !is_lazy) text.read_run(class_of(own), at, own.target - own.least);
+    if (has_least && !is_lazy) count += text.read_run(class_of(own), at, own.target - count);
     pay_for(at - at_);
     at_ = at;
+    remember(text, own, count);
     if (!has_least || at > text.horizon) return false;
-    if (is_lazy) return stop_early(text, own, own.least);
-    return own.mode == std::uint8_t(run_mode::possessive) || stop_late(text, own, least_end);
+    if (is_lazy) return stop_early(text, own, count);
+    return own.how_it_runs() == run_mode::possessive || stop_late(text, own, least_end);
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE run_memo& memo(std::uint32_t number) const {
+    return *(reinterpret_cast<run_memo*>(stack_) - number);
+  }
+
+  VYRE_HOST_DEVICE void remember(const subject<Context>& text, const instruction& own,
+                                 std::uint32_t count) {
+    if (own.memo() == 0) return;
+    run_memo& last = memo(own.memo());
+    last = {last.first, static_cast<offset>(text.place(at_) - last.first), count};
+  }
+
+  // Moves to the end of what the run last read, if it begins within that. Returns the characters
+  // passed.
+  VYRE_HOST_DEVICE_RARE std::uint32_t skip_failed_ends(const subject<Context>& text,
+                                                       const instruction& own) {
+    run_memo last = memo(own.memo());
+    memo(own.memo()).first = text.place(at_);
+    const auto behind = static_cast<offset>(text.place(at_) - last.first);
+    if (behind < 0 || behind >= last.bytes) return 0;
+    pay_for(behind);
+    offset at = at_ - behind;
+    VYRE_ROLLED
+    for (; at < at_; --last.characters) at += max(text.read(class_of(own), at), 1);
+    if (at != at_) return 0;
+    at_ += last.bytes - behind;
+    return last.characters;
   }
 
   // At the last place, from here back, at which what follows can begin.
@@ -223,6 +261,7 @@ class backtracker {
     while (!(fits = text.ways_on(own.guide, at_) != 0) && count < own.target && read(text, own))
       ++count;
     pay_for(at_ - first);
+    remember(text, own, count);
     if (fits && count < own.target) push(at_, static_cast<offset>(count));
     return fits;
   }

@@ -108,6 +108,7 @@ class chunk_search {
             return job_.only_first || rule_.tells_only_lines;
           });
       steps_ += machine_.steps();
+      if (found != outcome::failed) machine_.forget_failed_ends();
       if (found != outcome::failed && found != outcome::matched)
         return {starts.from, starts.end, next, 0, found};
       if (found == outcome::failed) {

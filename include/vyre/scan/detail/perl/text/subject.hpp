@@ -39,6 +39,11 @@ class subject {
     return Context::load_readonly(bytes_ + at);
   }
 
+  /// It ascends with `at`, modulo 2^32, and is the same for a byte in every attempt.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t place(offset at) const {
+    return static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(bytes_ + at));
+  }
+
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t ways_on(std::uint32_t guide_at, offset at) const {
     return Context::load_readonly(tables_.guides + guide_at +
                                   (at < end ? byte(at) : guide::at_end));
