@@ -42,7 +42,8 @@ class range_scanner {
         warm_up_bytes_{vyre::detail::max<std::uint64_t>(choices.warm_up_bytes, 1)} {}
 
   /// This rank's part of the sorted list, in host memory. Ends count from the start of the text. As
-  /// in a stream, those in the last two bytes of a range are in a later rank's part.
+  /// in a stream, those in the last two bytes of a range, or with Perl's syntax the last 257, may
+  /// be in a later rank's part.
   template <class Range>
   [[nodiscard]] std::vector<scan::match> find_all(Range&& range) {
     const trace_range traced = scanner_->backend().trace("vyre::mpi::range_scanner::find_all");

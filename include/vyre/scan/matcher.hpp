@@ -25,8 +25,9 @@ namespace vyre::scan {
 ///
 /// A matcher keeps its tables and scratch memory on one backend, and serves one thread at a time.
 /// Inputs are in device memory. Each call synchronises a few times. Time is linear in the text,
-/// except for a rule with a backreference: there an attempt that passes
-/// `regex::limits::backtracking_steps` is errc::limit_exceeded, and names the rule and the offset.
+/// except for a rule with a backreference, or with a lookbehind that holds an endless lookahead.
+/// There an attempt that passes `regex::limits::backtracking_steps` is errc::limit_exceeded, and
+/// names the rule and the offset.
 template <backend_handle Backend>
 class matcher {
  public:
