@@ -57,7 +57,7 @@ void reduce_to_lines(expression& pattern, const regex::syntax_modes& modes) {
   }
   if (modes.ripgrep) pattern.empty_allowed &= in_a_line;
   // A text's first line counts too, since the text may be a later part of an input.
-constexpr condition at_first_byte = at_line_start & in_a_line;
+  constexpr condition at_first_byte = at_line_start & in_a_line;
   const condition misplaced = pattern.top().empty & pattern.empty_allowed & at_first_byte;
   if (misplaced == never) return;
   const node_id any_byte = pattern.add_symbols(symbols_of(kinds::all & ~kinds::text_edge));
