@@ -290,7 +290,7 @@ class Errors(CommandTest):
             (["--passthru", "-m1"], "whole input"),
             (["--passthru", "-o"], "whole input"),
             (["--format=groups", "-v"], "select lines"),
-            (["--replace=x$2"], r"-e '\(a\)': the template of rule 0, column 2: .*no group 2"),
+            (["--replace=x$2"], r"-e '\(a\)': the template of rule 0, column 2: .*no group '2'"),
             (["--replace=${1"], "never closed"),
         ):
             self.assert_error(self.scan("-e", "(a)", *arguments), cause)

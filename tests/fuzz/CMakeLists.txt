@@ -3,11 +3,13 @@
 find_package(nlohmann_json 3.9 REQUIRED)
 
 add_library(fuzz_harness OBJECT EXCLUDE_FROM_ALL harness.cpp)
-target_include_directories(fuzz_harness PUBLIC ..)
+# The CPU backend's target would bring the scan's kernels, which no target runs.
+target_include_directories(fuzz_harness PUBLIC ..
+                           "$<TARGET_PROPERTY:vyre_cpu_reference,INTERFACE_INCLUDE_DIRECTORIES>")
 target_link_libraries(fuzz_harness PUBLIC vyre::io vyre_development vyre_internals
                                           nlohmann_json::nlohmann_json)
 
-set(targets regex rules path rewrites edge_list matrix_market triples egraph_json)
+set(targets regex perl rules path rewrites edge_list matrix_market triples egraph_json)
 if(NOT VYRE_FUZZ)
   list(TRANSFORM targets APPEND .cpp)
   target_sources(fuzz_harness PRIVATE ${targets})

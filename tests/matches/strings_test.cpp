@@ -161,9 +161,10 @@ TYPED_TEST(MatchStrings, Templates) {
            {"a$", "column 2: a $ names no group"},
            {"${}", "column 1: a $ names no group"},
            {"$$${1", "column 3: the brace is never closed"},
-           {"$3", "column 1: the rule has no group 3"},
-           {"$users", "column 1: the rule has no group users"},
-           {"$99999999999999999999", "column 1: the rule has no group 9"}}) {
+           {"$3", "column 1: the rule has no group '3'"},
+           {"$users", "column 1: the rule has no group 'users'"},
+           {"${a\x1B}", R"(column 1: the rule has no group 'a\x1b')"},
+           {"$99999999999999999999", "column 1: the rule has no group '9"}}) {
     EXPECT_TRUE(result_of({source}).starts_with("the template of rule 3, " + message))
         << result_of({source});
   }

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include <vyre/core/detail/spelling.hpp>
 #include <vyre/scan/detail/tables/perl_tables.hpp>
 
 #include "automata/condition.hpp"
@@ -45,7 +46,7 @@ class template_reader {
     std::size_t number = std::ranges::find(names, name) - names.begin() + 1;
     if (std::ranges::all_of(name, is_digit)) std::from_chars(name.begin(), name.end(), number);
     if (number > names.size()) {
-      refuse("the rule has no group " + std::string{name},
+      refuse("the rule has no group " + vyre::detail::in_quotes(name),
              "name one that it has, and end a name with braces, as in ${year}x");
     }
     return static_cast<std::uint32_t>(number);
