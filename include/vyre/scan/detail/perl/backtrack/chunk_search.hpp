@@ -137,10 +137,10 @@ class chunk_search {
   [[nodiscard]] VYRE_HOST_DEVICE static std::uint64_t next_line(const record_view& record,
                                                                 std::uint64_t start,
                                                                 std::uint64_t end) {
+    std::uint64_t next = start + 1;
     VYRE_ROLLED
-    while (++start < end && record.bytes[start - 1 - record.first_start] != '\n') {
-    }
-    return start;
+    while (next < end && record.bytes[next - 1 - record.first_start] != '\n') ++next;
+    return next;
   }
 
   // For the next attempt. A rule with a graph gets what a bimachine might take for the starts so
