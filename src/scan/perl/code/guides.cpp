@@ -135,7 +135,6 @@ struct find_preceding_bytes {
 
 /// An attempt from within a leading run has only some of the ways of the one before.
 std::uint32_t leading_class(std::span<const instruction> code) {
-  if (std::ranges::count(code, opcode::backreference, &instruction::code) != 0) return absent;
   const instruction& first = *std::ranges::find_if(
       code, [](const instruction& each) { return each.code != opcode::save || each.mode != 0; });
   return first.code == opcode::run && first.target == instruction::unbounded ? first.operand
@@ -146,8 +145,6 @@ std::uint32_t leading_class(std::span<const instruction> code) {
 /// ends: it must be in no scope and no loop, and after no test for an empty match.
 void add_memos(rule_code& rule, std::uint32_t lead, std::span<instruction> code) {
   constexpr std::uint32_t least_count = 64;
-  if (std::ranges::count(code.subspan(lead), opcode::backreference, &instruction::code) != 0)
-    return;
   if (code[lead].code == opcode::save && code[lead].mode != 0) return;
   std::uint32_t enclosed_from = rule.exit;
   for (std::uint32_t at = rule.exit; at-- > lead && rule.memos < instruction::most_memos;) {
@@ -167,7 +164,10 @@ void add_guides(rule_code& rule, std::uint32_t lead, code_image& image) {
   const byte_sets from{image, rule.entry, find_first_bytes{image}};
   const byte_sets before{image, rule.entry, find_preceding_bytes{image, from}};
   rule.start_guide = image.add_guide(from[rule.entry], before[rule.entry]);
-  rule.leading_class = leading_class(std::span{image.code}.subspan(lead));
+  const auto body = std::span{image.code}.subspan(lead);
+  // With a backreference, one attempt's failure tells nothing of another's.
+  const bool refers_back = std::ranges::count(body, opcode::backreference, &instruction::code) != 0;
+  rule.leading_class = refers_back ? absent : leading_class(body);
   rule.stays_in_a_line = true;
   for (std::uint32_t at = rule.entry; at < image.code.size(); ++at) {
     instruction& own = image.code[at];
@@ -182,7 +182,7 @@ void add_guides(rule_code& rule, std::uint32_t lead, code_image& image) {
     if (own.least == own.target || (image.first_bytes(own.operand) & from[at + 1]).none())
       own.mode = std::uint8_t(run_mode::possessive);
   }
-  add_memos(rule, lead, image.code);
+  if (!refers_back) add_memos(rule, lead, image.code);
 }
 
 }  // namespace vyre::scan::detail::perl
