@@ -10,6 +10,7 @@
 #include <vyre/scan/detail/tables/choice_graph.hpp>
 
 #include "harness.hpp"
+#include "scan/perl/code/code_image.hpp"
 #include "scan/perl/code/graph_writer.hpp"
 
 namespace vyre::fuzz {
@@ -81,7 +82,7 @@ bool test_input(std::string_view input) {
   try {
     const perl::compiled_code code =
         perl::write_code(perl::parse_rules({&rule, 1}), to_host_memory());
-    check_code(code.rules[0], code.instructions);
+    check_code(code.rules[0], code.image->code);
     check_template(code, std::string{input});
     if (code.rules[0].graph_size > most_built) return false;
     if (code.rules[0].has_graph()) check_graph(build_graph(code, code.rules[0]));

@@ -1,6 +1,6 @@
 find_package(nlohmann_json REQUIRED)
 
-set(sources expected_test.cpp linear_test.cpp matcher_test.cpp strings_test.cpp)
+set(sources dfa_test.cpp expected_test.cpp linear_test.cpp matcher_test.cpp strings_test.cpp)
 set(libraries scan_executors_host scan_oracles vyre::io nlohmann_json::nlohmann_json)
 if(PCRE2_FOUND)
   list(APPEND sources ends_test.cpp prefilter_test.cpp random_test.cpp)

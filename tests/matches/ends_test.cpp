@@ -129,7 +129,7 @@ TYPED_TEST(PerlEnds, BlocksRecordsAndStreamsAgreeWithPcre2) {
 
     const scan::filter filter = seed % 5 == 0 ? scan::filter::on : scan::filter::automatic;
     const auto scanner = make_scanner(backend, scan::compile(rules),
-                                      {both_engines[random.below(2)], random.below(9), filter},
+                                      {perl_engines[random.below(2)], random.below(9), filter},
                                       random.below(2) == 0 ? tuning::tiny : tuning::standard);
     const buffer<char> block = to_device(backend, texts[0]);
     const match_list in_block = of_first_record(expected);

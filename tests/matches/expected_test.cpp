@@ -37,7 +37,7 @@ perl_matches matches_of(const nlohmann::json& entry) {
 TYPED_TEST(MatchData, EveryConformanceCase) {
   const auto folder = data_directory("match");
   if (!folder) GTEST_SKIP() << "VYRE_DATA_DIR does not hold the match data";
-  if (is_simulated<TypeParam>) GTEST_SKIP() << "no lane works with another";
+  if (is_simulated<TypeParam>) GTEST_SKIP() << "it takes minutes";
   const auto& backend = this->backend();
   std::istringstream lines{io::read_file(*folder / "conformance.jsonl.zst")};
   std::size_t cases = 0;
@@ -47,8 +47,10 @@ TYPED_TEST(MatchData, EveryConformanceCase) {
     const std::string text = from_hex(entry.at("input_hex"));
     SCOPED_TRACE('/' + rule.pattern.substr(0, 200) + '/' + rule.flags + " on " +
                  text.substr(0, 200));
-    for (scan::options choices :
-         {scan::options{}, {.filter = scan::filter::on}, {scan::engine::lazy_dfa}}) {
+    for (scan::options choices : {scan::options{},
+                                  {.filter = scan::filter::on},
+                                  {scan::engine::lazy_dfa},
+                                  {scan::engine::table}}) {
       choices.chunk_bytes = cases % 2 * 3;
       EXPECT_NO_THROW({
         scan::matcher matcher(backend, {rule}, choices);

@@ -12,8 +12,9 @@
 
 namespace vyre::test {
 
-/// The second gives every rule that has a graph to a bimachine.
-inline constexpr scan::engine both_engines[]{scan::engine::automatic, scan::engine::lazy_dfa};
+/// On a short text they are the backtracker, a bimachine, and a DFA, which only a matcher has.
+inline constexpr scan::engine perl_engines[]{scan::engine::automatic, scan::engine::lazy_dfa,
+                                             scan::engine::table};
 
 struct perl_match {
   std::uint32_t record;

@@ -19,7 +19,7 @@ VYRE_BACKEND_SUITE(MatchRandom);
 TYPED_TEST(MatchRandom, BlocksLinesAndColumnsAgreeWithPcre2) {
   const auto& backend = this->backend();
   const std::uint64_t first = number_from_environment("VYRE_SEED", 0);
-  const std::uint64_t count = seeds_for<TypeParam>(20, 2000);
+  const std::uint64_t count = seeds_for<TypeParam>(20, 3000);
   std::uint64_t compared = 0;
   for (std::uint64_t seed = first; seed < first + count; ++seed) {
     random_patterns random{seed};
@@ -39,7 +39,7 @@ TYPED_TEST(MatchRandom, BlocksLinesAndColumnsAgreeWithPcre2) {
     if (!find_with_oracle(rules, texts, in_column)) continue;
     ASSERT_TRUE(find_with_oracle(rules, {texts[0]}, in_block));
 
-    scan::matcher matcher{backend, rules, {both_engines[seed % 2], random.below(9)}};
+    scan::matcher matcher{backend, rules, {perl_engines[random.below(3)], random.below(9)}};
     const device_column column{backend, pieces(texts.begin(), texts.end()), seed};
     try {
       ASSERT_EQ(fetch(backend, matcher.groups(to_device(backend, texts[0]))), in_block);

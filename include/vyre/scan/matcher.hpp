@@ -31,8 +31,8 @@ namespace vyre::scan {
 template <backend_handle Backend>
 class matcher {
  public:
-  /// It refuses rules as `compile` does. The only `engine` with an effect is `lazy_dfa`, which
-  /// spares the rules that have a linear search any backtracking.
+  /// It refuses rules as `compile` does. Two engines have an effect: `lazy_dfa` spares the rules
+  /// that have a linear search any backtracking, and `table` learns DFAs from even a short text.
   matcher(const Backend& backend, std::span<const rule> rules, const options& choices = {})
       : rules_{detail::perl::parse_rules(rules)},
         executor_{detail::make_executor<detail::perl::match_executor>(backend, rules_, choices)} {}

@@ -99,7 +99,7 @@ std::vector<std::uint8_t> code_table::assign_codes() const {
   return codes;
 }
 
-text_encoding code_table::make_encoding() const {
+alphabet code_table::make_alphabet() const {
   const std::vector<std::uint8_t> codes = assign_codes();
   alphabet made;
   vyre::detail::basic_interner<std::uint8_t> blocks;
@@ -120,7 +120,11 @@ text_encoding code_table::make_encoding() const {
     for (; first + (2 * alphabet::block_size) - 1 <= next->last; first += alphabet::block_size)
       made.block_of.push_back(made.block_of.back());
   }
-  return {std::move(made), std::make_shared<code_encoding>(samples_, codes)};
+  return made;
+}
+
+text_encoding code_table::make_encoding() const {
+  return {make_alphabet(), std::make_shared<code_encoding>(samples_, assign_codes())};
 }
 
 }  // namespace vyre::scan::detail

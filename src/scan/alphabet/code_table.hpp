@@ -27,7 +27,11 @@ class code_table {
   /// Whether there is a code for every cell, as the calls below need.
   [[nodiscard]] bool fits() const;
 
+  [[nodiscard]] alphabet make_alphabet() const;
   [[nodiscard]] text_encoding make_encoding() const;
+
+  /// A code point from each cell. Unless words are told apart, their codes are 0x80 and on.
+  [[nodiscard]] const std::vector<std::uint32_t>& samples() const { return samples_; }
 
  private:
   struct run {
@@ -39,7 +43,7 @@ class code_table {
   [[nodiscard]] std::vector<std::uint8_t> assign_codes() const;
 
   std::vector<run> runs_{{regex::last_code_point, 0}};
-  std::vector<std::uint32_t> samples_{regex::beyond_ascii.first};  // One from each cell.
+  std::vector<std::uint32_t> samples_{regex::beyond_ascii.first};
   bool tells_words_ = false;
   bool folds_ = false;
 };

@@ -7,6 +7,8 @@
 #include <vyre/core/error.hpp>
 #include <vyre/scan/detail/tables/choice_graph.hpp>
 
+#include "scan/perl/code/code_image.hpp"
+
 namespace vyre::scan::detail::perl {
 
 coded_ids::coded_ids(const program& rules, const compiled_code& code) {
@@ -39,7 +41,7 @@ void coded_ids::plan_streams(const compiled_code& code) {
 }
 
 group_summary coded_ids::summary(const compiled_code& code) const {
-  return {engine::automatic, false, ids, code.instructions.size(),
+  return {engine::automatic, false, ids, code.image->code.size(),
           "Perl's syntax, by backtracking or else in linear time"};
 }
 

@@ -49,9 +49,8 @@ compiled_code write_code(const program& parsed, uploader device) {
   std::ranges::sort(refusals, {}, &error::item);
   if (!refusals.empty()) throw error{std::move(refusals)};
   out.tables = image.upload(out.memory, device);
-  out.rules = std::move(image.rules);
-  out.instructions = std::move(image.code);
-  out.is_wide_class = std::move(image.is_wide_class);
+  out.rules = image.rules;
+  out.image = std::make_shared<code_image>(std::move(image));
   return out;
 }
 

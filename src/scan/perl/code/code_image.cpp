@@ -63,7 +63,7 @@ std::uint32_t code_image::add_class(const class_members& members) {
   added.end_range = static_cast<std::uint32_t>(ranges_.size());
   added.takes_only_lone_bytes = members.takes_only_lone_bytes;
   added.has_wide_characters = !members.characters.empty();
-  is_wide_class.push_back(added.has_wide_characters);
+  members_.push_back(members);
   return index;
 }
 

@@ -30,13 +30,18 @@ class code_image {
  public:
   std::vector<rule_code> rules;
   std::vector<instruction> code;
-  std::vector<bool> is_wide_class;
 
   std::uint32_t add_class(const class_members& members);
   std::uint32_t add_condition(automata::condition when);
   std::uint32_t add_guide(const byte_choice& goes_on, const byte_choice& goes_to_target = {});
   void add_foldings();
 
+  [[nodiscard]] const class_members& members(std::uint32_t class_index) const {
+    return members_[class_index];
+  }
+  [[nodiscard]] bool is_wide(std::uint32_t class_index) const {
+    return classes_[class_index].has_wide_characters;
+  }
   /// The bytes that a character of the class can begin with.
   [[nodiscard]] const byte_choice& first_bytes(std::uint32_t class_index) const {
     return first_bytes_[class_index];
@@ -51,6 +56,7 @@ class code_image {
 
  private:
   vyre::detail::basic_interner<automata::interval> class_keys_;
+  std::vector<class_members> members_;
   std::vector<character_class> classes_;
   std::vector<byte_choice> first_bytes_;
   std::vector<code_point_pair> ranges_;

@@ -9,6 +9,8 @@
 
 #include <vyre/core/detail/interner.hpp>
 
+#include "scan/perl/code/code_image.hpp"
+
 namespace vyre::scan::detail::perl {
 namespace {
 
@@ -40,7 +42,7 @@ class graph_writer {
   graph_writer(const compiled_code& code, const rule_code& rule) : code_{code}, rule_{rule} {
     std::vector<surroundings> scopes(1);
     for (std::uint32_t at = rule.entry; at <= rule.exit; ++at) {
-      const instruction& own = code.instructions[at];
+      const instruction& own = code.image->code[at];
       around_.push_back(scopes.back());
       if (own.code == opcode::leave) scopes.pop_back();
       if (own.code == opcode::enter)
@@ -96,7 +98,7 @@ class graph_writer {
   /// Passes the instructions that the place alone decides.
   std::uint32_t node_at(code_place place) {
     for (;; place.count = 0) {
-      const instruction& own = code_.instructions[place.at];
+      const instruction& own = code_.image->code[place.at];
       if (own.code == opcode::accept)
         return place.empty_rounds == 0 ? graph_node::accept : graph_node::fail;
       if (own.code == opcode::leave && scope{own.mode} != scope::atomic) return graph_node::accept;
@@ -116,7 +118,7 @@ class graph_writer {
   }
 
   draft_node node_for(code_place place) {
-    const instruction& own = code_.instructions[place.at];
+    const instruction& own = code_.image->code[place.at];
     const auto go_to = [&](std::uint32_t at) { return node_at({at, place.empty_rounds}); };
     if (place.which == code_place::part::rest_before)
       return {node_kind::rest, 0, node_at({place.at, 0, place.count})};
@@ -141,7 +143,7 @@ class graph_writer {
   }
 
   draft_node read_class(std::uint32_t number, code_place then) {
-    if (!code_.is_wide_class[number]) return {node_kind::character, number, node_at(then)};
+    if (!code_.image->is_wide(number)) return {node_kind::character, number, node_at(then)};
     then.which = code_place::part::rest_before;
     return {node_kind::wide_character, number, intern(then)};
   }
@@ -180,7 +182,7 @@ class graph_writer {
 
   /// Equal ones are tested once for each offset.
   std::uint32_t assertion_at(std::uint32_t at) {
-    const instruction& own = code_.instructions[at];
+    const instruction& own = code_.image->code[at];
     const std::uint32_t number = distinct_assertions_.intern(std::array<std::uint32_t, 4>{
         static_cast<std::uint32_t>(own.code), own.mode, own.operand, own.target});
     if (number == out_.assertions.size()) out_.assertions.push_back(at);

@@ -9,6 +9,7 @@
 #include <vyre/core/error.hpp>
 #include <vyre/scan/detail/text/text_view.hpp>
 
+#include "scan/perl/code/code_image.hpp"
 #include "scan/perl/code/graph_writer.hpp"
 
 namespace vyre::scan::detail::perl {
@@ -32,7 +33,7 @@ code_reach reach_of(const compiled_code& code, std::uint32_t first, std::uint32_
   std::map<std::uint32_t, std::uint64_t> saved;
   std::map<std::uint32_t, std::uint64_t> group_bytes;
   for (std::uint32_t at = first; at < end; ++at) {
-    const instruction& own = code.instructions[at];
+    const instruction& own = code.image->code[at];
     std::uint64_t bytes = read_before[at - first];
     const auto go_to = [&](std::uint32_t next) {
       std::uint64_t& most = read_before[std::max(next, at + 1) - first];
@@ -40,7 +41,7 @@ code_reach reach_of(const compiled_code& code, std::uint32_t first, std::uint32_
     };
     if (own.code == opcode::byte) ++bytes;
     if (own.code == opcode::one || own.code == opcode::run) {
-      bytes += (code.is_wide_class[own.operand] ? character_bytes : 1) *
+      bytes += (code.image->is_wide(own.operand) ? character_bytes : 1) *
                (own.code == opcode::run ? own.target : 1);
     }
     if (own.code == opcode::save) saved[own.operand] = bytes;
@@ -96,7 +97,7 @@ std::uint64_t deciding_bytes(const std::vector<graph_node>& nodes) {
 std::uint64_t scope_bytes(const compiled_code& code, const rule_code& rule) {
   std::uint64_t most = 0;
   for (std::uint32_t at = rule.entry; at < rule.exit;) {
-    const instruction& own = code.instructions[at];
+    const instruction& own = code.image->code[at];
     if (own.code == opcode::enter) most = std::max(most, reach_of(code, at, own.target).ahead);
     at = own.code == opcode::enter ? own.target : at + 1;
   }
@@ -123,8 +124,8 @@ stream_needs stream_needs_of(const compiled_code& code, std::size_t rank) {
   const graph_image image = build_graph(code, rule);
   code_reach most;
   for (const std::uint32_t at : image.assertions) {
-    if (code.instructions[at].code != opcode::enter) continue;
-    const code_reach own = reach_of(code, at, code.instructions[at].target);
+    if (code.image->code[at].code != opcode::enter) continue;
+    const code_reach own = reach_of(code, at, code.image->code[at].target);
     most = {std::max(most.behind, own.behind), std::max(most.ahead, own.ahead)};
   }
   if (most.behind > history_bytes)

@@ -1,5 +1,5 @@
-// Each rule's matches as a list of its own, or its ends. The prefilter says where to try, the
-// backtracker tries there, and a bimachine takes each rule that proves hard.
+// Each rule's matches as a list of its own, or its ends. The prefilter says where to try, a DFA or
+// the backtracker tries there, and a bimachine takes each rule that proves hard.
 #pragma once
 
 #include <cstdint>
@@ -13,6 +13,7 @@
 #include <vyre/parallel/arrays.hpp>
 #include <vyre/scan/detail/perl/backtrack/backtracking.hpp>
 #include <vyre/scan/detail/perl/bimachine/bimachine.hpp>
+#include <vyre/scan/detail/perl/dfa/learnt_dfas.hpp>
 #include <vyre/scan/detail/perl/prefilter/prefilter.hpp>
 #include <vyre/scan/options.hpp>
 
@@ -27,6 +28,7 @@ class rule_search {
         code_{code},
         choices_{choices},
         prefilter_{backend, parsed, code, choices.filter},
+        dfas_{backend, code, choices.engine == engine::table},
         backtracking_{backend, code, choices.chunk_bytes},
         device_firsts_{backend, code.rules.size() + 1} {}
 
@@ -48,6 +50,8 @@ class rule_search {
     wanted_ = wanted;
     search_request request = request_for(0, code_.rules.size(), only_first);
     request.wanted = wanted;
+    if (choices_.engine != engine::lazy_dfa)
+      request.dfas = dfas_.prepare({code_.tables, input_, filtered_}, attempts_);
     std::vector<std::uint64_t> hard_matches;
     for (const std::uint64_t rank : backtrack(request, {})) {
       bimachine<Backend, Policy> machine = bimachine_for(rank);
@@ -160,6 +164,7 @@ class rule_search {
   const compiled_code& code_;
   options choices_;
   prefilter<Backend, Policy> prefilter_;
+  learnt_dfas<Backend, Policy> dfas_;
   backtracking<Backend, Policy> backtracking_;
   std::map<std::uint64_t, compiled_graph> graphs_;  // By rule.
   buffer<std::uint64_t> work_;

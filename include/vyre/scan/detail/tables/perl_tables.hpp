@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -148,14 +149,15 @@ struct rule_source {
   std::vector<std::string> group_names;
 };
 
+class code_image;
+
 struct compiled_code {
   table_store memory;
   code_tables tables;
   std::vector<rule_code> rules;
   std::vector<rule_source> sources;  ///< In the same order.
-  // For the graphs, which are written only when a text needs them.
-  std::vector<instruction> instructions;
-  std::vector<bool> is_wide_class;
+  /// For the graphs and DFAs, which are written only when a text needs them.
+  std::shared_ptr<const code_image> image;
 };
 
 struct template_part {

@@ -11,7 +11,7 @@
 
 namespace vyre::scan::detail::perl {
 
-enum class outcome : std::uint32_t { failed, matched, too_deep, too_far, too_long };
+enum class outcome : std::uint32_t { failed, matched, too_deep, too_far, too_long, undecided };
 
 inline constexpr offset unset_slot = INT32_MIN;
 
@@ -38,55 +38,63 @@ struct frame {
 template <class Context>
 class backtracker {
  public:
-  /// `memory` takes the slots, and then the stack. It has room for the slots at least.
+  /// `memory` takes the slots, and then the stack. It has room for the slots at least, or is empty
+  /// if the machine is never run.
   VYRE_HOST_DEVICE backtracker(const code_tables& tables, const rule_code& rule,
                                span<offset> memory, bool keeps_groups)
       : tables_{tables},
         rule_{rule},
         slots_{memory.data()},
-        stack_{reinterpret_cast<frame*>(memory.data() + rule.slots)},
+        stack_{reinterpret_cast<frame*>(memory.data() + (memory.empty() ? 0 : rule.slots))},
         room_{static_cast<std::uint32_t>((memory.size() - rule.slots) * sizeof(offset) /
                                          sizeof(frame))},
         keeps_groups_{keeps_groups} {
+    if (memory.empty()) return;
     for (std::uint32_t slot = 0; slot < rule.slots; ++slot) slots_[slot] = unset_slot;
   }
 
-  /// Tries each way through `part`, until `takes(end)` accepts where one of them ends.
+  /// Goes through each way until `takes(end)` accepts where one of them ends.
   template <class Takes>
-  VYRE_HOST_DEVICE outcome run(const subject<Context>& text, code_part part,
-                               std::uint32_t most_steps, Takes takes) {
-    while (depth_ != 0) undo(stack_[--depth_]);
+  VYRE_HOST_DEVICE_HOT outcome attempt(const subject<Context>& text, code_part part,
+                                       std::uint32_t most_steps, Takes takes) {
+    unwind();
     next_ = part.entry;
     at_ = part.start;
     steps_ = 0;
     VYRE_ROLLED
-    for (bool goes_on = true; steps_ < most_steps; ++steps_) {
-      if (at_ > text.horizon) return outcome::too_far;
-      // No step leaves more than one frame.
-      if (depth_ == room_) return outcome::too_deep;
-      if (!goes_on) {
-        // These are no steps, so the limit is the same with groups and without.
-        while (depth_ != 0 && undo(stack_[depth_ - 1])) --depth_;
-        if (depth_ == 0) return outcome::failed;
-        goes_on = resume(text, stack_[--depth_]);
-      } else if (next_ != part.exit) {
+    for (;;) {
+      if (depth_ == room_) return outcome::too_deep;  // No step leaves more than one frame.
+      bool goes_on = false;
+      if (next_ != part.exit) {
         goes_on = step(text, Context::load_readonly(tables_.code + next_++));
       } else if (takes(at_)) {
         return outcome::matched;
-      } else {
-        goes_on = false;
+      }
+      VYRE_ROLLED
+      for (;; goes_on = resume(text, stack_[--depth_])) {
+        if (++steps_ >= most_steps) return outcome::too_long;
+        if (at_ > text.horizon) return outcome::too_far;
+        if (goes_on) break;
+        // These are no steps, so the limit is the same with groups and without.
+        while (depth_ != 0 && undo(stack_[depth_ - 1])) --depth_;
+        if (depth_ == 0) return outcome::failed;
       }
     }
-    return outcome::too_long;
   }
 
-  /// After any run that has not failed.
+  /// The stack's memory, for any use until the next attempt begins.
+  [[nodiscard]] VYRE_HOST_DEVICE span<offset> lend_stack() {
+    unwind();
+    return {reinterpret_cast<offset*>(stack_), room_ * (sizeof(frame) / sizeof(offset))};
+  }
+
+  /// After any attempt that has not failed.
   VYRE_HOST_DEVICE void forget_failed_ends() {
     VYRE_ROLLED
     for (std::uint32_t number = 1; number <= rule_.memos; ++number) memo(number).bytes = 0;
   }
 
-  // Both hold until the next run.
+  // Both hold until the next attempt begins.
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t steps() const { return steps_; }
   [[nodiscard]] VYRE_HOST_DEVICE found_match found() const { return {at_, slots_}; }
 
@@ -108,6 +116,10 @@ class backtracker {
     if ((top.origin & frame::restores) == 0) return false;
     slots_[top.origin - frame::restores] = top.at;
     return true;
+  }
+
+  VYRE_HOST_DEVICE void unwind() {
+    while (depth_ != 0) undo(stack_[--depth_]);
   }
 
   // Returns whether the attempt can go on from here.

@@ -48,6 +48,7 @@ struct search_request {
   candidates filtered;
   bool only_first;
   kept wanted = kept::nothing;
+  const attempt_dfa* dfas = nullptr;  ///< By rank. They know nothing of marks.
   end_marks marks{};
   std::uint64_t* work = nullptr;
   std::uint64_t first_offset = 0;  ///< What an error calls a block's first byte.
@@ -106,14 +107,17 @@ class backtracking {
     out_.first_matches = first_matches_.data();
     out_.first_groups = first_groups;
     out_.table = table;
-    for_each_index<Policy>(backend_, tasks(), out_);
+    for_each_index<Policy>(backend_, tasks() * Backend::lanes, out_);
     run(search_pass::write);
   }
 
  private:
   /// A search that is out of step may take a few chunks to fall into it.
   static constexpr unsigned parallel_rounds = 12;
-  static constexpr std::uint64_t most_stage_words = 1U << 30U;
+  static constexpr std::uint64_t most_stage_pairs = 1U << 29U;
+  /// Between these, a chunk may waste about the time that a bimachine would take for the text.
+  static constexpr std::uint64_t least_starts_in_advance = 1U << 10U;
+  static constexpr std::uint64_t most_starts_in_advance = 1U << 14U;
   static constexpr std::uint64_t large_stack_words = 1U << 24U;
 
   [[nodiscard]] std::uint64_t tasks() const { return chunks_.back().first_task; }
@@ -126,30 +130,32 @@ class backtracking {
                             device_chunks_.view().first(chunks_.size()));
     vyre::detail::grow(backend_, true_entries_, tasks());
     vyre::detail::grow(backend_, results_, tasks());
-    const std::uint64_t stage_words =
-        request.wanted == kept::nothing ? 0 : affordable_stage_words(starts);
-    out_ = {{.tables = code_.tables,
-             .input = request.input,
-             .only_first = request.only_first,
-             .rules = request.attempts.size(),
-             .chunks = device_chunks_.data(),
-             .results = results_.data(),
-             .filtered = request.filtered,
-             .is_hard = is_hard_.data(),
-             .marks = request.marks,
-             .work = request.work},
+    const std::uint64_t stage_pairs =
+        request.wanted == kept::nothing ? 0 : affordable_stage_pairs(starts);
+    out_ = {{{code_.tables, request.input, request.filtered},
+             request.dfas,
+             request.only_first,
+             request.attempts.size(),
+             device_chunks_.data(),
+             results_.data(),
+             is_hard_.data(),
+             request.marks,
+             request.work,
+             std::clamp(starts / resident_threads(backend_), least_starts_in_advance,
+                        most_starts_in_advance)},
             request.wanted == kept::groups,
-            vyre::detail::grow(backend_, stages_, stage_words * tasks()).data(),
-            stage_words};
+            vyre::detail::grow(backend_, stages_, stage_pairs * tasks()).data(),
+            stage_pairs};
     out_.job.tables.rules += request.first_rule;
   }
 
   // For each task. All of them together take a match for every three bytes, if the budget allows.
-  [[nodiscard]] std::uint64_t affordable_stage_words(std::uint64_t starts) const {
-    const std::uint64_t spare = (backend_.budget() - backend_.bytes_in_use()) / 4 / sizeof(offset);
-    const std::uint64_t words =
-        min(min(starts / 3 * 2, most_stage_words), max(spare, std::uint64_t{stages_.size()}));
-    return words / max(tasks(), std::uint64_t{1});
+  [[nodiscard]] std::uint64_t affordable_stage_pairs(std::uint64_t starts) const {
+    const std::uint64_t spare =
+        (backend_.budget() - backend_.bytes_in_use()) / 4 / sizeof(offset_pair);
+    const std::uint64_t pairs =
+        min(min(starts / 3, most_stage_pairs), max(spare, std::uint64_t{stages_.size()}));
+    return pairs / max(tasks(), std::uint64_t{1});
   }
 
   void run(search_pass pass) {
@@ -199,7 +205,7 @@ class backtracking {
   buffer<rule_chunks> device_chunks_;
   buffer<std::uint32_t> is_hard_;
   // By task.
-  buffer<offset> stages_;
+  buffer<offset_pair> stages_;
   buffer<chunk_result> results_;
   buffer<std::uint64_t> true_entries_;
   buffer<std::uint64_t> first_matches_;

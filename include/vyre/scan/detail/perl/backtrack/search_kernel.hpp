@@ -82,26 +82,33 @@ struct search_kernel {
   VYRE_HOST_DEVICE void operator()(Context& ctx) const {
     const search_job& job = out.job;
     offset own_memory[own_words];
+    const bool takes_rules = pass == search_pass::in_turn;
     const bool is_large = large_stacks != nullptr;
-    if (is_large && ctx.lane() != 0) return;
-    const std::uint64_t share = is_large ? Context::lanes : 1;
-    const std::uint64_t worker = ctx.global_thread() / share;
+    const std::uint64_t worker_lanes = is_large || takes_rules ? Context::lanes : 1;
+    const std::uint64_t worker = ctx.global_thread() / worker_lanes;
     const span<offset> memory = is_large ? span{large_stacks + worker * stack_words, stack_words}
                                          : span<offset>{own_memory, own_words};
-    const bool takes_rules = pass == search_pass::in_turn;
+    const std::uint64_t items = takes_rules ? job.rules : job.chunks[job.rules].first_task;
+    const auto first_task = [&](std::uint64_t item) {
+      return takes_rules ? job.chunks[item].first_task : item;
+    };
     VYRE_ROLLED
-    for (std::uint64_t item = worker;
-         item < (takes_rules ? job.rules : job.chunks[job.rules].first_task);
-         item += ctx.grid_threads() / share) {
-      const std::uint64_t end = takes_rules ? job.chunks[item + 1].first_task : item + 1;
+    for (std::uint64_t item = worker; ctx.any(item < items);
+         item += ctx.grid_threads() / worker_lanes) {
+      const bool works = item < items && (worker_lanes == 1 || ctx.lane() == 0);
+      std::uint64_t end = works ? first_task(item + 1) : 0;
       VYRE_ROLLED
-      for (chunk_task task = job.task(takes_rules ? job.chunks[item].first_task : item);
-           task.number < end; ++task.number, ++task.chunk) {
-        if (vyre::detail::relaxed::load(ctx, job.is_hard + task.rank) != 0) break;
-        if (!is_due(task) || run(ctx, task, memory)) continue;
+      for (chunk_task task = job.task(works ? first_task(item) : 0); ctx.any(task.number < end);
+           ++task.number, ++task.chunk) {
+        if (task.number < end && is_given_up(ctx, task)) end = 0;
+        const bool due = task.number < end && is_due(task);
+        if (!ctx.any(due)) continue;
+        const bool fits =
+            run(ctx, task, due && task.rule.slots <= memory.size() ? memory : span<offset>{});
+        if (!due || fits) continue;
         job.results[task.number].stopped = outcome::too_deep;
         vyre::detail::relaxed::store(ctx, &flags->too_deep, 1U);
-        break;
+        end = 0;
       }
     }
   }
@@ -128,25 +135,31 @@ struct search_kernel {
     vyre::detail::relaxed::store(ctx, out.job.is_hard + task.rank, 1U);
   }
 
-  // Returns false if the stack is too small. One loop serves the approach and the chunk, so that
-  // the machine is inlined once.
+  template <class Context>
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_given_up(Context& ctx, const chunk_task& task) const {
+    // One thread of a GPU is far slower than a bimachine.
+    if (Context::lanes != 1 && pass == search_pass::in_turn && task.rule.has_graph() &&
+        is_due(task))
+      give_up(ctx, task);
+    return vyre::detail::relaxed::load(ctx, out.job.is_hard + task.rank) != 0;
+  }
+
+  // A warp collective, in which a lane without memory only waits. Returns whether the stack was
+  // enough. One loop serves the approach and the chunk, so that the machine is inlined once.
   template <class Context>
   [[nodiscard]] VYRE_HOST_DEVICE bool run(Context& ctx, const chunk_task& task,
                                           span<offset> memory) const {
-    // One thread of a GPU is far slower than a bimachine.
-    if (Context::lanes != 1 && pass == search_pass::in_turn && task.rule.has_graph()) {
-      give_up(ctx, task);
-      return true;
-    }
-    if (task.rule.slots > memory.size()) return false;
     chunk_search<Context> chunk{out.job, task, memory, out.has_groups};
     const offset reach = pass == search_pass::write || pass == search_pass::in_turn
                              ? subject<Context>::farthest
                              : static_cast<offset>(task.guessing_reach());
-    const std::uint64_t end = chunk.approach_to(task.chunk + 1).end;
     bool approaches = pass == search_pass::guess;
-    start_range starts =
-        approaches ? chunk.approach_to(task.chunk) : start_range{entry_of(task), end};
+    std::uint64_t end = 0;
+    start_range starts{};
+    if (!memory.empty()) {
+      end = chunk.approach_to(task.chunk + 1).end;
+      starts = approaches ? chunk.approach_to(task.chunk) : start_range{entry_of(task), end};
+    }
     const auto take = [&](std::uint32_t index, const record_view& record, std::uint64_t start,
                           found_match found) {
       if (pass == search_pass::write) return out.write(task, index, record, start, found);
@@ -155,12 +168,12 @@ struct search_kernel {
     VYRE_ROLLED
     for (;; approaches = false) {
       const chunk_result result = chunk.search(ctx, starts, reach, take);
-      if (out.job.work != nullptr)
+      if (out.job.work != nullptr && !memory.empty())
         vyre::detail::relaxed::add(ctx, out.job.work + task.rank,
                                    chunk.steps() + result.exit - result.entry);
       starts = {result.exit, end};
       if (approaches) continue;
-      if (result.stopped == outcome::too_deep) return false;
+      if (memory.empty() || result.stopped == outcome::too_deep) return false;
       if (result.stopped == outcome::too_long && task.rule.has_graph()) give_up(ctx, task);
       out.job.results[task.number] = result;
       return true;

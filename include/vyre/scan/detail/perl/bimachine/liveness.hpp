@@ -237,9 +237,9 @@ class liveness {
   [[nodiscard]] VYRE_HOST_DEVICE_RARE bool run_lookbehind(std::uint32_t entry,
                                                           const instruction& own,
                                                           const place& here) {
-    return lookbehinds_.run(here.text, {entry, own.target, here.at},
-                            regex::limits::backtracking_steps,
-                            [](offset /*end*/) { return true; }) == outcome::matched;
+    return lookbehinds_.attempt(here.text, {entry, own.target, here.at},
+                                regex::limits::backtracking_steps,
+                                [](offset /*end*/) { return true; }) == outcome::matched;
   }
 
   const bimachine_job& job_;

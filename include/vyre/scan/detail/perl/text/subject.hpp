@@ -32,7 +32,7 @@ class subject {
       : begin{-static_cast<offset>(min(start, std::uint64_t{farthest}))},
         end{static_cast<offset>(min(size - start, static_cast<std::uint64_t>(reach)))},
         horizon{end == reach ? reach - 16 : farthest},
-        tables_{tables},
+        tables_{&tables},
         bytes_{text + start} {}
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t byte(offset at) const {
@@ -45,7 +45,7 @@ class subject {
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t ways_on(std::uint32_t guide_at, offset at) const {
-    return Context::load_readonly(tables_.guides + guide_at +
+    return Context::load_readonly(tables_->guides + guide_at +
                                   (at < end ? byte(at) : guide::at_end));
   }
 
@@ -96,7 +96,7 @@ class subject {
 
   [[nodiscard]] VYRE_HOST_DEVICE bool meets(const rule_code& rule, std::uint32_t condition,
                                             offset at) const {
-    const std::uint64_t wanted = Context::load_readonly(tables_.conditions + condition);
+    const std::uint64_t wanted = Context::load_readonly(tables_->conditions + condition);
     return wanted == ~std::uint64_t{0} ||
            (wanted >> (8 * kind_at(rule, at - 1) + kind_at(rule, at)) & 1U) != 0;
   }
@@ -105,7 +105,7 @@ class subject {
   [[nodiscard]] VYRE_HOST_DEVICE bool passes(const rule_code& rule, const instruction& test,
                                              offset at) const {
     if (test.code == opcode::anchor) return meets(rule, test.operand, at);
-    const character_class& wanted = tables_.classes[test.operand];
+    const character_class& wanted = tables_->classes[test.operand];
     return (test.mode & context_bit(follows(wanted, at), read(wanted, at) != 0)) != 0;
   }
 
@@ -141,15 +141,15 @@ class subject {
     return at + 1 < end && byte(at) == '\r' && byte(at + 1) == '\n';
   }
 
+  [[nodiscard]] VYRE_HOST_DEVICE decoded decode(offset at) const {
+    return vyre::detail::read_character(bytes_ + at, static_cast<std::uint64_t>(end - at));
+  }
+
  private:
   [[nodiscard]] VYRE_HOST_DEVICE verdict verdict_at(const character_class& wanted,
                                                     offset at) const {
     return static_cast<verdict>(
         Context::load_readonly(reinterpret_cast<const std::uint8_t*>(wanted.by_byte) + byte(at)));
-  }
-
-  [[nodiscard]] VYRE_HOST_DEVICE decoded decode(offset at) const {
-    return vyre::detail::read_character(bytes_ + at, static_cast<std::uint64_t>(end - at));
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE offset first_byte_of(offset at, offset least) const {
@@ -186,15 +186,15 @@ class subject {
     if (code_point < wanted.mapped_code_points) return has_bit(wanted.bitmap, code_point);
     const auto range = vyre::detail::partition_point<std::uint32_t>(
         wanted.first_range, wanted.end_range,
-        [&](std::uint32_t index) { return tables_.ranges[index].second < code_point; });
-    return range != wanted.end_range && tables_.ranges[range].first <= code_point;
+        [&](std::uint32_t index) { return tables_->ranges[index].second < code_point; });
+    return range != wanted.end_range && tables_->ranges[range].first <= code_point;
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t kind_at(const rule_code& rule, offset at) const {
     std::uint32_t symbol = at < begin ? text_begin : at >= end ? text_end : byte(at);
     if (symbol == '\n' && at + 1 == end) symbol = final_newline;
     if (symbol == '\r' && rule.ignores_lone_returns && !is_crlf(at)) symbol = ' ';
-    return Context::load_readonly(tables_.kinds + symbol);
+    return Context::load_readonly(tables_->kinds + symbol);
   }
 
   // A byte that is part of no character equals only itself.
@@ -205,14 +205,14 @@ class subject {
     const decoded here = decode(at);
     if (here.code_point == not_utf8) return {~first, 1};
     const auto index = vyre::detail::partition_point<std::uint32_t>(
-        0, tables_.folding_count,
-        [&](std::uint32_t each) { return tables_.foldings[each].first < here.code_point; });
+        0, tables_->folding_count,
+        [&](std::uint32_t each) { return tables_->foldings[each].first < here.code_point; });
     const bool folds =
-        index != tables_.folding_count && tables_.foldings[index].first == here.code_point;
-    return {folds ? tables_.foldings[index].second : here.code_point, here.bytes};
+        index != tables_->folding_count && tables_->foldings[index].first == here.code_point;
+    return {folds ? tables_->foldings[index].second : here.code_point, here.bytes};
   }
 
-  const code_tables& tables_;
+  const code_tables* tables_;
   const std::uint8_t* bytes_;
 };
 

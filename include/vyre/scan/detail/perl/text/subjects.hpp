@@ -40,8 +40,21 @@ struct subjects {
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE record_view holder_of(std::uint64_t start) const {
+    return holder_among(start, 0, count - 1);
+  }
+
+  /// Moves `record` forwards, if at all, to the holder of `start`.
+  VYRE_HOST_DEVICE void move_to(record_view& record, std::uint64_t start) const {
+    if (start < record.end_start()) return;
+    const std::uint32_t next = record.number + 1;
+    record = holder_among(start, next, min(next + (start - record.end_start()), count - 1));
+  }
+
+ private:
+  [[nodiscard]] VYRE_HOST_DEVICE record_view holder_among(std::uint64_t start, std::uint32_t first,
+                                                          std::uint64_t last) const {
     return (*this)[vyre::detail::partition_point<std::uint32_t>(
-        0, static_cast<std::uint32_t>(count - 1), [&](std::uint32_t record) {
+        first, static_cast<std::uint32_t>(last), [&](std::uint32_t record) {
           return column.begin_of(record + 1) - text.begin + record < start;
         })];
   }
