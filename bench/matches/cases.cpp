@@ -70,12 +70,15 @@ digest found_by(const any_backend& backend, const scan::match_table& table, std:
   return all;
 }
 
-trial matcher_trial(const match_task& job, backend_choice choice, std::uint64_t bytes) {
+/// With `is_new`, each call makes its own matcher, which has planned and learnt nothing.
+trial matcher_trial(const match_task& job, backend_choice choice, std::uint64_t bytes,
+                    bool is_new = false) {
   const any_backend backend = open_backend({.choice = choice, .budget = unlimited});
   const auto matcher = std::make_shared<scan::matcher<any_backend>>(backend, job.rules);
   const auto text = std::make_shared<buffer<char>>(to_device(backend, job.text(bytes)));
-  const auto find = [=, has_groups = job.has_groups] {
-    return has_groups ? matcher->groups(*text) : matcher->matches(*text);
+  const auto find = [=] {
+    if (is_new) *matcher = {backend, job.rules};
+    return job.has_groups ? matcher->groups(*text) : matcher->matches(*text);
   };
   const scan::match_table found = find();
   const std::uint64_t checked_bytes = std::min<std::uint64_t>(job.tile.get().size(), bytes) / 2;
@@ -183,6 +186,9 @@ void add_match_benchmarks(bool with_gpu) {
     if (with_gpu) {
       add_benchmark(prefix + "cuda",
                     [job] { return matcher_trial(job, backend_choice::cuda, job.device_bytes); });
+      add_benchmark(prefix + "cuda_first", [job] {
+        return matcher_trial(job, backend_choice::cuda, job.device_bytes, /*is_new=*/true);
+      });
     }
     add_benchmark(prefix + "pcre2_jit", [job] { return jit_trial(job); });
     add_benchmark(prefix + "cpu",
