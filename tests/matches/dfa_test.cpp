@@ -31,9 +31,9 @@ struct count_undecided {
   VYRE_HOST_DEVICE void operator()(Context& ctx, std::uint64_t start) const {
     perl::start_cursor<Context> cursor{space, 0, {start, start + 1}};
     if (!cursor.find()) return;
-    perl::offset memory[64];
+    perl::offset memory[perl::attempt_dfa::walk_words];
     const perl::subject<Context> text = cursor.text();
-    perl::dfa_walk<Context> walk{*dfa, text, space.tables.rules->groups, {memory, 64}};
+    perl::dfa_walk<Context> walk{*dfa, text, space.tables.rules->groups, memory};
     if (walk.run(true, 1000) == perl::outcome::undecided)
       vyre::detail::relaxed::add(ctx, count, 1U);
   }
@@ -147,6 +147,21 @@ TYPED_TEST(MatchDfa, PastEachOfItsLimits) {
     choice += '|' + one;
   }
   expect_as_backtracked(backend, {0, '(' + choice + ")+", "8"}, {letters});
+}
+
+// A large stack must not let a DFA decide what it could not in the pass that writes.
+TYPED_TEST(MatchDfa, ACrowdedChunkIsWrittenAsItWasCounted) {
+  if (is_simulated<TypeParam>) GTEST_SKIP() << "it takes minutes";
+  const auto& backend = this->backend();
+  std::string usual;
+  for (unsigned line = 0; line < 300; ++line) usual += "xaaaaa;" + std::string(93, '.');
+  const std::string text = usual.substr(0, 29'950) + std::string(900, 'c') +
+                           std::string(20'000, 'z') + ".x" + std::string(1000, 'a') + ";." + usual;
+  const scan::rule rule{0, "(?:(c)|(d))+|x[^;]*(a)[^;]*(a)[^;]*(b)Q|x[^;]*;|z"};
+  const buffer<char> bytes = to_device(backend, text);
+  scan::matcher learning{backend, {rule}, {scan::engine::table, 30'000}};
+  scan::matcher linear{backend, {rule}, {scan::engine::lazy_dfa}};
+  EXPECT_TRUE(fetch(backend, learning.groups(bytes)) == fetch(backend, linear.groups(bytes)));
 }
 
 }  // namespace

@@ -135,6 +135,7 @@ TYPED_TEST(Matcher, KeepsTheMeaningOfEachDialect) {
   EXPECT_EQ(spans(plain("a|ab", scan::extent::line), "ab\r\nabc\na"), "<ab><a>");
   EXPECT_EQ(spans({0, "(?<=[éè])[^é]+", "", "", scan::dialect::rules_file}, "©xèt©\xA9é"),
             "<t©\xA9>");
+  EXPECT_EQ(spans({0, R"([€b]*\xAC)", "", "", scan::dialect::rules_file}, "€"), "<\xAC>");
   EXPECT_EQ(spans({0, R"((\w+) \1)", "i8W"}, "ſK sk Σ ς"), "<ſK sk><Σ ς>");
 }
 

@@ -168,6 +168,11 @@ void add_guides(rule_code& rule, std::uint32_t lead, code_image& image) {
   // With a backreference, one attempt's failure tells nothing of another's.
   const bool refers_back = std::ranges::count(body, opcode::backreference, &instruction::code) != 0;
   rule.leading_class = refers_back ? absent : leading_class(body);
+  // A run of characters passes the starts within them.
+  if (rule.leading_class != absent && image.is_wide(rule.leading_class) &&
+      (automata::allowed_ahead(image.condition(rule.start_condition), automata::kinds::lead) &
+       automata::kinds::continuation) != 0)
+    rule.leading_class = absent;
   rule.stays_in_a_line = true;
   for (std::uint32_t at = rule.entry; at < image.code.size(); ++at) {
     instruction& own = image.code[at];

@@ -18,6 +18,7 @@ namespace vyre::scan::detail::perl {
 enum class way_kind : std::uint16_t {
   node,     ///< Goes on at node `value` of the graph.
   matched,  ///< Level 1.
+  behind,   ///< No way, but symbol `value`. It ends a state's key.
   // Each of these is followed by `value` tokens, which are a list.
   open,       ///< One level less than the list, but not below 0.
   close,      ///< One level more.

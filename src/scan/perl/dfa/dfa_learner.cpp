@@ -24,12 +24,11 @@ dfa_learner::dfa_learner(dfa_learner&&) noexcept = default;
 dfa_learner::~dfa_learner() = default;
 
 bool dfa_learner::allow(std::size_t rule, std::uint64_t effort) {
-  constexpr std::uint32_t most_groups = 128;  // Their slots must leave room for the events.
   const compiled_code& code = contents_->code;
   const rule_code& own = code.rules[rule];
   std::unique_ptr<rule_dfa>& dfa = contents_->rules[rule];
   // A memo spares the backtracker text that a DFA would read again in each attempt.
-  if (!own.has_graph() || own.memos != 0 || own.groups > most_groups) return false;
+  if (!own.has_graph() || own.memos != 0 || own.slots > attempt_dfa::most_rule_slots) return false;
   if (!dfa) {
     graph_image graph = build_graph(code, own);
     if (graph.graph.lookahead_nodes != 0) return false;
@@ -40,7 +39,7 @@ bool dfa_learner::allow(std::size_t rule, std::uint64_t effort) {
 }
 
 bool dfa_learner::learn(const lesson& given) {
-  rule_dfa& dfa = *contents_->rules[given.rule];
+  rule_dfa& dfa = *contents_->rules[given.rank];
   dfa.learn(given);
   return dfa.effort != 0 && !dfa.is_full;
 }

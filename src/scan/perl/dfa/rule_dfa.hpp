@@ -23,7 +23,7 @@ class rule_dfa {
 
   rule_dfa(const code_image& image, const rule_code& rule, graph_image graph)
       : symbols_{image, rule},
-        lists_{image, rule, std::move(graph), symbols_},
+        derivatives_{image, rule, std::move(graph), symbols_},
         transitions_(dfa_transition::first_row + entry_states * symbols_.count()),
         events_(1) {}
 
@@ -64,6 +64,7 @@ class rule_dfa {
   /// They have no list, and only read the symbol behind.
   static constexpr std::uint32_t entry_states = 2;
   static constexpr std::size_t most_event_steps = 1U << (32 - dfa_transition::row_bits);
+  static constexpr std::size_t most_tokens = 1U << 18U;
   /// What it costs to number a state and an event, beside a derivative's own steps.
   static constexpr std::uint64_t steps_to_number = 16;
 
@@ -73,11 +74,11 @@ class rule_dfa {
 
   std::uint32_t find_transition(std::uint32_t state, std::uint16_t symbol) {
     if (symbol == rule_symbols::stray) return dfa_transition::unlearnable;
-    if (state < entry_states) return row_of(lists_.entry(state == 0), symbol);
+    if (state < entry_states) return row_of(derivatives_.entry(state == 0), symbol);
     const std::span<const way_token> key = states_[state - entry_states];
-    std::optional<derivative> next =
-        lists_.derive(key.first(key.size() - 1), key.back().history, symbol);
-    effort -= min(effort, lists_.steps() + steps_to_number);
+    std::optional<derivative> next = derivatives_.derive(
+        key.first(key.size() - 1), static_cast<std::uint16_t>(key.back().value), symbol);
+    effort -= min(effort, derivatives_.steps() + steps_to_number);
     if (!next) return dfa_transition::unlearnable;
     const std::uint32_t event = place_of(next->event);
     const std::uint32_t row = row_of(std::move(next->list), symbol);
@@ -88,13 +89,15 @@ class rule_dfa {
     if (list.empty()) return dfa_transition::failed;
     if (list[0].kind == way_kind::matched) return dfa_transition::matched;
     // A state's key ends with the symbol behind it, where that matters.
-    behind = lists_.looks_back(list) ? symbols_.as_behind(behind) : rule_symbols::stray;
-    list.push_back({way_kind::condition, behind, 0});
+    behind = derivatives_.looks_back(list) ? symbols_.as_behind(behind) : rule_symbols::stray;
+    list.push_back({way_kind::behind, 0, behind});
     const std::uint32_t row =
         dfa_transition::first_row + (entry_states + states_.intern(list)) * symbols_.count();
-    is_full |= row > dfa_transition::row_mask;
+    if (row < transitions_.size()) return row;
+    tokens_ += list.size();
+    is_full |= row > dfa_transition::row_mask || tokens_ > most_tokens;
     if (is_full) return dfa_transition::unlearnable;
-    if (row == transitions_.size()) transitions_.resize(row + symbols_.count());
+    transitions_.resize(row + symbols_.count());
     return row;
   }
 
@@ -110,8 +113,9 @@ class rule_dfa {
   }
 
   rule_symbols symbols_;
-  differentiator lists_;
+  differentiator derivatives_;
   vyre::detail::basic_interner<way_token> states_;
+  std::size_t tokens_ = 0;  // Of all the states.
   std::vector<std::uint32_t> transitions_;
   vyre::detail::basic_interner<history_step> distinct_events_;
   std::vector<std::uint32_t> event_places_;

@@ -59,6 +59,7 @@ rule_symbols::rule_symbols(const code_image& image, const rule_code& rule)
   add_byte(letter::return_of_crlf, '\r', '\r');
   add_byte(letter::last_newline, '\n', final_newline);
   add_byte(letter::edge, absent, text_end);
+  // An anchor sees a character's lead byte ahead of it, and a continuation byte behind it.
   for (std::uint32_t code = 0; code < code_points.size(); ++code)
     add(0x80 + code, {absent, code_points[code], false, kind_number(0xC0), kind_number(0x80)});
   merge_behind(tests);

@@ -44,6 +44,11 @@ struct history_step {
 };
 
 struct attempt_dfa {
+  /// A walk's memory is the same in every pass, so that it decides the same attempts.
+  static constexpr std::uint32_t walk_words = 384;
+  static constexpr std::uint32_t most_rule_slots = 126;
+  static constexpr std::uint64_t most_bytes = 3U << 19U;  ///< 2^18 transitions, and all else.
+
   const std::uint32_t* transitions = nullptr;  ///< Null if the rule has no DFA.
   const history_step* events = nullptr;
   /// By letter: its *symbol*, which those share that the rule cannot tell apart.
@@ -64,7 +69,7 @@ struct attempt_dfa {
 struct lesson {
   static constexpr std::uint32_t length = 252;
 
-  std::uint32_t rule;
+  std::uint32_t rank;
   std::uint32_t row;
   std::uint16_t symbols[length];
 };

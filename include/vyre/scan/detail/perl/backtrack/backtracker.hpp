@@ -83,9 +83,9 @@ class backtracker {
   }
 
   /// The stack's memory, for any use until the next attempt begins.
-  [[nodiscard]] VYRE_HOST_DEVICE span<offset> lend_stack() {
+  [[nodiscard]] VYRE_HOST_DEVICE offset* lend_stack() {
     unwind();
-    return {reinterpret_cast<offset*>(stack_), room_ * (sizeof(frame) / sizeof(offset))};
+    return reinterpret_cast<offset*>(stack_);
   }
 
   /// After any attempt that has not failed.

@@ -63,12 +63,14 @@ struct search_job : search_space {
 template <class Context>
 class chunk_search {
  public:
+  /// A search that `repeats` one which has ended well gets all the steps that it needs.
   VYRE_HOST_DEVICE chunk_search(const search_job& job, const chunk_task& task, span<offset> memory,
-                                bool keeps_groups)
+                                bool keeps_groups, bool repeats)
       : job_{job},
         task_{task},
         rule_{task.rule},
         keeps_groups_{keeps_groups},
+        repeats_{repeats},
         machine_{job.tables, task.rule, memory, keeps_groups} {}
 
   /// The starts whose search gives the guess. The chunk's own begin at their end.
@@ -140,13 +142,13 @@ class chunk_search {
 
   VYRE_HOST_DEVICE outcome walk(const subject<Context>& text, bool may_be_empty,
                                 std::uint32_t most_steps, found_match& match) {
-    constexpr std::uint32_t bytes_in_a_step = 4;
+    constexpr std::uint64_t letters_in_a_step = 4;
     if (job_.dfas == nullptr) return outcome::undecided;
     const attempt_dfa dfa = job_.dfas[task_.rank];
     if (dfa.transitions == nullptr) return outcome::undecided;
     dfa_walk<Context> walk{dfa, text, rule_.groups, machine_.lend_stack()};
-    const outcome found = walk.run(may_be_empty, most_steps * bytes_in_a_step);
-    steps_ += 1 + walk.bytes_read() / bytes_in_a_step;
+    const outcome found = walk.run(may_be_empty, most_steps * letters_in_a_step);
+    steps_ += 1 + walk.bytes_read() / letters_in_a_step;
     if (found == outcome::matched) match = walk.trace_back(keeps_groups_);
     return found;
   }
@@ -166,6 +168,7 @@ class chunk_search {
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t steps_left(std::uint64_t passed) const {
     constexpr std::uint64_t steps_for_any_start = 16;
     constexpr std::uint64_t most = regex::limits::backtracking_steps;
+    if (repeats_) return UINT32_MAX / 2;
     if (!rule_.has_graph()) return most;
     const std::uint64_t earned =
         (steps_for_any_start + rule_.graph_size) * (passed + job_.starts_in_advance);
@@ -176,6 +179,7 @@ class chunk_search {
   const chunk_task& task_;
   const rule_code& rule_;
   bool keeps_groups_;
+  bool repeats_;
   backtracker<Context> machine_;
   std::uint64_t steps_ = 0;
 };

@@ -70,6 +70,7 @@ struct search_kernel {
   static constexpr unsigned max_block_threads = 128;
   static constexpr unsigned min_resident_blocks = 8;
   static constexpr std::uint64_t own_words = 512;
+  static_assert(own_words >= attempt_dfa::most_rule_slots + attempt_dfa::walk_words);
 
   match_output out;
   search_pass pass;
@@ -149,7 +150,7 @@ struct search_kernel {
   template <class Context>
   [[nodiscard]] VYRE_HOST_DEVICE bool run(Context& ctx, const chunk_task& task,
                                           span<offset> memory) const {
-    chunk_search<Context> chunk{out.job, task, memory, out.has_groups};
+    chunk_search<Context> chunk{out.job, task, memory, out.has_groups, pass == search_pass::write};
     const offset reach = pass == search_pass::write || pass == search_pass::in_turn
                              ? subject<Context>::farthest
                              : static_cast<offset>(task.guessing_reach());

@@ -1,11 +1,10 @@
-// One thread's attempt by a rule's DFA. It notes each event as it reads, and after a match goes
+// One thread's attempt by a rule's DFA. It logs each event as it reads, and after a match goes
 // back through them for the history that won.
 #pragma once
 
 #include <cstdint>
 
 #include <vyre/core/macros.hpp>
-#include <vyre/core/span.hpp>
 #include <vyre/scan/detail/perl/backtrack/backtracker.hpp>
 #include <vyre/scan/detail/tables/alphabet.hpp>
 #include <vyre/scan/detail/tables/attempt_dfa.hpp>
@@ -15,30 +14,26 @@ namespace vyre::scan::detail::perl {
 template <class Context>
 class dfa_walk {
  public:
-  /// `memory` takes the slots, and then the events.
+  /// `memory` has `walk_words`, for the slots and then the log.
   VYRE_HOST_DEVICE dfa_walk(const attempt_dfa& dfa, const subject<Context>& text,
-                            std::uint32_t groups, span<offset> memory)
-      : dfa_{dfa},
-        text_{text},
-        slots_{memory.data()},
-        end_slot_{2 * groups},
-        room_{static_cast<std::uint32_t>(memory.size())} {}
+                            std::uint32_t groups, offset* memory)
+      : dfa_{dfa}, text_{text}, memory_{memory}, end_slot_{2 * groups}, log_end_{end_slot_ + 1} {}
 
   /// It leaves the attempt `undecided` after about `most_bytes`.
-  VYRE_HOST_DEVICE_HOT outcome run(bool may_be_empty, std::uint32_t most_bytes) {
-    // An event is noted with its offset in the place of a row.
-    const auto last = static_cast<offset>(min(most_bytes, dfa_transition::row_mask));
-    const offset farthest = min(text_.horizon, last);
+  VYRE_HOST_DEVICE_HOT outcome run(bool may_be_empty, std::uint64_t most_bytes) {
+    const offset farthest =
+        min(text_.horizon, static_cast<offset>(min(most_bytes, std::uint64_t{offset_mask})));
     row_ = dfa_.entry_row(may_be_empty);
-    next_ = Context::load_readonly(dfa_.transitions + (row_ + symbol_of(letter_before())));
-    logged_ = end_slot_ + 1;
+    next_ = transition_on(letter_before());
     VYRE_ROLLED
-    while (next_ >= dfa_transition::first_row && at_ <= farthest && logged_ < room_) {
+    while (next_ >= dfa_transition::first_row && at_ <= farthest && log_end_ < dfa_.walk_words) {
       row_ = next_;
       last_read_ = at_;
-      next_ = Context::load_readonly(dfa_.transitions + (row_ + symbol_of(read(at_))));
+      next_ = transition_on(read(at_));
+      // On a GPU, the other lanes would wait for it.
+      if (Context::lanes == 1 && next_ == row_) pass_run(min(farthest, text_.end));
       if (next_ > dfa_transition::row_mask)
-        slots_[logged_++] = static_cast<offset>(next_ & ~dfa_transition::row_mask) | last_read_;
+        memory_[log_end_++] = static_cast<offset>(next_ & ~offset_mask) | last_read_;
       next_ &= dfa_transition::row_mask;
     }
     if (next_ == dfa_transition::matched) return outcome::matched;
@@ -51,23 +46,23 @@ class dfa_walk {
 
   /// After a match. Without `has_groups` the slots are of no use.
   VYRE_HOST_DEVICE found_match trace_back(bool has_groups) {
+    offset* const slots = memory_;
     VYRE_ROLLED
-    for (std::uint32_t slot = has_groups ? 0 : end_slot_; slot <= end_slot_; ++slot)
-      slots_[slot] = unset_slot;
+    for (std::uint32_t slot = 0; has_groups && slot <= end_slot_; ++slot) slots[slot] = unset_slot;
     VYRE_ROLLED
-    for (std::uint32_t history = 0; logged_ != end_slot_ + 1;) {
-      const auto noted = static_cast<std::uint32_t>(slots_[--logged_]);
-      const history_step* const event = dfa_.events + (noted >> dfa_transition::row_bits);
+    for (std::uint32_t history = 0; log_end_ != end_slot_ + 1;) {
+      const auto logged = static_cast<std::uint32_t>(memory_[--log_end_]);
+      const history_step* const event = dfa_.events + (logged >> dfa_transition::row_bits);
       history_step step = Context::load_readonly(event + history);
       VYRE_ROLLED
       for (; step.slot != step.no_slot; step = Context::load_readonly(event + step.next)) {
-        const auto at = static_cast<offset>(noted & dfa_transition::row_mask);
-        if (!has_groups && step.slot == end_slot_) return {at, slots_};
-        if (has_groups && slots_[step.slot] == unset_slot) slots_[step.slot] = at;
+        const auto at = static_cast<offset>(logged & offset_mask);
+        if (!has_groups && step.slot == end_slot_) return {at, slots};
+        if (has_groups && slots[step.slot] == unset_slot) slots[step.slot] = at;
       }
       history = step.next;
     }
-    return {slots_[end_slot_], slots_};
+    return {slots[end_slot_], slots};
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE bool has_lesson() const {
@@ -83,15 +78,33 @@ class dfa_walk {
   }
 
  private:
+  /// The log has each transition with an event, and its offset in the place of its row.
+  static constexpr std::uint32_t offset_mask = dfa_transition::row_mask;
+
   [[nodiscard]] VYRE_HOST_DEVICE std::uint16_t symbol_of(std::uint32_t read) const {
     return Context::load_readonly(dfa_.symbols + read);
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t transition_on(std::uint32_t read) const {
+    return Context::load_readonly(dfa_.transitions + (row_ + symbol_of(read)));
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE bool is_own_letter(std::uint32_t byte) const {
+    return byte > '\r' && byte < dfa_.own_letters;
+  }
+
+  // While the state stays, no load waits for the one before.
+  VYRE_HOST_DEVICE void pass_run(offset end) {
+    offset at = at_;
+    while (at < end && is_own_letter(text_.byte(at)) && transition_on(text_.byte(at)) == row_) ++at;
+    at_ = at;
   }
 
   // Moves `at` past the letter.
   VYRE_HOST_DEVICE std::uint32_t read(offset& at) const {
     if (at >= text_.end) return letter::edge;
     const std::uint32_t byte = text_.byte(at++);
-    if (byte > '\r' && byte < dfa_.own_letters) return byte;
+    if (is_own_letter(byte)) return byte;
     if (byte == '\n' && at == text_.end) return letter::last_newline;
     if (byte <= '\r') return text_.is_crlf(at - 1) ? letter::return_of_crlf : byte;
     const decoded here = text_.decode(at - 1);
@@ -111,15 +124,14 @@ class dfa_walk {
 
   const attempt_dfa& dfa_;
   const subject<Context>& text_;
-  offset* slots_;
+  offset* memory_;
   std::uint32_t end_slot_;
-  std::uint32_t room_;
+  std::uint32_t log_end_;
 
   std::uint32_t row_ = 0;
   std::uint32_t next_ = 0;
   offset last_read_ = -1;
   offset at_ = 0;
-  std::uint32_t logged_ = 0;
 };
 
 }  // namespace vyre::scan::detail::perl

@@ -50,9 +50,8 @@ class learnt_dfas {
 
   // Most of a budget must be left for the matches.
   [[nodiscard]] bool has_room_for(std::uint64_t dfas) const {
-    constexpr std::uint64_t most_dfa_bytes = 3U << 19U;
     return (backend_.budget() - backend_.bytes_in_use()) / 8 >=
-           most_lessons * sizeof(lesson) + dfas * most_dfa_bytes;
+           most_lessons * sizeof(lesson) + dfas * attempt_dfa::most_bytes;
   }
 
   std::vector<surveyed_rule> choose_rules(std::uint64_t starts,
@@ -96,7 +95,7 @@ class learnt_dfas {
           min(std::uint64_t{vyre::detail::read_element(backend_, met.data())}, most_lessons);
       for (const lesson& given : to_host(backend_, lessons.view().first(count))) {
         if (!learner_->learn(given))
-          std::erase_if(due, [&](const surveyed_rule& own) { return own.rank == given.rule; });
+          std::erase_if(due, [&](const surveyed_rule& own) { return own.rank == given.rank; });
       }
       if (count != 0) upload();
       if (samples == most && count <= samples / tolerated_spacing) return;

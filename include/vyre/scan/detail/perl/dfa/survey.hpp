@@ -32,22 +32,22 @@ struct survey {
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx, std::uint64_t index) const {
-    constexpr std::uint32_t words = 512;
-    offset memory[words];
+    offset memory[attempt_dfa::walk_words];
     const std::uint64_t rank = rules[index / samples].rank;
     const rule_code& rule = space.tables.rules[rank];
     const std::uint64_t starts = space.input.starts();
     const std::uint64_t spacing = starts / samples;
     const std::uint64_t first = index % samples * spacing + vyre::detail::mix_bits(round) % spacing;
-    start_cursor<Context> cursor{
-        space, rank, {first, min(first + rules[index / samples].sample_starts, starts)}};
+    const std::uint64_t end = min(first + rules[index / samples].sample_starts, starts);
+    start_cursor<Context> cursor{space, rank, {first, end}};
     // The attempts from within a line are unlike those that a search makes.
-    if (first != 0 && rule.stays_in_a_line) cursor.next = cursor.next_line();
+    const std::uint64_t line = first != 0 && rule.stays_in_a_line ? cursor.next_line() : end;
+    if (line != end) cursor.next = line;
     bool may_be_empty = true;
     VYRE_ROLLED
     for (std::uint32_t read = 0; read < sample_bytes && cursor.find();) {
       const subject<Context> text = cursor.text();
-      dfa_walk<Context> walk{dfas[rank], text, rule.groups, {memory, words}};
+      dfa_walk<Context> walk{dfas[rank], text, rule.groups, memory};
       const bool matches = walk.run(may_be_empty, sample_bytes) == outcome::matched;
       if (walk.has_lesson()) write(ctx, rank, walk);
       read += walk.bytes_read() + (walk.has_lesson() ? lesson::length : 1);
@@ -63,7 +63,7 @@ struct survey {
                               const dfa_walk<Context>& walk) const {
     const std::uint32_t place = vyre::detail::relaxed::add(ctx, lessons_met, 1U);
     if (place >= lessons.size()) return;
-    lessons[place].rule = static_cast<std::uint32_t>(rank);
+    lessons[place].rank = static_cast<std::uint32_t>(rank);
     walk.write_lesson(lessons[place]);
   }
 };
