@@ -200,7 +200,7 @@ TYPED_TEST(PerlEnds, ALongCountCostsAsMuchAsAShortOne) {
         make_scanner(this->backend(), scan::compile({{0, "(?<!x)a" + gap + "[^a]"}}),
                      {.chunk_bytes = text.size() / 2, .filter = scan::filter::off});
     scanner->count_work();
-    EXPECT_TRUE(scanner->find_all(text).empty());
+    EXPECT_TRUE(scanner->find_all(to_device(this->backend(), text)).empty());
     return scanner->take_work().steps;
   };
   const std::uint64_t usual = steps_of(".{0,9}");
