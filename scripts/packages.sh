@@ -68,3 +68,26 @@ install_optional_packages() {
     '<mpi/mpi.h>=libopenmpi-dev' mpiexec=openmpi-bin ||
     echo "Going on without them, and without the tests that need them." >&2
 }
+
+# Installs packages of Python's into build/venv.
+install_in_venv() {
+  if [[ ! -x build/venv/bin/pip ]]; then
+    python3 -c 'import ensurepip' 2>/dev/null || install_packages python3-venv=python3-venv || return
+    python3 -m venv build/venv || return
+  fi
+  build/venv/bin/pip install --quiet --disable-pip-version-check "$@"
+}
+
+# Prints an interpreter that can build and test the Python package. It is the user's own where that
+# will do, since it may also have PyTorch or CuPy.
+python_for_tests() {
+  local headers
+  headers=$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')
+  [[ -f $headers/Python.h ]] || install_packages "<$headers/Python.h>=python3-dev" >&2 || return
+  if python3 -c 'import nanobind, networkx, numpy, pyarrow, pytest, scipy' 2>/dev/null; then
+    python3 -c 'import sys; print(sys.executable)'
+  else
+    install_in_venv 'nanobind>=3.1,<4' networkx numpy pandas polars pyarrow pytest scipy >&2 &&
+      echo "$PWD/build/venv/bin/python"
+  fi
+}

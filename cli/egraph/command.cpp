@@ -13,7 +13,6 @@
 #include <vyre/io/read_rewrites.hpp>
 
 #include "egraph/destination.hpp"
-#include "egraph/held_egraph.hpp"
 #include "egraph/results.hpp"
 #include "egraph/rewrite_warnings.hpp"
 #include "file_errors.hpp"
@@ -24,6 +23,8 @@
 
 namespace vyre::cli {
 namespace {
+
+using vyre::detail::closure_maps, vyre::detail::held_egraph, vyre::detail::saturation_end;
 
 /// The file that the e-graph comes from. Throws if the request lacks one of its files.
 const std::string& input_of(const egraph_request& request) {

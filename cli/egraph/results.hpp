@@ -4,10 +4,11 @@
 #include <string>
 
 #include <vyre/io/serialized_egraph.hpp>
-
-#include "egraph/held_egraph.hpp"
+#include <vyre/runtime/detail/held_egraph.hpp>
 
 namespace vyre::cli {
+
+using vyre::detail::best_terms, vyre::detail::egraph_size;
 
 /// The nodes of `given` that an extraction chose, under their own ids.
 io::serialized_egraph chosen_nodes(const io::serialized_egraph& given, const best_terms& best);

@@ -24,11 +24,14 @@ std::string join_messages(const std::vector<error>& refusals) {
 }  // namespace
 
 error::error(errc code, std::string_view place, std::string_view cause, std::string_view remedy)
-    : std::runtime_error{compose_message(place, cause, remedy)}, code_{code} {}
+    : std::runtime_error{compose_message(place, cause, remedy)},
+      code_{code},
+      place_size_{place.size()} {}
 
 error::error(std::vector<error> refusals)
     : std::runtime_error{join_messages(refusals)},
       code_{refusals.front().code_},
+      place_size_{refusals.front().place_size_},
       item_{refusals.front().item_},
       refusals_{std::make_shared<const std::vector<error>>(std::move(refusals))} {}
 

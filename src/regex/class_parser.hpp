@@ -24,7 +24,8 @@ class class_parser {
 
   /// Whether the letter that comes next makes a class of the backslash before it.
   static bool at_class_escape(const pattern_reader& in) {
-    return in.at_any_of("dDhHpPsSVwW") || (in.peek() == 'v' && !in.modes().ripgrep);
+    return in.at_any_of("dDhHpPsSVwW") ||
+           (in.peek() == 'v' && !in.modes().ripgrep && !in.modes().python);
   }
 
   /// Reads from the letter of an escape such as `\d`.

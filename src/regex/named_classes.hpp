@@ -112,7 +112,10 @@ inline const interval_list& unicode_word_characters() {
 
 /// Appends `\d`, `\s` or `\w`, given the letter.
 inline void append_perl_class(char letter, const syntax_modes& modes, interval_list& out) {
-  if (!modes.ripgrep || !modes.utf8) {
+  if (letter == 's' && modes.python && modes.unicode_classes) {
+    append_binary_property("White_Space", out);
+    out.push_back({0x1C, 0x1F});
+  } else if (!modes.ripgrep || !modes.utf8) {
     append_posix_class(letter == 'd' ? "digit" : letter == 's' ? "space" : "word", modes, out);
   } else if (letter == 'd') {
     append_category("Nd", out);

@@ -98,9 +98,7 @@ class parser {
         push_dot(modes_.dot_all);
         break;
       case '^':
-        push_assertion(modes_.multiline
-                           ? syntax::anchor{modes_.crlf ? at_crlf_line_start : at_line_start}
-                           : subject_start());
+        push_assertion(modes_.multiline ? line_start() : subject_start());
         break;
       case '$':
         push_assertion(modes_.multiline ? line_end() : subject_end(at_last_line_end));
@@ -226,6 +224,11 @@ class parser {
     return syntax::anchor{modes_.crlf ? at_crlf_line_end : at_line_end};
   }
 
+  [[nodiscard]] syntax::anchor line_start() const {
+    if (modes_.python) return {at_line_start | between(kinds::newline, kinds::all)};
+    return {modes_.crlf ? at_crlf_line_start : at_line_start};
+  }
+
   [[nodiscard]] syntax::word_edge at(edge which) const {
     return {which, modes_.unicode_classes || (modes_.ripgrep && modes_.utf8)};
   }
@@ -233,7 +236,7 @@ class parser {
   std::optional<syntax::node> read_assertion() {
     if (in_.take('A')) return subject_start();
     if (in_.take('z')) return subject_end(at_text_end);
-    if (in_.take('Z')) return subject_end(at_last_line_end);
+    if (in_.take('Z')) return subject_end(modes_.python ? at_text_end : at_last_line_end);
     if (modes_.ripgrep) {
       if (in_.take('<') || in_.take("b{start}")) return at(edge::start);
       if (in_.take('>') || in_.take("b{end}")) return at(edge::end);
@@ -254,13 +257,15 @@ class parser {
     in_.skip(1);
     const std::size_t inside = in_.offset();
     const pattern_reader::number min = read_count();
-    const pattern_reader::number max = in_.take(',') ? read_count() : min;
-    if (min.digits + max.digits == 0 || !in_.take('}')) {
+    const bool has_comma = in_.take(',');
+    const pattern_reader::number max = has_comma ? read_count() : min;
+    const bool has_count = min.digits + max.digits != 0 || (modes_.python && has_comma);
+    if (!has_count || !in_.take('}')) {
       in_.seek(inside);
       push_character('{');
       return;
     }
-    if (min.digits == 0) refuse_missing_minimum(max.value);
+    if (min.digits == 0 && !modes_.python) refuse_missing_minimum(max.value);
     if (min.value > limits::repeat_count || max.value > limits::repeat_count) {
       refuse_size("the repeat counts", limits::repeat_count, "rounds",
                   "use * or +, or write several repeats in a row", in_.column());
@@ -389,11 +394,13 @@ class parser {
   /// Returns whether there were any letters.
   bool set_modes(bool on) {
     const std::size_t start = in_.offset();
-    while (in_.at_any_of(modes_.ripgrep ? "imsxuRU" : "imsx")) {
+    while (in_.at_any_of(modes_.ripgrep ? "imsxuRU" : modes_.python && on ? "imsxau" : "imsx")) {
       if (in_.take('i')) modes_.caseless = on;
       if (in_.take('m')) modes_.multiline = on;
       if (in_.take('s')) modes_.dot_all = on;
       if (in_.take('x')) modes_.extended = on;
+      if (modes_.python && on && in_.take('a')) modes_.unicode_classes = false;
+      if (modes_.python && on && in_.take('u')) modes_.unicode_classes = modes_.utf8;
       if (!modes_.ripgrep) continue;
       if (in_.take('u')) modes_.utf8 = on;
       if (in_.take('R')) modes_.crlf = on;

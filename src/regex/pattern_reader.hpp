@@ -110,7 +110,8 @@ class pattern_reader {
   std::uint32_t escaped_character() {
     if (done()) malformed("the pattern ends in a backslash", R"(write \\ to match a backslash)");
     if (at_any_of("01234567")) return in_range(read_number(8, 3).value);
-    if (modes_->ripgrep && at_any_of("uU")) return code_point_escape();
+    if ((modes_->ripgrep || (modes_->python && modes_->utf8)) && at_any_of("uU"))
+      return code_point_escape();
     if (at_any_of("lLuU")) {
       unsupported(R"(\l, \L, \u and \U are not supported)",
                   R"(write a code point as \x{20AC}, and ignore case with (?i))");

@@ -22,14 +22,16 @@ struct syntax_modes {
   bool multiline = false;
   bool extended = false;
   bool utf8 = false;
-  bool ungreedy = false;  ///< A repeat is lazy unless a `?` follows it.
-  bool crlf = false;      ///< `.`, `^` and `$` take a CR for a line end too.
-
+  bool ungreedy = false;         ///< A repeat is lazy unless a `?` follows it.
+  bool crlf = false;             ///< `.`, `^` and `$` take a CR for a line end too.
   bool unicode_classes = false;  ///< Flag `W`.
+
   /// PCRE2's reading where Hyperscan's is laxer: of `\8`, `\9` and a group name that comes twice.
   bool perl = false;
   /// ripgrep's syntax and classes, wherever those differ from PCRE's.
   bool ripgrep = false;
+  /// The syntax and classes of Python's `re`, likewise.
+  bool python = false;
   /// `&&`, `--`, `~~` and classes within classes.
   bool class_operators = false;
   /// Without `utf8`, a character that is typed in UTF-8 is still one unit.

@@ -44,6 +44,9 @@ class __attribute__((visibility("default"))) error : public std::runtime_error {
 
   [[nodiscard]] errc code() const noexcept { return code_; }
 
+  /// What the message begins with, or nothing. It lives as long as the error.
+  [[nodiscard]] std::string_view place() const noexcept { return {what(), place_size_}; }
+
   /// The index of the offending item, when the call took a list (of rules, say).
   [[nodiscard]] std::optional<std::size_t> item() const noexcept { return item_; }
 
@@ -58,6 +61,7 @@ class __attribute__((visibility("default"))) error : public std::runtime_error {
 
  private:
   errc code_;
+  std::size_t place_size_;
   std::optional<std::size_t> item_;
   std::shared_ptr<const std::vector<error>> refusals_;  // Shared, so that a copy cannot throw.
 };

@@ -26,6 +26,8 @@ struct saturation_options {
   std::optional<egraph::backoff> backoff{};
   /// The most nodes that one wave of matches may add. Only time and memory depend on it.
   std::uint64_t wave_nodes = std::uint64_t{1} << 23U;
+  /// Called before each wave, if it is not null. What it throws ends the call.
+  void (*checkpoint)() = nullptr;
 };
 
 enum class stop_reason { saturated, iteration_limit, node_limit, time_limit, memory_limit };

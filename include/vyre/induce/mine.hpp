@@ -49,9 +49,7 @@ template <class Policy = void, backend Backend>
 
   const detail::request_table table{backend, primitives, index, totals, candidates.keys};
   detail::for_each_index(backend, totals.edges, detail::count_stars{table.counted});
-  detail::chain_counter<policy, Backend>{backend, primitives, table.counted,
-                                         options.object_identity}
-      .count(totals);
+  detail::chain_counter<policy, Backend>{backend, primitives, table.counted, options}.count(totals);
 
   buffer<std::uint32_t> places{backend, count + 1};
   const detail::measured_rules measured{table.counted,

@@ -19,6 +19,8 @@ struct mining_options {
   double min_pca_confidence = 0.1;
   /// Whether X, Y and Z must all differ, as in AnyBURL. A fact r(a, a) then counts for nothing.
   bool object_identity = false;
+  /// Called before each wave, if it is not null. What it throws ends the call.
+  void (*checkpoint)() = nullptr;
 };
 
 namespace detail {

@@ -13,6 +13,8 @@ enum class dialect : std::uint8_t {
   rules_file,
   /// ripgrep's with `--crlf`. Its classes are Unicode with flag `8`, and otherwise as `rules_file`.
   ripgrep,
+  /// As `hyperscan`, but where Python's `re` reads a pattern in another way, that holds.
+  python,
 };
 
 /// What a match must fill, as with grep's `-w` and `-x`.

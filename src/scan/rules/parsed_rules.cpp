@@ -23,7 +23,8 @@ regex::rule_flags flags_of(const rule& source, bool takes_perl_syntax) {
   regex::rule_flags flags = regex::parse_flags(source.flags);
   regex::syntax_modes& modes = flags.modes;
   modes.ripgrep = modes.class_operators = modes.crlf = source.dialect == dialect::ripgrep;
-  modes.whole_characters = source.dialect != dialect::hyperscan;
+  modes.python = source.dialect == dialect::python;
+  modes.whole_characters = source.dialect != dialect::hyperscan && !modes.python;
   modes.perl = takes_perl_syntax;
   modes.by_line = source.by_line;
   modes.whole_word = source.extent == extent::word;

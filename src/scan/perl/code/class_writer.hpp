@@ -45,6 +45,7 @@ class class_writer {
     if (!is_new) return known->second;
     regex::syntax_modes modes = unicode ? modes_ : regex::syntax_modes{};
     modes.utf8 = modes.utf8 || modes.ripgrep;
+    modes.unicode_classes |= modes.python;  // It may be set inline.
     automata::interval_list word;
     regex::append_perl_class('w', modes, word);
     automata::coalesce(word);

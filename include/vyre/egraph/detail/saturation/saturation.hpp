@@ -58,6 +58,7 @@ class saturation {
 
  private:
   [[nodiscard]] bool has_time() const {
+    if (options_.checkpoint != nullptr) options_.checkpoint();
     return std::chrono::duration<double>{clock::now() - start_}.count() < options_.seconds;
   }
 

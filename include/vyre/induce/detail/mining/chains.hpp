@@ -12,6 +12,7 @@
 #include <vyre/induce/detail/coverage.hpp>
 #include <vyre/induce/detail/index_kernels.hpp>
 #include <vyre/induce/detail/mining/body_counts.hpp>
+#include <vyre/induce/mined_rule.hpp>
 #include <vyre/parallel/arrays.hpp>
 #include <vyre/parallel/expand.hpp>
 #include <vyre/parallel/relaxed.hpp>
@@ -264,11 +265,12 @@ class chain_counter {
 
  public:
   chain_counter(const Backend& backend, bulk<Backend>& primitives, const body_counts& counted,
-                bool ends_differ)
+                const mining_options& options)
       : backend_{backend},
         primitives_{primitives},
         counted_{counted},
-        ends_differ_{ends_differ},
+        ends_differ_{options.object_identity},
+        checkpoint_{options.checkpoint},
         wave_{backend, 1},
         records_{backend, phase_scratch_bytes} {}
 
@@ -293,6 +295,7 @@ class chain_counter {
 
   work_wave next_wave(span<const std::uint32_t> first_parts, const std::uint64_t* first_items,
                       std::uint64_t first, std::uint64_t limit) {
+    if (checkpoint_ != nullptr) checkpoint_();
     for_each_index(backend_, 1,
                    find_wave{first_parts, first_items, first,
                              min<std::uint64_t>(limit, std::uint64_t{1} << 30U), wave_.data()});
@@ -358,6 +361,7 @@ class chain_counter {
   bulk<Backend>& primitives_;
   body_counts counted_;
   bool ends_differ_;
+  void (*checkpoint_)();
   buffer<work_wave> wave_;
   buffer<std::byte> records_;
   buffer<std::uint64_t> slots_;

@@ -185,6 +185,7 @@ class support_counter {
 
   template <class Scratch, class Counts>
   void cover(Scratch& scratch, std::uint32_t first, std::uint32_t end, const Counts& counts) {
+    if (options_.checkpoint != nullptr) options_.checkpoint();
     scratch.count(backend_,
                   fact_examples<Counts>{index_, facts_.edges.data(), offsets_[first], counts},
                   facts_of(first, end));

@@ -2,10 +2,12 @@
 // a thread that woke too late to help, so a small launch costs little more than a loop.
 #pragma once
 
+#include <unistd.h>
 #include <atomic>
 #include <condition_variable>
 #include <cstdint>
 #include <exception>
+#include <memory>
 #include <mutex>
 #include <thread>
 #include <utility>
@@ -39,6 +41,7 @@ class worker_pool {
   worker_pool& operator=(const worker_pool&) = delete;
 
   ~worker_pool() {
+    forget_threads_after_fork();
     {
       const std::lock_guard lock{mutex_};
       closing_ = true;
@@ -74,6 +77,7 @@ class worker_pool {
   void run(job& next) {
     if (next.count <= 1 || workers_ <= 1) return next.run_range(next.task, 0, 0, next.count);
 
+    forget_threads_after_fork();
     std::unique_lock lock{mutex_};
     if (threads_.empty()) add_thread_(*this);
     open_job_ = &next;
@@ -84,6 +88,17 @@ class worker_pool {
     open_job_ = nullptr;
     left_.wait(lock, [this] { return helping_ == 0; });
     if (next.failure) std::rethrow_exception(next.failure);
+  }
+
+  /// A child of `fork` has none of them, and would wait for ever to join them or to destroy what
+  /// they wait on.
+  void forget_threads_after_fork() {
+    const pid_t process = getpid();
+    if (std::exchange(process_, process) == process) return;
+    std::construct_at(&mutex_);
+    std::construct_at(&threads_);
+    std::construct_at(&opened_);
+    std::construct_at(&left_);
   }
 
   static void add_thread(worker_pool& pool) {
@@ -138,6 +153,7 @@ class worker_pool {
   }
 
   unsigned workers_;
+  pid_t process_ = getpid();
   // Threads run the code of the library that made the pool. One that only uses it may be unloaded.
   void (*add_thread_)(worker_pool&) = add_thread;
   std::mutex mutex_;  // Guards all that follows.

@@ -29,6 +29,9 @@ class backend : public basic_backend<device<Runtime>> {
   [[nodiscard]] int device_ordinal() const noexcept { return this->device().ordinal(); }
   [[nodiscard]] stream_type stream() const noexcept { return this->device().stream(); }
 
+  /// Waits for every stream, those of other libraries too.
+  void synchronize_device() const { this->device().synchronize_device(); }
+
   /// The device's free memory, which does not include what a pool is holding for reuse.
   [[nodiscard]] std::size_t free_bytes() const { return this->device().free_bytes(); }
 };

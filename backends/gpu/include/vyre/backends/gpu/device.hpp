@@ -150,6 +150,11 @@ class device {
     check<Runtime>(Runtime::synchronize(stream_), "waiting for the stream");
   }
 
+  void synchronize_device() const {
+    const scope selected{ordinal_};
+    check<Runtime>(Runtime::synchronize_device(), "waiting for the device");
+  }
+
   [[nodiscard]] bool reads_in_place(const void* host) const {
     const scope selected{ordinal_};
     return Runtime::reads_in_place(host, ordinal_);

@@ -10,7 +10,7 @@
 #include <vyre/io/host_egraph.hpp>
 #include <vyre/runtime/any_backend.hpp>
 
-namespace vyre::cli {
+namespace vyre::detail {
 
 struct egraph_size {
   std::uint32_t classes = 0;
@@ -49,12 +49,13 @@ class held_egraph {
   saturation_end saturate(std::span<const egraph::rewrite> rewrites,
                           const egraph::saturation_options& options);
 
-  /// `costs` are for the nodes just loaded; with none, each node costs 1. Without `with_terms`,
-  /// only the two sums are given.
+  /// `costs` are for the nodes just loaded, or after a change for those of `fetch`. With none, each
+  /// node costs 1. Without `with_terms`, only the two sums are given.
   best_terms extract(std::span<const double> costs, bool with_terms);
 
   [[nodiscard]] io::host_egraph fetch() const;
   [[nodiscard]] egraph_size size() const;
+  [[nodiscard]] const std::vector<egraph::class_id>& roots() const { return roots_; }
   [[nodiscard]] const any_backend& backend() const { return backend_; }
 
  private:
@@ -66,4 +67,4 @@ class held_egraph {
   std::vector<egraph::class_id> roots_;
 };
 
-}  // namespace vyre::cli
+}  // namespace vyre::detail

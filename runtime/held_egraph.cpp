@@ -1,4 +1,4 @@
-#include "egraph/held_egraph.hpp"
+#include <vyre/runtime/detail/held_egraph.hpp>
 
 #include <cstddef>
 #include <utility>
@@ -6,7 +6,7 @@
 #include <vyre/core/buffer.hpp>
 #include <vyre/runtime/egraph.hpp>
 
-namespace vyre::cli {
+namespace vyre::detail {
 
 void held_egraph::load(const io::host_egraph& graph) {
   held_ = io::load_egraph(backend_, graph);
@@ -27,7 +27,6 @@ void held_egraph::close(closure_maps* maps) {
 
 saturation_end held_egraph::saturate(std::span<const egraph::rewrite> rewrites,
                                      const egraph::saturation_options& options) {
-  held_.nodes = {};
   egraph::saturation_result result = egraph::saturate(backend_, view(), rewrites, options);
   replace(std::move(result.graph), result.class_map);
   return {result.stop, result.iterations};
@@ -36,9 +35,11 @@ saturation_end held_egraph::saturate(std::span<const egraph::rewrite> rewrites,
 best_terms held_egraph::extract(std::span<const double> costs, bool with_terms) {
   const auto roots = to_device(backend_, roots_);
   const auto node_costs = to_device(backend_, costs);
-  const egraph::extraction found = costs.empty()
-                                       ? egraph::extract(backend_, view(), roots)
-                                       : egraph::extract(backend_, held_, roots, node_costs);
+  const egraph::extraction found = [&] {
+    if (costs.empty()) return egraph::extract(backend_, view(), roots);
+    if (held_.nodes.empty()) return egraph::extract(backend_, view(), roots, node_costs);
+    return egraph::extract(backend_, held_, roots, node_costs);
+  }();
   best_terms best{found.tree_cost, found.dag_cost};
   if (!with_terms) return best;
   best.root_costs = to_host(backend_, egraph::gather(backend_, found.costs, roots));
@@ -61,9 +62,9 @@ egraph_size held_egraph::size() const {
 }
 
 void held_egraph::replace(egraph::image graph, const buffer<egraph::class_id>& class_map) {
-  held_ = {std::move(graph), {}};
   const auto renamed = to_host(backend_, class_map);
+  held_ = {std::move(graph), {}};
   for (egraph::class_id& root : roots_) root = renamed[root];
 }
 
-}  // namespace vyre::cli
+}  // namespace vyre::detail

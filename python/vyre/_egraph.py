@@ -1,0 +1,125 @@
+"""Equality saturation and extraction."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from vyre import _native
+from vyre._device import Device, device_for
+from vyre._error import optional_number, refusal, whole_number
+from vyre._names import stored
+
+# Text, its lines, or the path of a file.
+Lines = str | Iterable[str] | os.PathLike[str]
+
+
+class Saturation(NamedTuple):
+    """Why a saturation ended, and how many iterations it began.
+
+    `stop` is "saturated", "iteration_limit", "node_limit", "time_limit" or "memory_limit".
+    """
+
+    stop: str
+    iterations: int
+
+
+class Term(NamedTuple):
+    """An s-expression, and its cost as a tree."""
+
+    text: str
+    cost: float
+
+
+def _source(given: Lines, place: str) -> _native.Source:
+    if isinstance(given, os.PathLike):
+        return _native.Source(os.fsencode(given), True)
+    lines = [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
+    if not all(isinstance(line, str) for line in lines):
+        raise refusal(place, "they are not text", "pass a str, a list of them, or a pathlib.Path")
+    return _native.Source(stored("\n".join(lines)), False)
+
+
+class EGraph:
+    """An e-graph that stays on its device. Threads may share it, and then take turns.
+
+    `terms` are egg's s-expressions, one a line: text, a list of lines, or a `pathlib.Path`. Each
+    is a *root*.
+    """
+
+    def __init__(self, terms: Lines, *, device: Device | str = "auto") -> None:
+        self._device = device_for(device)
+        self._graph = _native.EGraph(self._device._backend, _source(terms, "terms"), False)
+
+    @classmethod
+    def from_file(cls, path: str | os.PathLike[str], *, device: Device | str = "auto") -> "EGraph":
+        """Reads the JSON of egraph-serialize, with its costs and roots. It is not closed."""
+        graph = cls.__new__(cls)
+        graph._device = device_for(device)
+        source = _native.Source(os.fsencode(path), True)
+        graph._graph = _native.EGraph(graph._device._backend, source, True)
+        return graph
+
+    @property
+    def device(self) -> Device:
+        return self._device
+
+    @property
+    def classes(self) -> int:
+        return self._graph.outline()[0]
+
+    @property
+    def nodes(self) -> int:
+        return self._graph.outline()[1]
+
+    @property
+    def roots(self) -> list[int]:
+        """The class of each. Two roots are known to be equal if they have the same."""
+        return self._graph.outline()[2]
+
+    def __repr__(self) -> str:
+        classes, nodes, _ = self._graph.outline()
+        return f"<vyre.EGraph of {classes} classes and {nodes} nodes on {self._device}>"
+
+    def close(self) -> None:
+        """Congruence closure: merges the classes that hold equal nodes."""
+        self._graph.close()
+
+    def saturate(
+        self,
+        rewrites: Lines,
+        *,
+        iterations: int | None = None,
+        nodes: int | None = None,
+        seconds: float | None = None,
+        backoff: bool | tuple[int, int] = False,
+    ) -> Saturation:
+        """Applies rewrites such as "mul-one: (* ?a 1) => ?a" until nothing changes, or a limit.
+
+        `backoff` turns on egg's scheduler, and may give its match limit and ban length. Afterwards
+        each node costs 1. An interrupted call leaves the e-graph as it was.
+        """
+        limits = (1000, 5) if backoff is True else backoff or None
+        if limits is not None:
+            limits = whole_number(limits[0], "backoff"), whole_number(limits[1], "backoff")
+        return Saturation(
+            *self._graph.saturate(
+                _source(rewrites, "rewrites"),
+                optional_number(iterations, "iterations"),
+                optional_number(nodes, "nodes"),
+                None if seconds is None else float(seconds),
+                limits,
+            )
+        )
+
+    def extract(self, costs: Mapping[str, float] | None = None) -> list[Term]:
+        """The cheapest term of each root. `costs` replaces the nodes' own for some operators."""
+        by_operator = None if costs is None else {name: float(cost) for name, cost in costs.items()}
+        return [Term(*each) for each in self._graph.extract(by_operator)]
+
+    def to_json(self) -> str:
+        """In the format that `from_file` reads."""
+        return self._graph.write(True)
+
+    def to_graphviz(self) -> str:
+        """A drawing, with a box for each class."""
+        return self._graph.write(False)

@@ -1,0 +1,48 @@
+"""Nodes, kinds and entities that go by name."""
+
+import difflib
+from collections.abc import Iterable
+from typing import Any
+
+from vyre._error import refusal
+
+
+def stored(name: str) -> bytes:
+    """As its file had it."""
+    return name.encode(errors="surrogateescape")
+
+
+def are_names(items: list[Any]) -> bool:
+    return bool(items) and isinstance(items[0], str)
+
+
+class Names:
+    """Numbers distinct names from 0, in the order in which they first appear."""
+
+    def __init__(self, names: Iterable[str] = ()) -> None:
+        self._numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def tolist(self) -> list[str]:
+        return list(self._numbers)
+
+    def add(self, names: list[Any], place: str) -> list[int]:
+        for index, name in enumerate(names):
+            if not isinstance(name, str):
+                cause = f"{name!r} stands among names"
+                raise refusal(f"{place}[{index}]", cause, "pass only str, or only int", item=index)
+        return [self._numbers.setdefault(name, len(self._numbers)) for name in names]
+
+    def find(self, name: str) -> int | None:
+        """An IRI may come without its brackets."""
+        return self._numbers.get(name, self._numbers.get(f"<{name}>"))
+
+    def number(self, name: str, noun: str, place: str) -> int:
+        number = self.find(name)
+        if number is not None:
+            return number
+        close = difflib.get_close_matches(name, self.tolist()[:10_000])
+        remedy = f"try {' or '.join(map(repr, close))}" if close else "check its spelling"
+        raise refusal(place, f"there is no {noun} {name!r}", remedy)

@@ -1,0 +1,5 @@
+if(TARGET vyre_python)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  add_test(NAME python COMMAND Python::Interpreter -B -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_tests_properties(python PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python" TIMEOUT 900)
+endif()
