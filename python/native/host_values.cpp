@@ -39,9 +39,11 @@ std::optional<elements> from_buffer(nb::handle value, std::string_view place) {
   if (PyObject_CheckBuffer(value.ptr()) == 0) return std::nullopt;
   const std::shared_ptr<Py_buffer> buffer{new Py_buffer{}, release_buffer};
   if (PyObject_GetBuffer(value.ptr(), buffer.get(), PyBUF_RECORDS_RO) != 0) {
-    if (!nb::hasattr(value, "__dlpack__")) throw nb::python_error{};
-    PyErr_Clear();  // A GPU's array may offer a buffer, and then refuse it.
-    return std::nullopt;
+    const nb::python_error refusal;
+    // A GPU's array may offer a buffer, and then refuse it.
+    if (nb::hasattr(value, "__dlpack__")) return std::nullopt;
+    throw error{errc::invalid_argument, place, nb::str(refusal.value()).c_str(),
+                "pass bytes that can be read"};
   }
   const element_type type = type_of(*buffer, place);
   if (buffer->ndim != 1) refuse_dimensions(place, buffer->ndim);

@@ -106,6 +106,20 @@ def test_a_producer_of_the_older_dlpack(device):
     assert vyre.Scanner("1", device=device).count(Older()) == 1
 
 
+def test_a_buffer_that_is_refused(device):
+    class Unbuffered(numpy.ndarray):
+        """It has a dtype that no buffer can have."""
+
+        def __dlpack__(self, **options):
+            return numpy.array([49], "uint8").__dlpack__()
+
+    scanner = vyre.Scanner("1", device=device)
+    assert scanner.count(numpy.zeros(1, "datetime64[s]").view(Unbuffered)) == 1
+    with memoryview(b"1") as released:
+        pass
+    assert "released" in str(refused(scanner.count, released))
+
+
 def test_bad_input_is_refused_by_name(device, cutting_device):
     scanner = vyre.Scanner("a", device=device)
     text = numpy.frombuffer(b"a" * 60, "uint8")
