@@ -134,7 +134,7 @@ chunk from_arrow_array(const any_backend& backend, nb::handle type, nb::handle c
   const std::optional<int> gpu = gpu_holding(array->device, array->device_id, place);
   require_device(backend, gpu, place);
   if (array->event != nullptr) {
-    const nb::gil_scoped_release released;
+    const without_gil released;
     vyre::detail::wait_for_every_stream(backend);
   }
   return chunk_reader{backend, array, gpu, place}.read(*schema);

@@ -10,11 +10,10 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
-#include <mutex>
 #include <string>
 #include <string_view>
 
-#include <vyre/runtime/any_backend.hpp>
+#include "threads.hpp"
 
 namespace vyre::python {
 
@@ -31,36 +30,6 @@ void bind_files(nb::module_& module);
 void bind_graph(nb::module_& module);
 void bind_egraph(nb::module_& module);
 void bind_induce(nb::module_& module);
-
-/// Runs `work` without the GIL, and waits for the device even if it throws. So a result is complete
-/// for every stream, and an input may be freed at once.
-template <class Work>
-auto run_on(const any_backend& backend, const Work& work) {
-  const nb::gil_scoped_release released;
-  try {
-    auto result = work();
-    backend.synchronize();
-    return result;
-  } catch (...) {
-    backend.synchronize();
-    throw;
-  }
-}
-
-/// The same for an object that serves one thread at a time.
-template <class Work>
-auto run_on(const any_backend& backend, std::mutex& turn, const Work& work) {
-  return run_on(backend, [&] {
-    const std::lock_guard lock{turn};
-    return work();
-  });
-}
-
-/// Throws what a signal's handler raises, such as KeyboardInterrupt.
-inline void check_signals() {
-  const nb::gil_scoped_acquire held;
-  if (PyErr_CheckSignals() != 0) throw nb::python_error{};
-}
 
 /// Names and messages may quote files that are not UTF-8.
 inline nb::str text_of(std::string_view bytes, const char* errors = "surrogateescape") {

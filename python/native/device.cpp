@@ -68,6 +68,7 @@ elements bring(const any_backend& backend, const elements& given, std::string_vi
 
 elements fetch(const any_backend& backend, const elements& given) {
   if (!given.memory->gpu) return given;
+  require_device(backend, given.memory->gpu, "the array");
   return run_on(backend, [&] {
     return in_place_of(given,
                        elements::on_host(to_host(backend, given.bytes()), element_type::uint8));
@@ -90,7 +91,7 @@ std::vector<std::pair<const char*, std::uint64_t>> counts_of(const any_backend& 
 
 any_backend open(std::string_view kind, std::optional<int> gpu, unsigned threads,
                  std::optional<std::uint64_t> budget) {
-  const nb::gil_scoped_release released;
+  const without_gil released;
   const backend_choice choice = kind == "auto"  ? backend_choice::automatic
                                 : kind == "cpu" ? backend_choice::cpu
                                                 : backend_choice::cuda;

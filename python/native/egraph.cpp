@@ -1,7 +1,6 @@
 // An e-graph on the device, with the names and costs that its text gave it.
 #include <cstdint>
 #include <map>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <utility>
@@ -143,7 +142,7 @@ class named_egraph {
     return costs;
   }
 
-  std::mutex turn_;
+  turn turn_;
   vyre::detail::held_egraph held_;
   io::serialized_egraph file_;
   bool is_closed_ = false;

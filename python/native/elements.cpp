@@ -30,8 +30,11 @@ void require_device(const any_backend& backend, std::optional<int> gpu, std::str
 }
 
 storage::~storage() {
+  if (!is_on_other_streams_ || !backend_ || !gpu) return;
+  std::optional<without_gil> released;  // A consumer may let go of it on any thread.
+  if (Py_IsInitialized() != 0 && PyGILState_Check() != 0) released.emplace();
   try {
-    if (is_on_other_streams_ && backend_) vyre::detail::wait_for_every_stream(*backend_);
+    vyre::detail::wait_for_every_stream(*backend_);
   } catch (const error&) {
     return;  // A device that has failed runs nothing that could read it.
   }
@@ -104,7 +107,7 @@ nb::object value_at(const elements& own, std::uint64_t index) {
 /// Of offsets that are cut into pieces before any kernel has checked them.
 std::optional<std::uint64_t> first_out_of_order(const elements& own, std::int64_t most) {
   const element_view& view = host_view(own);
-  const nb::gil_scoped_release released;
+  const without_gil released;
   std::int64_t least = 0;
   for (std::uint64_t index = 0; index < view.size; least = view[index++]) {
     if (view[index] < least || view[index] > most) return index;

@@ -46,7 +46,7 @@ constexpr const type_names& names_of(element_type type) {
 }
 
 /// The device types that DLPack and Arrow share.
-enum class device_kind : std::int32_t { cpu = 1, gpu = 2, pinned = 3, managed = 13 };
+enum class device_kind : std::int32_t { none, cpu, gpu, pinned, managed = 13 };
 
 /// The GPU that holds such memory, or nothing for the host. Throws at `place` for other devices.
 [[nodiscard]] std::optional<int> gpu_holding(device_kind kind, std::int64_t id,

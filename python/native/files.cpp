@@ -36,7 +36,7 @@ nb::tuple read_rules(const nb::bytes& given, bool caseless, bool fixed_strings, 
                       .bytes = bytes,
                       .format = io::rules_format{format}}};
   {
-    const nb::gil_scoped_release released;
+    const without_gil released;
     list.add_file(io::read_file(path), path);
   }
   std::vector<rule_fields> rules;
@@ -52,7 +52,7 @@ io::edge_list read_edges(const nb::bytes& given, bool are_facts, const std::stri
                          std::optional<bool> header, std::optional<char> separator,
                          std::optional<bool> comments, std::optional<bool> undirected) {
   const std::string path = string_of(given);
-  const nb::gil_scoped_release released;
+  const without_gil released;
   return (are_facts ? io::read_triples : io::read_graph)(
       path, {column_names, header, separator, true, comments, undirected}, unlimited);
 }
@@ -77,6 +77,8 @@ void bind_files(nb::module_& module) {
       .def("node_names", [](const io::edge_list& own) { return names_in(own.node_names); })
       .def("kind_names", [](const io::edge_list& own) { return names_in(own.kind_names); })
       .def("warnings", [](const io::edge_list& own) { return messages_of(own.warnings); })
+      .def("find_node", [](const io::edge_list& own,
+                           std::string_view name) { return own.node_names.find(name); })
       .def("node_named",
            [](const io::edge_list& own, const nb::bytes& name, std::string_view place) {
              return own.node_named(string_of(name), place);

@@ -1,6 +1,5 @@
 // A resident graph with its searcher.
 #include <cstdint>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <utility>
@@ -82,7 +81,7 @@ class searched_graph {
  private:
   any_backend backend_;
   graph::resident_graph<graph::runtime_layout> graph_;
-  std::mutex turn_;
+  turn turn_;
   graph::any_searcher searcher_;
 };
 

@@ -1,4 +1,5 @@
 // Python's own values as elements: buffers in place, and lists of strings as a copy.
+#include <cmath>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -53,13 +54,26 @@ std::optional<elements> from_buffer(nb::handle value, std::string_view place) {
                            place);
 }
 
-std::string_view record_at(nb::handle value, std::size_t index) {
-  if (PyBytes_Check(value.ptr())) return {PyBytes_AS_STRING(value.ptr()), nb::len(value)};
-  if (PyByteArray_Check(value.ptr())) return {PyByteArray_AS_STRING(value.ptr()), nb::len(value)};
-  const bool is_text = PyUnicode_Check(value.ptr());
-  Py_ssize_t size = 0;
-  if (const char* text = is_text ? PyUnicode_AsUTF8AndSize(value.ptr(), &size) : nullptr)
-    return {text, static_cast<std::size_t>(size)};
+/// pandas has three ways to say so.
+bool is_null(nb::handle value) {
+  return value.is_none() || (PyFloat_Check(value.ptr()) && std::isnan(nb::cast<double>(value))) ||
+         std::string_view{Py_TYPE(value.ptr())->tp_name} == "NAType";
+}
+
+void append_record(nb::handle value, std::size_t index, std::vector<char>& bytes) {
+  const auto append = [&](const void* data, Py_ssize_t size) {
+    bytes.insert(bytes.end(), static_cast<const char*>(data),
+                 static_cast<const char*>(data) + size);
+  };
+  PyObject* const own = value.ptr();
+  if (PyBytes_Check(own)) return append(PyBytes_AS_STRING(own), PyBytes_GET_SIZE(own));
+  if (PyByteArray_Check(own)) return append(PyByteArray_AS_STRING(own), PyByteArray_GET_SIZE(own));
+  const bool is_text = PyUnicode_Check(own);
+  if (is_text && PyUnicode_IS_ASCII(own))
+    return append(PyUnicode_DATA(own), PyUnicode_GET_LENGTH(own));
+  // A copy of its own, since a str would keep its UTF-8 for life.
+  if (const nb::object encoded = nb::steal(is_text ? PyUnicode_AsUTF8String(own) : nullptr))
+    return append_record(encoded, index, bytes);
   PyErr_Clear();
   throw error{errc::invalid_argument, "record " + std::to_string(index),
               is_text ? "it has a lone surrogate"
@@ -76,15 +90,12 @@ std::tuple<elements, elements, std::optional<elements>, bool> from_strings(const
   bool has_nulls = false;
   bool is_text = true;
   for (const nb::handle value : values) {
-    if (value.is_none()) {
-      has_nulls = true;
-    } else {
-      const std::string_view record = record_at(value, validity.size());
-      bytes.insert(bytes.end(), record.begin(), record.end());
-      is_text = is_text && PyUnicode_Check(value.ptr());
-    }
+    const bool is_valid = !is_null(value);
+    if (is_valid) append_record(value, validity.size(), bytes);
+    has_nulls = has_nulls || !is_valid;
+    is_text = is_text && (!is_valid || PyUnicode_Check(value.ptr()));
     offsets.push_back(bytes.size());
-    validity.push_back(value.is_none() ? 0 : 1);
+    validity.push_back(is_valid ? 1 : 0);
   }
   std::optional<elements> valid;
   if (has_nulls) valid = elements::on_host(std::move(validity), element_type::boolean);

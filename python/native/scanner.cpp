@@ -2,7 +2,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -168,7 +167,7 @@ class workers {
     std::vector<scan::rule> rules;
     rules.reserve(given.size());
     for (const rule_fields& each : given) rules.push_back(rule_of(each));
-    const nb::gil_scoped_release released;
+    const without_gil released;
     return scan::compile(rules);
   }
 
@@ -191,7 +190,7 @@ class workers {
 
   any_backend backend_;
   scan::program program_;
-  std::mutex turn_;
+  turn turn_;
   std::optional<scan::scanner<any_backend>> scanner_;
   std::optional<scan::record_scanner<any_backend>> records_;
   std::optional<io::host_scanner<any_backend>> host_;

@@ -165,6 +165,19 @@ class Array(ArrowExport):
         first, last = sorted((chosen[0], chosen[-1]))
         return self._items(first, last + 1)[:: chosen.step]
 
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, int | float | str | bytes):
+            raise TypeError("to compare each of its values, give it to NumPy, Arrow or PyTorch")
+        return self.tolist() == list(other) if isinstance(other, Array | list) else NotImplemented
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """It comes back on the host."""
+        *arrays, is_text = self.to_host()._buffers
+        stored = [
+            (each.tobytes(), each.dtype) if isinstance(each, Elements) else None for each in arrays
+        ]
+        return _unpickled, (self._length, stored, is_text)
+
     def __bool__(self) -> bool:
         if self._length != 1:
             raise ValueError(f"{self._length} values have no one truth: use any, all or len")
@@ -241,6 +254,19 @@ class Array(ArrowExport):
         if on_host:
             buffers = [None if each is None else backend.fetch(each) for each in buffers]
         return _native.ArrowNode(form, name, self._length, buffers, [])
+
+
+def _unpickled(length: int, stored: list[tuple[bytes, str] | None], is_text: bool) -> Array:
+    def elements(data: bytes, dtype: str) -> Elements | None:
+        view = memoryview(bytearray(data)).cast(_FORMATS[dtype])
+        found = _native.from_floats(view) if dtype == "float64" else _native.from_buffer(view, "")
+        assert found is not None
+        return cpu._backend.join([whole(found)], dtype)  # A result holds no object of Python's.
+
+    cpu = device_for("cpu")
+    values, offsets, validity = (None if each is None else elements(*each) for each in stored)
+    assert values is not None
+    return Array(cpu, length, lambda: Buffers(values, offsets, validity, is_text))
 
 
 def lazily_joined(device: Device, parts: Sequence[Part], dtype: str, is_for_host: bool) -> Array:

@@ -1,5 +1,6 @@
 """Where calls run."""
 
+import os
 import re
 import weakref
 
@@ -63,6 +64,7 @@ def _reopen(name: str, options: dict[str, int | None]) -> Device:
 
 # Weak, so that a pool gives its memory back with the last object that uses it.
 _shared: "weakref.WeakValueDictionary[str, Device]" = weakref.WeakValueDictionary()
+os.register_at_fork(after_in_child=_shared.clear)  # Another thread may have been using one.
 
 
 def device_for(choice: Device | str) -> Device:

@@ -1,12 +1,13 @@
 """Equality saturation and extraction."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from vyre import _native
 from vyre._device import Device, device_for
-from vyre._error import optional_number, refusal, whole_number
+from vyre._error import optional_number, refusal, require_type, whole_number
 from vyre._names import stored
 
 # Text, its lines, or the path of a file.
@@ -36,6 +37,16 @@ def _source(given: Lines, place: str) -> _native.Source:
     lines = [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
     if not all(isinstance(line, str) for line in lines):
         raise refusal(place, "they are not text", "pass a str, a list of them, or a pathlib.Path")
+    if (
+        isinstance(given, str)
+        and re.fullmatch(r"[^\s()]*[./][^\s()]+", given)
+        and os.path.isfile(given)
+    ):
+        raise refusal(
+            place,
+            f"{given!r} is text, but also a file's name",
+            "pass a pathlib.Path, or a list of lines",
+        )
     return _native.Source(stored("\n".join(lines)), False)
 
 
@@ -61,14 +72,17 @@ class EGraph:
 
     @property
     def device(self) -> Device:
+        """Where it is."""
         return self._device
 
     @property
     def classes(self) -> int:
+        """How many it has."""
         return self._graph.outline()[0]
 
     @property
     def nodes(self) -> int:
+        """How many it has."""
         return self._graph.outline()[1]
 
     @property
@@ -98,6 +112,9 @@ class EGraph:
         `backoff` turns on egg's scheduler, and may give its match limit and ban length. Afterwards
         each node costs 1. An interrupted call leaves the e-graph as it was.
         """
+        require_type(backoff, bool | tuple, "backoff", "True, or a match limit and a ban length")
+        if seconds is not None and not seconds >= 0:
+            raise refusal("seconds", f"{seconds} is not a time", "pass 0 or more")
         limits = (1000, 5) if backoff is True else backoff or None
         if limits is not None:
             limits = whole_number(limits[0], "backoff"), whole_number(limits[1], "backoff")
@@ -113,7 +130,9 @@ class EGraph:
 
     def extract(self, costs: Mapping[str, float] | None = None) -> list[Term]:
         """The cheapest term of each root. `costs` replaces the nodes' own for some operators."""
-        by_operator = None if costs is None else {name: float(cost) for name, cost in costs.items()}
+        by_operator = (
+            None if costs is None else {str(name): float(cost) for name, cost in costs.items()}
+        )
         return [Term(*each) for each in self._graph.extract(by_operator)]
 
     def to_json(self) -> str:

@@ -58,10 +58,17 @@ def whole_number(value: Any, place: str, end: int = 1 << 64) -> int:
         number = operator.index(value)
     except TypeError:
         raise refusal(place, f"{value!r} is not an integer", "pass one") from None
-    if not 0 <= number < end:
-        raise refusal(place, f"{number} is out of range", f"pass one from 0 to {end - 1}")
+    if isinstance(value, bool) or not 0 <= number < end:
+        raise refusal(
+            place, f"{value} is out of range", f"pass a number from 0 that is below {end}"
+        )
     return number
 
 
 def optional_number(value: int | None, place: str, end: int = 1 << 64) -> int | None:
     return None if value is None else whole_number(value, place, end)
+
+
+def require_type(value: object, kind: Any, place: str, wanted: str) -> None:
+    if not isinstance(value, kind):
+        raise refusal(place, f"it is of type {type(value).__name__}", f"pass {wanted}")

@@ -11,7 +11,7 @@ from vyre._device import Device, device_for
 from vyre._error import refusal, whole_number
 from vyre._files import TableOptions, read_edges
 from vyre._inputs import host_list, integers, items_or_integers
-from vyre._names import Names, are_names, stored
+from vyre._names import Names, are_names, require_names, stored
 from vyre._native import Elements
 from vyre._table import Table
 
@@ -43,8 +43,8 @@ class Facts:
         self._has_numbers = False
         by_relation = facts if isinstance(facts, Mapping) else _by_relation(facts)
         self._relations = Names()
-        self._relations.add(list(by_relation), "relations")
-        pairs = [self._pairs(each, name, is_new=True) for name, each in by_relation.items()]
+        self._relations.add([str(name) for name in by_relation], "relations")
+        pairs = [self._pairs(each, str(name), is_new=True) for name, each in by_relation.items()]
         self._count = sum(len(heads) for heads, _ in pairs)
         self._index = _native.Facts(self._device._backend, pairs)
 
@@ -68,8 +68,11 @@ class Facts:
         return facts
 
     def _pairs(self, given: Any, place: str, is_new: bool = False) -> Pairs:
-        is_columns = isinstance(given, tuple) and len(given) == 2
-        if not is_columns or isinstance(given[0], tuple):
+        is_two = isinstance(given, tuple) and len(given) == 2
+        if is_two and all(isinstance(each, list) and len(each) == 2 for each in given):
+            cause = "it may be two pairs, or the heads and the tails"
+            raise refusal(place, cause, "pass a list of tuples")
+        if not is_two or isinstance(given[0], tuple | str) or not isinstance(given[0], Iterable):
             rows = _rows(given, 2, place)
             given = [row[0] for row in rows], [row[1] for row in rows]
         heads, tails = (self._column(each, place, is_new) for each in given)
@@ -97,14 +100,17 @@ class Facts:
             return items
         if is_new:
             return self._entities.add(items, place)
+        require_names(items, place)
         return [_UNKNOWN if found is None else found for found in map(self._entities.find, items)]
 
     @property
     def device(self) -> Device:
+        """Where it is."""
         return self._device
 
     @property
     def relations(self) -> list[str]:
+        """Their names."""
         return self._relations.tolist()
 
     def __len__(self) -> int:

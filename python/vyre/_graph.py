@@ -1,5 +1,6 @@
 """Graphs with typed edges, and their searches."""
 
+import functools
 import os
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from vyre import _native
 from vyre._array import joined, lazily_joined, whole
 from vyre._device import Device, device_for
-from vyre._error import optional_number, refusal, whole_number
+from vyre._error import optional_number, refusal, require_type, whole_number
 from vyre._files import TableOptions, read_edges
 from vyre._inputs import end_of, integers, items_or_integers
 from vyre._names import Names, are_names, stored
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 _MOST_NODES = (1 << 31) - 1  # So that -1 can stand for none.
-_MOST_KINDS = 1 << 24
+_MOST_KINDS = 1 << 20
 _MASK_BITS = 64
 
 Kinds = int | str | Iterable[int | str] | None
@@ -48,8 +49,9 @@ class Graph:
         self._is_for_host = True
         self._file: _native.EdgeList | None = None
         self._node_names = Names()
-        self._kind_names = Names(kind_names or ())
-        if len(self._kind_names) != len(kind_names or ()):
+        names = [] if kind_names is None else list(kind_names)
+        self._kind_names = Names()
+        if len(set(self._kind_names.add(names, "kind_names"))) != len(names):
             raise refusal("kind_names", "a name comes twice", "give each kind its own")
         arrays = [self._numbers(sources, "sources", self._node_names)]
         named = len(self._node_names)
@@ -143,10 +145,12 @@ class Graph:
 
     @property
     def device(self) -> Device:
+        """Where it is."""
         return self._device
 
     @property
     def nodes(self) -> int:
+        """How many there are."""
         return self._nodes
 
     @property
@@ -154,22 +158,30 @@ class Graph:
         """As they were given."""
         return self._edges
 
-    @property
+    @functools.cached_property
     def node_names(self) -> list[str]:
         """By number. It is empty if they have none."""
         return self._node_names.tolist() if self._file is None else self._file.node_names()
 
     @property
     def kind_names(self) -> list[str]:
+        """Likewise."""
         return self._kind_names.tolist()
 
-    def node(self, name: int | str, place: str = "node") -> int:
+    def node(self, name: str) -> int:
         """A node's number. A Matrix Market file names node 0 "1"."""
-        if not isinstance(name, str):
-            return whole_number(name, place, self._nodes)
-        if self._file is not None:
-            return self._file.node_named(stored(name), place)
-        return self._node_names.number(name, "node", place)
+        return self._node(name, "name")
+
+    def _node(self, given: Any, place: str) -> int:
+        if isinstance(given, str):
+            if self._file is not None:
+                return self._file.node_named(stored(given), place)
+            return self._node_names.number(given, "node", place)
+        find = self._node_names.find if self._file is None else self._file.find_node
+        if type(given) is int and (named := find(str(given))) not in (None, given):
+            cause = f"{given} may be a node's number, or the name of node {named}"
+            raise refusal(place, cause, f'pass the name as "{given}"')
+        return whole_number(given, place, self._nodes)
 
     def __repr__(self) -> str:
         return f"<vyre.Graph of {self._nodes} nodes and {self._edges} edges on {self._device}>"
@@ -212,22 +224,26 @@ class Graph:
     ) -> list[int] | None:
         """The numbers of its nodes, from a source to `target`, or None. The rest is as `search`."""
         graph, route = self._route(path, kinds, backward, max_depth)
-        return graph.find_path(self._sources(sources), self.node(target, "target"), route)
+        return graph.find_path(self._sources(sources), self._node(target, "target"), route)
 
     def _sources(self, given: Any) -> Elements:
         is_one = isinstance(given, str) or getattr(given, "ndim", None) == 0
         items = [given] if is_one else items_or_integers(given, self._device, "sources")
         if isinstance(items, list):
-            numbers = integers([self.node(each, "sources") for each in items], self._device, "")
+            numbers = integers([self._node(each, "sources") for each in items], self._device, "")
         else:
             numbers = items.values
             end_of(numbers, self._device, "sources", self._nodes)
         return joined(self._device, [whole(numbers)], "uint32")
 
-    def _kind(self, kind: int | str, place: str) -> int:
+    def _kind(self, kind: Any, place: str) -> int:
         if isinstance(kind, str) and (self._kind_names or not kind.isdecimal()):
             return self._kind_names.number(kind, "kind", place)
-        return whole_number(int(kind) if isinstance(kind, str) else kind, place, _MOST_KINDS)
+        return whole_number(
+            int(kind) if isinstance(kind, str) else kind,
+            place,
+            len(self._kind_names) or _MOST_KINDS,
+        )
 
     def _route(
         self, path: str | None, kinds: Kinds, backward: bool, max_depth: int | None
@@ -239,7 +255,11 @@ class Graph:
             if kinds is None:
                 graph = self._built[1] if self._built else self._with_bits([])[0]
                 return graph, _native.Route((1 << _MASK_BITS) - 1, bool(backward), depth)
-            listed = [kinds] if isinstance(kinds, str) or not isinstance(kinds, Iterable) else kinds
+            listed = (
+                [kinds]
+                if isinstance(kinds, str | bytes) or not isinstance(kinds, Iterable)
+                else kinds
+            )
             graph, masks = self._with_bits([{self._kind(kind, "kinds") for kind in listed}])
             return graph, _native.Route(masks[0], bool(backward), depth)
         if kinds is not None or backward:
@@ -247,6 +267,7 @@ class Graph:
             raise refusal(
                 "path", cause, "leave out kinds and backward, and write ^(...) to go back"
             )
+        require_type(path, str, "path", "a str")
         names = _native.kinds_in_path(path)
         graph, masks = self._with_bits([{self._kind(name, "path")} for name in names])
         return graph, _native.Route(path, list(zip(map(stored, names), masks, strict=True)), depth)

@@ -3,7 +3,7 @@
 import array
 import bisect
 import operator
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from typing import Any, NamedTuple
 
 from vyre import _native
@@ -47,7 +47,7 @@ def chunks_of(value: Any, device: Device, place: str) -> list[Buffers] | None:
         chunks = [_native.from_arrow_array(backend, schema, values, place)]
     elif hasattr(kind, "__arrow_c_stream__"):
         chunks = _native.from_arrow_stream(backend, value.__arrow_c_stream__(), place)
-    elif hasattr(kind, "__array_interface__") and _holds_strings(value):
+    elif hasattr(kind, "__array_interface__") and _holds_items(value):
         return None
     else:
         tensor = _tensor(value, device, place)
@@ -55,11 +55,17 @@ def chunks_of(value: Any, device: Device, place: str) -> list[Buffers] | None:
     return [Buffers(*chunk) for chunk in chunks]
 
 
-def _holds_strings(value: Any) -> bool:
-    """Whether it is a NumPy array of strings."""
-    dtype = getattr(value, "dtype", None)
-    kind = getattr(dtype, "kind", "?")
-    return kind in "OUT" or (kind == "S" and getattr(dtype, "itemsize", 1) > 1)
+def _holds_items(value: Any) -> bool:
+    """Whether it is a NumPy array of strings, or one with values that are masked."""
+    is_masked = hasattr(value, "mask") and hasattr(value, "filled") and value.mask.any()
+    is_strings = getattr(getattr(value, "dtype", None), "kind", "?") in "OSTU"
+    return is_masked or (is_strings and not isinstance(value, bytes))
+
+
+def _items(value: Any) -> list[Any]:
+    """With None for what is masked."""
+    is_masked = hasattr(value, "filled") and getattr(value, "ndim", 0) == 1
+    return list(value.tolist() if is_masked else value)
 
 
 # Numbers
@@ -110,9 +116,13 @@ class Integers(NamedTuple):
 
 def items_or_integers(value: Any, device: Device, place: str) -> list[Any] | Integers:
     """An array of numbers on the device, and anything else as items, which may be names."""
-    chunks = chunks_of(value, device, place)
+    if isinstance(value, bytes):
+        raise refusal(place, "it is of type bytes", "pass names as str")
+    chunks = None if isinstance(value, str) else chunks_of(value, device, place)
     if chunks is None:
-        return list(value) if isinstance(value, Iterable) else [value]
+        return (
+            _items(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+        )
     if chunks[0].offsets is None:
         return Integers(_integers(chunks, device, place), chunks[0].values.gpu is None)
     return [item for chunk in chunks for item in items_in(device, chunk, 0, record_count(chunk))]
@@ -122,10 +132,10 @@ def items_or_integers(value: Any, device: Device, place: str) -> list[Any] | Int
 
 
 def _bytes(chunks: list[Buffers], place: str) -> Elements:
-    values = _single(chunks, place)
-    if values.dtype not in ("uint8", "int8"):
-        raise refusal(place, f"its dtype is {values.dtype}", "pass text as uint8")
-    return values
+    dtype = chunks[0].values.dtype
+    if dtype not in ("uint8", "int8"):
+        raise refusal(place, f"its dtype is {dtype}", "pass strings, or text as uint8")
+    return _single(chunks, place)
 
 
 def _single(chunks: list[Buffers], place: str) -> Elements:
@@ -137,10 +147,12 @@ def _single(chunks: list[Buffers], place: str) -> Elements:
     return values
 
 
-def _is_pair(value: Any) -> bool:
+def is_pair(value: Any) -> bool:
     if not isinstance(value, tuple | list) or len(value) != 2:
         return False
-    return not isinstance(value[1], str | bytes | bytearray | float | None)
+    offsets = value[1]
+    is_array = isinstance(offsets, Sized) or hasattr(offsets, "__dlpack__")
+    return is_array and not isinstance(offsets, str | bytes | bytearray)
 
 
 def _pair(value: Any, device: Device) -> Buffers:
@@ -163,7 +175,7 @@ def text_of(value: Any, device: Device) -> list[Buffers]:
     """A block, which has no offsets, or the chunks of a column. They are still where they were."""
     if isinstance(value, str):
         return [Buffers(_native.from_strings([value])[0])]
-    if _is_pair(value):
+    if is_pair(value):
         return [_pair(value, device)]
     chunks = chunks_of(value, device, "the text")
     if chunks is not None:
@@ -171,7 +183,7 @@ def text_of(value: Any, device: Device) -> list[Buffers]:
     if not isinstance(value, Iterable) or isinstance(value, Mapping):
         cause = f"it is of type {type(value).__name__}"
         raise refusal("the text", cause, "pass bytes, a tensor, or a column of strings")
-    return [Buffers(*_native.from_strings(list(value)))]
+    return [Buffers(*_native.from_strings(_items(value)))]
 
 
 def record_count(chunk: Buffers) -> int:
@@ -194,7 +206,9 @@ def pieces_of(chunks: list[Buffers], device: Device) -> Iterator[tuple[Buffers, 
 def _cut(chunk: Buffers, device: Device, first_record: int) -> Iterator[Buffers]:
     text, offsets, validity, is_text = chunk
     assert offsets is not None
-    if text.gpu is not None or offsets.gpu is not None or len(text) <= device._piece_bytes:
+    is_on_host = text.gpu is None and offsets.gpu is None
+    # A slice has all of its array's bytes before it, which a GPU must be spared.
+    if not is_on_host or (len(text) <= device._piece_bytes and offsets[0] == 0):
         yield chunk
         return
     if (bad := offsets.first_out_of_order(len(text))) is not None:

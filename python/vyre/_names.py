@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterable
 from typing import Any
 
-from vyre._error import refusal
+from vyre._error import refusal, require_type
 
 
 def stored(name: str) -> bytes:
@@ -14,6 +14,13 @@ def stored(name: str) -> bytes:
 
 def are_names(items: list[Any]) -> bool:
     return bool(items) and isinstance(items[0], str)
+
+
+def require_names(items: list[Any], place: str) -> None:
+    for index, name in enumerate(items):
+        if not isinstance(name, str):
+            cause = f"{name!r} stands among names"
+            raise refusal(f"{place}[{index}]", cause, "pass each as a str", item=index)
 
 
 class Names:
@@ -29,10 +36,7 @@ class Names:
         return list(self._numbers)
 
     def add(self, names: list[Any], place: str) -> list[int]:
-        for index, name in enumerate(names):
-            if not isinstance(name, str):
-                cause = f"{name!r} stands among names"
-                raise refusal(f"{place}[{index}]", cause, "pass only str, or only int", item=index)
+        require_names(names, place)
         return [self._numbers.setdefault(name, len(self._numbers)) for name in names]
 
     def find(self, name: str) -> int | None:
@@ -40,6 +44,7 @@ class Names:
         return self._numbers.get(name, self._numbers.get(f"<{name}>"))
 
     def number(self, name: str, noun: str, place: str) -> int:
+        require_type(name, str, place, f"the name of a {noun}")
         number = self.find(name)
         if number is not None:
             return number

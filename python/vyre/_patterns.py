@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from vyre import _native
-from vyre._error import Error, refusal, whole_number
+from vyre._error import Error, refusal, require_type, whole_number
 
 Pattern = str | bytes | re.Pattern[str] | re.Pattern[bytes]
 Patterns = Pattern | Iterable[Pattern] | Mapping[int, Pattern]
@@ -41,6 +41,7 @@ def rules_of(patterns: Patterns, ids: Iterable[int] | None, flags: int) -> list[
         listed = [patterns]
     else:
         listed = list(patterns)
+    require_type(ids, Iterable | None, "ids", "a list")
     numbers = list(range(len(listed)) if ids is None else ids)
     if len(numbers) != len(listed):
         cause = f"there are {len(numbers)} for {len(listed)} patterns"
@@ -60,17 +61,24 @@ def at_origins(fault: Error, origins: list[str]) -> Error:
     return Error(f"{origin}: {fault}", fault.code, f"{origin}: {fault.place}", fault.item)
 
 
-_ESCAPE = re.compile(rb"\$\$|\\(?:([1-9][0-9]?)|g<(\w+)>|([\\nrt]))")
-_CHARACTERS = {b"\\": b"\\", b"n": b"\n", b"r": b"\r", b"t": b"\t"}
+_ESCAPE = re.compile(rb"\$\$|\\(?:([0-3][0-7]{2}|0[0-7]?)|([1-9][0-9]?)|g<(\w+)>|([\\A-Za-z]))")
+_CHARACTERS = dict(zip(b"\\abfnrtv", b"\\\a\b\f\n\r\t\v", strict=True))
 
 
 def template_of(given: Any) -> bytes:
     """With the groups of `re.sub` in vyre's spelling."""
-    if not isinstance(given, str | bytes):
-        raise refusal("the template", f"it is of type {type(given).__name__}", "pass str or bytes")
+    require_type(given, str | bytes, "the template", "str or bytes")
 
     def respell(escape: re.Match[bytes]) -> bytes:
-        group = escape[1] or escape[2]
-        return b"${%s}" % group if group else _CHARACTERS.get(escape[3], escape[0])
+        octal, number, name, letter = escape.groups()
+        if letter and letter[0] not in _CHARACTERS:
+            cause = f"{escape[0].decode()} is not an escape"
+            raise refusal("the template", cause, "write \\\\ for a backslash", "syntax")
+        if octal or letter:
+            character = chr(int(octal, 8) if octal else _CHARACTERS[letter[0]])
+            return character.encode("utf-8" if isinstance(given, str) else "latin-1").replace(
+                b"$", b"$$"
+            )
+        return b"${%s}" % (number or name) if number or name else escape[0]
 
     return _ESCAPE.sub(respell, given.encode() if isinstance(given, str) else given)

@@ -10,13 +10,21 @@ from vyre import _native
 from vyre._array import Array, Buffers, Part, joined, joined_strings, lazily_joined
 from vyre._device import Device, device_for
 from vyre._error import Error, refusal
-from vyre._inputs import host_list, integers, pieces_of, record_count, text_of
+from vyre._inputs import host_list, integers, is_pair, pieces_of, record_count, text_of
 from vyre._native import Elements
 from vyre._patterns import Patterns, Rule, at_origins, rules_of, template_of
 from vyre._table import Table
 
 Columns = Sequence[tuple[str, Elements]]
 Result = TypeVar("Result")
+
+
+class _Records(NamedTuple):
+    """A piece of a column, less its bytes, which on a GPU may be a copy."""
+
+    first: int
+    offsets: Elements
+    validity: Elements | None
 
 
 class _Rows(NamedTuple):
@@ -113,6 +121,7 @@ class Scanner:
 
     @property
     def device(self) -> Device:
+        """Where its calls run."""
         return self._device
 
     @property
@@ -150,7 +159,7 @@ class Scanner:
         chunks = text_of(text, self._device)
         block = chunks[0].values
         if chunks[0].offsets is not None:
-            return sum(count for _, _, count in self._each_piece(chunks, self._count_piece))
+            return sum(count for _, count in self._each_piece(chunks, self._count_piece))
         if not self._comes_in_pieces(block):
             return self._workers.count(self._on_device(block))
         stream, step = _native.Stream(self._workers), self._device._piece_bytes
@@ -160,7 +169,8 @@ class Scanner:
     def _count_piece(self, piece: Buffers, offsets: Elements) -> int:
         if piece.validity is None:
             return sum(host_list(self._workers.count_by_id(piece.values, offsets), self._device))
-        return self._rows(piece, 0, self._workers.find_all(piece.values, offsets)).size
+        found = self._workers.find_all(piece.values, offsets)
+        return self._rows(_Records(0, offsets, piece.validity), found).size
 
     def stream(self) -> "Stream":
         """For a text that arrives in pieces."""
@@ -175,9 +185,9 @@ class Scanner:
             chunks, lambda piece, offsets: self._workers.first_rules(piece.values, offsets)
         )
         # The lowest id is -1 where there is none.
-        parts: list[Part] = [(ids, None, piece.validity, 1) for piece, _, ids in found]
+        parts: list[Part] = [(ids, None, piece.validity, 1) for piece, ids in found]
         values = joined(self._device, parts, "bool")
-        result = Buffers(values, None, self._validity([(piece, None) for piece, _, _ in found]))
+        result = Buffers(values, None, self._validity([(piece, None) for piece, _ in found]))
         return Array(self._device, len(values), lambda: result, chunks[0].values.gpu is None)
 
     def fired(self, column: Any) -> Table:
@@ -200,12 +210,12 @@ class Scanner:
             chunks, lambda piece, offsets: self._workers.extract(piece.values, offsets)
         )
         # What Unicode patterns match is UTF-8, even in bytes of which nothing is known.
-        is_binary = not chunks[0].is_text and not isinstance(column, str | tuple)
+        is_binary = not chunks[0].is_text and not isinstance(column, str) and not is_pair(column)
         is_text = self._reads_text and not is_binary
-        length = sum(record_count(piece) for piece, _, _ in found)
+        length = sum(len(piece.offsets) - 1 for piece, _ in found)
         columns = {}
-        for name, index in _group_columns([group[:3] for group in found[0][2]]).items():
-            texts = [(piece, Buffers(*groups[index][3])) for piece, _, groups in found]
+        for name, index in _group_columns([group[:3] for group in found[0][1]]).items():
+            texts = [(piece, Buffers(*groups[index][3])) for piece, groups in found]
             columns[name] = self._strings(texts, is_text, chunks[0].values.gpu is None)
         return Table(self._device, length, lambda: columns)
 
@@ -238,7 +248,7 @@ class Scanner:
         )
         keeps_text = all("8" in rule[2] for rule in self._rules)
         is_text = chunks[0].is_text and keeps_text and all(isinstance(each, str) for each in given)
-        texts = [(piece, Buffers(*strings)) for piece, _, strings in found]
+        texts = [(piece, Buffers(*strings)) for piece, strings in found]
         return self._strings(texts, is_text, is_for_host)
 
     def tokens(self, text: Any) -> Table:
@@ -268,7 +278,7 @@ class Scanner:
 
     def _each_piece(
         self, chunks: list[Buffers], call: Callable[[Buffers, Elements], Result]
-    ) -> list[tuple[Buffers, int, Result]]:
+    ) -> list[tuple[_Records, Result]]:
         results = []
         for piece, first in pieces_of(chunks, self._device):
             assert piece.offsets is not None
@@ -280,15 +290,14 @@ class Scanner:
                 item = None if fault.item is None else first + fault.item
                 place = f"from record {first} on: {fault.place}"
                 raise Error(f"from record {first} on: {fault}", fault.code, place, item) from None
-            # The piece's text is let go, since on a GPU it may be a copy.
-            results.append((piece._replace(values=piece.offsets), first, result))
+            results.append((_Records(first, piece.offsets, piece.validity), result))
         return results
 
-    def _rows(self, piece: Buffers, first: int, columns: Columns) -> _Rows:
+    def _rows(self, piece: _Records, columns: Columns) -> _Rows:
         if piece.validity is None:
-            return _Rows(columns, None, first)
+            return _Rows(columns, None, piece.first)
         kept = self._device._backend.find_nonzero((piece.validity, columns[0][1], None, 0))
-        return _Rows(columns, kept, first)
+        return _Rows(columns, kept, piece.first)
 
     def _list(
         self, chunks: list[Buffers], find: Callable[[Elements, Elements | None], Columns]
@@ -301,20 +310,19 @@ class Scanner:
             pieces = [self._rows(*each) for each in found]
         return _table(self._device, pieces, text.gpu is None)
 
-    def _validity(self, pieces: Sequence[tuple[Buffers, Elements | None]]) -> Elements | None:
+    def _validity(self, pieces: Sequence[tuple[_Records, Elements | None]]) -> Elements | None:
         """False where a piece's record is null, or its result. It is never the caller's memory."""
         if all(piece.validity is None and own is None for piece, own in pieces):
             return None
         parts: list[Part] = []
         for piece, own in pieces:
-            assert piece.offsets is not None
-            # No offset is negative, so one more than each is true.
+            # No offset is negative, so adding 1 to each record's end gives a true for each.
             ones = (piece.offsets.slice(1, len(piece.offsets)), None, piece.validity, 1)
             parts.append(ones if own is None else (own, None, piece.validity, 0))
         return self._device._backend.join(parts, "bool")
 
     def _strings(
-        self, pieces: Sequence[tuple[Buffers, Buffers]], is_text: bool, is_for_host: bool
+        self, pieces: Sequence[tuple[_Records, Buffers]], is_text: bool, is_for_host: bool
     ) -> Array:
         strings = joined_strings(self._device, [own for _, own in pieces], is_text)
         validity = self._validity([(piece, own.validity) for piece, own in pieces])

@@ -1,5 +1,6 @@
 """A result with named columns."""
 
+import collections
 from collections.abc import Callable, Iterator, KeysView
 from typing import Any
 
@@ -32,6 +33,7 @@ class Table(ArrowExport):
 
     @property
     def column_names(self) -> list[str]:
+        """In order."""
         return list(self._columns)
 
     def keys(self) -> KeysView[str]:
@@ -40,8 +42,7 @@ class Table(ArrowExport):
 
     def to_host(self) -> "Table":
         """A copy in host memory, unless it is there."""
-        columns = {name: column.to_host() for name, column in self._columns.items()}
-        return Table(next(iter(columns.values())).device, self._length, lambda: columns)
+        return _of_columns({name: column.to_host() for name, column in self._columns.items()})
 
     def todict(self) -> dict[str, list[Any]]:
         """Each column as a list."""
@@ -56,8 +57,16 @@ class Table(ArrowExport):
             raise KeyError(f"{name!r} is not among the columns {self.column_names}")
         return self._columns[name]
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._columns)
+    def __contains__(self, name: object) -> bool:
+        return name in self._columns
+
+    def __iter__(self) -> Iterator[tuple[Any, ...]]:
+        """Its rows, as named tuples."""
+        row: Any = collections.namedtuple("Row", self.column_names, rename=True)  # type: ignore[misc]
+        return map(row._make, self.rows())
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _of_columns, (self._columns,)
 
     def __len__(self) -> int:
         return self._length
@@ -71,3 +80,8 @@ class Table(ArrowExport):
     def _arrow_node(self, name: str, on_host: bool) -> _native.ArrowNode:
         children = [each._arrow_node(own, on_host) for own, each in self._columns.items()]
         return _native.ArrowNode("+s", name, self._length, [None], children)
+
+
+def _of_columns(columns: dict[str, Array]) -> Table:
+    first = next(iter(columns.values()))
+    return Table(first.device, len(first), lambda: columns)

@@ -85,13 +85,19 @@ def test_other_containers(device):
     strings = pyarrow.array(records)
     for column in (
         *(tuple(records), iter(records), [b"1", bytearray(b"x")]),
-        *(numpy.array(records, dtype) for dtype in (str, object, "S3")),
+        *(numpy.array(records, dtype) for dtype in (str, object, "S1", "S3")),
         *(Offers(strings, name) for name in ("__arrow_c_array__", "__arrow_c_device_array__")),
         scanner.replace(records, "$0"),
     ):
         assert scanner.contains(column).tolist() == [True, False]
     block = numpy.frombuffer(b"x1", "uint8")
-    for text in block, block.view("int8"), as_tensor(block), pyarrow.array(block):
+    for text in (
+        numpy.bytes_(b"x1"),
+        block,
+        block.view("int8"),
+        as_tensor(block),
+        pyarrow.array(block),
+    ):
         assert scanner.find_all(text).rows() == [(2, 0)]
 
 
@@ -147,7 +153,8 @@ def test_bad_input_is_refused_by_name(device, cutting_device):
         (pyarrow.array(["a"]).dictionary_encode(), "dictionary"),
         (pyarrow.array([1.5]), "float64"),
         (["a", "b", 3], "record 2"),
-        (["a", float("nan")], "record 1"),
+        (["a", 1.5], "record 1"),
+        (["a", 3], "record 1"),
         (["\ud800"], "surrogate"),
         (None, "NoneType"),
         ({"a": 1}, "dict"),
@@ -170,7 +177,7 @@ def test_results_leave_by_each_protocol(device):
     assert pyarrow.record_batch(in_place).to_pydict() == expected
     assert pyarrow.schema(found).types == [pyarrow.int64()] * 2
     for take in numpy.from_dlpack, numpy.asarray, pyarrow.array, pyarrow.chunked_array:
-        assert {name: list(map(int, take(found[name]))) for name in found} == expected
+        assert {name: list(map(int, take(found[name]))) for name in found.keys()} == expected
     ends = found["end"].to_host()
     assert numpy.shares_memory(numpy.from_dlpack(ends), numpy.from_dlpack(ends))
     assert not numpy.shares_memory(numpy.from_dlpack(ends, copy=True), numpy.from_dlpack(ends))
@@ -207,7 +214,22 @@ def test_polars_and_pandas(device):
     polars, pandas = pytest.importorskip("polars"), pytest.importorskip("pandas")
     records = ["a long one, with 12 in it", None, "ab"]
     expected = {"n": ["12", None, None], "word": [None, None, "ab"]}
-    for column in polars.Series(records), pandas.Series(records):
+    listed = [records[0], pandas.NA, "ab"], pandas.Series(records).to_numpy()
+    masked = numpy.ma.array([records[0], "1", "ab"], mask=[0, 1, 0])
+    for column in polars.Series(records), pandas.Series(records), *listed, masked:
         found = vyre.Scanner(PATTERN, device=device).extract(column)
         assert polars.DataFrame(found).to_dict(as_series=False) == expected
         assert polars.Series(found["n"]).to_list() == expected["n"]
+    found = vyre.Scanner("b", device=device).find_all(b"abb")
+    assert pandas.DataFrame(found).to_dict("list") == {"end": [2, 3], "id": [0, 0]}
+    assert found["end"] == [2, 3] and "end" in found
+    with pytest.raises(TypeError, match="NumPy"):
+        assert found["id"] == 0
+
+
+def test_a_slice_brings_only_its_own_bytes(gpu):
+    scanner, column = vyre.Scanner("a", device=gpu), pyarrow.array(["a" * 1000] * 1000)
+    scanner.contains(column[:1])
+    before = gpu.telemetry()["bytes_to_device"]
+    assert scanner.contains(column[-2:]) == [True, True]
+    assert gpu.telemetry()["bytes_to_device"] - before < 4000

@@ -48,6 +48,6 @@ def test_a_file_keeps_its_costs_through_a_closure(device, tmp_path):
         assert (graph.classes, graph.extract()) == (1, [("x", 2)])
 
 
-@pytest.mark.parametrize("terms", ["(f", 3, [b"x"]])
+@pytest.mark.parametrize("terms", ["(f", 3, [b"x"], __file__])
 def test_bad_terms_are_refused(terms):
     assert refused(vyre.EGraph, terms).place.startswith("terms")

@@ -80,6 +80,10 @@ def test_bad_facts_are_refused(device):
     named = vyre.Facts([("a", "parent", "b")], device=device)
     assert refused(named.score, [(1, 2)]).place == "positives"
     assert refused(named.score, [("a",)]).place == "positives[0]"
+    assert refused(named.score, ("ab", "ba")).place == "positives[0]"
+    assert refused(named.score, (["a", "b"], ["b", "a"])).place == "positives"
+    assert refused(named.score, [("a", "b"), ("a", 3)]).place == "positives[1]"
+    assert vyre.Facts(numpy.array([[1, 7, 2]]), device=device).relations == ["7"]
     assert "'parent'" in str(refused(named.mine, "parnet"))
     assert refused(vyre.Facts, {"r": (numpy.arange(2), numpy.arange(3))}).place == "r"
     assert refused(vyre.Facts, [(1, "r", "b")]).place == "r"

@@ -127,5 +127,6 @@ def test_arrow_on_the_device(gpu):
     assert scanner.count(on_device) == 5
     assert pyarrow.array(scanner.replace(on_device, "<$0>")).to_pylist() == ["<12>", None, "<345>"]
     assert refused(vyre.Scanner("a", device="cpu").count, on_device).code == "unreachable_memory"
+    assert refused(vyre.Graph, numbers, numbers, device="cpu").code == "unreachable_memory"
     with pytest.raises(BufferError):
         numbers.offsets.__dlpack__(dl_device=(1, 0), copy=False)

@@ -109,7 +109,13 @@ def test_bad_edges_and_queries_are_refused(device):
     assert place([0], [1], [2], kind_names=["a"]) == "kinds[0]"
     assert place([0], [1, 2]) == place([0], [1.5]) == place([0], ["a"]) == "targets"
     assert place(numpy.zeros(1), [1]) == place(pyarrow.array([None, 1]), [1, 1]) == "sources"
+    assert place(numpy.ma.array([0, 1], mask=[0, 1]), [1, 2]) == "sources"
+    numbered = vyre.Graph(["7", "1"], ["1", "0"], ["k", "k"], device=device)
+    assert 'as "0"' in str(refused(numbered.search, 0))
+    assert numbered.search(1)["depth"] == numbered.search("1")["depth"] == [-1, 0, 1]
+    assert {refused(numbered.search, "7", kinds=each).place for each in (b"k", 5)} == {"kinds"}
     graph = vyre.Graph([0], [1], device=device)
+    assert {refused(graph.search, each).place for each in (b"\0", [True, False])} == {"sources"}
     assert refused(graph.search, 2).place == "sources"
     assert refused(graph.search, numpy.array([0, 2**32])).item == 1
     assert refused(graph.search, 0, path="0/").code == "syntax"

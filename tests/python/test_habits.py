@@ -7,6 +7,7 @@ import multiprocessing
 import pickle
 import re
 import signal
+import subprocess
 import sys
 import threading
 import time
@@ -95,6 +96,37 @@ def test_ctrl_c_ends_a_long_call():
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, before)
+
+
+def test_a_signal_handler_cannot_use_the_busy_object():
+    graph = vyre.EGraph(SUM, device="cpu")
+    before = signal.signal(signal.SIGALRM, lambda *_: repr(graph))
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 0.1)
+        assert refused(graph.saturate, REWRITES, seconds=20).place == "a signal's handler"
+    finally:
+        signal.signal(signal.SIGALRM, before)
+
+
+def test_the_interpreter_may_end_during_a_daemon_threads_call():
+    program = """
+import threading, time, vyre
+def scan(scanner=vyre.Scanner("a", device="cpu")):
+    while True:
+        scanner.count(b"ab" * 1000)
+threading.Thread(target=scan, daemon=True).start()
+time.sleep(0.05)
+"""
+    for _ in range(5):
+        subprocess.run([sys.executable, "-c", program], check=True, timeout=60)
+
+
+def test_results_can_be_pickled(device):
+    scanner = vyre.Scanner("(?P<n>a)", device=device)
+    mined = vyre.Facts({"p": [(1, 2)], "q": [(1, 2)]}, device=device).mine()
+    for table in scanner.extract(["a", None, ""]), scanner.find_all(b""), mined:
+        again = pickle.loads(pickle.dumps(table))
+        assert (again.todict(), again.device) == (table.todict(), "cpu")
 
 
 def resident_bytes():

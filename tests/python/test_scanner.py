@@ -110,7 +110,7 @@ def test_replace_agrees_with_re(device, cutting_device):
     pattern, records = r"(?P<n>\d+)( ms)?|é*", oracles.random_records(5)
     for where in device, cutting_device:
         scanner = vyre.Scanner(pattern, device=where)
-        for template in r"<\2\g<n>>", r"\\1\n", "":
+        for template in r"<\2\g<n>>", r"\\1\n\0\044\f\-", "":
             found = pyarrow.array(scanner.replace(records, template))
             assert found.type == pyarrow.large_string()
             assert found.to_pylist() == [
@@ -119,7 +119,7 @@ def test_replace_agrees_with_re(device, cutting_device):
     two = vyre.Scanner([r"(?P<n>\d+)", "a"], device=device)
     assert bytes(two.replace(b"a 12", ["$$${n}", "[$0]"])) == b"[a] $12"
     assert two.replace([b"a"], b"\xff").tolist() == [b"\xff"]
-    assert refused(two.replace, b"", r"\7").code == "syntax"
+    assert {refused(two.replace, b"", each).code for each in (r"\7", r"\q")} == {"syntax"}
 
 
 def test_extract_names_its_columns(device):
