@@ -62,8 +62,8 @@ class Table(ArrowExport):
 
     def __iter__(self) -> Iterator[tuple[Any, ...]]:
         """Its rows, as named tuples."""
-        row: Any = collections.namedtuple("Row", self.column_names, rename=True)  # type: ignore[misc]
-        return map(row._make, self.rows())
+        make_class: Any = collections.namedtuple
+        return map(make_class("Row", self.column_names, rename=True)._make, self.rows())
 
     def __reduce__(self) -> tuple[object, ...]:
         return _of_columns, (self._columns,)

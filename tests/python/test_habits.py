@@ -152,7 +152,7 @@ def test_ten_thousand_calls_leak_nothing(device):
 
     before, after = calls(scanner, 1000), calls(scanner, 10_000)
     assert after[0] - before[0] < 500_000
-    assert after[1] - before[1] < 200
+    assert after[1] - before[1] < 1000  # Python's caches take some, and a leak one a round.
     assert after[2:] == before[2:]
     del scanner
     gc.collect()
