@@ -1,6 +1,6 @@
-// Parts: a pattern, its flags, and a text. Among the flags, `R` and `F` stand for the dialects, `L`
-// for lines as subjects, and `w` and `l` for the extents. The automaton must be well-formed, and
-// find the same ends with and without the reductions and the look ahead.
+// Parts: a pattern, its flags, and a text. Among the flags, `R`, `F` and `P` stand for the
+// dialects, `L` for lines as subjects, and `w` and `l` for the extents. The automaton must be
+// well-formed, and find the same ends with and without the reductions and the look ahead.
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -51,6 +51,7 @@ void check_ends(const expression& pattern, const nfa& reduced, std::string_view 
 scan::rule take_rule(std::string_view& input) {
   scan::rule rule{7, std::string{take_part(input)}, std::string{take_part(input)}};
   if (std::erase(rule.flags, 'F') != 0) rule.dialect = scan::dialect::rules_file;
+  if (std::erase(rule.flags, 'P') != 0) rule.dialect = scan::dialect::python;
   if (std::erase(rule.flags, 'R') != 0) rule.dialect = scan::dialect::ripgrep;
   if (std::erase(rule.flags, 'w') != 0) rule.extent = scan::extent::word;
   if (std::erase(rule.flags, 'l') != 0) rule.extent = scan::extent::line;
