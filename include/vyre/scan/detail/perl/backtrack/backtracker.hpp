@@ -7,18 +7,10 @@
 #include <vyre/core/macros.hpp>
 #include <vyre/core/span.hpp>
 #include <vyre/regex/limits.hpp>
+#include <vyre/scan/detail/perl/text/outcome.hpp>
 #include <vyre/scan/detail/perl/text/subject.hpp>
 
 namespace vyre::scan::detail::perl {
-
-enum class outcome : std::uint32_t { failed, matched, too_deep, too_far, too_long, undecided };
-
-inline constexpr offset unset_slot = INT32_MIN;
-
-struct found_match {
-  offset size;
-  const offset* slots;
-};
 
 /// A rule, or one of its scopes, from an offset.
 struct code_part {

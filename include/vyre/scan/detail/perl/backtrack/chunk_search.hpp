@@ -8,8 +8,8 @@
 #include <vyre/core/macros.hpp>
 #include <vyre/core/span.hpp>
 #include <vyre/scan/detail/perl/backtrack/backtracker.hpp>
-#include <vyre/scan/detail/perl/backtrack/start_cursor.hpp>
 #include <vyre/scan/detail/perl/dfa/dfa_walk.hpp>
+#include <vyre/scan/detail/perl/prefilter/start_cursor.hpp>
 #include <vyre/scan/detail/perl/results/end_marks.hpp>
 #include <vyre/scan/detail/tables/rule_chunks.hpp>
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include <vyre/core/macros.hpp>
-#include <vyre/scan/detail/perl/backtrack/backtracker.hpp>
+#include <vyre/scan/detail/perl/text/outcome.hpp>
 #include <vyre/scan/detail/tables/alphabet.hpp>
 #include <vyre/scan/detail/tables/attempt_dfa.hpp>
 

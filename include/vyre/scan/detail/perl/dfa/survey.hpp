@@ -7,8 +7,8 @@
 #include <vyre/core/detail/mix_bits.hpp>
 #include <vyre/core/macros.hpp>
 #include <vyre/parallel/relaxed.hpp>
-#include <vyre/scan/detail/perl/backtrack/start_cursor.hpp>
 #include <vyre/scan/detail/perl/dfa/dfa_walk.hpp>
+#include <vyre/scan/detail/perl/prefilter/start_cursor.hpp>
 
 namespace vyre::scan::detail::perl {
 
