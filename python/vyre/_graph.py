@@ -227,7 +227,7 @@ class Graph:
         return graph.find_path(self._sources(sources), self._node(target, "target"), route)
 
     def _sources(self, given: Any) -> Elements:
-        is_one = isinstance(given, str) or getattr(given, "ndim", None) == 0
+        is_one = getattr(given, "ndim", None) == 0
         items = [given] if is_one else items_or_integers(given, self._device, "sources")
         if isinstance(items, list):
             numbers = integers([self._node(each, "sources") for each in items], self._device, "")

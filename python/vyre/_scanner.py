@@ -113,10 +113,10 @@ class Scanner:
     def __setstate__(self, state: tuple[list[Rule], Device]) -> None:
         self._rules, self._device = state
         self._workers = _native.Workers(self._device._backend, self._rules)
+        self._keeps_text = all("8" in flags for _, _, flags, _, _ in self._rules)
         # Whether each match is whole characters. A rules file's `.*` may also pass stray bytes.
-        self._reads_text = all(
-            "8" in flags and dialect == _native.python_dialect
-            for _, _, flags, _, dialect in self._rules
+        self._reads_text = self._keeps_text and all(
+            dialect == _native.python_dialect for *_, dialect in self._rules
         )
 
     @property
@@ -246,8 +246,8 @@ class Scanner:
         found = self._each_piece(
             chunks, lambda piece, offsets: self._workers.replace(piece.values, offsets, templates)
         )
-        keeps_text = all("8" in rule[2] for rule in self._rules)
-        is_text = chunks[0].is_text and keeps_text and all(isinstance(each, str) for each in given)
+        adds_text = all(isinstance(each, str) for each in given)
+        is_text = chunks[0].is_text and self._keeps_text and adds_text
         texts = [(piece, Buffers(*strings)) for piece, strings in found]
         return self._strings(texts, is_text, is_for_host)
 
