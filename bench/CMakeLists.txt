@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 vyre_optimise_cuda(-O3)
 
-add_executable(vyre_bench main.cpp egraph/cases.cpp graph/on_cpu.cpp induce/on_cpu.cpp
+add_executable(vyre_bench main.cpp datalog/cases.cpp egraph/cases.cpp graph/on_cpu.cpp induce/on_cpu.cpp
                           induce/task.cpp scan/c_tokens.cpp scan/cases.cpp
                           scan/on_vyre.cpp scan/workloads.cpp)
 target_include_directories(vyre_bench PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}"
@@ -42,6 +42,6 @@ set_tests_properties(bench PROPERTIES LABELS bench TIMEOUT 7200)
 
 # That the benchmarks still run and still check their matches, on inputs too small to time.
 add_test(NAME bench_smoke
-         COMMAND vyre_bench "--benchmark_filter=^e?graph/|^match/(access|split)|^induce/.*generated|^(scan|stream|records|compile|size)/(few|generated|spans|tokens|worst)")
+         COMMAND vyre_bench "--benchmark_filter=^e?graph/|^datalog/|^match/(access|split)|^induce/.*generated|^(scan|stream|records|compile|size)/(few|generated|spans|tokens|worst)")
 set(small VYRE_BENCH_BYTES=2000000 VYRE_BENCH_ITERATIONS=1 "VYRE_BENCH_HEADERS=${PROJECT_SOURCE_DIR}/include")
 set_tests_properties(bench_smoke PROPERTIES ENVIRONMENT "${small}")

@@ -84,6 +84,7 @@ void add_all_benchmarks() {
     add_ceilings();
     add_text_benchmarks(true);
     add_cuda_graph_benchmarks();
+    add_datalog_benchmarks(true);
     add_cuda_egraph_benchmarks();
     add_cuda_induce_benchmarks();
     return;
@@ -91,6 +92,7 @@ void add_all_benchmarks() {
 #endif
   add_text_benchmarks(false);
   add_cpu_graph_benchmarks();
+  add_datalog_benchmarks(false);
   add_cpu_egraph_benchmarks();
   add_cpu_induce_benchmarks();
 }

@@ -8,7 +8,7 @@ set(scanners byte_size.cpp scan/block_feed.cpp scan/block_reader.cpp scan/file_b
 add_library(vyre_cli_scanners OBJECT ${scanners})
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
-     *.cpp egraph/*.cpp induce/*.cpp reach/*.cpp scan/*.cpp scan/perl/*.cpp)
+     *.cpp datalog/*.cpp egraph/*.cpp induce/*.cpp reach/*.cpp scan/*.cpp scan/perl/*.cpp)
 list(REMOVE_ITEM sources ${scanners})
 add_executable(vyre_cli ${sources})
 target_link_libraries(vyre_cli PRIVATE vyre_cli_scanners)

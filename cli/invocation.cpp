@@ -20,6 +20,9 @@ struct dispatcher {
   exit_status operator()(const reach_request& request) const {
     return run_reach(request, options, out, messages);
   }
+  exit_status operator()(const datalog_request& request) const {
+    return run_datalog(request, options, out, messages);
+  }
   exit_status operator()(const egraph_request& request) const {
     return run_egraph(request, options, out, messages);
   }

@@ -8,6 +8,7 @@
 
 #include "common_options.hpp"
 #include "console.hpp"
+#include "datalog/command.hpp"
 #include "egraph/command.hpp"
 #include "induce/command.hpp"
 #include "output.hpp"
@@ -19,8 +20,8 @@ namespace vyre::cli {
 struct invocation {
   common_options options;
   /// A string is the text of --help or --version.
-  std::variant<std::string, scan_request, reach_request, egraph_request, induce_request,
-               mine_request>
+  std::variant<std::string, scan_request, reach_request, datalog_request, egraph_request,
+               induce_request, mine_request>
       request;
 };
 

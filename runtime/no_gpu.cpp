@@ -2,6 +2,7 @@
 #include <vyre/core/error.hpp>
 #include <vyre/runtime/detail/gpu_sharing.hpp>
 
+#include "datalog_calls.hpp"
 #include "egraph_calls.hpp"
 #include "element_calls.hpp"
 #include "gpu.hpp"
@@ -35,6 +36,7 @@ std::unique_ptr<Calls> calls_if_gpu(const any_backend& /*backend*/) {
   return nullptr;
 }
 
+template std::unique_ptr<datalog_calls> calls_if_gpu(const any_backend&);
 template std::unique_ptr<egraph_calls> calls_if_gpu(const any_backend&);
 template std::unique_ptr<element_calls> calls_if_gpu(const any_backend&);
 template std::unique_ptr<graph_calls> calls_if_gpu(const any_backend&);

@@ -27,7 +27,7 @@ endif()
 add_library(vyre_internals INTERFACE)
 target_include_directories(vyre_internals INTERFACE "${PROJECT_SOURCE_DIR}/src")
 
-foreach(part IN ITEMS core testing parallel regex scan spans matches graph egraph induce io runtime fuzz mpi cli
+foreach(part IN ITEMS core testing parallel regex scan spans matches graph datalog egraph induce io runtime fuzz mpi cli
                       python examples embedding hip package headers docs)
   add_subdirectory(${part})
 endforeach()

@@ -2,16 +2,15 @@
 
 #include <fmt/format.h>
 #include <algorithm>
-#include <cstddef>
 #include <filesystem>
-#include <memory>
-#include <span>
 #include <system_error>
 #include <utility>
 
 #include <vyre/core/error.hpp>
 #include <vyre/io/detail/typed_text.hpp>
 #include <vyre/io/write_egraph.hpp>
+
+#include "batched_writer.hpp"
 
 namespace vyre::cli {
 namespace {
@@ -29,36 +28,6 @@ constexpr struct {
     {".xml .graphml .gml .gexf .yaml .yml .toml .csv .tsv .jsonl .ndjson .xls .xlsx .docx .parquet "
      ".pkl .cbor .msgpack .egg",
      "end the name in .json, or in .dot for Graphviz"},
-};
-
-/// Hands text to a file in large parts, through an encoder if there is one.
-class batched_writer {
- public:
-  batched_writer(output_file& file, const io::detail::compression* format)
-      : file_{&file}, encoder_{format != nullptr ? format->make_encoder() : nullptr} {}
-
-  void write(std::string_view text) {
-    if (pending_.append(text).size() >= batch_bytes) drain(/*last=*/false);
-  }
-
-  void drain(bool last) {
-    std::string_view text = pending_;
-    if (!encoder_) file_->write(text);
-    for (bool done = !encoder_; !done;) {
-      std::span<char> room = packed_;
-      done = encoder_->step(text, room, last) || (!last && text.empty());
-      file_->write({packed_.data(), room.data()});
-    }
-    pending_.clear();
-  }
-
- private:
-  static constexpr std::size_t batch_bytes = std::size_t{256} << 10U;
-
-  output_file* file_;
-  std::unique_ptr<io::detail::codec> encoder_;
-  std::string pending_;
-  std::string packed_ = std::string(encoder_ ? batch_bytes : 0, '\0');
 };
 
 }  // namespace

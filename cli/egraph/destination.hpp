@@ -8,8 +8,8 @@
 #include <vyre/io/detail/compression.hpp>
 #include <vyre/io/serialized_egraph.hpp>
 
-#include "egraph/output_file.hpp"
 #include "output.hpp"
+#include "output_file.hpp"
 
 namespace vyre::cli {
 

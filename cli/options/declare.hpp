@@ -15,6 +15,7 @@ void add_table_options(CLI::App& app, io::table_options& table, const char* othe
 
 void add_scan_options(CLI::App& app, scan_request& request);
 void add_reach_options(CLI::App& app, reach_request& request);
+void add_datalog_options(CLI::App& app, datalog_request& request);
 void add_egraph_actions(CLI::App& app, egraph_request& request, common_options& options);
 void add_induce_options(CLI::App& app, induce_request& request);
 void add_mine_options(CLI::App& app, mine_request& request);

@@ -42,6 +42,9 @@ invocation parse_command_line(std::span<const char* const> arguments) {
   reach_request reach;
   const CLI::App& reach_app = add("reach", "Find what some nodes of a graph can reach",
                                   [&](CLI::App& own) { add_reach_options(own, reach); });
+  datalog_request datalog;
+  const CLI::App& datalog_app = add("datalog", "Run a Datalog program in Soufflé's language",
+                                    [&](CLI::App& own) { add_datalog_options(own, datalog); });
   egraph_request egraph;
   const CLI::App& egraph_app =
       add("egraph", "Close, saturate or extract from an e-graph",
@@ -66,6 +69,7 @@ invocation parse_command_line(std::span<const char* const> arguments) {
   }
   if (scan_app.parsed()) return {options, scan};
   if (reach_app.parsed()) return {options, reach};
+  if (datalog_app.parsed()) return {options, datalog};
   if (!egraph_app.get_subcommands().empty()) return {options, egraph};
   if (induce_app.parsed()) return {options, induce};
   if (mine_app.parsed()) return {options, mine};

@@ -10,6 +10,7 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -28,6 +29,7 @@ void bind_arrow_import(nb::module_& module);
 void bind_scanner(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_graph(nb::module_& module);
+void bind_datalog(nb::module_& module);
 void bind_egraph(nb::module_& module);
 void bind_induce(nb::module_& module);
 
@@ -35,6 +37,13 @@ void bind_induce(nb::module_& module);
 inline nb::str text_of(std::string_view bytes, const char* errors = "surrogateescape") {
   return nb::steal<nb::str>(
       PyUnicode_DecodeUTF8(bytes.data(), static_cast<Py_ssize_t>(bytes.size()), errors));
+}
+
+template <class Names>
+nb::list names_in(const Names& names) {
+  nb::list all;
+  for (std::uint32_t id = 0; id < names.size(); ++id) all.append(text_of(names[id]));
+  return all;
 }
 
 inline std::string string_of(const nb::bytes& bytes) {

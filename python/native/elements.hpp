@@ -96,7 +96,14 @@ struct elements {
   template <class T>
   static elements own(const any_backend& backend, buffer<T> values, element_type type) {
     const auto owner = std::make_shared<const buffer<T>>(std::move(values));
-    return of_array(storage_on(backend, owner), *owner, type);
+    return own_part(backend, owner, owner->view(), type);
+  }
+
+  /// An array in the backend's memory, which `owner` keeps.
+  template <class T>
+  static elements own_part(const any_backend& backend, std::shared_ptr<const void> owner,
+                           span<T> values, element_type type) {
+    return of_array(storage_on(backend, std::move(owner)), values, type);
   }
 
   /// Another member of the same structs.

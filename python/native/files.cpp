@@ -22,12 +22,6 @@ nb::list messages_of(const std::vector<std::string>& messages) {
   return all;
 }
 
-nb::list names_in(const io::name_table& names) {
-  nb::list all;
-  for (std::uint32_t id = 0; id < names.size(); ++id) all.append(text_of(names[id]));
-  return all;
-}
-
 nb::tuple read_rules(const nb::bytes& given, bool caseless, bool fixed_strings, bool bytes,
                      std::uint8_t format) {
   const std::string path = string_of(given);

@@ -34,9 +34,9 @@ NB_MODULE(_native, module) {
   nb::set_leak_warnings(false);  // Another library may hold a result until the process ends.
   nb::register_exception_translator(translate);
   module.attr("version") = VYRE_VERSION;
-  for (const auto bind :
-       {bind_elements, bind_device, bind_host_values, bind_dlpack, bind_arrow_export,
-        bind_arrow_import, bind_scanner, bind_files, bind_graph, bind_egraph, bind_induce})
+  for (const auto bind : {bind_elements, bind_device, bind_host_values, bind_dlpack,
+                          bind_arrow_export, bind_arrow_import, bind_scanner, bind_files,
+                          bind_graph, bind_datalog, bind_egraph, bind_induce})
     bind(module);
 }
 

@@ -1,10 +1,11 @@
-"""Regex scanning, graph search, e-graphs and rule induction, on a GPU or on the CPU.
+"""Regex scanning, graph search, Datalog, e-graphs and rule induction, on a GPU or on the CPU.
 
 Inputs and results pass through DLPack and Arrow's PyCapsule interface, so no array library is
 required, and what is on the device stays there.
 """
 
 from vyre._array import Array
+from vyre._datalog import datalog
 from vyre._device import Device
 from vyre._egraph import EGraph, Saturation, Term
 from vyre._error import Error
@@ -28,5 +29,6 @@ __all__ = [
     "Table",
     "Term",
     "__version__",
+    "datalog",
     "has_cuda",
 ]

@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from vyre import _native
@@ -10,8 +10,8 @@ from vyre._array import Array, Buffers, joined, lazily_joined, whole
 from vyre._device import Device, device_for
 from vyre._error import refusal, whole_number
 from vyre._files import TableOptions, read_edges
-from vyre._inputs import host_list, integers, items_or_integers
-from vyre._names import Names, are_names, require_names, stored
+from vyre._inputs import host_list, integers, items_or_integers, rows_of
+from vyre._names import Names, are_names, labels, require_names, stored, strings
 from vyre._native import Elements
 from vyre._table import Table
 
@@ -73,7 +73,7 @@ class Facts:
             cause = "it may be two pairs, or the heads and the tails"
             raise refusal(place, cause, "pass a list of tuples")
         if not is_two or isinstance(given[0], tuple | str) or not isinstance(given[0], Iterable):
-            rows = _rows(given, 2, place)
+            rows = rows_of(given, 2, place)
             given = [row[0] for row in rows], [row[1] for row in rows]
         heads, tails = (self._column(each, place, is_new) for each in given)
         if len(heads) != len(tails):
@@ -134,9 +134,11 @@ class Facts:
             (1 << 64) - 1 if best is None else whole_number(best, "best"),
         )
         fields, names = dict(found), self.relations
-        labels = {"shape": _SHAPES, "left": names, "right": names}
+        named = {"shape": _SHAPES, "left": names, "right": names}
         columns = {
-            name: self._labels(values, labels[name]) if name in labels else self._numbers(values)
+            name: labels(self._device, values, named[name])
+            if name in named
+            else self._numbers(values)
             for name, values in found
         }
         return Table(self._device, len(fields["shape"]), lambda: columns)
@@ -185,8 +187,8 @@ class Facts:
             return Array(device, rules, make, True)
 
         columns = {
-            "head": self._labels(fields["head"], self.relations),
-            "body": self._strings(rules, bodies),
+            "head": labels(device, fields["head"], self.relations),
+            "body": strings(device, rules, bodies),
             "support": self._numbers(fields["support"]),
             "body_pairs": self._numbers(fields["body_pairs"]),
             "pca_body_pairs": self._numbers(fields["pca_body_pairs"]),
@@ -199,33 +201,9 @@ class Facts:
     def _numbers(self, values: Elements) -> Array:
         return lazily_joined(self._device, [whole(values)], "int64", True)
 
-    def _labels(self, numbers: Elements, names: Sequence[str]) -> Array:
-        device = self._device
-        return self._strings(len(numbers), lambda: [names[n] for n in host_list(numbers, device)])
-
-    def _strings(self, length: int, make: Callable[[], list[str]]) -> Array:
-        bring = self._device._backend.bring
-
-        def upload() -> Buffers:
-            texts = [stored(text).decode(errors="backslashreplace") for text in make()]
-            values, offsets, _, _ = _native.from_strings(texts)
-            return Buffers(bring(values, ""), bring(offsets, ""), None, True)
-
-        return Array(self._device, length, upload)
-
-
-def _rows(given: Any, width: int, place: str) -> list[Any]:
-    given = given.tolist() if hasattr(given, "tolist") else given
-    rows = list(given) if isinstance(given, Iterable) else [given]
-    for index, row in enumerate(rows):
-        if not isinstance(row, tuple | list) or len(row) != width:
-            cause = f"{row!r} is not a tuple of {width}"
-            raise refusal(f"{place}[{index}]", cause, "pass a list of such tuples", item=index)
-    return rows
-
 
 def _by_relation(triples: Any) -> dict[str, list[tuple[Any, Any]]]:
     pairs: dict[str, list[tuple[Any, Any]]] = {}
-    for head, relation, tail in _rows(triples, 3, "facts"):
+    for head, relation, tail in rows_of(triples, 3, "facts"):
         pairs.setdefault(relation, []).append((head, tail))
     return pairs

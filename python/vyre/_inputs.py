@@ -128,6 +128,16 @@ def items_or_integers(value: Any, device: Device, place: str) -> list[Any] | Int
     return [item for chunk in chunks for item in items_in(device, chunk, 0, record_count(chunk))]
 
 
+def rows_of(given: Any, width: int, place: str) -> list[Any]:
+    given = given.tolist() if hasattr(given, "tolist") else given
+    rows = list(given) if isinstance(given, Iterable) else [given]
+    for index, row in enumerate(rows):
+        if not isinstance(row, tuple | list) or len(row) != width:
+            cause = f"{row!r} is not a tuple of {width}"
+            raise refusal(f"{place}[{index}]", cause, "pass a list of such tuples", item=index)
+    return rows
+
+
 # Text
 
 

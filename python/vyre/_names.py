@@ -1,10 +1,14 @@
-"""Nodes, kinds and entities that go by name."""
+"""Nodes, kinds, entities and symbols that go by name."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from vyre import _native
+from vyre._array import Array, Buffers
+from vyre._device import Device
 from vyre._error import refusal, require_type
+from vyre._inputs import host_list
 
 
 def stored(name: str) -> bytes:
@@ -21,6 +25,23 @@ def require_names(items: list[Any], place: str) -> None:
         if not isinstance(name, str):
             cause = f"{name!r} stands among names"
             raise refusal(f"{place}[{index}]", cause, "pass each as a str", item=index)
+
+
+def strings(device: Device, length: int, make: Callable[[], list[str]]) -> Array:
+    """`make` is called when they are first needed."""
+
+    def upload() -> Buffers:
+        texts = [stored(text).decode(errors="backslashreplace") for text in make()]
+        values, offsets, _, _ = _native.from_strings(texts)
+        bring = device._backend.bring
+        return Buffers(bring(values, ""), bring(offsets, ""), None, True)
+
+    return Array(device, length, upload)
+
+
+def labels(device: Device, numbers: _native.Elements, names: Sequence[str]) -> Array:
+    """The name of each number."""
+    return strings(device, len(numbers), lambda: [names[n] for n in host_list(numbers, device)])
 
 
 class Names:

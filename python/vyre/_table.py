@@ -7,7 +7,8 @@ from typing import Any
 from vyre import _native
 from vyre._array import Array
 from vyre._arrow import ArrowExport
-from vyre._device import Device
+from vyre._device import Device, device_for
+from vyre._error import refusal
 
 
 class Table(ArrowExport):
@@ -42,7 +43,8 @@ class Table(ArrowExport):
 
     def to_host(self) -> "Table":
         """A copy in host memory, unless it is there."""
-        return _of_columns({name: column.to_host() for name, column in self._columns.items()})
+        columns = {name: column.to_host() for name, column in self._columns.items()}
+        return _of_columns(columns, self._length)
 
     def todict(self) -> dict[str, list[Any]]:
         """Each column as a list."""
@@ -50,6 +52,10 @@ class Table(ArrowExport):
 
     def rows(self) -> list[tuple[Any, ...]]:
         """Each row as a tuple."""
+        if not self._columns:
+            if self._length > 1:
+                raise refusal("the table", "only its length was kept", "add an .output for it")
+            return [()] * self._length
         return list(zip(*self.todict().values(), strict=True))
 
     def __getitem__(self, name: str) -> Array:
@@ -66,7 +72,7 @@ class Table(ArrowExport):
         return map(make_class("Row", self.column_names, rename=True)._make, self.rows())
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _of_columns, (self._columns,)
+        return _of_columns, (self._columns, self._length)
 
     def __len__(self) -> int:
         return self._length
@@ -82,6 +88,6 @@ class Table(ArrowExport):
         return _native.ArrowNode("+s", name, self._length, [None], children)
 
 
-def _of_columns(columns: dict[str, Array]) -> Table:
-    first = next(iter(columns.values()))
-    return Table(first.device, len(first), lambda: columns)
+def _of_columns(columns: dict[str, Array], length: int) -> Table:
+    first = next(iter(columns.values()), None)
+    return Table(device_for("cpu") if first is None else first.device, length, lambda: columns)

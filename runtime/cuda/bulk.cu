@@ -1,4 +1,4 @@
-// The sorts and sums that graphs, e-graphs and rule induction use on the CUDA backend.
+// The sorts and sums that graphs, Datalog, e-graphs and rule induction use on the CUDA backend.
 #include <cstdint>
 
 #include <vyre/backends/cuda_bulk.cuh>

@@ -140,4 +140,17 @@ concept thread_context =
       ctx.template wait_copies<0>();
     };
 
+namespace detail {
+
+/// A thread's clock, in any unit. A context need not offer `ticks()`, and then no time passes.
+template <class Context>
+VYRE_HOST_DEVICE std::uint64_t ticks_of([[maybe_unused]] Context& ctx) {
+  if constexpr (requires { ctx.ticks(); }) {
+    return ctx.ticks();
+  } else {
+    return 0;
+  }
+}
+
+}  // namespace detail
 }  // namespace vyre

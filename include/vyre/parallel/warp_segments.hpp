@@ -27,14 +27,21 @@ VYRE_HOST_DEVICE Bits unite_runs(Context& ctx, std::uint32_t rank, Bits bits) {
 }
 
 /// The lanes' segments laid end to end. A row is as many items as there are lanes, and is named by
-/// its first. All but `total` are warp collectives.
+/// its first. Members that take a context are warp collectives.
 class warp_segments {
  public:
+  warp_segments() = default;
+
   template <class Context>
   VYRE_HOST_DEVICE warp_segments(Context& ctx, std::uint32_t size)
       : size_{size}, items_{warp_team<Context>{ctx}.scan(size, plus{})} {}
 
   [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t total() const { return items_.total; }
+
+  /// How many items of this lane's segment lie in the rows before `row`.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t own_before(std::uint32_t row) const {
+    return min(max(row, items_.before) - items_.before, size_);
+  }
 
   /// This lane's item of a row.
   template <class Context>

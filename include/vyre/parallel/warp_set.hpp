@@ -36,6 +36,33 @@ struct warp_set {
                                 std::uint64_t{warps} * Context::lanes, count, visit);
   }
 
+  /// For many jobs of any size, most of which may be empty. Calls `visit(job, first, end)` in whole
+  /// warps, for runs of at most `longest` of the `size_of(job)` items, a multiple of the lanes.
+  template <class Context, class SizeOf, class Visit>
+  VYRE_HOST_DEVICE void for_each_run(Context& ctx, std::uint32_t jobs, std::uint32_t shortest,
+                                     std::uint32_t longest, SizeOf size_of, Visit visit) const {
+    const auto run_length = [&](std::uint64_t size) -> std::uint32_t {
+      if (size >= std::uint64_t{warps} * longest) return longest;
+      const std::uint32_t even = max(ceil_div(static_cast<std::uint32_t>(size), warps), shortest);
+      return even > Context::lanes ? round_up(even, Context::lanes) : even;
+    };
+    // Each job starts at another warp, so that small ones run side by side.
+    const auto turn_in = [&](std::uint32_t job) { return (warp + job) % warps; };
+    for (std::uint32_t first_job = 0; first_job < jobs; first_job += Context::lanes) {
+      const std::uint32_t own = first_job + ctx.lane();
+      const std::uint64_t own_size = own < jobs ? size_of(own) : 0;
+      auto shared = ctx.ballot(std::uint64_t{turn_in(own)} * run_length(own_size) < own_size);
+      for (; shared != 0; shared &= shared - 1) {
+        const unsigned lane = Context::countr_zero(shared);
+        const std::uint64_t size = ctx.shuffle(own_size, lane);
+        const std::uint64_t length = run_length(size);
+        for (std::uint64_t first = turn_in(first_job + lane) * length; first < size;
+             first += warps * length)
+          visit(first_job + lane, first, min(first + length, size));
+      }
+    }
+  }
+
   /// A share for `warp_for_each` that leaves no warp idle while another has several indices.
   template <class Context>
   [[nodiscard]] VYRE_HOST_DEVICE unsigned even_share(std::uint32_t count) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <vyre/runtime/any_backend.hpp>
+#include <vyre/runtime/datalog.hpp>
 #include <vyre/runtime/egraph.hpp>
 #include <vyre/runtime/graph.hpp>
 #include <vyre/runtime/induce.hpp>

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <bit>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -47,6 +48,10 @@ class context {
   }
   VYRE_HOST_DEVICE std::uint64_t grid_threads() const { return blocks() * block_threads(); }
   VYRE_HOST_DEVICE std::byte* shared() const { return shared_; }
+
+  static VYRE_HOST_DEVICE std::uint64_t ticks() {
+    return static_cast<std::uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count());
+  }
 
   VYRE_HOST_DEVICE lane_mask ballot(bool predicate, call_site site = call_site::here()) const {
     return fold<operation::vote>(static_cast<lane_mask>(predicate) << lane(), site);

@@ -40,6 +40,8 @@ class context : public Isa {
   }
   VYRE_DETAIL_DEVICE std::uint64_t grid_threads() const { return blocks() * block_threads(); }
 
+  VYRE_DETAIL_DEVICE static std::uint64_t ticks() { return static_cast<std::uint64_t>(clock64()); }
+
   // Named afresh at each call, never stored, so that the compiler always knows the address space.
   VYRE_DETAIL_DEVICE std::byte* shared() const {
     extern __shared__ vector16 dynamic_shared[];

@@ -1,4 +1,4 @@
-#include "egraph/output_file.hpp"
+#include "output_file.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -14,7 +14,7 @@
 
 #include <vyre/core/error.hpp>
 
-#include "egraph/signal_hold.hpp"
+#include "signal_hold.hpp"
 
 namespace vyre::cli {
 namespace {

@@ -1,0 +1,247 @@
+// A load-balanced join of any depth. Each warp runs the nested loops depth first, its lanes sharing
+// the candidates of one level at a time, so partial matches take no memory beyond the warp's frame.
+// A warp that has too much to do gives its open loops away, and the next phase shares those out.
+#pragma once
+
+#include <cstdint>
+
+#include <vyre/core/detail/checked.hpp>
+#include <vyre/core/macros.hpp>
+#include <vyre/parallel/partition_point.hpp>
+#include <vyre/parallel/relaxed.hpp>
+#include <vyre/parallel/warp_segments.hpp>
+#include <vyre/parallel/warp_set.hpp>
+#include <vyre/parallel/warp_stack.hpp>
+
+namespace vyre::detail {
+
+// The levels of one join have consecutive numbers. A job offers:
+//   level(number)                     a `join_level`
+//   visit(ctx, number, item, index)   a warp collective. A lane whose item exists tries candidate
+//                                     `index` for the partial match of lane `item.owner`, and
+//                                     returns the range of its own candidates at the next level
+//   has_given_up()                    the same in every lane
+
+/// A warp's registers: a cell for each lane in each.
+template <unsigned Lanes>
+struct join_frame {
+  std::uint32_t* cells;
+
+  VYRE_HOST_DEVICE std::uint32_t& operator()(std::uint32_t number, unsigned lane) const {
+    return cells[number * Lanes + lane];
+  }
+};
+
+/// What a level keeps in the frame.
+struct join_level {
+  std::uint32_t first_inherited;  ///< The partial matches that the level before has made,
+  std::uint32_t end_inherited;    ///< and from here on its own loop, while a deeper one runs.
+};
+
+/// A level's loop as one lane sees it.
+struct join_loop {
+  /// A longer range is taken in parts, so that a warp's sum fits 32 bits.
+  static constexpr std::uint32_t longest_part = 1U << 20U;
+
+  index_range own;
+  warp_segments part;
+  std::uint32_t row;
+
+  template <class Context>
+  VYRE_HOST_DEVICE static join_loop over(Context& ctx, index_range own) {
+    return {own, {ctx, min(own.size(), longest_part)}, 0};
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE index_range rest() const {
+    return {own.first + part.own_before(row), own.end};
+  }
+};
+
+inline constexpr std::uint32_t join_loop_registers = sizeof(join_loop) / sizeof(std::uint32_t);
+
+/// Loops that were given away, each with its partial match, and measured in slices. One word counts
+/// entries above slices, so that one atomic leaves the list with its prefix sums.
+struct loop_list {
+  /// Each thread may overshoot the room by an entry, and an entry has at most 2^24 slices. Within
+  /// these limits, both counts fit.
+  static constexpr std::uint32_t most_room = 1U << 18U;
+  static constexpr std::uint32_t most_threads = 1U << 19U;
+  static constexpr unsigned slice_bits = 44;
+  /// Where an entry has what.
+  enum : std::uint32_t { level, first, end, first_register };
+
+  std::uint64_t* slices_before;
+  std::uint32_t* cells;
+  std::uint32_t room;
+  std::uint32_t width;
+
+  VYRE_HOST_DEVICE static std::uint32_t slice_items(std::uint32_t items) {
+    return items >> 29U == 0 ? 32 : 256;
+  }
+  VYRE_HOST_DEVICE static std::uint32_t entries_in(std::uint64_t listed) {
+    return static_cast<std::uint32_t>(listed >> slice_bits);
+  }
+  VYRE_HOST_DEVICE static std::uint64_t slices_in(std::uint64_t listed) {
+    return listed & ((std::uint64_t{1} << slice_bits) - 1);
+  }
+
+  VYRE_HOST_DEVICE std::uint32_t* operator[](std::uint32_t entry) const {
+    return cells + std::uint64_t{entry} * width;
+  }
+};
+
+template <class Context, class Job>
+class warp_join {
+  static constexpr unsigned lanes = Context::lanes;
+
+ public:
+  /// `patience` is how many rows a warp takes for one row of its first level. `*listed` starts the
+  /// phase at zero.
+  VYRE_HOST_DEVICE warp_join(Context& ctx, Job& job, join_frame<lanes> frame,
+                             const loop_list& given_away, std::uint64_t* listed,
+                             std::uint32_t patience)
+      : ctx_{ctx},
+        job_{job},
+        frame_{frame},
+        list_{given_away},
+        listed_{listed},
+        patience_{patience} {}
+
+  /// Runs the loops from level `base` down, over each lane's own range.
+  VYRE_HOST_DEVICE void run(std::uint32_t base, index_range own) {
+    std::uint32_t level = base;
+    std::uint32_t rows_taken = 0;
+    join_loop loop = join_loop::over(ctx_, own);
+    while (!job_.has_given_up()) {
+      if (loop.row >= loop.part.total()) {
+        if (loop.row >= join_loop::longest_part && ctx_.any(loop.rest().size() != 0)) {
+          loop = join_loop::over(ctx_, loop.rest());
+        } else if (level == base) {
+          return;
+        } else {
+          loop = resume(--level);
+        }
+        continue;
+      }
+      if (level == base) {
+        rows_taken = 0;
+      } else if (rows_taken + (loop.part.total() - loop.row) / lanes > patience_ &&
+                 give_away(level, loop)) {
+        loop = resume(--level);
+        continue;
+      }
+
+      const segment_item item = loop.part.item_of(ctx_, loop.row);
+      const std::uint32_t index = ctx_.shuffle(loop.own.first, item.owner) + item.rank;
+      loop.row += lanes;
+      ++rows_taken;
+      ctx_.sync_warp();
+      const index_range next = job_.visit(ctx_, level, item, index);
+      if (!ctx_.any(next.size() != 0)) continue;
+      suspend(level++, loop);
+      loop = join_loop::over(ctx_, next);
+    }
+  }
+
+  /// Gives each lane one of the slices from `first` up to `end` of an earlier phase's list, as far
+  /// as they are of one level, and says where to `run`. Returns the slice to go on from.
+  VYRE_HOST_DEVICE std::uint64_t take(const loop_list& list, std::uint64_t listed,
+                                      std::uint64_t first, std::uint64_t end, std::uint32_t& base,
+                                      index_range& own) {
+    const std::uint64_t slice = min(first + ctx_.lane(), end - 1);
+    const std::uint32_t index =
+        partition_point<std::uint32_t>(
+            1, min(loop_list::entries_in(listed), list.room),
+            [&](std::uint32_t each) { return list.slices_before[each] <= slice; }) -
+        1;
+    const std::uint32_t* const entry = list[index];
+    base = ctx_.shuffle(entry[loop_list::level], 0);
+    const auto left = ctx_.ballot(first + ctx_.lane() >= end || entry[loop_list::level] != base);
+    const unsigned taken = min(Context::countr_zero(left), lanes);
+
+    // Slices that were counted but found no room lie past the last entry's end.
+    const index_range whole{entry[loop_list::first], entry[loop_list::end]};
+    const std::uint32_t items = loop_list::slice_items(whole.size());
+    const std::uint64_t start = whole.first + (slice - list.slices_before[index]) * items;
+    const std::uint64_t stop = min<std::uint64_t>(start + items, whole.end);
+    own = {};
+    ctx_.sync_warp();
+    if (ctx_.lane() < taken && start < stop) {
+      own = {static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(stop)};
+      const join_level kept = job_.level(base);
+      const std::uint32_t* value = entry + loop_list::first_register;
+      for (std::uint32_t number = kept.first_inherited; number < kept.end_inherited; ++number)
+        frame_(number, ctx_.lane()) = *value++;
+    }
+    return first + taken;
+  }
+
+ private:
+  struct loop_words {
+    std::uint32_t word[join_loop_registers];
+  };
+
+  VYRE_HOST_DEVICE void suspend(std::uint32_t level, const join_loop& loop) {
+    const auto words = copy_bits<loop_words>(&loop);
+    const std::uint32_t first = job_.level(level).end_inherited;
+    VYRE_UNROLL
+    for (unsigned i = 0; i < join_loop_registers; ++i)
+      frame_(first + i, ctx_.lane()) = words.word[i];
+  }
+
+  VYRE_HOST_DEVICE join_loop resume(std::uint32_t level) {
+    loop_words words;
+    const std::uint32_t first = job_.level(level).end_inherited;
+    VYRE_UNROLL
+    for (unsigned i = 0; i < join_loop_registers; ++i)
+      words.word[i] = frame_(first + i, ctx_.lane());
+    return copy_bits<join_loop>(&words);
+  }
+
+  /// Lists the rest of every lane's loop, or returns false. Longer loops may fill more of the list,
+  /// so that short ones never take a hub's place.
+  VYRE_HOST_DEVICE bool give_away(std::uint32_t level, const join_loop& loop) {
+    const unsigned size_bits = 32 - Context::countl_zero(loop.part.total() - loop.row);
+    const std::uint32_t allowed = list_.room / 32 * (size_bits + 5);
+    if (seen_entries_ >= allowed) return false;
+    const std::uint64_t seen = ctx_.shuffle(relaxed::load(ctx_, listed_), 0);
+    seen_entries_ = loop_list::entries_in(seen);
+    if (seen_entries_ >= allowed) return false;
+
+    const index_range rest = loop.rest();
+    const auto adding = ctx_.ballot(rest.size() != 0);
+    const scanned<std::uint64_t> slices = warp_team<Context>{ctx_}.scan(
+        std::uint64_t{ceil_div(rest.size(), loop_list::slice_items(rest.size()))}, plus{});
+    const std::uint32_t entries = Context::popcount(adding);
+    std::uint64_t before = 0;
+    if (ctx_.lane() == 0)
+      before = relaxed::add(ctx_, listed_,
+                            std::uint64_t{entries} << loop_list::slice_bits | slices.total);
+    before = ctx_.shuffle(before, 0);
+
+    const bool fits = loop_list::entries_in(before) + entries <= list_.room;
+    const std::uint32_t index = loop_list::entries_in(before) + lanes_below(ctx_, adding);
+    if (rest.size() != 0 && index < list_.room) {
+      list_.slices_before[index] = loop_list::slices_in(before) + slices.before;
+      std::uint32_t* entry = list_[index];
+      entry[loop_list::level] = level;
+      entry[loop_list::first] = rest.first;
+      entry[loop_list::end] = fits ? rest.end : rest.first;
+      entry += loop_list::first_register;
+      const join_level kept = job_.level(level);
+      for (std::uint32_t number = kept.first_inherited; number < kept.end_inherited; ++number)
+        *entry++ = frame_(number, ctx_.lane());
+    }
+    return fits;
+  }
+
+  Context& ctx_;
+  Job& job_;
+  join_frame<lanes> frame_;
+  const loop_list& list_;
+  std::uint64_t* listed_;
+  std::uint32_t patience_;
+  std::uint32_t seen_entries_ = 0;
+};
+
+}  // namespace vyre::detail
