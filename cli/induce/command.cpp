@@ -14,6 +14,7 @@
 
 #include "file_errors.hpp"
 #include "host_memory.hpp"
+#include "induce/as_datalog.hpp"
 #include "induce/candidates.hpp"
 #include "induce/inducer.hpp"
 #include "induce/results.hpp"
@@ -120,6 +121,7 @@ class induction_job {
         asked.head ? 1 : names.size(), asked.min_support, asked.min_head_coverage,
         asked.min_pca_confidence, rules.size()));
     progress_.begin("write", "");
+    if (request.format == mine_format::datalog) print_datalog_facts(out, facts_, path_);
     print_mined(out, *messages_, names, std::move(rules), request.format);
   }
 

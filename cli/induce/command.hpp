@@ -31,7 +31,7 @@ struct induce_request {
   bool all = false;
 };
 
-enum class mine_format : std::uint8_t { tsv, anyburl, jsonl };
+enum class mine_format : std::uint8_t { tsv, anyburl, jsonl, datalog };
 
 struct mine_request {
   facts_request facts;

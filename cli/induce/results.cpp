@@ -15,6 +15,7 @@
 #include <vyre/graph/path_query.hpp>
 #include <vyre/io/detail/typed_text.hpp>
 
+#include "induce/as_datalog.hpp"
 #include "json_text.hpp"
 #include "printable.hpp"
 
@@ -150,6 +151,9 @@ void print_mined(output& out, console& messages, const io::name_table& names,
         break;
       case mine_format::jsonl:
         print_rule_as_json(out, names, rule);
+        break;
+      case mine_format::datalog:
+        print_rule_as_datalog(out, names, rule);
         break;
     }
   }

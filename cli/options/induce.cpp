@@ -55,12 +55,14 @@ void add_mine_options(CLI::App& app, mine_request& request) {
   add_choice(app, "--format", request.format, "What to print",
              {{"tsv", mine_format::tsv},
               {"anyburl", mine_format::anyburl},
-              {"jsonl", mine_format::jsonl}});
+              {"jsonl", mine_format::jsonl},
+              {"datalog", mine_format::datalog}});
   add_facts_options(app, request.facts);
   app.footer(R"(Formats (columns are separated by tabs):
   tsv      HEAD BODY SUPPORT BODY_PAIRS PCA_BODY_PAIRS HEAD_COVERAGE CONFIDENCE PCA_CONFIDENCE
   anyburl  BODY_PAIRS SUPPORT CONFIDENCE RULE, where X, Y and A differ; without stars
   jsonl    an object with the columns of tsv, named in lower case
+  datalog  a program for vyre datalog, which derives what the rules predict from FACTS
 
 In BODY, a/b is a then b, a&b both (a star), and ^a backwards.
 

@@ -9,7 +9,7 @@ foreach(backend IN LISTS vyre_lane_backends)
 endforeach()
 
 vyre_add_host_test(datalog UNOPTIMISED LIBRARIES ${libraries} LABELS differential thread
-                   SOURCES engines.cpp random_test.cpp)
+                   SOURCES engines.cpp evaluate_test.cpp language_test.cpp random_test.cpp read_test.cpp)
 vyre_add_test_kernels(datalog on_lanes.cpp naive.cpp random_programs.cpp)
 target_compile_definitions(datalog_kernels PRIVATE VYRE_TEST_LANES=${lanes})
 set_target_properties(datalog_kernels PROPERTIES UNITY_BUILD ON)

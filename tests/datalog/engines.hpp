@@ -27,6 +27,7 @@ struct cramped_policy {
   static constexpr unsigned shared_loops = 32;
   static constexpr unsigned small_round = 2;
   static constexpr unsigned first_words = 1;
+  static constexpr unsigned roomy_bytes = 0;
   static constexpr unsigned piece_rows = 16;
   static constexpr unsigned shared_frame_bytes = 100;
 };
@@ -65,8 +66,9 @@ class on_engine : public ::testing::TestWithParam<const char*> {
 }  // namespace vyre::test
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument names a class.
-#define VYRE_ENGINE_SUITE(suite)                                                          \
-  class suite : public ::vyre::test::on_engine {};                                        \
+#define VYRE_ENGINE_SUITE_OF(suite, base)                                                 \
+  class suite : public base {};                                                           \
   INSTANTIATE_TEST_SUITE_P(On, suite, ::testing::Values("cpu", "cpu32", "cpu64", "cuda"), \
                            [](const auto& each) { return std::string{each.param}; })
+#define VYRE_ENGINE_SUITE(suite) VYRE_ENGINE_SUITE_OF(suite, ::vyre::test::on_engine)
 // NOLINTEND(bugprone-macro-parentheses)

@@ -9,7 +9,7 @@ target_include_directories(fuzz_harness PUBLIC ..
 target_link_libraries(fuzz_harness PUBLIC vyre::io vyre_development vyre_internals
                                           nlohmann_json::nlohmann_json)
 
-set(targets regex perl rules path rewrites edge_list matrix_market triples egraph_json)
+set(targets regex perl rules path rewrites edge_list matrix_market triples egraph_json datalog facts)
 if(NOT VYRE_FUZZ)
   list(TRANSFORM targets APPEND .cpp)
   target_sources(fuzz_harness PRIVATE ${targets})

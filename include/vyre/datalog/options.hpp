@@ -34,14 +34,16 @@ struct default_policy {
   static constexpr unsigned block_threads = 1024;
   /// Fewer than the device holds leave room for other work.
   static constexpr unsigned max_blocks = 512;
-  /// The rows of candidates that a warp takes for one row of new facts, before it shares the rest.
-  static constexpr unsigned patience = Backend::lanes == 1 ? 4096 : 32;
+  /// The rows of candidates that a warp takes before it shares the rest with idle ones.
+  static constexpr unsigned patience = Backend::lanes == 1 ? 4096 : 16;
   /// Room for the loops that are shared, for each warp.
   static constexpr unsigned shared_loops = Backend::lanes == 1 ? 1024 : 32;
   /// A round with no more new words runs in one block.
   static constexpr unsigned small_round = Backend::lanes == 1 ? 256 : 128;
   /// The most words that a stratum's tables have room for at first.
   static constexpr unsigned first_words = 1U << 18U;
+  /// A larger table with few rows in each word is filled further, to save memory.
+  static constexpr unsigned roomy_bytes = Backend::lanes == 1 ? 1U << 18U : 1U << 25U;
   /// A result with more rows is sorted in pieces, to save memory.
   static constexpr unsigned piece_rows = Backend::lanes == 1 ? 1U << 14U : 1U << 21U;
   /// A warp's registers are in shared memory if they take no more bytes for each lane.
@@ -58,14 +60,16 @@ struct tuning {
   unsigned shared_loops;
   unsigned small_round;
   unsigned first_words;
+  unsigned roomy_bytes;
   unsigned piece_rows;
   unsigned shared_frame_bytes;
 };
 
 template <class Policy>
 inline constexpr tuning tuning_of{
-    Policy::block_threads, Policy::max_blocks,  Policy::patience,   Policy::shared_loops,
-    Policy::small_round,   Policy::first_words, Policy::piece_rows, Policy::shared_frame_bytes};
+    Policy::block_threads, Policy::max_blocks,  Policy::patience,
+    Policy::shared_loops,  Policy::small_round, Policy::first_words,
+    Policy::roomy_bytes,   Policy::piece_rows,  Policy::shared_frame_bytes};
 
 }  // namespace detail
 }  // namespace vyre::datalog

@@ -1,6 +1,6 @@
 // A load-balanced join of any depth. Each warp runs the nested loops depth first, its lanes sharing
 // the candidates of one level at a time, so partial matches take no memory beyond the warp's frame.
-// A warp that has too much to do gives its open loops away, and the next phase shares those out.
+// Once others are idle, a busy warp gives its open loops away, and the next phase shares those out.
 #pragma once
 
 #include <cstdint>
@@ -90,22 +90,29 @@ struct loop_list {
   }
 };
 
+/// What the warps of a phase tell each other. It starts at zero.
+struct join_counts {
+  std::uint64_t listed;
+  std::uint32_t idle_blocks;  ///< Going by the last warp of each.
+};
+
 template <class Context, class Job>
 class warp_join {
   static constexpr unsigned lanes = Context::lanes;
 
  public:
-  /// `patience` is how many rows a warp takes for one row of its first level. `*listed` starts the
-  /// phase at zero.
+  /// A `run` of up to `patience` rows is never shared. A longer one is, once a quarter of the grid
+  /// is idle, as it always is if this block `is_alone`.
   VYRE_HOST_DEVICE warp_join(Context& ctx, Job& job, join_frame<lanes> frame,
-                             const loop_list& given_away, std::uint64_t* listed,
-                             std::uint32_t patience)
+                             const loop_list& given_away, join_counts* counts,
+                             std::uint32_t patience, bool is_alone)
       : ctx_{ctx},
         job_{job},
         frame_{frame},
         list_{given_away},
-        listed_{listed},
-        patience_{patience} {}
+        counts_{counts},
+        patience_{patience},
+        rows_until_look_{is_alone ? others_are_idle : 0} {}
 
   /// Runs the loops from level `base` down, over each lane's own range.
   VYRE_HOST_DEVICE void run(std::uint32_t base, index_range own) {
@@ -113,20 +120,16 @@ class warp_join {
     std::uint32_t rows_taken = 0;
     join_loop loop = join_loop::over(ctx_, own);
     while (!job_.has_given_up()) {
-      if (loop.row >= loop.part.total()) {
-        if (loop.row >= join_loop::longest_part && ctx_.any(loop.rest().size() != 0)) {
-          loop = join_loop::over(ctx_, loop.rest());
-        } else if (level == base) {
-          return;
-        } else {
-          loop = resume(--level);
-        }
+      const bool is_over = loop.row >= loop.part.total();
+      if (is_over && loop.row >= join_loop::longest_part && ctx_.any(loop.rest().size() != 0)) {
+        loop = join_loop::over(ctx_, loop.rest());
         continue;
       }
-      if (level == base) {
-        rows_taken = 0;
-      } else if (rows_taken + (loop.part.total() - loop.row) / lanes > patience_ &&
-                 give_away(level, loop)) {
+      // The first level's own length does not count, so that each phase gets somewhere.
+      const std::uint32_t rows_ahead = level == base ? 0 : (loop.part.total() - loop.row) / lanes;
+      if (is_over ||
+          (rows_taken + rows_ahead > patience_ && is_wanted() && give_away(level, loop))) {
+        if (level == base) return;
         loop = resume(--level);
         continue;
       }
@@ -134,13 +137,19 @@ class warp_join {
       const segment_item item = loop.part.item_of(ctx_, loop.row);
       const std::uint32_t index = ctx_.shuffle(loop.own.first, item.owner) + item.rank;
       loop.row += lanes;
-      ++rows_taken;
+      rows_taken = min(rows_taken, patience_) + 1;
       ctx_.sync_warp();
       const index_range next = job_.visit(ctx_, level, item, index);
       if (!ctx_.any(next.size() != 0)) continue;
       suspend(level++, loop);
       loop = join_loop::over(ctx_, next);
     }
+  }
+
+  /// After a warp's last run of the phase.
+  VYRE_HOST_DEVICE void finish() {
+    if (ctx_.thread() + 1 == ctx_.block_threads() && rows_until_look_ != others_are_idle)
+      relaxed::add(ctx_, &counts_->idle_blocks, 1);
   }
 
   /// Gives each lane one of the slices from `first` up to `end` of an earlier phase's list, as far
@@ -177,6 +186,8 @@ class warp_join {
   }
 
  private:
+  static constexpr std::uint32_t others_are_idle = UINT32_MAX;
+
   struct loop_words {
     std::uint32_t word[join_loop_registers];
   };
@@ -198,13 +209,21 @@ class warp_join {
     return copy_bits<join_loop>(&words);
   }
 
+  VYRE_HOST_DEVICE bool is_wanted() {
+    if (rows_until_look_ == others_are_idle) return true;
+    if (rows_until_look_-- != 0) return false;
+    const std::uint64_t idle = ctx_.shuffle(relaxed::load(ctx_, &counts_->idle_blocks), 0);
+    rows_until_look_ = 4 * idle >= ctx_.blocks() ? others_are_idle : patience_ / 2;
+    return rows_until_look_ == others_are_idle;
+  }
+
   /// Lists the rest of every lane's loop, or returns false. Longer loops may fill more of the list,
   /// so that short ones never take a hub's place.
   VYRE_HOST_DEVICE bool give_away(std::uint32_t level, const join_loop& loop) {
     const unsigned size_bits = 32 - Context::countl_zero(loop.part.total() - loop.row);
     const std::uint32_t allowed = list_.room / 32 * (size_bits + 5);
     if (seen_entries_ >= allowed) return false;
-    const std::uint64_t seen = ctx_.shuffle(relaxed::load(ctx_, listed_), 0);
+    const std::uint64_t seen = ctx_.shuffle(relaxed::load(ctx_, &counts_->listed), 0);
     seen_entries_ = loop_list::entries_in(seen);
     if (seen_entries_ >= allowed) return false;
 
@@ -215,7 +234,7 @@ class warp_join {
     const std::uint32_t entries = Context::popcount(adding);
     std::uint64_t before = 0;
     if (ctx_.lane() == 0)
-      before = relaxed::add(ctx_, listed_,
+      before = relaxed::add(ctx_, &counts_->listed,
                             std::uint64_t{entries} << loop_list::slice_bits | slices.total);
     before = ctx_.shuffle(before, 0);
 
@@ -239,8 +258,9 @@ class warp_join {
   Job& job_;
   join_frame<lanes> frame_;
   const loop_list& list_;
-  std::uint64_t* listed_;
+  join_counts* counts_;
   std::uint32_t patience_;
+  std::uint32_t rows_until_look_;
   std::uint32_t seen_entries_ = 0;
 };
 

@@ -43,11 +43,14 @@ struct warp_set {
                                      std::uint32_t longest, SizeOf size_of, Visit visit) const {
     const auto run_length = [&](std::uint64_t size) -> std::uint32_t {
       if (size >= std::uint64_t{warps} * longest) return longest;
-      const std::uint32_t even = max(ceil_div(static_cast<std::uint32_t>(size), warps), shortest);
+      if (size <= std::uint64_t{warps} * shortest) return shortest;
+      const std::uint32_t even = ceil_div(static_cast<std::uint32_t>(size), warps);
       return even > Context::lanes ? round_up(even, Context::lanes) : even;
     };
     // Each job starts at another warp, so that small ones run side by side.
-    const auto turn_in = [&](std::uint32_t job) { return (warp + job) % warps; };
+    const auto turn_in = [&](std::uint32_t job) {
+      return warp + job < warps ? warp + job : (warp + job) % warps;
+    };
     for (std::uint32_t first_job = 0; first_job < jobs; first_job += Context::lanes) {
       const std::uint32_t own = first_job + ctx.lane();
       const std::uint64_t own_size = own < jobs ? size_of(own) : 0;

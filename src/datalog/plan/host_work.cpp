@@ -94,12 +94,12 @@ table_shape shape_for(const key_layout& key, std::uint32_t payload_cells, std::u
   return shape_with(key, payload_cells, keys, 2 * keys, rows);
 }
 
-table_shape shape_for_known(const key_layout& key, std::uint64_t words, std::uint64_t rows) {
-  constexpr std::uint64_t small_cells = 1U << 16U;
-  if (4 * words * (key.units + 1) <= std::max(2 * rows, small_cells))
+table_shape shape_for_known(const key_layout& key, std::uint64_t words, std::uint64_t rows,
+                            std::uint64_t roomy_bytes) {
+  if (4 * words * (key.units + 1) * sizeof(std::uint32_t) <= std::max(8 * rows, roomy_bytes))
     return shape_for(key, 1, 2 * words, rows);
   const std::uint64_t room = words + words / 3;
-  return shape_with(key, 1, room, room + room / 4, rows);
+  return shape_with(key, 1, room, room + room / 4 + 1, rows);
 }
 
 std::uint32_t checked_rows(std::uint64_t count) {

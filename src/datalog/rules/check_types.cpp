@@ -35,17 +35,20 @@ struct all_literals {
 
 /// Its nodes are the variables, and then the constraints.
 class primitive_typing {
+  using declared_column = std::pair<const declaration*, std::size_t>;
+
  public:
   primitive_typing(scoped_rule& checked, const all_literals& all, const declarations& declared)
       : variables_{checked.variables},
         sets_{variables_.size() + all.constraints.size()},
-        allowed_(variables_.size() + all.constraints.size(), any_type) {
+        allowed_(variables_.size() + all.constraints.size(), any_type),
+        columns_(variables_.size()) {
     for (const atom* each : all.atoms) add(*each, declared);
     add(checked.head, declared);
     for (const aggregate_scope* each : all.aggregates) {
       if (each->kind != aggregate_kind::count) unite(each->result, each->target, each->line);
       if (each->kind < aggregate_kind::min)
-        narrow(each->result, any_integer, each->line, "as a count or a sum");
+        narrow(each->result, any_integer, each->line, "the aggregate");
     }
     auto node = static_cast<std::uint32_t>(variables_.size());
     for (const constraint* each : all.constraints) {
@@ -53,7 +56,7 @@ class primitive_typing {
       if (each->cast_to == none) {
         add(each->right, node, each->line);
       } else {
-        narrow(node, set_of(declared.type(each->cast_to).base), each->line, "by its cast");
+        narrow(node, set_of(declared.type(each->cast_to).base), each->line, "the cast");
       }
       ++node;
     }
@@ -76,20 +79,19 @@ class primitive_typing {
     for (std::size_t column = 0; column < each.arguments.size(); ++column) {
       const type_set type = set_of(relation.column_types[column]);
       if (each.arguments[column] == none) continue;
-      type_set& allowed = allowed_[sets_.find(each.arguments[column])];
-      if ((allowed & type) == 0)
-        mismatch(each.arguments[column], type, each.line,
-                 "in the column " + in_quotes(relation.column_names[column]) + " of " +
-                     in_quotes(relation.name));
-      allowed = type;
+      const variable root = sets_.find(each.arguments[column]);
+      const bool fits = (allowed_[root] & type) != 0;
+      if (!fits) mismatch(root, type, each.line, name_of({&relation, column}));
+      allowed_[root] = type;
+      if (columns_[root].first == nullptr) columns_[root] = {&relation, column};
     }
   }
 
   void add(const term& each, std::uint32_t node, std::size_t line) {
     if (each.is_variable()) return unite(node, each.value, line);
-    if (each.is_constant()) return narrow(node, each.types, line, "to go with a constant");
+    if (each.is_constant()) return narrow(node, each.types, line, "the constant");
     for (const term& operand : each.operands) add(operand, node, line);
-    if (each.op < operation::min) narrow(node, any_integer, line, "for arithmetic");
+    if (each.op < operation::min) narrow(node, any_integer, line, "an operand of arithmetic");
   }
 
   void add_cast(const constraint& cast) {
@@ -105,14 +107,14 @@ class primitive_typing {
   void unite(std::uint32_t a, std::uint32_t b, std::size_t line) {
     const std::uint32_t other = sets_.find(b);
     if ((allowed_[sets_.find(a)] & allowed_[other]) == 0) {
-      mismatch(a, allowed_[other], line, "to go with " + name_of(other));
+      mismatch(a, allowed_[other], line, name_of(other));
     }
     const type_set both = allowed_[sets_.find(a)] & allowed_[other];
     allowed_[sets_.unite(a, b)] = both;
   }
 
-  void narrow(std::uint32_t node, type_set types, std::size_t line, const char* why) {
-    if ((allowed_[sets_.find(node)] & types) == 0) mismatch(node, types, line, why);
+  void narrow(std::uint32_t node, type_set types, std::size_t line, const char* other) {
+    if ((allowed_[sets_.find(node)] & types) == 0) mismatch(node, types, line, other);
     allowed_[sets_.find(node)] &= types;
   }
 
@@ -120,15 +122,23 @@ class primitive_typing {
     for (variable each = 0; each < variables_.size(); ++each)
       if (sets_.find(each) == sets_.find(node) && !variables_[each].name.empty())
         return in_quotes(variables_[each].name);
+    for (variable each = 0; each < variables_.size(); ++each)
+      if (sets_.find(each) == sets_.find(node) && columns_[each].first != nullptr)
+        return name_of(columns_[each]);
     return "a value";
   }
 
+  static std::string name_of(declared_column each) {
+    return "the column " + in_quotes(each.first->column_names[each.second]) + " of " +
+           in_quotes(each.first->name);
+  }
+
   [[noreturn]] void mismatch(std::uint32_t node, type_set wanted, std::size_t line,
-                             const std::string& why) {
+                             const std::string& other) {
     const type_set found = allowed_[sets_.find(node)];
     refuse(line,
-           "type mismatch: " + name_of(node) + " is " + describe(found) +
-               " by its place, but would be " + describe(wanted) + ' ' + why,
+           "type mismatch: " + name_of(node) + " is " + describe(found) + ", but " + other +
+               " is " + describe(wanted),
            (found | wanted) == any_integer
                ? "keep constants within their type, and convert with as(VALUE, TYPE)"
                : "check the order of the arguments, and put only symbols in double quotes");
@@ -137,6 +147,7 @@ class primitive_typing {
   std::vector<variable_info>& variables_;
   disjoint_sets sets_;
   std::vector<type_set> allowed_;
+  std::vector<declared_column> columns_;  // The first of each variable.
 };
 
 class subtyping {

@@ -217,7 +217,8 @@ formula clause_parser::read_literal() {
   }
   if (tokens_.accept("true")) return {.is = formula::kind::all, .line = first.line};
   if (tokens_.accept("false")) return {.is = formula::kind::any, .line = first.line};
-  if (first.is == token::kind::name && tokens_.peek(1).text == "(" && !is_functor(first))
+  if (first.is == token::kind::name &&
+      (tokens_.peek(1).text == "(" ? !is_functor(first) : tokens_.peek(1).text == "."))
     return read_atom();
 
   // A bracket opens arithmetic if an operator follows its end.

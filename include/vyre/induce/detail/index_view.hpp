@@ -74,12 +74,11 @@ struct index_view {
   /// The groups of an entity whose atoms are from `low` to `high`, which is left out.
   [[nodiscard]] VYRE_HOST_DEVICE range groups_of(std::uint32_t entity, std::uint32_t low,
                                                  std::uint32_t high) const {
-    const std::uint64_t end = group_offsets[entity + 1];
-    const std::uint64_t first = partition_point(
-        group_offsets[entity], end, [&](std::uint64_t group) { return group_atoms[group] < low; });
-    return between(first, partition_point(first, end, [&](std::uint64_t group) {
-                     return group_atoms[group] < high;
-                   }));
+    if (low >= high) return {group_offsets[entity], 0};
+    const index_range found =
+        keys_between({group_offsets[entity], group_offsets[entity + 1]}, low, high - 1,
+                     [&](std::uint32_t group) { return group_atoms[group]; });
+    return between(found.first, found.end);
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE range edges_of(range of_groups) const {

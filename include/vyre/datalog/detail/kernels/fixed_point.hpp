@@ -35,7 +35,7 @@ struct fixed_point {
     std::uint32_t stage = 0;
     std::uint32_t list = 0;  ///< The one that this phase fills.
     std::uint64_t round = 0;
-    phase_counts counted{};  ///< By this stage, but `listed` by the phase before.
+    phase_counts counted{};  ///< By this stage, but `shared` by the phase before.
     std::uint64_t fresh_in_round = 0;
     std::uint64_t fresh_in_last_round = 0;
   };
@@ -65,7 +65,7 @@ struct fixed_point {
 
   [[nodiscard]] VYRE_HOST_DEVICE state next(state at, const counters& counted) const {
     if (at.now == phase::start) return go(at, at.resumes_at);
-    at.counted = {counted.listed, at.counted.fresh + counted.fresh,
+    at.counted = {counted.shared, at.counted.fresh + counted.fresh,
                   at.counted.signals | counted.signals, max(at.counted.fault, counted.fault)};
     const auto has = [&](std::uint32_t signal) { return (at.counted.signals & signal) != 0; };
     if (has(signals::overflowed))
@@ -74,7 +74,7 @@ struct fixed_point {
       case phase::join:
       case phase::join_shared:
         at.list ^= 1U;
-        if (counted.listed != 0) return go(at, phase::join_shared);
+        if (counted.shared.listed != 0) return go(at, phase::join_shared);
         if (at.counted.fault != 0) return stop(at, phase::fixed);
         if (!is_recursive || stages[at.stage].relations.size() == 0) break;
         if (has(signals::crowded)) return stop(at, phase::relist);
@@ -96,17 +96,19 @@ struct fixed_point {
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE bool is_small(const state& at) const {
-    if (at.now == phase::start || at.now == phase::done || at.now == phase::relist) return false;
-    if (at.now == phase::join_shared)
-      return loop_list::slices_in(at.counted.listed) <= small_round / 32;
-    if (at.now != phase::join) return at.counted.fresh <= small_round;
-    const std::uint64_t once = at.round == 0 ? stages[at.stage].seeds.size() * Lanes : 0;
-    return once + at.fresh_in_round + at.fresh_in_last_round <= small_round;
+    return items_of(at) <= small_round;
+  }
+
+  template <class Context>
+  VYRE_HOST_DEVICE std::uint32_t busy_warps(Context& /*ctx*/, const state& at,
+                                            std::uint32_t warps) const {
+    return is_small(at) ? min(warps, max(static_cast<std::uint32_t>(items_of(at)), 1U)) : warps;
   }
 
   template <class Context>
   VYRE_HOST_DEVICE void run(Context& ctx, warp_set workers, const state& at,
                             counters* counted) const {
+    workers.warps = busy_warps(ctx, at, workers.warps);
     if (at.now == phase::join || at.now == phase::join_shared) {
       join(ctx, workers, at, counted);
     } else if (at.now == phase::relist) {
@@ -124,6 +126,16 @@ struct fixed_point {
   }
 
  private:
+  /// About how many a phase begins with.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t items_of(const state& at) const {
+    if (at.now == phase::start || at.now == phase::done || at.now == phase::relist)
+      return unlimited;
+    if (at.now == phase::join_shared) return 32 * loop_list::slices_in(at.counted.shared.listed);
+    if (at.now != phase::join) return at.counted.fresh;
+    const std::uint64_t once = at.round == 0 ? stages[at.stage].seeds.size() * Lanes : 0;
+    return once + at.fresh_in_round + at.fresh_in_last_round;
+  }
+
   VYRE_HOST_DEVICE static state go(state at, phase to) {
     at.now = to;
     return at;
@@ -163,11 +175,11 @@ struct fixed_point {
     const join_frame<Lanes> frame{cells + slot_pile<Lanes>::room};
     interpreter<Lanes> job{tables, frame, cells, parity_of(at.round), counted};
     warp_join<Context, interpreter<Lanes>> loops{
-        ctx, job, frame, lists[at.list], &counted->listed, patience};
+        ctx, job, frame, lists[at.list], &counted->shared, patience, is_small(at)};
     const bool is_shared = at.now == phase::join_shared;
     const index_range own_seeds = stages[at.stage].seeds;
     const auto size_of = [&](std::uint32_t index) -> std::uint64_t {
-      if (is_shared) return loop_list::slices_in(at.counted.listed);
+      if (is_shared) return loop_list::slices_in(at.counted.shared.listed);
       const seed each = seeds[own_seeds.first + index];
       if (each.relation == none) return at.round == 0 ? 1 : 0;
       return tables.growing[each.relation].counts->fresh[parity_of(at.round + each.lag)];
@@ -178,7 +190,7 @@ struct fixed_point {
         std::uint32_t base = 0;
         index_range own{};
         if (is_shared) {
-          first = loops.take(lists[at.list ^ 1U], at.counted.listed, first, end, base, own);
+          first = loops.take(lists[at.list ^ 1U], at.counted.shared.listed, first, end, base, own);
         } else {
           base = seeds[own_seeds.first + index].step;
           if (ctx.lane() == 0)
@@ -193,6 +205,7 @@ struct fixed_point {
       }
     };
     workers.for_each_run(ctx, is_shared ? 1 : own_seeds.size(), 1, 256, size_of, run_loops);
+    loops.finish();
   }
 
   /// Lists the fresh slots anew, in their order, which is also that of the known ones.

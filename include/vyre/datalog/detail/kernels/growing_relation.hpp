@@ -49,7 +49,7 @@ struct growing_relation {
   relation_counts* counts;
 
   [[nodiscard]] VYRE_HOST_DEVICE bool is_populous(std::uint32_t words) const {
-    return words > 4096 && words > fresh.slots / 32;
+    return words > (fresh.units == 0 ? 1U << 12U : 1U << 20U) && words > fresh.slots / 32;
   }
 
   /// Adds the rows of a word that are not known. Returns the slot if they are its first in this

@@ -25,7 +25,7 @@ struct stratum_tables {
 };
 
 struct phase_counts {
-  std::uint64_t listed;  ///< As `loop_list` counts.
+  join_counts shared;
   std::uint64_t fresh;
   std::uint32_t signals;
   std::uint32_t fault;  ///< The first step that divided by zero, with its bits inverted.

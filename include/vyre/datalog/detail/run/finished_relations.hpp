@@ -95,8 +95,6 @@ class finished_relations {
   }
 
  private:
-  static constexpr std::uint64_t most_pieces = 8;
-
   struct index {
     column_store rows;
     buffer<std::uint32_t> starts;
@@ -138,6 +136,9 @@ class finished_relations {
     // A direct table is in the order of the other columns, and then of the bit column.
     if (job.words.units == 0)
       bits.resize(job.bit_column < all.columns - 1 ? job.bit_column + 1 : 0);
+    // Each takes two passes over the words, which pays only where those are large too.
+    const std::uint64_t most_pieces =
+        std::uint64_t{job.words.slots} * job.words.width < all.rows ? 4 : 8;
     const std::uint64_t pieces =
         bits.empty() ? 1 : min(ceil_div(std::uint64_t{all.rows}, piece_rows_), most_pieces);
     const code_extent codes = pieces > 1 ? read_element(backend_, extent) : code_extent{~0U, ~0U};

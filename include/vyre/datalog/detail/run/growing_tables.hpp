@@ -35,10 +35,11 @@ class growing_tables {
   /// Each relation starts with room for `words`.
   growing_tables(const Backend& backend, const schedule& program, const stratum_code& code,
                  const measures& measured, const key_field* fields, bool is_recursive,
-                 std::uint32_t words)
+                 std::uint32_t words, std::uint64_t roomy_bytes)
       : backend_{backend},
         program_{program},
         code_{code},
+        roomy_bytes_{roomy_bytes},
         relations_(code.growing.size()),
         indexes_(code.buckets.size()),
         counts_(relations_.size()),
@@ -189,7 +190,7 @@ class growing_tables {
 
   void grow_known(std::uint32_t number, std::uint64_t words) {
     const table_shape shape =
-        shape_for_known(code_.growing[number].key, words, counts_[number].rows);
+        shape_for_known(code_.growing[number].key, words, counts_[number].rows, roomy_bytes_);
     relations_[number].known.reshape(backend_, shape, 1);
     relation_views_[number].known = relations_[number].known.view;
     relation_views_[number].known_room = shape.room;
@@ -236,6 +237,7 @@ class growing_tables {
   Backend backend_;
   const schedule& program_;
   const stratum_code& code_;
+  std::uint64_t roomy_bytes_;
   std::vector<relation_memory> relations_;
   std::vector<index_memory> indexes_;
   std::vector<relation_counts> counts_;

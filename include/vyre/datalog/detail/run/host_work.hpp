@@ -45,7 +45,7 @@ struct table_shape {
 
 /// The next table of a relation's known words. Where they hold few rows each, memory comes first.
 [[nodiscard]] table_shape shape_for_known(const key_layout& key, std::uint64_t words,
-                                          std::uint64_t rows);
+                                          std::uint64_t rows, std::uint64_t roomy_bytes);
 
 /// `count`, or errc::limit_exceeded if it is past `max_rows`.
 std::uint32_t checked_rows(std::uint64_t count);

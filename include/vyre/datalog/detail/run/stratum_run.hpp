@@ -51,7 +51,8 @@ class stratum_run {
                  measured,
                  fields_.data(),
                  is_recursive,
-                 first_words(sorted, tuned)} {
+                 first_words(sorted, tuned),
+                 tuned.roomy_bytes} {
     machine_.tables = {instructions_.data(), fields_.data(),    accesses_.data(),
                        steps_.data(),        dictionaries,      sorted_.data(),
                        growing_.relations(), growing_.indexes()};

@@ -68,12 +68,12 @@ struct join_tables {
         order.key(owner, next.op, narrow ? class_at(match, next.first_child) : 0);
     const std::uint64_t high =
         narrow || next.arity == 0 ? low + 1 : order.key(owner, next.op + 1, 0);
-    const std::uint64_t end = graph.class_offsets[owner + 1];
-    const std::uint64_t first = partition_point(graph.class_offsets[owner], end,
-                                                [&](std::uint64_t row) { return keys[row] < low; });
-    match.first_to_try = static_cast<std::uint32_t>(first);
-    return static_cast<std::uint32_t>(
-        partition_point(first, end, [&](std::uint64_t row) { return keys[row] < high; }) - first);
+    const index_range rows =
+        keys_between({static_cast<std::uint32_t>(graph.class_offsets[owner]),
+                      static_cast<std::uint32_t>(graph.class_offsets[owner + 1])},
+                     low, high - 1, [&](std::uint32_t row) { return keys[row]; });
+    match.first_to_try = rows.first;
+    return rows.size();
   }
 };
 
