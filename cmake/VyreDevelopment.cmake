@@ -2,6 +2,7 @@
 
 option(VYRE_WARNINGS_AS_ERRORS "Fail on a warning in vyre's own programs" OFF)
 option(VYRE_QUICK_CUDA "Leave the CUDA tests, examples and benchmarks unoptimised, where they cannot run" OFF)
+option(VYRE_GPU_PROGRAMS "Build the tests and examples that need a GPU without being asked" ON)
 option(VYRE_FUZZ "Build the libFuzzer targets; the C++ compiler must be Clang" OFF)
 set(VYRE_SANITIZERS "" CACHE STRING "What to pass to -fsanitize=, such as address,undefined")
 
@@ -60,6 +61,20 @@ endfunction()
 if(NOT VYRE_HIP) # There the level would reach the device code too.
   set(vyre_unoptimised "$<$<COMPILE_LANGUAGE:CXX>:$<IF:$<CXX_COMPILER_ID:GNU>,-Og,-O0>>")
 endif()
+
+# For a test or an example that only runs on a GPU. The target gpu_programs builds them all.
+function(vyre_needs_gpu program)
+  if(NOT TARGET gpu_programs)
+    add_custom_target(gpu_programs)
+  endif()
+  add_dependencies(gpu_programs ${program})
+  if(NOT VYRE_GPU_PROGRAMS)
+    set_target_properties(${program} PROPERTIES EXCLUDE_FROM_ALL ON)
+    if(TEST ${program})
+      set_tests_properties(${program} PROPERTIES DISABLED ON)
+    endif()
+  endif()
+endfunction()
 
 # Sets the level of the CUDA files in this folder and below. nvcc refuses a second -O.
 function(vyre_optimise_cuda level)

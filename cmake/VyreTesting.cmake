@@ -7,6 +7,7 @@
 # vyre_add_backend_test       NAME for the CPU backends, and NAME_cuda and NAME_hip from the same
 #                             .cpp files. BACKENDS picks some of cpu, cpu32, cpu64, cuda and hip.
 #                             CUDA_SOURCES are for NAME_cuda alone, and CUDA_LIBRARIES likewise.
+#                             WITHOUT_GPU says that NAME_cuda runs on any machine.
 # vyre_add_differential_test  The same, less cpu, which the others are all compared with. These
 #                             carry the label "differential".
 #
@@ -56,7 +57,7 @@ function(vyre_add_host_test name)
 endfunction()
 
 function(vyre_add_backend_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg UNOPTIMISED ""
+  cmake_parse_arguments(PARSE_ARGV 1 arg "UNOPTIMISED;WITHOUT_GPU" ""
                         "SOURCES;CUDA_SOURCES;CUDA_LIBRARIES;BACKENDS;LIBRARIES;DEFINITIONS;LABELS")
   if(NOT arg_BACKENDS)
     set(arg_BACKENDS ${VYRE_TEST_BACKENDS})
@@ -98,6 +99,9 @@ function(vyre_add_backend_test name)
     vyre_add_host_test(${program} ${level} SOURCES ${sources} LIBRARIES ${targets} ${libraries}
                        DEFINITIONS ${arg_DEFINITIONS} LABELS ${labels})
     vyre_name_test_backends(${program} "${targets}" "${types}")
+    if(family STREQUAL "cuda" AND NOT arg_WITHOUT_GPU)
+      vyre_needs_gpu(${program})
+    endif()
   endforeach()
 endfunction()
 

@@ -5,6 +5,7 @@ VYRE_DATA_DIR names the folder that holds datalog/. `-k cspa` runs only that pro
 
 import hashlib
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from harness import CommandTest, data_folder, expected_rows, main
@@ -17,22 +18,22 @@ class Expected(CommandTest):
 
     data: Path
 
-    def derive(self, program, facts, backend, *options):
+    def derive(self, program: str, facts: str, backend: str, *options: str) -> tuple[str, str]:
         files = [str(self.data / program), "-F", str(self.data / facts), "-D", backend]
         result = self.execute([self.binary, "datalog", "--backend", backend, *files, *options])
         self.assertEqual(result.returncode, 0, result.stderr)
-        return result
+        return result.stdout.decode(), result.stderr.decode()
 
 
-def check_run(program, facts, rows):
-    def check(test):
+def check_run(program: str, facts: str, rows: list[dict[str, str]]) -> Callable[[Expected], None]:
+    def check(test: Expected) -> None:
         is_large = rows[0]["size"] == "large"
         if is_large and test.backend == "cpu":
             test.skipTest("it is large")
         hashed = [row for row in rows if row["sha256"] != "-"]
         options = ["--stats"] if hashed else ["--stats", "--no-output"]
-        result = test.derive(program, facts, test.backend, *options)
-        sizes = dict(line.split("\t") for line in result.stdout.decode().splitlines())
+        printed, stats = test.derive(program, facts, test.backend, *options)
+        sizes = dict(line.split("\t") for line in printed.splitlines())
         test.assertEqual(sizes, {row["relation"]: row["rows"] for row in rows})
         if test.backend != "cpu" and not is_large:
             test.derive(program, facts, "cpu")
@@ -44,7 +45,7 @@ def check_run(program, facts, rows):
                 on_cpu = test.folder / "cpu" / f"{row['relation']}.csv"
                 test.assertTrue(written == on_cpu.read_bytes(), row)
         if program == "tc.dl" and (is_large or test.backend == "cpu"):
-            peak, unit = re.search(r"memory: peak (\S+) (\w+)", result.stderr.decode()).groups()
+            peak, unit = re.findall(r"memory: peak (\S+) (\w+)", stats)[0]
             test.assertLess(float(peak) * UNITS[unit], 3 * 8 * int(rows[0]["rows"]))
 
     return check
@@ -52,7 +53,7 @@ def check_run(program, facts, rows):
 
 if __name__ == "__main__":
     Expected.data = data_folder("datalog")
-    runs = {}
+    runs: dict[tuple[str, str], list[dict[str, str]]] = {}
     for each in expected_rows(Expected.data):
         runs.setdefault((each["program"], each["facts"]), []).append(each)
     for (its_program, its_facts), its_rows in runs.items():

@@ -12,8 +12,7 @@ vyre_add_backend_test(core_streams SOURCES streams_test.cu BACKENDS cuda)
 add_test(NAME core_nvcc COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/nvcc_test" -P
                                 "${CMAKE_CURRENT_SOURCE_DIR}/nvcc_test.cmake")
 
-# It needs nvcc, but no GPU.
-vyre_add_backend_test(core_fake_runtime SOURCES fake_runtime_test.cu BACKENDS cuda)
+vyre_add_backend_test(core_fake_runtime SOURCES fake_runtime_test.cu BACKENDS cuda WITHOUT_GPU)
 if(TARGET core_fake_runtime_cuda)
   target_include_directories(core_fake_runtime_cuda PRIVATE "${PROJECT_SOURCE_DIR}/runtime")
 endif()

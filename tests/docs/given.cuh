@@ -8,6 +8,7 @@
 
 #include <vyre/backends/cpu_reference.hpp>
 #include <vyre/backends/cuda.cuh>
+#include <vyre/datalog.hpp>
 #include <vyre/egraph.hpp>
 #include <vyre/graph.hpp>
 #include <vyre/induce.hpp>
