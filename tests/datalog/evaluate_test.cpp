@@ -76,6 +76,23 @@ TEST_P(Evaluate, ClosesAGraphInEveryFormOfRecursion) {
           << step << is_cramped;
 }
 
+TEST_P(Evaluate, FullWordsOfComputedValuesComeOutSorted) {
+  const int side = sized(300, 70);
+  table expected;
+  for (int node = 0; node < side; ++node) {
+    add_edge(node, node);
+    for (int other = 0; other < side; ++other) expected.push_back({1000 * (node - 9), other - 40});
+  }
+  const std::string sides = ".decl l, r(n: number) l(1000 * (n - 9)), r(n - 40) :- edge(n, _). ";
+  for (const bool is_cramped : {false, true})
+    EXPECT_TRUE(rows_of(run(sides + "out(a, b) :- l(a), r(b).", {}, is_cramped)["out"]) ==
+                expected);
+  // Here the words run along the first column.
+  for (std::vector<std::int64_t>& row : expected) std::swap(row[0], row[1]);
+  std::ranges::sort(expected);
+  EXPECT_TRUE(rows_of(run(sides + "out(b, a + 0) :- l(a), r(b).", {}, true)["out"]) == expected);
+}
+
 TEST_P(Evaluate, ACycleThroughAHubBuildsNoProduct) {
   const int spokes = sized(100'000, 300);
   for (int spoke = 1; spoke <= spokes; ++spoke) {

@@ -48,7 +48,7 @@ class bulk {
  public:
   explicit bulk(const Backend& backend) : backend_{backend}, library_{backend} {}
 
-  /// Ascending. A promise that every key fits in `key_bits` bits makes it faster.
+  /// Ascending. A promise that keys differ only in their low `key_bits` makes it faster.
   template <std::unsigned_integral Key>
   void sort(input<Key> keys, span<Key> sorted, unsigned key_bits = 8 * sizeof(Key)) {
     require_key_bits<Key>(key_bits);

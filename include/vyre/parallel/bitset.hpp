@@ -31,6 +31,10 @@ VYRE_HOST_DEVICE constexpr std::uint32_t bits_in_use(std::uint32_t word, std::ui
 /// The place of the set bit that has `rank` set bits below it.
 template <class Context>
 VYRE_HOST_DEVICE unsigned select_bit(std::uint32_t bits, std::uint32_t rank) {
+  if constexpr (Context::lanes == 1) {
+    for (; rank != 0; --rank) bits &= bits - 1;
+    return Context::countr_zero(bits);
+  }
   unsigned place = 0;
   VYRE_UNROLL
   for (unsigned width = bits_in_word / 2; width > 0; width /= 2) {

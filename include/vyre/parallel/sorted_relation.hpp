@@ -2,9 +2,10 @@
 // which begin with given values are one range. Building one sorts.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
-#include <span>
 #include <utility>
+#include <vector>
 
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/bulk.hpp>
@@ -12,15 +13,42 @@
 #include <vyre/parallel/column_store.hpp>
 #include <vyre/parallel/for_each_index.hpp>
 #include <vyre/parallel/partition_point.hpp>
+#include <vyre/parallel/relaxed.hpp>
 
 namespace vyre::detail {
 
+/// Sets the bits in which a column's values differ.
+struct find_differing_bits {
+  span<const std::uint32_t> values;
+  std::uint32_t* differing;
+
+  template <class Context>
+  VYRE_HOST_DEVICE void operator()(Context& ctx) const {
+    std::uint32_t own = 0;
+    stride_over(ctx, values.size(), [&](std::uint64_t row) { own |= values[row] ^ values[0]; });
+    own = ctx.reduce_or(own);
+    if (ctx.lane() == 0) relaxed::set_bits(ctx, differing, own);
+  }
+};
+
+/// Few columns use all their 32 bits, and for many rows a look costs less than a sort's pass.
+template <class Backend>
+void narrow_key_bits(const Backend& backend, column_set rows, std::vector<unsigned>& bits) {
+  if (rows.rows < (Backend::is_host ? 1U << 10U : 1U << 20U) || std::ranges::max(bits) < 32) return;
+  auto differing = filled<std::uint32_t>(backend, bits.size(), 0);
+  for (std::uint32_t column = 0; column < bits.size(); ++column)
+    backend.launch(striding_grid(backend, rows.rows),
+                   find_differing_bits{rows.column(column), differing.data() + column});
+  std::ranges::transform(to_host(backend, differing), bits.begin(), key_bits_for);
+}
+
 /// Sorts rows in place by their first columns, which have `bits[i]` bits. Equal ones keep their
-/// order.
+/// order. It may synchronise.
 template <class Backend>
 void sort_rows(const Backend& backend, bulk<Backend>& primitives, column_set rows,
-               std::span<const unsigned> bits) {
+               std::vector<unsigned> bits) {
   if (rows.rows < 2 || bits.empty()) return;
+  narrow_key_bits(backend, rows, bits);
   const column_store spare{backend, rows.rows, rows.columns > 2 ? 4U : 2U};
   const column_set other = spare.view();
   if (rows.columns <= 2) {
@@ -92,7 +120,7 @@ struct copy_distinct_rows {
 /// Sorted, and each once. Synchronises once.
 template <class Backend>
 column_store distinct_rows(const Backend& backend, bulk<Backend>& primitives, column_store all,
-                           std::span<const unsigned> bits) {
+                           const std::vector<unsigned>& bits) {
   const column_set rows = all.view();
   if (rows.rows < 2) return all;
   sort_rows(backend, primitives, rows, bits);

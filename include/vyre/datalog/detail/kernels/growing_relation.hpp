@@ -141,20 +141,4 @@ class slot_pile {
   std::uint32_t size_ = 0;
 };
 
-/// For `for_each_index`: moves each slot whose payload does not begin with 0 to a larger table.
-struct move_slots {
-  key_table from;
-  key_table to;
-  std::uint32_t kept_cells;
-
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& ctx, std::uint64_t index) const {
-    const auto slot = static_cast<std::uint32_t>(index);
-    const std::uint32_t* const payload = from.payload(slot);
-    if (*payload == 0) return;
-    std::uint32_t* const moved = to.payload(to.insert(ctx, from.key_at(slot)));
-    for (std::uint32_t cell = 0; cell < kept_cells; ++cell) moved[cell] = payload[cell];
-  }
-};
-
 }  // namespace vyre::datalog::detail

@@ -80,6 +80,14 @@ struct expand_words {
   VYRE_HOST_DEVICE std::uint32_t write(Context& ctx, std::uint32_t first_slot, std::uint32_t mask,
                                        std::uint64_t first_row) const {
     if (!ctx.any(mask != 0)) return 0;
+    if constexpr (Context::lanes == 1) {
+      unpack_key(fields, words.key_at(first_slot), [&](std::uint32_t column, std::uint32_t code) {
+        std::uint32_t* to = rows[column] + first_row;
+        for (std::uint32_t left = mask; left != 0; left &= left - 1)
+          *to++ = code + (column == bit_column ? Context::countr_zero(left) : 0);
+      });
+      return Context::popcount(mask);
+    }
     const warp_segments bits{ctx, Context::popcount(mask)};
     for (std::uint32_t row = 0; row < bits.total(); row += Context::lanes) {
       const segment_item item = bits.item_of(ctx, row);

@@ -121,10 +121,9 @@ class encoder {
       backend_.copy_on_device(each, span{end, each.size()});
       end += each.size();
     }
-    constexpr unsigned bits[]{32};
     dictionary& made = dictionaries_[number];
     bulk primitives{backend_};
-    made.ordinals = distinct_rows(backend_, primitives, std::move(all), bits);
+    made.ordinals = distinct_rows(backend_, primitives, std::move(all), {32});
     views_[number] = index_rows(backend_, made.ordinals.view(), made.starts);
     for (const span<std::uint32_t> each : columns)
       for_each_index(backend_, each.size(), encode_ordinals{views_[number], each.data()});

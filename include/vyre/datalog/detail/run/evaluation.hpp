@@ -81,8 +81,7 @@ class evaluation {
     std::uint64_t rows = 0;
     for (std::size_t index = 0; index < code.growing.size(); ++index) {
       const growing_layout& layout = code.growing[index];
-      const table_store words = std::move(outcome.words[index]);
-      finished_.add_words(layout.relation, words.view,
+      finished_.add_words(layout.relation, std::move(outcome.words[index]),
                           outcome.fields.data() + layout.key.first_field);
       rows += measured_.rows[layout.relation];
     }

@@ -12,6 +12,7 @@
 #include <vyre/core/bulk.hpp>
 #include <vyre/datalog/detail/kernels/word_rows.hpp>
 #include <vyre/datalog/detail/run/host_work.hpp>
+#include <vyre/datalog/detail/run/table_store.hpp>
 #include <vyre/datalog/options.hpp>
 #include <vyre/parallel/sorted_relation.hpp>
 
@@ -45,22 +46,29 @@ class finished_relations {
   }
 
   /// Lays out a table of words as sorted rows, or only counts them if nothing will read them.
-  void add_words(std::uint32_t relation, const key_table& words, const key_field* fields) {
+  void add_words(std::uint32_t relation, table_store words, const key_field* fields) {
+    const stored_relation& own = program_.relations[relation];
     auto extent = filled<code_extent>(backend_, 1, 0);
-    expand_words job{
-        words,         fields, program_.relations[relation].bit_column, 0, UINT32_MAX, nullptr,
-        extent.data(), {}};
+    expand_words job{words.view, fields, own.bit_column, 0, UINT32_MAX, nullptr, extent.data(), {}};
     buffer<std::uint64_t> tile_rows{backend_, job.tiles() + 1};
     job.tile_rows = tile_rows.data();
-    bulk primitives{backend_};
-    const std::uint64_t total = count(primitives, job);
-    measured_.rows[relation] = total;
-    if (!is_result(relation) && program_.relations[relation].last_reader == none) return;
+    const std::uint64_t total = measured_.rows[relation] = count(job);
+    if (!is_result(relation) && own.last_reader == none) return;
     job.extent = nullptr;
     on_behalf_of(program_, relation, total, [&] {
-      relations_[relation].rows = {backend_, checked_rows(total),
-                                   program_.relations[relation].arity()};
-      lay_out(primitives, relation, job, extent.data());
+      bool is_in_order = words.view.units == 0;
+      if (!is_in_order && checked_rows(total) / 3 > words.view.slots) {
+        words.sort_slots(backend_);
+        job.words = words.view;
+        count(job);
+        is_in_order = true;
+      }
+      // Words are in the order of the other columns, and then of the bit column.
+      std::vector<unsigned> bits = bits_of(relation);
+      if (is_in_order)
+        bits.resize(std::uint64_t{own.bit_column} + 1 < own.arity() ? own.bit_column + 1 : 0);
+      relations_[relation].rows = {backend_, checked_rows(total), own.arity()};
+      lay_out(job, extent.data(), bits, relations_[relation].rows.view());
     });
   }
 
@@ -118,24 +126,20 @@ class finished_relations {
     backend_.launch(striding_grid(backend_, std::uint64_t{job.tiles()} * Backend::lanes), job);
   }
 
-  std::uint64_t count(bulk<Backend>& primitives, expand_words job) const {
+  std::uint64_t count(expand_words job) const {
     job.rows = {};
     const span<std::uint64_t> counts{job.tile_rows, job.tiles() + 1};
     backend_.fill_bytes(counts.subspan(job.tiles()), 0);
     launch(job);
-    primitives.exclusive_scan(counts, counts);
+    bulk{backend_}.exclusive_scan(counts, counts);
     return read_element(backend_, job.tile_rows + job.tiles());
   }
 
   /// A piece is a range of the first column, so that a sort's scratch memory is that of one.
-  void lay_out(bulk<Backend>& primitives, std::uint32_t relation, expand_words job,
-               const code_extent* extent) const {
-    const column_set all = relations_[relation].rows.view();
+  void lay_out(expand_words job, const code_extent* extent, const std::vector<unsigned>& bits,
+               column_set all) const {
     if (all.rows == 0 || all.columns == 0) return;
-    std::vector<unsigned> bits = bits_of(relation);
-    // A direct table is in the order of the other columns, and then of the bit column.
-    if (job.words.units == 0)
-      bits.resize(job.bit_column < all.columns - 1 ? job.bit_column + 1 : 0);
+    bulk primitives{backend_};
     // Each takes two passes over the words, which pays only where those are large too.
     const std::uint64_t most_pieces =
         std::uint64_t{job.words.slots} * job.words.width < all.rows ? 4 : 8;
@@ -148,7 +152,7 @@ class finished_relations {
     for (std::uint64_t low = least; low <= codes.most; low += step) {
       job.low = static_cast<std::uint32_t>(low);
       job.high = static_cast<std::uint32_t>(min<std::uint64_t>(low + step - 1, UINT32_MAX));
-      const auto rows = static_cast<std::uint32_t>(pieces > 1 ? count(primitives, job) : all.rows);
+      const auto rows = static_cast<std::uint32_t>(pieces > 1 ? count(job) : all.rows);
       job.rows = all.part(done, rows);
       if (rows != 0) launch(job);
       sort_rows(backend_, primitives, job.rows, bits);

@@ -8,26 +8,10 @@
 
 #include <vyre/datalog/detail/kernels/bucket_index.hpp>
 #include <vyre/datalog/detail/run/host_work.hpp>
+#include <vyre/datalog/detail/run/table_store.hpp>
 #include <vyre/parallel/arrays.hpp>
-#include <vyre/parallel/for_each_index.hpp>
 
 namespace vyre::datalog::detail {
-
-/// The owner of a `key_table`.
-struct table_store {
-  buffer<std::uint32_t> cells;
-  key_table view;
-
-  /// Keeps the first cells of each payload.
-  template <class Backend>
-  void reshape(const Backend& backend, const table_shape& shape, std::uint32_t kept_cells) {
-    auto larger = filled<std::uint32_t>(backend, std::uint64_t{shape.slots} * shape.width, 0);
-    const key_table to{larger.data(), shape.slots, shape.units, shape.width};
-    for_each_index(backend, view.slots, move_slots{view, to, kept_cells});
-    cells = std::move(larger);
-    view = to;
-  }
-};
 
 template <class Backend>
 class growing_tables {
