@@ -20,19 +20,25 @@ namespace {
 
 namespace files = std::filesystem;
 
-void require_writable(const files::path& file) {
+/// Empty if nothing speaks against it.
+std::string why_unwritable(const files::path& file) {
   std::error_code absent;
+  if (!file.has_filename() || files::is_directory(file, absent)) return "it is a folder";
   files::path nearest = file;
   while (!files::exists(nearest, absent) && nearest.has_relative_path())
     nearest = nearest.has_parent_path() ? nearest.parent_path() : ".";
-  const bool is_folder = files::is_directory(nearest, absent);
-  // A file that is there may be replaced by way of its folder.
-  if (nearest == file ? !is_folder : is_folder && access(nearest.c_str(), W_OK | X_OK) == 0) return;
-  throw error{errc::io, file.native(),
-              nearest == file
-                  ? "it is a folder"
-                  : fmt::format("{} is no folder that can be written", nearest.native()),
-              "name another folder with -D"};
+  // A file that is there may be written without its folder.
+  if (nearest == file ||
+      (files::is_directory(nearest, absent) && access(nearest.c_str(), W_OK | X_OK) == 0))
+    return {};
+  return fmt::format("{} is no folder that can be written", nearest.native());
+}
+
+/// Whether two results would be one file, or one would have to be the other's folder.
+bool collide(const files::path& a, const files::path& b) {
+  const auto [in_a, in_b] = std::ranges::mismatch(a, b);
+  std::error_code absent;
+  return (in_a == a.end() || in_b == b.end()) && !files::is_other(a, absent);
 }
 
 /// Returns whether every field can be read back.
@@ -83,16 +89,21 @@ result_files::result_files(const datalog::program& rules, const std::string& fol
            folder == "-" ? "" : files::path{folder.empty() ? "." : folder} / each.filename});
       if (folder == "-") break;
       const files::path path = files_.back().path;
-      require_writable(path);
-      std::error_code unknown;
-      const auto [other, is_new] = lines.emplace(path.lexically_normal(), each.line);
-      const bool is_program = files::equivalent(path, rules.name(), unknown);
-      if (!is_program && (is_new || files::is_other(path, unknown))) continue;
-      throw error{errc::invalid_argument, io::detail::line_place(rules.name(), each.line),
-                  fmt::format("this .output would overwrite {}, {}", path.native(),
-                              is_program ? "the program"
-                                         : fmt::format("which line {} writes too", other->second)),
-                  "give it another filename"};
+      const auto refuse = [&](const std::string& cause) {
+        throw error{errc::io, io::detail::line_place(rules.name(), each.line),
+                    fmt::format("this .output cannot write {}: {}", path.native(), cause),
+                    "give it another filename, or -D another folder"};
+      };
+      if (const std::string cause = why_unwritable(path); !cause.empty()) refuse(cause);
+      std::error_code absent;
+      if (files::equivalent(path, rules.name(), absent)) refuse("it is the program");
+      // A folder sorts just before what it holds.
+      const files::path plain = path.lexically_normal();
+      const auto after = lines.lower_bound(plain);
+      for (const auto other : {after, after != lines.begin() ? std::prev(after) : lines.end()})
+        if (other != lines.end() && collide(plain, other->first))
+          refuse(fmt::format("line {} writes {}", other->second, other->first.native()));
+      lines.emplace(plain, each.line);
     }
   }
 }

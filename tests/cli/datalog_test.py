@@ -99,8 +99,10 @@ class Errors(DatalogTest):
             (b"edge(x, y) :- path(y, x), !path(x, y).", "negation .* edge -> !path -> edge"),
             (b".decl f(x: float)", "floats are not supported"),
             (b".decl n(x: number) .output n n(0). n(1 / x) :- n(x).", "division by zero"),
-            (b'.output edge(filename="path.csv")', "this .output would overwrite"),
-            (b'.output edge(filename="p.dl")', "this .output would overwrite .* the program"),
+            (b'.output edge(filename="path.csv")', "this .output cannot write .* writes path.csv"),
+            (b'.output edge(filename="path.csv/x")', "this .output cannot write"),
+            (b'.output edge(filename="new/")', "this .output cannot write .* a folder"),
+            (b'.output edge(filename="p.dl")', "this .output cannot write .* the program"),
         ]:
             self.refuses(rf"\Ap.dl:[37]: {cause}", PATHS + line)
         self.refuses("edge.facts is no folder", PATHS, "-D", "edge.facts")

@@ -130,6 +130,24 @@ TEST_P(Evaluate, ComparisonsNarrowASortedRelation) {
             2 * points - 3);
 }
 
+TEST_P(Evaluate, RulesThatLookQuadraticAreNot) {
+  const int size = sized(200'000, 200);
+  for (int node = 1; node <= size; ++node) {
+    add_edge(0, node);
+    add_edge(-node, 0);
+  }
+  add_edge(1, -1);
+  const std::string start = ".decl n, r(x: number) n(x) :- edge(0, x). out(x, x) :- r(x). ";
+  const std::pair<const char*, int> cases[]{
+      {"r(x) :- n(x), n(y), y > x.", size - 1},
+      {"r(x) :- edge(g, x), edge(g, y), edge(g, z), x != y, y != z.", size},
+      {"r(x) :- edge(x, y), edge(y, z), edge(z, x).", 3},
+      {"r(1). r(x) :- n(x), r(x / 2).", size},
+      {"r(1). r(x) :- n(x), y = x % (x + 1), n(y), count : edge(0, y) = 1.", size},
+      {"r(0). r(x + 1) :- r(x), r(_), x < 100.", 101}};
+  for (const auto& [rules, rows] : cases) EXPECT_EQ(run(start + rules)["out"].size, rows) << rules;
+}
+
 TEST_P(Evaluate, RoundsDoNotVisitTheHost) {
   const int rounds = backend().is_host ? sized(1'000'000, 1000) : sized(20'000, 100);
   const std::uint64_t before = backend().telemetry().synchronisations;

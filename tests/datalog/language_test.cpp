@@ -48,13 +48,19 @@ TEST_P(Language, ArithmeticIsTheSameFoldedOrComputed) {
 
 TEST_P(Language, DivisionByZeroIsAnErrorUnlessItIsGuarded) {
   const std::string start = std::string{pairs} + ".decl ok, out(a: number) ok(5). ok(7).\n";
-  for (const char* guarded :
-       {"out(q) :- q = 35 / b, p(_, b), b != 0.", "out(q) :- p(_, b), q = 35 / b, ok(b).",
-        "out(q) :- p(_, b), ok(q), q = 35 / b, count : { ok(b) } > 0."})
+  for (const char* guarded : {"out(q) :- q = 35 / b, p(_, b), b != 0.",
+                              "out(35 / (b / k)) :- p(_, b), p(k, 5), b / k != 0.",
+                              "out(35 / b) :- p(_, b), least = min c : p(_, c), b > least.",
+                              "out(5). out(7). out(b) :- p(3, z), out(b), b > z, 7 / (b - z) > 0.",
+                              "out(s) :- p(_, b), p(k, 0), b % k != 0, s = sum 35 / b : p(3, _).",
+                              "out(q) :- p(_, b), q = 35 / b, ok(b).",
+                              "out(q) :- p(_, b), ok(q), q = 35 / b, count : { ok(b) } > 0."})
     EXPECT_EQ(derive(start + guarded), (table{{5}, {7}})) << guarded;
   for (const char* faulty :
        {"out(a / b) :- p(a, b).", "out(a) :- p(a, b), a % b = 1.", "out(b ^ -1) :- p(_, b).",
-        "out(1 / 0).", "out(s) :- s = sum a / b : p(a, b).",
+        "out(1 / 0).", "out(a) :- p(a, b), a / b > 0, a % b = 0.",
+        "out(a) :- p(a, b), 1 = (b lor 1 / b).",
+        "out(n) :- p(3, b), c = 1 / b, n = count : p(c, _).", "out(s) :- s = sum a / b : p(a, b).",
         "out(3). out(a - 1) :- out(a), 6 / a > 0."})
     EXPECT_TRUE(throws(errc::invalid_argument, "program:2: division by zero, in a rule for 'out'",
                        [&] { return derive(start + faulty); }))

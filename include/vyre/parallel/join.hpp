@@ -19,7 +19,8 @@ namespace vyre::detail {
 //   level(number)                     a `join_level`
 //   visit(ctx, number, item, index)   a warp collective. A lane whose item exists tries candidate
 //                                     `index` for the partial match of lane `item.owner`, and
-//                                     returns the range of its own candidates at the next level
+//                                     returns the range of its own candidates at the next level, or
+//                                     at the last `whole_match()`
 //   has_given_up()                    the same in every lane
 
 /// A warp's registers: a cell for each lane in each.
@@ -32,10 +33,16 @@ struct join_frame {
   }
 };
 
-/// What a level keeps in the frame.
+VYRE_HOST_DEVICE constexpr index_range whole_match() {
+  return {no_id, no_id};
+}
+
 struct join_level {
-  std::uint32_t first_inherited;  ///< The partial matches that the level before has made,
-  std::uint32_t end_inherited;    ///< and from here on its own loop, while a deeper one runs.
+  std::uint32_t
+      first_inherited;  ///< In the frame: the partial matches that the level before has made,
+  std::uint32_t end_inherited;  ///< and from here on its own loop, while a deeper one runs.
+  bool is_existential = false;  ///< Whether one whole match is enough for a partial one. Then it is
+                                ///< for deeper levels too.
 };
 
 /// A level's loop as one lane sees it.
@@ -46,10 +53,11 @@ struct join_loop {
   index_range own;
   warp_segments part;
   std::uint32_t row;
+  std::uint32_t is_met;  ///< At an existential level.
 
   template <class Context>
-  VYRE_HOST_DEVICE static join_loop over(Context& ctx, index_range own) {
-    return {own, {ctx, min(own.size(), longest_part)}, 0};
+  VYRE_HOST_DEVICE static join_loop over(Context& ctx, index_range own, bool is_met = false) {
+    return {own, {ctx, min(own.size(), longest_part)}, 0, is_met ? 1U : 0U};
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE index_range rest() const {
@@ -122,7 +130,7 @@ class warp_join {
     while (!job_.has_given_up()) {
       const bool is_over = loop.row >= loop.part.total();
       if (is_over && loop.row >= join_loop::longest_part && ctx_.any(loop.rest().size() != 0)) {
-        loop = join_loop::over(ctx_, loop.rest());
+        loop = join_loop::over(ctx_, loop.rest(), loop.is_met != 0);
         continue;
       }
       // The first level's own length does not count, so that each phase gets somewhere.
@@ -130,7 +138,9 @@ class warp_join {
       if (is_over ||
           (rows_taken + rows_ahead > patience_ && is_wanted() && give_away(level, loop))) {
         if (level == base) return;
+        const bool is_met = loop.is_met != 0;
         loop = resume(--level);
+        end_if_met(level, loop, is_met);
         continue;
       }
 
@@ -140,7 +150,10 @@ class warp_join {
       rows_taken = min(rows_taken, patience_) + 1;
       ctx_.sync_warp();
       const index_range next = job_.visit(ctx_, level, item, index);
-      if (!ctx_.any(next.size() != 0)) continue;
+      if (!ctx_.any(next.size() != 0)) {
+        end_if_met(level, loop, next.first == no_id);
+        continue;
+      }
       suspend(level++, loop);
       loop = join_loop::over(ctx_, next);
     }
@@ -207,6 +220,13 @@ class warp_join {
     for (unsigned i = 0; i < join_loop_registers; ++i)
       words.word[i] = frame_(first + i, ctx_.lane());
     return copy_bits<join_loop>(&words);
+  }
+
+  /// `has_match` is whether this lane's candidate of the last row led to a whole match.
+  VYRE_HOST_DEVICE void end_if_met(std::uint32_t level, join_loop& loop, bool has_match) {
+    if (!job_.level(level).is_existential || !ctx_.any(has_match)) return;
+    const bool is_met = loop.part.unite(ctx_, loop.row - lanes, {}, has_match) || loop.is_met != 0;
+    loop = join_loop::over(ctx_, is_met ? index_range{} : loop.rest(), is_met);
   }
 
   VYRE_HOST_DEVICE bool is_wanted() {

@@ -1,5 +1,4 @@
 // Greedy: tests come as soon as they can, and then the atom that should add the fewest candidates.
-// A division waits for the atoms and tests that could guard it.
 #include "datalog/plan/join_order.hpp"
 
 #include <algorithm>
@@ -57,8 +56,11 @@ class join_orderer {
       settle();
       const std::uint32_t next =
           first != none && !is_done_[first] ? std::exchange(first, none) : choose_atom();
-      if ((next == none || !is_ready(next)) && take_constraint(true)) continue;
-      if (next == none) return std::move(plan_);
+      if (next == none) {
+        while (take_constraints()) {
+        }
+        return std::move(plan_);
+      }
       scan(next);
     }
   }
@@ -90,7 +92,7 @@ class join_orderer {
   }
 
   void settle() {
-    while (take_constraint(false)) {
+    while (take_constraints()) {
     }
     for (std::uint32_t index = 0; index < is_done_.size(); ++index) {
       if (is_done_[index] || !unbound_of(index).empty() || !can_probe(index)) continue;
@@ -106,22 +108,20 @@ class join_orderer {
     return has_left ? solve(each.right, each.left, bound_) : solve(each.left, each.right, bound_);
   }
 
-  /// Takes those that are ready, or if `is_last_resort` the first: then also a division, or a value
-  /// that only the head needs. Returns whether there was any.
-  bool take_constraint(bool is_last_resort) {
+  /// Takes those that are ready. A value that only the head needs waits for the last atom. Returns
+  /// whether there was any.
+  bool take_constraints() {
     bool has_taken = false;
-    for (std::size_t index = 0; index < is_tested_.size() && !(has_taken && is_last_resort);
-         ++index) {
+    for (std::size_t index = 0; index < is_tested_.size(); ++index) {
       const constraint& each = rule_.constraints[index];
-      if (is_tested_[index] || (each.is_partial() && !is_last_resort)) continue;
+      if (is_tested_[index]) continue;
       if (each.left.is_bound(bound_) && each.right.is_bound(bound_)) {
         plan_.actions.push_back({.is = action::kind::test, .condition = each});
         candidates_ *= each.test == comparison::equal     ? 0.1
                        : each.test == comparison::unequal ? 1
                                                           : 0.5;
       } else if (auto solved = solution_of(each);
-                 solved &&
-                 (uses_left_[solved->first] > 1 || (is_last_resort && has_no_atoms_left()))) {
+                 solved && (uses_left_[solved->first] > 1 || has_no_atoms_left())) {
         const auto is_constant = [&](const term& value) {
           return value.is_constant() || (value.is_variable() && is_constant_[value.value]);
         };
@@ -143,15 +143,9 @@ class join_orderer {
 
   [[nodiscard]] bool has_no_atoms_left() const { return std::ranges::count(is_done_, false) == 0; }
 
-  /// Whether it joins with the rows so far, and no division is about to give it a longer key.
+  /// Whether it joins with the rows so far.
   [[nodiscard]] bool is_ready(std::uint32_t index) const {
     const atom& own = rule_.atoms[index];
-    for (std::size_t each = 0; each < is_tested_.size(); ++each) {
-      if (is_tested_[each] || !rule_.constraints[each].is_partial()) continue;
-      if (const auto solved = solution_of(rule_.constraints[each]);
-          solved && own.has(solved->first))
-        return false;
-    }
     return std::ranges::any_of(own.arguments, [&](variable name) {
       return name != none && bound_[name] && !is_constant_[name];
     });
@@ -196,13 +190,9 @@ class join_orderer {
 
   void scan(std::uint32_t first) {
     action made{action::kind::scan, {first}, unbound_of(first)};
-    const auto has_carried = [&](std::uint32_t index) {
-      return plan_.carried != none && rule_.atoms[index].has(plan_.carried);
-    };
     double rows = fan_out(first);
     for (std::uint32_t other = 0; can_probe(first) && other < is_done_.size(); ++other) {
       if (other != first && can_scan(other) && can_probe(other) &&
-          has_carried(other) == has_carried(first) &&
           std::ranges::is_permutation(unbound_of(other), made.variables) && is_ready(other))
         made.atoms.push_back(other);
     }
@@ -220,7 +210,7 @@ class join_orderer {
     for (const variable name : std::vector{made.variables}) {
       action trial{made.is, made.atoms, made.variables};
       for (const constraint& each : rule_.constraints) {
-        if (each.test < comparison::less || each.is_partial()) continue;
+        if (each.test < comparison::less) continue;
         if (each.left.is_variable() && each.left.value == name && each.right.is_bound(bound_))
           trial.high = each.right;
         if (each.right.is_variable() && each.right.value == name && each.left.is_bound(bound_))

@@ -22,7 +22,9 @@ class join_writer {
         values_{each, program, measured, steps} {}
 
   void write(ending end) && {
+    const std::size_t deciding = deciding_actions();
     for (const action& each : plan_.actions) {
+      if (&each == plan_.actions.data() + deciding) steps_.only_seek_one_match();
       if (each.is == action::kind::read_delta) read_delta(rule_.atoms[each.atoms[0]]);
       if (each.is == action::kind::scan) scan(each);
       if (each.is == action::kind::probe) probe(each.atoms[0]);
@@ -44,6 +46,24 @@ class join_writer {
 
   [[nodiscard]] bool has_mask(const atom& each) const {
     return plan_.carried != none && each.has(plan_.carried);
+  }
+
+  /// How many of the first actions settle the head. The others only decide whether it holds.
+  [[nodiscard]] std::size_t deciding_actions() const {
+    std::size_t count = plan_.actions.size();
+    if (rule_.aggregate || plan_.carried != none) return count;
+    variable_set is_needed(rule_.variables.size());
+    for (const variable name : rule_.head.arguments) is_needed[name] = true;
+    for (; count != 0; --count) {
+      const action& last = plan_.actions[count - 1];
+      if (last.is == action::kind::read_delta) break;
+      if (std::ranges::none_of(last.variables,
+                               [&](variable name) { return bool{is_needed[name]}; }))
+        continue;
+      if (last.is == action::kind::scan) break;
+      for_each_variable_in(last.condition->right, [&](variable name) { is_needed[name] = true; });
+    }
+    return count;
   }
 
   void meet(value mask) {
@@ -152,9 +172,13 @@ class join_writer {
     const value chunk = has_buckets ? steps_.write(opcode::chunk) : none;
     values_.end_step();
 
+    const bool all_have_masks = std::ranges::all_of(
+        planned.atoms, [&](std::uint32_t index) { return has_mask(rule_.atoms[index]); });
     for (std::size_t index = 0; index < uses.size(); ++index) {
       opening& own = opened_[planned.atoms[index]];
-      uses[index].chosen = own.chosen = chosen;
+      uses[index].chosen = chosen;
+      // Otherwise its probe has to fetch the mask, even if it was chosen.
+      if (all_have_masks || !has_mask(rule_.atoms[planned.atoms[index]])) own.chosen = chosen;
       uses[index].place = chunk;
       steps_.write(opcode::locate, own.number, add({uses[index], {}}));
     }
@@ -162,7 +186,7 @@ class join_writer {
     std::uint32_t column = 0;
     for (const variable name : planned.variables)
       values_.bind(name, steps_.write(opcode::load, 0, column++));
-    if (has_mask(rule_.atoms[planned.atoms[0]])) meet(steps_.write(opcode::load, 0, column));
+    if (all_have_masks) meet(steps_.write(opcode::load, 0, column));
   }
 
   void probe(std::uint32_t index) {

@@ -80,7 +80,7 @@ void step_writer::end_step() {
       {level_, step_begins_, static_cast<std::uint32_t>(code_.instructions.size())});
   code_.registers = std::max(code_.registers, next_temporary_);
   code_.most_inherited = std::max(code_.most_inherited, static_cast<std::uint32_t>(kept_.size()));
-  level_ = {next_kept_ - static_cast<std::uint32_t>(kept_.size()), next_kept_};
+  level_ = {next_kept_ - static_cast<std::uint32_t>(kept_.size()), next_kept_, seeks_one_match_};
   inherited_ = std::exchange(kept_, {});
   ++step_;
   begin_step();

@@ -29,6 +29,9 @@ class step_writer {
   /// For the next instruction, and with the fields of its key.
   std::uint32_t add_access(access use, const std::vector<key_field>& fields);
 
+  /// In the steps after this one.
+  void only_seek_one_match() { seeks_one_match_ = is_final_; }
+
   /// Hands the values that later steps need to the next.
   void end_step();
 
@@ -44,6 +47,7 @@ class step_writer {
 
   stratum_code& code_;
   bool is_final_ = false;
+  bool seeks_one_match_ = false;
   std::vector<lifetime> lifetimes_;
   std::vector<std::uint32_t> registers_;
   value written_ = 0;

@@ -41,7 +41,7 @@ class stratum_writer {
   }
 
   stratum_code write() && {
-    // In the order of the text, so that of two divisions by zero the earlier is reported.
+    // In the order of the text, for the explanation.
     std::vector<std::uint32_t> rules;
     for (const std::uint32_t relation : relations_)
       rules.insert(rules.end(), program_.rules_of[relation].begin(),

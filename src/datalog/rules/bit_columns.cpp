@@ -79,6 +79,10 @@ variable word_variable(const rule& each, const compiled_program& program) {
   const std::uint32_t column = program.relations[each.head.relation].bit_column;
   if (column == none || each.aggregate) return none;
   const variable carried = each.head.arguments[column];
+  // A rule for one value can stop at its first match, which a word cannot.
+  if (each.head.arguments.size() == 1 &&
+      std::ranges::count(each.atoms, false, &atom::is_negated) > 3)
+    return none;
   bool is_free = std::ranges::count(each.head.arguments, carried) == 1;
   for (const constraint& own : each.constraints)
     for (const term* side : {&own.left, &own.right})

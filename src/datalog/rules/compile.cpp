@@ -56,6 +56,7 @@ void compile_into(std::string_view text, compiled_program& program) {
     }
   }
   set_facts_apart(program);
+  store_computed_keys(program);
   stratify(program);
   assign_domains(program);
   choose_bit_columns(program);

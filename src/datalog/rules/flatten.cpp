@@ -3,8 +3,9 @@
 // too.
 #include <algorithm>
 #include <string>
+#include <tuple>
 
-#include "datalog/rules/scopes.hpp"
+#include "datalog/rules/divisions.hpp"
 #include "datalog/rules/simplify.hpp"
 #include "datalog/syntax/refusal.hpp"
 
@@ -12,6 +13,7 @@ namespace vyre::datalog::detail {
 namespace {
 
 constexpr std::size_t most_atoms = 256;
+constexpr std::size_t most_divisions = 64;
 
 class flattener {
  public:
@@ -56,32 +58,85 @@ class flattener {
     for_each_variable(literals, check);
   }
 
+  /// Each division and aggregate is under the literals that have been taken before it.
   body flatten(scope whole) {
-    std::vector<aggregate_scope> pending = std::move(whole.aggregates);
-    while (!pending.empty()) {
-      const variable_set bound = grounded_by(whole);
-      const auto ready = std::ranges::find_if(
-          pending, [&](const aggregate_scope& each) { return are_all_in(each.injected, bound); });
-      if (ready == pending.end())
-        refuse(pending[0].line,
-               "some aggregates are mutually dependent: each needs another's result",
-               "rename the variables that are meant to be their own");
-      add_aggregate(*ready, whole);
-      pending.erase(ready);
+    std::vector<aggregate_scope> aggregates = std::move(whole.aggregates);
+    std::vector<constraint> divisions;
+    body taken{std::move(whole.atoms), {}};
+    for (constraint& each : whole.constraints)
+      (each.is_partial() ? divisions : taken.constraints).push_back(std::move(each));
+    while (!aggregates.empty() || !divisions.empty()) {
+      const variable_set bound = grounded_by(taken);
+      const auto division = std::ranges::min_element(
+          divisions, {}, [&](const constraint& each) { return turn_of(each, bound); });
+      const bool has_division = division != divisions.end() && turn_of(*division, bound) != none;
+      const auto aggregate =
+          std::ranges::min_element(aggregates, {}, [&](const aggregate_scope& each) {
+            return std::tuple{!are_all_in(each.injected, bound), is_partial(each),
+                              each.injected.size()};
+          });
+      if (aggregate != aggregates.end() && are_all_in(aggregate->injected, bound) &&
+          (!has_division || may_guard(*aggregate, *division))) {
+        add_aggregate(*aggregate, taken);
+        aggregates.erase(aggregate);
+      } else if (has_division) {
+        add_division(std::move(*division), taken);
+        divisions.erase(division);
+      } else {
+        break;
+      }
     }
-    return {std::move(whole.atoms), std::move(whole.constraints)};
+    if (!aggregates.empty())
+      refuse(aggregates[0].line,
+             "some aggregates are mutually dependent: each needs another's result",
+             "rename the variables that are meant to be their own");
+    taken.constraints.insert(taken.constraints.end(), divisions.begin(), divisions.end());
+    return taken;
+  }
+
+  /// Tests come before what may set a variable, and `none` has to wait.
+  static std::uint32_t turn_of(const constraint& each, const variable_set& bound) {
+    const bool may_set =
+        each.test == comparison::equal && (each.left.is_variable() || each.right.is_variable());
+    const auto has_value = [&](const term& side) {
+      return side.is_bound(bound) || (may_set && side.is_variable());
+    };
+    return !has_value(each.left) || !has_value(each.right) ? none : may_set ? 1 : 0;
+  }
+
+  /// Otherwise the division goes first, as it may be what joins the aggregate's variables.
+  static bool may_guard(const aggregate_scope& each, const constraint& division) {
+    std::vector<variable> others = each.injected;
+    for (const std::vector<constraint>& failure : failures_of(division)) {
+      const body tests{{}, failure};
+      for_each_variable(tests, [&](variable name) { std::erase(others, name); });
+    }
+    return others.empty() && !is_partial(each);
+  }
+
+  void add_division(constraint division, body& around) {
+    for (const std::vector<constraint>& failure : failures_of(division)) {
+      require_at_most(++divisions_, most_divisions, division.line,
+                      "divisions by variables in a rule", "split it");
+      if (fault_ == none) {
+        fault_ =
+            program_.add_relation("division by zero in line " + std::to_string(frame_.origin.line),
+                                  frame_.origin.line, 0);
+        program_.relations[fault_].fault_of = frame_.origin.head;
+      }
+      body failing = grounded_part(around);
+      failing.constraints.insert(failing.constraints.end(), failure.begin(), failure.end());
+      add_rule({fault_, {}, division.line}, failing);
+    }
+    around.constraints.push_back(std::move(division));
   }
 
   static bool are_all_in(const std::vector<variable>& some, const variable_set& bound) {
     return std::ranges::all_of(some, [&](variable each) { return each == none || bound[each]; });
   }
 
-  /// The literals that need no later aggregate. A division may rely on one to guard it, so those
-  /// are left out if they can be.
-  [[nodiscard]] body demand_of(const aggregate_scope& each, const body& around) const {
-    body part = around;
-    std::erase_if(part.constraints, [](const constraint& own) { return own.is_partial(); });
-    if (!are_all_in(each.injected, grounded_by(part))) part = around;
+  /// The literals that wait for nothing that is yet to be taken.
+  [[nodiscard]] body grounded_part(body part) const {
     const variable_set bound = grounded_by(part);
     std::erase_if(part.atoms, [&](const atom& own) { return !are_all_in(own.arguments, bound); });
     std::erase_if(part.constraints, [&](const constraint& own) {
@@ -98,7 +153,7 @@ class flattener {
       const atom demand{program_.add_relation("demand" + place, each.line, each.injected.size(),
                                               relation_role::demand),
                         each.injected, each.line};
-      add_rule(demand, demand_of(each, around));
+      add_rule(demand, grounded_part(around));
       each.inner.atoms.insert(each.inner.atoms.begin(), demand);
     }
     body inner = flatten(std::move(each.inner));
@@ -149,6 +204,8 @@ class flattener {
 
   compiled_program& program_;
   rule frame_;  // All but a body.
+  std::uint32_t fault_ = none;
+  std::size_t divisions_ = 0;
 };
 
 }  // namespace

@@ -110,6 +110,13 @@ void drop_unused_variables(rule& each) {
 /// A part of the body that shares no variable with the rest only has to hold once, so it becomes a
 /// relation with no columns. The parts with totals stay, since those are merged in a certain order.
 void split_off_conditions(rule& each, compiled_program& program) {
+  for (atom& own : each.atoms) {
+    const bool asks_for_any = !own.arguments.empty() &&
+                              std::ranges::count(own.arguments, none) == std::ssize(own.arguments);
+    if (asks_for_any && !own.is_negated && each.atoms.size() > 1 &&
+        program.roles[own.relation] == relation_role::plain)
+      own = program.project(own, 0, each);
+  }
   disjoint_sets parts{each.variables.size()};
   const auto part_of = [&](const body& literal) {
     variable first = none;

@@ -63,21 +63,25 @@ dependencies components_of(const dependencies& reads) {
     if (at < program.declarations.size()) names.push_back(program.relations[at].name);
     if (at == read.relation) break;
   }
+  const std::string read_name = names.back();
   std::string cycle = names.front() + (read.is_negated ? " -> !" : " -> ");
   for (; names.size() > 1; names.pop_back()) cycle += names.back() + " -> ";
   refuse(read.line,
          std::string{read.is_negated ? "negation" : "an aggregate"} +
              " through recursion cannot be stratified, in the cycle " + cycle + names.front(),
-         "take one rule out of the cycle, so that " +
-             in_quotes(program.relations[read.relation].name) + " is complete before it is " +
-             (read.is_negated ? "negated" : "aggregated"));
+         "take one rule out of the cycle, so that " + in_quotes(read_name) +
+             " is complete before it is " + (read.is_negated ? "negated" : "aggregated"));
 }
 
-void require_stratified(const compiled_program& program, const dependencies& reads,
-                        const dependencies& components) {
-  std::vector<std::size_t> component_of(reads.size());
-  for (std::size_t number = 0; number < components.size(); ++number)
-    for (const std::uint32_t each : components[number]) component_of[each] = number;
+dependencies reads_of(const compiled_program& program) {
+  dependencies reads(program.relations.size());
+  for (const rule& each : program.rules)
+    for (const atom& read : each.atoms) reads[each.head.relation].push_back(read.relation);
+  return reads;
+}
+
+void require_stratified(const compiled_program& program, const dependencies& reads) {
+  const std::vector<std::size_t> component_of = component_numbers(program);
   for (const rule& each : program.rules) {
     for (const atom& read : each.atoms) {
       const bool is_aggregated =
@@ -113,16 +117,20 @@ void add_stratum(compiled_program& program, const dependencies& reads,
 
 }  // namespace
 
+std::vector<std::size_t> component_numbers(const compiled_program& program) {
+  const dependencies components = components_of(reads_of(program));
+  std::vector<std::size_t> numbers(program.relations.size());
+  for (std::size_t number = 0; number < components.size(); ++number)
+    for (const std::uint32_t each : components[number]) numbers[each] = number;
+  return numbers;
+}
+
 void stratify(compiled_program& program) {
-  dependencies reads(program.relations.size());
+  const dependencies reads = reads_of(program);
+  require_stratified(program, reads);
   program.rules_of.resize(reads.size());
-  for (std::uint32_t number = 0; number < program.rules.size(); ++number) {
-    const rule& each = program.rules[number];
-    program.rules_of[each.head.relation].push_back(number);
-    for (const atom& read : each.atoms) reads[each.head.relation].push_back(read.relation);
-  }
-  const dependencies components = components_of(reads);
-  require_stratified(program, reads, components);
+  for (std::uint32_t number = 0; number < program.rules.size(); ++number)
+    program.rules_of[program.rules[number].head.relation].push_back(number);
 
   std::vector<bool> is_needed(reads.size());
   std::vector<std::uint32_t> needed;
@@ -131,9 +139,13 @@ void stratify(compiled_program& program) {
     if (each.prints_size || !each.outputs.empty())
       add_in_postorder(reads, number, is_needed, needed);
   }
+  for (std::uint32_t number = 0; number < reads.size(); ++number) {
+    const std::uint32_t head = program.relations[number].fault_of;
+    if (head != none && is_needed[head]) add_in_postorder(reads, number, is_needed, needed);
+  }
   for (const std::uint32_t each : needed) program.relations[each].is_needed = true;
   program.stratum_of.assign(reads.size(), none);
-  for (const std::vector<std::uint32_t>& each : components)
+  for (const std::vector<std::uint32_t>& each : components_of(reads))
     if (is_needed[each[0]] && !program.rules_of[each[0]].empty()) add_stratum(program, reads, each);
 }
 

@@ -102,6 +102,9 @@ class parser {
     const std::string form = "write .decl NAME(COLUMN: TYPE, ...)";
     const std::vector<token> names = relation_names();
     relation_declaration shape{};
+    if (tokens_.at("."))
+      refuse_feature(names[0].line, "components, and names with dots,",
+                     "give each relation a plain name");
     tokens_.expect("(", form);
     if (!tokens_.at(")")) {
       do {
@@ -160,6 +163,7 @@ class parser {
   }
 
   void read_parameter(file_directive& file) {
+    constexpr std::array defaults{"IO=file", "headers=false", "rfc4180=false", "compress=false"};
     const std::string form = R"(write filename="NAME" or delimiter=",")";
     const token& key = tokens_.expect(token::kind::name, "a parameter", form);
     tokens_.expect("=", form);
@@ -173,10 +177,10 @@ class parser {
         refuse(key.line, "the " + std::string{key.text} + " is empty, or has a line break or a NUL",
                form);
       (key.text == "filename" ? file.filename : file.delimiter) = value;
-    } else if (value != (key.text == "IO" ? "file" : "false")) {
+    } else if (const std::string setting = std::string{key.text} + '=' + value;
+               std::ranges::find(defaults, setting) == defaults.end()) {
       refuse_feature(key.line,
-                     "other kinds of input and output, such as " +
-                         in_quotes(std::string{key.text} + '=' + value) + ',',
+                     "other kinds of input and output, such as " + in_quotes(setting) + ',',
                      "use plain files, with at most a filename and a delimiter");
     }
   }

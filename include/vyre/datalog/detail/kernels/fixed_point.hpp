@@ -66,7 +66,7 @@ struct fixed_point {
   [[nodiscard]] VYRE_HOST_DEVICE state next(state at, const counters& counted) const {
     if (at.now == phase::start) return go(at, at.resumes_at);
     at.counted = {counted.shared, at.counted.fresh + counted.fresh,
-                  at.counted.signals | counted.signals, max(at.counted.fault, counted.fault)};
+                  at.counted.signals | counted.signals};
     const auto has = [&](std::uint32_t signal) { return (at.counted.signals & signal) != 0; };
     if (has(signals::overflowed))
       return stop(at, at.now == phase::join_shared ? phase::join : at.now);
@@ -75,7 +75,6 @@ struct fixed_point {
       case phase::join_shared:
         at.list ^= 1U;
         if (counted.shared.listed != 0) return go(at, phase::join_shared);
-        if (at.counted.fault != 0) return stop(at, phase::fixed);
         if (!is_recursive || stages[at.stage].relations.size() == 0) break;
         if (has(signals::crowded)) return stop(at, phase::relist);
         return go(at, has(signals::populous | signals::regrown) ? phase::relist : phase::merge);

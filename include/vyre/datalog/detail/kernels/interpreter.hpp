@@ -28,7 +28,6 @@ struct phase_counts {
   join_counts shared;
   std::uint64_t fresh;
   std::uint32_t signals;
-  std::uint32_t fault;  ///< The first step that divided by zero, with its bits inverted.
 };
 
 template <unsigned Lanes>
@@ -48,13 +47,14 @@ class interpreter {
   VYRE_HOST_DEVICE_HOT index_range visit(Context& ctx, std::uint32_t number, segment_item item,
                                          std::uint32_t index) {
     const step current = tables_.steps[number];
-    candidate own{{frame_, current.level.end_inherited, item.owner, ctx.lane()}, number, index};
+    candidate own{{frame_, current.level.end_inherited, item.owner, ctx.lane()}, index};
     bool is_alive = item.exists;
     for (std::uint32_t at = current.first_instruction; is_alive && at < current.end_instruction;
          ++at)
       is_alive = execute(ctx, tables_.instructions[at], own);
     if (ctx.any(own.head != none)) pile_up(ctx, own);
-    return is_alive && own.chosen != none ? own.opened : index_range{};
+    if (!is_alive) return {};
+    return own.chosen != none ? own.opened : whole_match();
   }
 
   /// A warp collective, before another rule runs: hands over what waits in the warp.
@@ -86,7 +86,6 @@ class interpreter {
 
   struct candidate {
     register_reader read;
-    std::uint32_t step;
     std::uint32_t index;
     const std::uint32_t* row = nullptr;
     std::uint64_t stride = 0;
@@ -125,10 +124,8 @@ class interpreter {
       case opcode::calculate: {
         const auto op = static_cast<operation>(now.variant / 2);
         const bool is_signed = now.variant % 2 != 0;
-        if (!divides_by_zero(op, is_signed, read(now.a), read(now.b)))
-          return set(calculate(op, is_signed, read(now.a), read(now.b)));
-        relaxed::raise(ctx, &counted_->fault, ~own.step);
-        return false;
+        return !divides_by_zero(op, is_signed, read(now.a), read(now.b)) &&
+               set(calculate(op, is_signed, read(now.a), read(now.b)));
       }
       case opcode::require:
         return holds(static_cast<comparison>(now.variant), read(now.a), read(now.b));

@@ -84,6 +84,9 @@ class evaluation {
       finished_.add_words(layout.relation, std::move(outcome.words[index]),
                           outcome.fields.data() + layout.key.first_field);
       rows += measured_.rows[layout.relation];
+      const stored_relation& finished = program_.relations[layout.relation];
+      if (finished.fault_of != none && rows != 0)
+        throw_division_by_zero(program_, {finished.line, finished.fault_of});
     }
     if (options_.time_rules) backend_.synchronize();
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - began;

@@ -86,7 +86,6 @@ class stratum_run {
       if (is_watched) report(at.round, rows);
       make_room(at);
     }
-    if (at.counted.fault != 0) throw_division_by_zero(program_, code_.origins[~at.counted.fault]);
     return {growing_.take_words(), std::move(fields_), at.round, to_host(backend_, ticks_)};
   }
 

@@ -31,6 +31,7 @@ enum class opcode : std::uint16_t {
   encode,      ///< The reverse. Drops the candidate if there is no such code.
   rank,        ///< How many ordinals of domain number `b` are below `a`.
   calculate,   ///< `variant` is twice an `operation`, plus one if it is signed.
+               ///< Drops the candidate if it divides by zero.
   require,     ///< Drops the candidate unless the `comparison` in `variant` holds.
   meet,        ///< `a & b`. Drops the candidate if that is 0.
   remove,      ///< `a & ~b`, likewise.

@@ -29,6 +29,7 @@ struct stored_relation {
   std::uint32_t bit_column = none;
   bool is_needed = false;              ///< Whether any result depends on it.
   std::uint32_t last_reader = none;    ///< The last stratum to read it once it is finished.
+  std::uint32_t fault_of = none;       ///< If it holds, a rule for this relation divides by zero.
   std::uint32_t facts_of = none;       ///< The declared relation whose facts it holds.
   std::vector<std::uint32_t> written;  ///< The facts in the program's text, row after row.
   std::uint32_t written_rows = 0;
