@@ -46,9 +46,9 @@ bool ascends(const any_backend& backend, const datalog::relation& result) {
     return true;
   for (std::uint64_t first = 0; first + 1 < result.size; first += batch_rows) {
     const std::uint64_t rows = std::min(batch_rows + 1, result.size - first);
-    std::vector<std::vector<std::int32_t>> columns;
+    std::vector<std::vector<std::int32_t>> columns(result.column_types.size());
     for (std::size_t column = 0; column < result.column_types.size(); ++column)
-      columns.push_back(to_host(backend, result.column(column).subspan(first, rows)));
+      columns[column] = to_host(backend, result.column(column).subspan(first, rows));
     for (std::uint64_t row = 1; row < rows; ++row) {
       const auto differing = std::ranges::find_if(
           columns, [&](const auto& each) { return each[row - 1] != each[row]; });

@@ -3,6 +3,7 @@
 #include "datalog/plan/step_writer.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace vyre::datalog::detail {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 #include "datalog/syntax/refusal.hpp"
 
@@ -111,7 +112,7 @@ void declarations::add_types(const std::vector<type_declaration>& written) {
          meaning[type] != type ? parts[type] : std::vector<std::uint32_t>{})
       members.insert(members.end(), types_[part].members.begin(), types_[part].members.end());
     std::ranges::sort(members);
-    members.erase(std::ranges::unique(members).begin(), members.end());
+    members.erase(std::unique(members.begin(), members.end()), members.end());
   }
 }
 

@@ -1,6 +1,7 @@
 // Columns and variables that pass values to each other are one domain, and share its codes.
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "datalog/rules/analyses.hpp"
 #include "datalog/rules/disjoint_sets.hpp"
@@ -42,9 +43,10 @@ class domain_finder {
     }
     for (domain& each : program_.domains) {
       std::ranges::sort(each.constants);
-      each.constants.erase(
-          each.is_closed ? std::ranges::unique(each.constants).begin() : each.constants.begin(),
-          each.constants.end());
+      std::vector<std::uint32_t>& constants = each.constants;
+      constants.erase(
+          each.is_closed ? std::unique(constants.begin(), constants.end()) : constants.begin(),
+          constants.end());
     }
   }
 

@@ -1,6 +1,7 @@
 #include "datalog/rules/rule.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "datalog/syntax/refusal.hpp"
 

@@ -43,11 +43,15 @@ std::vector<conjunction> alternatives(const formula& each, bool is_negated, std:
       all.insert(all.end(), own.begin(), own.end());
       continue;
     }
+    if (all.size() * own.size() == 1) {
+      all[0].insert(all[0].end(), own[0].begin(), own[0].end());
+      continue;
+    }
     std::vector<conjunction> product;
-    for (conjunction& left : all) {
+    for (const conjunction& left : all) {
       for (const conjunction& right : own) {
-        if (all.size() * own.size() > 1) spend(spare, left.size() + right.size(), each.line);
-        product.push_back(&right == &own.back() ? std::move(left) : left);
+        spend(spare, left.size() + right.size(), each.line);
+        product.push_back(left);
         product.back().insert(product.back().end(), right.begin(), right.end());
       }
     }
@@ -61,7 +65,7 @@ void add_names(const formula& each, name_set& names);
 void add_names(const expression& each, name_set& names) {
   if (each.is == expression::kind::variable) names.insert(each.text);
   for (const expression& operand : each.operands) add_names(operand, names);
-  for (const formula& part : each.body) add_names(part, names);
+  if (each.body) add_names(*each.body, names);
 }
 
 void add_names(const formula& each, name_set& names) {
@@ -200,7 +204,7 @@ class scope_builder {
   }
 
   written_aggregate survey(const expression& written) {
-    std::vector<conjunction> bodies = alternatives(written.body[0], false, spare_);
+    std::vector<conjunction> bodies = alternatives(*written.body, false, spare_);
     if (bodies.size() != 1)
       refuse_feature(written.line, "alternatives inside an aggregate",
                      "give them a relation of their own");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 #include <string>
+#include <utility>
 
 #include "datalog/rules/disjoint_sets.hpp"
 
@@ -171,11 +172,12 @@ std::vector<std::set<variable>> cyclic_core(const rule& each) {
           !edge.empty() && std::ranges::any_of(edges, [&](const std::set<variable>& other) {
             return &other != &edge && std::ranges::includes(other, edge);
           });
-      has_shrunk |= std::erase_if(edge, [&](variable name) {
-                      if (!is_covered && uses[name] > 1) return false;
-                      --uses[name];
-                      return true;
-                    }) != 0;
+      const auto erased = std::erase_if(edge, [&](variable name) {
+        if (!is_covered && uses[name] > 1) return false;
+        --uses[name];
+        return true;
+      });
+      has_shrunk = has_shrunk || erased != 0;
     }
   }
   return edges;

@@ -361,7 +361,8 @@ expression clause_parser::read_aggregate(aggregate_kind kind) {
   }
   tokens_.expect(":", form);
   const bool has_braces = tokens_.accept("{");
-  aggregate.body.push_back(has_braces ? read_list(formula::kind::any) : read_atom());
+  aggregate.body =
+      std::make_shared<const formula>(has_braces ? read_list(formula::kind::any) : read_atom());
   if (has_braces) tokens_.expect("}", form);
   return aggregate;
 }

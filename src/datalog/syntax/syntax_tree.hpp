@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,8 +37,8 @@ struct expression {
   operation op{};
   aggregate_kind aggregate{};
   std::uint32_t height = 0;
-  std::vector<expression> operands{};  ///< An aggregate's is its target.
-  std::vector<formula> body{};         ///< An aggregate has one.
+  std::vector<expression> operands{};     ///< An aggregate's is its target.
+  std::shared_ptr<const formula> body{};  ///< An aggregate's.
 };
 
 struct formula {

@@ -108,6 +108,7 @@ class encoder {
   void close(std::uint32_t number, std::vector<span<std::uint32_t>> columns) {
     const domain& own = program_.domains[number];
     std::vector<std::uint32_t> ordinals;
+    ordinals.reserve(own.constants.size());
     for (const std::uint32_t constant : own.constants)
       ordinals.push_back(ordinal_of(constant, own.type, measured_));
     buffer<std::uint32_t> constants = to_device(backend_, ordinals);

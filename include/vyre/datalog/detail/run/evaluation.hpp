@@ -63,6 +63,7 @@ class evaluation {
     if (options_.on_plan) options_.on_plan(code.explanation);
 
     std::vector<sorted_relation> sorted;
+    sorted.reserve(code.sorted.size());
     for (const sorted_request& request : code.sorted) sorted.push_back(finished_.sorted(request));
     stratum_outcome outcome = stratum_run<Backend>{backend_,
                                                    program_,

@@ -135,6 +135,7 @@ class growing_tables {
   /// Frees all but each relation's words, and returns those.
   [[nodiscard]] std::vector<table_store> take_words() {
     std::vector<table_store> words;
+    words.reserve(relations_.size());
     for (relation_memory& each : relations_)
       words.push_back(std::move(each.known.view.slots != 0 ? each.known : each.fresh));
     relations_.clear();
