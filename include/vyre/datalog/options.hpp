@@ -37,7 +37,7 @@ struct default_policy {
   /// The rows of candidates that a warp takes before it shares the rest with idle ones.
   static constexpr unsigned patience = Backend::lanes == 1 ? 4096 : 16;
   /// Room for the loops that are shared, for each warp.
-  static constexpr unsigned shared_loops = Backend::lanes == 1 ? 1024 : 32;
+  static constexpr unsigned shared_loops = Backend::lanes == 1 ? 1024 : 64;
   /// A round with no more new words runs in one block.
   static constexpr unsigned small_round = Backend::lanes == 1 ? 256 : 128;
   /// The most words that a stratum's tables have room for at first.

@@ -53,11 +53,13 @@ struct join_loop {
   index_range own;
   warp_segments part;
   std::uint32_t row;
+  std::uint32_t began;   ///< The rows that the warp had taken by then, at all levels.
   std::uint32_t is_met;  ///< At an existential level.
 
   template <class Context>
-  VYRE_HOST_DEVICE static join_loop over(Context& ctx, index_range own, bool is_met = false) {
-    return {own, {ctx, min(own.size(), longest_part)}, 0, is_met ? 1U : 0U};
+  VYRE_HOST_DEVICE static join_loop over(Context& ctx, index_range own, std::uint32_t began,
+                                         bool is_met = false) {
+    return {own, {ctx, min(own.size(), longest_part)}, 0, began, is_met ? 1U : 0U};
   }
 
   [[nodiscard]] VYRE_HOST_DEVICE index_range rest() const {
@@ -109,8 +111,8 @@ class warp_join {
   static constexpr unsigned lanes = Context::lanes;
 
  public:
-  /// A `run` of up to `patience` rows is never shared. A longer one is, once a quarter of the grid
-  /// is idle, as it always is if this block `is_alone`.
+  /// A loop with up to `patience` rows ahead, those below it included, is never shared. A longer
+  /// one is, once a quarter of the grid is idle, as it always is if this block `is_alone`.
   VYRE_HOST_DEVICE warp_join(Context& ctx, Job& job, join_frame<lanes> frame,
                              const loop_list& given_away, join_counts* counts,
                              std::uint32_t patience, bool is_alone)
@@ -125,18 +127,15 @@ class warp_join {
   /// Runs the loops from level `base` down, over each lane's own range.
   VYRE_HOST_DEVICE void run(std::uint32_t base, index_range own) {
     std::uint32_t level = base;
-    std::uint32_t rows_taken = 0;
-    join_loop loop = join_loop::over(ctx_, own);
+    join_loop loop = join_loop::over(ctx_, own, rows_taken_);
     while (!job_.has_given_up()) {
       const bool is_over = loop.row >= loop.part.total();
       if (is_over && loop.row >= join_loop::longest_part && ctx_.any(loop.rest().size() != 0)) {
-        loop = join_loop::over(ctx_, loop.rest(), loop.is_met != 0);
+        loop = join_loop::over(ctx_, loop.rest(), rows_taken_, loop.is_met != 0);
         continue;
       }
-      // The first level's own length does not count, so that each phase gets somewhere.
-      const std::uint32_t rows_ahead = level == base ? 0 : (loop.part.total() - loop.row) / lanes;
-      if (is_over ||
-          (rows_taken + rows_ahead > patience_ && is_wanted() && give_away(level, loop))) {
+      // The first level takes one row at least, so that each phase gets somewhere.
+      if (is_over || ((level != base || loop.row != 0) && give_away(level, loop))) {
         if (level == base) return;
         const bool is_met = loop.is_met != 0;
         loop = resume(--level);
@@ -147,7 +146,7 @@ class warp_join {
       const segment_item item = loop.part.item_of(ctx_, loop.row);
       const std::uint32_t index = ctx_.shuffle(loop.own.first, item.owner) + item.rank;
       loop.row += lanes;
-      rows_taken = min(rows_taken, patience_) + 1;
+      ++rows_taken_;
       ctx_.sync_warp();
       const index_range next = job_.visit(ctx_, level, item, index);
       if (!ctx_.any(next.size() != 0)) {
@@ -155,7 +154,7 @@ class warp_join {
         continue;
       }
       suspend(level++, loop);
-      loop = join_loop::over(ctx_, next);
+      loop = join_loop::over(ctx_, next, rows_taken_);
     }
   }
 
@@ -226,7 +225,7 @@ class warp_join {
   VYRE_HOST_DEVICE void end_if_met(std::uint32_t level, join_loop& loop, bool has_match) {
     if (!job_.level(level).is_existential || !ctx_.any(has_match)) return;
     const bool is_met = loop.part.unite(ctx_, loop.row - lanes, {}, has_match) || loop.is_met != 0;
-    loop = join_loop::over(ctx_, is_met ? index_range{} : loop.rest(), is_met);
+    loop = join_loop::over(ctx_, is_met ? index_range{} : loop.rest(), rows_taken_, is_met);
   }
 
   VYRE_HOST_DEVICE bool is_wanted() {
@@ -237,11 +236,23 @@ class warp_join {
     return rows_until_look_ == others_are_idle;
   }
 
-  /// Lists the rest of every lane's loop, or returns false. Longer loops may fill more of the list,
-  /// so that short ones never take a hub's place.
+  /// How many entries the list may have for a loop of so many rows to join them. Short loops leave
+  /// room, so that they never take the place of a hub or of the loop around them.
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t entries_allowed(std::uint64_t rows) const {
+    const unsigned bits = 64 - Context::countl_zero(rows);
+    return list_.room * min(min(bits * bits, 150 + 4 * bits), 256U) / 256;
+  }
+
+  /// Lists the rest of every lane's loop if that pays, and returns whether it did. Each row ahead
+  /// is taken to cost what those so far have.
   VYRE_HOST_DEVICE bool give_away(std::uint32_t level, const join_loop& loop) {
-    const unsigned size_bits = 32 - Context::countl_zero(loop.part.total() - loop.row);
-    const std::uint32_t allowed = list_.room / 32 * (size_bits + 5);
+    const std::uint32_t spent = rows_taken_ - loop.began;
+    const std::uint64_t ahead = std::uint64_t{loop.part.total() - loop.row} * max(spent, 1U);
+    const std::uint32_t behind = max(loop.row, lanes);
+    if (ahead <= std::uint64_t{patience_} * behind) return false;
+    // A match may end it at any moment.
+    if ((spent <= patience_ && job_.level(level).is_existential) || !is_wanted()) return false;
+    const std::uint32_t allowed = entries_allowed(ahead / behind);
     if (seen_entries_ >= allowed) return false;
     const std::uint64_t seen = ctx_.shuffle(relaxed::load(ctx_, &counts_->listed), 0);
     seen_entries_ = loop_list::entries_in(seen);
@@ -282,6 +293,7 @@ class warp_join {
   std::uint32_t patience_;
   std::uint32_t rows_until_look_;
   std::uint32_t seen_entries_ = 0;
+  std::uint32_t rows_taken_ = 0;
 };
 
 }  // namespace vyre::detail
