@@ -72,6 +72,7 @@ nb::list declarations_of(const datalog::program& rules) {
   nb::list all;
   for (const datalog::declaration& each : rules.relations()) {
     std::vector<bool> are_symbols;
+    are_symbols.reserve(each.column_types.size());
     for (const datalog::column_type type : each.column_types)
       are_symbols.push_back(type == datalog::column_type::symbol);
     all.append(nb::make_tuple(each.name, each.column_names, are_symbols));
