@@ -29,6 +29,7 @@ bool is_aggregate(const literal& each) {
 
 std::string text_of(const literal& each, std::mt19937_64& random) {
   std::vector<std::string> parts;
+  parts.reserve(each.terms.size() + each.parts.size());
   for (const term& part : each.terms) parts.push_back(text_of(part));
   for (const literal& part : each.parts) parts.push_back(text_of(part, random));
   if (each.op == "!") return '!' + parts[0];

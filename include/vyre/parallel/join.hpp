@@ -112,7 +112,7 @@ class warp_join {
 
  public:
   /// A loop with up to `patience` rows ahead, those below it included, is never shared. A longer
-  /// one is, once a quarter of the grid is idle, as it always is if this block `is_alone`.
+  /// one is, once three quarters of the grid are idle, as it always is if this block `is_alone`.
   VYRE_HOST_DEVICE warp_join(Context& ctx, Job& job, join_frame<lanes> frame,
                              const loop_list& given_away, join_counts* counts,
                              std::uint32_t patience, bool is_alone)
@@ -232,7 +232,7 @@ class warp_join {
     if (rows_until_look_ == others_are_idle) return true;
     if (rows_until_look_-- != 0) return false;
     const std::uint64_t idle = ctx_.shuffle(relaxed::load(ctx_, &counts_->idle_blocks), 0);
-    rows_until_look_ = 4 * idle >= ctx_.blocks() ? others_are_idle : patience_ / 2;
+    rows_until_look_ = 4 * (idle + 1) > 3 * ctx_.blocks() ? others_are_idle : patience_ / 2;
     return rows_until_look_ == others_are_idle;
   }
 

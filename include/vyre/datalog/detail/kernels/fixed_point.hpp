@@ -203,7 +203,9 @@ struct fixed_point {
           relaxed::add(ctx, ticks + base, ticks_of(ctx) - began);
       }
     };
-    workers.for_each_run(ctx, is_shared ? 1 : own_seeds.size(), 1, 256, size_of, run_loops);
+    // Neighbouring words tend to cost alike, so short runs even the warps out.
+    constexpr std::uint32_t longest_run = Lanes == 1 ? 256 : Lanes;
+    workers.for_each_run(ctx, is_shared ? 1 : own_seeds.size(), 1, longest_run, size_of, run_loops);
     loops.finish();
   }
 
