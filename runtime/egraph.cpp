@@ -17,9 +17,21 @@ closed_image close(const any_backend& backend, const image_view& graph,
   return calls_for<egraph_calls>(backend)->close(graph, unions);
 }
 
+closed_image extend(const any_backend& backend, const image_view& graph, const node_list& nodes,
+                    span<const class_pair> unions, history* past) {
+  return calls_for<egraph_calls>(backend)->extend(graph, nodes, unions, past);
+}
+
 saturation_result saturate(const any_backend& backend, const image_view& graph,
                            span<const rewrite> rewrites, const saturation_options& options) {
-  return calls_for<egraph_calls>(backend)->saturate(graph, rewrites, options);
+  name_table unused;
+  return saturate(backend, graph, ruleset{{rewrites.begin(), rewrites.end()}}, unused, options);
+}
+
+saturation_result saturate(const any_backend& backend, const image_view& graph,
+                           const ruleset& rules, name_table& operators,
+                           const saturation_options& options) {
+  return calls_for<egraph_calls>(backend)->saturate(graph, rules, operators, options);
 }
 
 extraction extract(const any_backend& backend, const image_view& graph,
@@ -35,18 +47,17 @@ extraction extract(const any_backend& backend, const image_view& graph, span<con
 extraction extract(const any_backend& backend, const loaded_image& loaded,
                    span<const class_id> roots, span<const double> costs) {
   vyre::detail::require_array(backend, costs, loaded.nodes.size(), "costs");
-  return calls_for<egraph_calls>(backend)->extract(
-      loaded.graph.view(), roots,
-      vyre::detail::loaded_node_cost{costs.data(), loaded.nodes.data()});
+  const auto calls = calls_for<egraph_calls>(backend);
+  return calls->extract(loaded.graph.view(), roots, calls->gather(costs.data(), loaded.nodes));
 }
 
 buffer<double> gather(const any_backend& backend, const buffer<double>& values,
-                      const buffer<std::uint32_t>& ids) {
+                      span<const std::uint32_t> ids) {
   return calls_for<egraph_calls>(backend)->gather(values.data(), ids);
 }
 
 buffer<std::uint32_t> gather(const any_backend& backend, const buffer<std::uint32_t>& values,
-                             const buffer<std::uint32_t>& ids) {
+                             span<const std::uint32_t> ids) {
   return calls_for<egraph_calls>(backend)->gather(values.data(), ids);
 }
 
@@ -58,7 +69,15 @@ using vyre::detail::calls_for;
 using vyre::detail::egraph_calls;
 
 egraph::loaded_image load_egraph(const any_backend& backend, const host_egraph& graph) {
-  return calls_for<egraph_calls>(backend)->load(graph);
+  return egraph::load(backend, detail::resident_nodes{backend, graph, 0}.view());
+}
+
+egraph::closed_image extend_egraph(const any_backend& backend, const egraph::image_view& image,
+                                   const host_egraph& more,
+                                   std::span<const egraph::class_pair> unions,
+                                   egraph::history* past) {
+  const detail::resident_nodes nodes{backend, more, image.class_count(), unions};
+  return egraph::extend(backend, image, nodes.view(), nodes.unions(), past);
 }
 
 host_egraph fetch_terms(const any_backend& backend, const egraph::image_view& image,

@@ -11,38 +11,29 @@
 
 namespace vyre::detail {
 
-struct loaded_node_cost {
-  const double* costs;
-  const egraph::row_id* nodes;
-
-  VYRE_HOST_DEVICE double operator()(const egraph::image_view& /*graph*/,
-                                     egraph::row_id row) const {
-    return costs[nodes[row]];
-  }
-};
-
 class egraph_calls : public interface {
  public:
   virtual egraph::loaded_image load(const egraph::node_list& nodes) = 0;
-  virtual egraph::loaded_image load(const io::host_egraph& graph) = 0;
   virtual egraph::closed_image close(const egraph::image_view& graph,
                                      span<const egraph::class_pair> unions) = 0;
+  virtual egraph::closed_image extend(const egraph::image_view& graph,
+                                      const egraph::node_list& nodes,
+                                      span<const egraph::class_pair> unions,
+                                      egraph::history* past) = 0;
   virtual egraph::saturation_result saturate(const egraph::image_view& graph,
-                                             span<const egraph::rewrite> rewrites,
+                                             const egraph::ruleset& rules, name_table& operators,
                                              const egraph::saturation_options& options) = 0;
   virtual egraph::extraction extract(const egraph::image_view& graph,
                                      span<const egraph::class_id> roots) = 0;
   virtual egraph::extraction extract(const egraph::image_view& graph,
                                      span<const egraph::class_id> roots,
                                      span<const double> costs) = 0;
-  virtual egraph::extraction extract(const egraph::image_view& graph,
-                                     span<const egraph::class_id> roots, loaded_node_cost cost) = 0;
   virtual io::host_egraph fetch_terms(const egraph::image_view& graph,
                                       const egraph::extraction& best,
                                       std::span<const egraph::class_id> roots) = 0;
-  virtual buffer<double> gather(const double* values, const buffer<std::uint32_t>& ids) = 0;
+  virtual buffer<double> gather(const double* values, span<const std::uint32_t> ids) = 0;
   virtual buffer<std::uint32_t> gather(const std::uint32_t* values,
-                                       const buffer<std::uint32_t>& ids) = 0;
+                                       span<const std::uint32_t> ids) = 0;
 };
 
 template <class Backend>
@@ -54,19 +45,21 @@ class calls_on<egraph_calls, Backend> final : public egraph_calls {
     return egraph::load(backend_, nodes);
   }
 
-  egraph::loaded_image load(const io::host_egraph& graph) override {
-    return io::load_egraph(backend_, graph);
-  }
-
   egraph::closed_image close(const egraph::image_view& graph,
                              span<const egraph::class_pair> unions) override {
     return egraph::close(backend_, graph, unions);
   }
 
-  egraph::saturation_result saturate(const egraph::image_view& graph,
-                                     span<const egraph::rewrite> rewrites,
+  egraph::closed_image extend(const egraph::image_view& graph, const egraph::node_list& nodes,
+                              span<const egraph::class_pair> unions,
+                              egraph::history* past) override {
+    return egraph::extend(backend_, graph, nodes, unions, past);
+  }
+
+  egraph::saturation_result saturate(const egraph::image_view& graph, const egraph::ruleset& rules,
+                                     name_table& operators,
                                      const egraph::saturation_options& options) override {
-    return egraph::saturate(backend_, graph, rewrites, options);
+    return egraph::saturate(backend_, graph, rules, operators, options);
   }
 
   egraph::extraction extract(const egraph::image_view& graph,
@@ -79,22 +72,17 @@ class calls_on<egraph_calls, Backend> final : public egraph_calls {
     return egraph::extract(backend_, graph, roots, costs);
   }
 
-  egraph::extraction extract(const egraph::image_view& graph, span<const egraph::class_id> roots,
-                             loaded_node_cost cost) override {
-    return egraph::extract(backend_, graph, roots, cost);
-  }
-
   io::host_egraph fetch_terms(const egraph::image_view& graph, const egraph::extraction& best,
                               std::span<const egraph::class_id> roots) override {
     return io::fetch_terms(backend_, graph, best, roots);
   }
 
-  buffer<double> gather(const double* values, const buffer<std::uint32_t>& ids) override {
+  buffer<double> gather(const double* values, span<const std::uint32_t> ids) override {
     return io::detail::gather(backend_, values, ids);
   }
 
   buffer<std::uint32_t> gather(const std::uint32_t* values,
-                               const buffer<std::uint32_t>& ids) override {
+                               span<const std::uint32_t> ids) override {
     return io::detail::gather(backend_, values, ids);
   }
 

@@ -14,7 +14,7 @@
 
 #include "egraph/destination.hpp"
 #include "egraph/results.hpp"
-#include "egraph/rewrite_warnings.hpp"
+#include "egraph/warnings.hpp"
 #include "file_errors.hpp"
 #include "host_memory.hpp"
 #include "memory_errors.hpp"
@@ -24,7 +24,8 @@
 namespace vyre::cli {
 namespace {
 
-using vyre::detail::closure_maps, vyre::detail::held_egraph, vyre::detail::saturation_end;
+using vyre::detail::closure_maps, vyre::detail::extraction_request, vyre::detail::held_egraph,
+    vyre::detail::saturation_end;
 
 /// The file that the e-graph comes from. Throws if the request lacks one of its files.
 const std::string& input_of(const egraph_request& request) {
@@ -34,16 +35,26 @@ const std::string& input_of(const egraph_request& request) {
   if (request.print_best && request.destination == "-") {
     throw refusal("--best and -o - both print to standard output", "give -o a file");
   }
+  if (request.explain && request.destination == "-") {
+    throw refusal("--explain and -o - both print to standard output", "give -o a file");
+  }
   if (request.action != egraph_action::saturate) {
     if (!request.graph) throw refusal("there is no GRAPH", "name a file, or - for standard input");
     return *request.graph;
   }
   if (!request.rewrites) throw refusal("there are no rewrites", "give --rewrites FILE");
-  if (!request.terms) throw refusal("there are no terms", "give --terms FILE");
+  if (!request.terms && !request.graph) throw refusal("there are no terms", "give --terms FILE");
   if (request.rewrites == "-" && request.terms == "-") {
     throw refusal("--rewrites and --terms both read standard input", "put one of them in a file");
   }
-  return *request.terms;
+  if (request.graph == "-" && (request.rewrites == "-" || request.terms == "-")) {
+    throw refusal("--graph and another file both read standard input", "put one of them in a file");
+  }
+  if (request.graph && request.explain) {
+    throw refusal("a saved e-graph does not say why its nodes are equal, as --explain needs",
+                  "give the terms that it grew from in place of --graph");
+  }
+  return request.terms ? *request.terms : *request.graph;
 }
 
 /// Null without -o. A GRAPH may be replaced by its own result, but rewrites and terms would be
@@ -79,21 +90,26 @@ class egraph_job {
         out_{&out},
         messages_{&messages},
         destination_{destination_of(request)},
-        graph_{options.open()} {}
+        graph_{options.open(), request.explain} {}
 
-  void run() {
+  exit_status run() {
     read();
     if (destination_) destination_->open();
     try {
       progress_.begin("load", "loading the e-graph");
-      graph_.load(file_.graph);
+      if (request_->graph) graph_.load(file_.graph);
+      if (request_->terms) graph_.add(problem_);
       const std::string results = compute();
       if (request_->destination != "-") out_->print(results);
+      print_goals();
       out_->flush();
     } catch (const error& failure) {
       if (!is_lack_of_memory(failure)) throw;
       throw restated(failure, input_, "raise --memory-limit, or use another --backend");
     }
+    return std::ranges::all_of(graph_.goals(), &vyre::detail::held_goal::is_proved)
+               ? exit_status::success
+               : exit_status::nothing_found;
   }
 
   void print_stats() {
@@ -110,18 +126,22 @@ class egraph_job {
   }
 
   void read() {
-    if (request_->rewrites) {
-      rewrites_ = read_with(io::read_rewrites, *request_->rewrites, file_.operators);
-      file_.graph = read_with(io::read_terms, input_, file_.operators);
-      if (file_.graph.roots.empty()) {
+    if (request_->graph) file_ = read_with(io::read_egraph, *request_->graph);
+    if (request_->rewrites)
+      rules_ = read_with(io::read_ruleset, *request_->rewrites, file_.operators);
+    if (request_->terms) {
+      problem_ = read_with(io::read_problem, input_, file_.operators);
+      if (problem_.terms.nodes() == 0) {
         throw error_in_file{input_ + ":1: there are no terms. Fix: write one on each line."};
       }
-    } else {
-      file_ = read_with(io::read_egraph, input_);
+      if (!rules_.folds.empty() && problem_.bad_constant)
+        throw error_in_file{problem_.bad_constant->what()};
     }
-    given_ =
-        fmt::format("given: classes {}, nodes {}, operators {}, roots {}", file_.graph.class_count,
-                    file_.graph.nodes(), file_.operators.size(), file_.graph.roots.size());
+    const io::host_egraph& terms = problem_.terms;
+    given_ = fmt::format("given: classes {}, nodes {}, operators {}, roots {}",
+                         std::uint64_t{file_.graph.class_count} + terms.class_count,
+                         std::uint64_t{file_.graph.nodes()} + terms.nodes(), file_.operators.size(),
+                         file_.graph.roots.size() + terms.roots.size());
   }
 
   /// Writes the e-graph for -o, and returns the lines for standard output.
@@ -134,7 +154,7 @@ class egraph_job {
     plan_ = "congruence closure";
     progress_.begin("close", "closing the e-graph");
     closure_maps maps;
-    graph_.close(destination_ ? &maps : nullptr);
+    graph_.add({}, destination_ ? &maps : nullptr);
     write([&] {
       return io::after_closure(std::move(file_), graph_.fetch(), maps.classes, maps.nodes);
     });
@@ -150,7 +170,8 @@ class egraph_job {
     progress_.begin("extract", "extracting");
     best_terms best;
     try {
-      best = graph_.extract(file_.extraction_costs(), request_->print_best || destination_);
+      best = graph_.extract({.node_costs = file_.extraction_costs(),
+                             .with_terms = request_->print_best || destination_});
     } catch (const error& failure) {
       // The reader has checked the costs, so an item can only be a root.
       if (const auto root = failure.item()) refuse_root(*root, failure);
@@ -166,39 +187,62 @@ class egraph_job {
       message.insert(message.find(". Fix"), " (a subsumed node counts as infinity)");
     }
     throw error_in_file{
-        fmt::format("{}: root {}{}", file_.root_place(root, input_),
+        fmt::format("{}: root {}{}", file_.root_place(root, *request_->graph),
                     vyre::detail::in_quotes(file_.class_ids[file_.graph.roots[root]]),
                     message.substr(message.find(':')))};
   }
 
   std::string saturate() {
     const egraph::saturation_options limits = limits_of(*request_);
-    plan_ = fmt::format("rewrites {}, {}", rewrites_.size(),
+    plan_ = fmt::format("rewrites {}, {}", rules_.rewrites.size(),
                         limits.backoff ? "back-off" : "no back-off");
-    for (const std::string& line :
-         rewrite_warnings(request_->rewrites.value_or(""), rewrites_, file_)) {
+    for (const std::string& line : saturation_warnings(*request_, rules_, problem_, file_)) {
       messages_->print_line(line);
     }
     progress_.begin("saturate", "saturating");
-    const saturation_end end = graph_.saturate(rewrites_, limits);
-    write([&] { return io::serialized_egraph{graph_.fetch(), file_.operators}; });
+    saturation_end end;
+    try {
+      end = graph_.saturate(rules_, file_.operators, limits);
+    } catch (const error& failure) {
+      if (failure.code() != errc::invalid_argument) throw;
+      throw error_in_file{fmt::format("{}: {}", *request_->rewrites, failure.what())};
+    }
+    const std::vector<double> costs =
+        rules_.costs.empty() ? std::vector<double>{} : rules_.cost_table(file_.operators.size());
+    write([&] {
+      io::serialized_egraph grown{graph_.fetch(), file_.operators};
+      if (!costs.empty()) grown.set_costs(costs);
+      return grown;
+    });
     progress_.begin("extract", "extracting");
     return fmt::format("stop\t{}\niterations\t{}\n{}", to_string(end.stop), end.iterations,
                        size_lines(graph_.size())) +
-           best_lines(smallest_terms(), file_.operators);
+           best_lines(cheapest_terms({.operator_costs = costs}), file_.operators);
   }
 
   /// An e-graph that has grown to the memory limit may leave no room to extract from it.
-  best_terms smallest_terms() {
+  best_terms cheapest_terms(const extraction_request& costs) {
     try {
-      return graph_.extract({}, /*with_terms=*/true);
+      return graph_.extract(costs);
     } catch (const error& failure) {
+      if (failure.item() && *failure.item() < file_.graph.roots.size())
+        refuse_root(*failure.item(), failure);
       if (!is_lack_of_memory(failure)) throw;
     }
     plan_ += ", extraction on the CPU for lack of memory";
     held_egraph copy{open_backend({.choice = backend_choice::cpu, .threads = threads_})};
     copy.load(graph_.fetch());
-    return copy.extract({}, /*with_terms=*/true);
+    return copy.extract(costs);
+  }
+
+  void print_goals() {
+    if (request_->destination == "-") return;
+    if (request_->explain) progress_.begin("explain", "explaining");
+    for (const vyre::detail::held_goal& each : graph_.goals()) {
+      out_->print(goal_line(each));
+      if (request_->explain && each.is_proved)
+        out_->print(step_lines(graph_.explain(each.stated.left, each.goal.right, file_.operators)));
+    }
   }
 
   template <class Make>
@@ -216,8 +260,9 @@ class egraph_job {
   progress progress_{*messages_};
   std::unique_ptr<egraph_destination> destination_;
   held_egraph graph_;
-  io::serialized_egraph file_;
-  std::vector<egraph::rewrite> rewrites_;
+  io::serialized_egraph file_;  ///< Its operators are those of the other two as well.
+  egraph::ruleset rules_;
+  io::problem problem_;
   std::string given_;
   std::string plan_;
 };
@@ -227,9 +272,9 @@ class egraph_job {
 exit_status run_egraph(const egraph_request& request, const common_options& options, output& out,
                        console& messages) {
   egraph_job job{request, options, out, messages};
-  job.run();
+  const exit_status status = job.run();
   if (options.stats) job.print_stats();
-  return exit_status::success;
+  return status;
 }
 
 }  // namespace vyre::cli

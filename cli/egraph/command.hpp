@@ -21,6 +21,7 @@ struct egraph_request {
 
   std::optional<std::string> rewrites;
   std::optional<std::string> terms;
+  bool explain = false;
   std::optional<std::uint64_t> iterations;
   std::optional<std::uint64_t> node_limit;
   std::optional<double> time_limit;

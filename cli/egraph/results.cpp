@@ -1,16 +1,28 @@
 #include "egraph/results.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
 
 #include <vyre/core/error.hpp>
+#include <vyre/io/detail/typed_text.hpp>
 #include <vyre/io/term_writer.hpp>
 
 #include "byte_size.hpp"
 
 namespace vyre::cli {
+
+namespace {
+
+/// A tab, or another blank that the readers take, would start a column or a line.
+std::string as_column(std::string text) {
+  std::ranges::replace_if(text, io::detail::is_blank, ' ');
+  return text;
+}
+
+}  // namespace
 
 io::serialized_egraph chosen_nodes(const io::serialized_egraph& given, const best_terms& best) {
   io::serialized_egraph chosen{best.dag, given.operators};
@@ -33,6 +45,18 @@ std::string size_lines(egraph_size size) {
 
 std::string cost_lines(const best_terms& best) {
   return fmt::format("tree_cost\t{:.15g}\ndag_cost\t{:.15g}\n", best.tree_cost, best.dag_cost);
+}
+
+std::string goal_line(const vyre::detail::held_goal& goal) {
+  return fmt::format("goal\t{}\t{}\n", goal.is_proved ? "proved" : "unproved",
+                     as_column(goal.stated.text));
+}
+
+std::string step_lines(std::span<const vyre::detail::spelled_step> steps) {
+  std::string lines;
+  for (const auto& [rule, term] : steps)
+    lines += fmt::format("step\t{}\t{}\n", as_column(rule), term);
+  return lines;
 }
 
 std::string best_lines(const best_terms& best, const io::name_table& operators) {

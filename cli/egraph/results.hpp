@@ -1,6 +1,7 @@
 // What `vyre egraph` prints, and the nodes that an extraction writes.
 #pragma once
 
+#include <span>
 #include <string>
 
 #include <vyre/io/serialized_egraph.hpp>
@@ -15,6 +16,9 @@ io::serialized_egraph chosen_nodes(const io::serialized_egraph& given, const bes
 
 std::string size_lines(egraph_size size);
 std::string cost_lines(const best_terms& best);
+
+std::string goal_line(const vyre::detail::held_goal& goal);
+std::string step_lines(std::span<const vyre::detail::spelled_step> steps);
 
 /// Throws errc::limit_exceeded if the terms are too long, before it has made any.
 std::string best_lines(const best_terms& best, const io::name_table& operators);

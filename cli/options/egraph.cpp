@@ -23,8 +23,14 @@ void add_saturate_options(CLI::App& app, egraph_request& request) {
     }
     request.time_limit = seconds;
   };
-  add_text(app, "--rewrites", request.rewrites, "FILE", "Lines NAME: LEFT => RIGHT, or with <=>");
-  add_text(app, "--terms", request.terms, "FILE", "One term a line, such as (+ x (* 2 y))");
+  add_text(app, "--rewrites", request.rewrites, "FILE",
+           "Lines NAME: LEFT => RIGHT, or with <=>, then any `if GUARD...`; @fold OP MEANING, "
+           "@cost OP N, @prune");
+  add_text(app, "--terms", request.terms, "FILE",
+           "One term a line, such as (+ x (* 2 y)); a goal TERM = TERM; or @union TERM TERM");
+  add_text(app, "--graph", request.graph, "FILE",
+           "Go on from this e-graph, and add any terms to it");
+  app.add_flag("--explain", request.explain, "Also print step RULE TERM for each step of a proof");
   add_number(app, "--iterations", request.iterations, "The most iterations", none, most);
   add_number(app, "--node-limit", request.node_limit, "Stop at this many nodes", none, most);
   app.add_option_function<std::string>("--time-limit", set_time_limit, "Stop after S seconds")
@@ -64,7 +70,8 @@ void add_egraph_actions(CLI::App& app, egraph_request& request, common_options& 
              "tree_cost X, dag_cost X")
       .add_flag("--best", request.print_best, "Also print best COST TERM for each root");
   add_action(egraph_action::saturate, "saturate", "Rewrite terms until nothing changes",
-             "stop REASON, iterations N, classes N, nodes N, and best COST TERM for each term");
+             "stop REASON, iterations N, classes N, nodes N, best COST TERM for each term,\n  and "
+             "goal proved|unproved TEXT for each goal. The status is 1 if one is unproved");
 }
 
 }  // namespace vyre::cli

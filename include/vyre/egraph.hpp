@@ -2,10 +2,12 @@
 // such as <vyre/backends/cpu_bulk.hpp>.
 #pragma once
 
+#include <vyre/egraph/analyse.hpp>
 #include <vyre/egraph/buckets.hpp>
 #include <vyre/egraph/checked_view.hpp>
 #include <vyre/egraph/close.hpp>
 #include <vyre/egraph/equal_pairs.hpp>
+#include <vyre/egraph/explain.hpp>
 #include <vyre/egraph/extract.hpp>
 #include <vyre/egraph/image.hpp>
 #include <vyre/egraph/rewrite.hpp>

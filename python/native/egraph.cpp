@@ -33,23 +33,31 @@ struct source_text {
 
 class named_egraph {
  public:
-  named_egraph(const any_backend& backend, const source_text& source, bool is_json)
-      : held_{backend} {
+  named_egraph(const any_backend& backend, bool keeps_history) : held_{backend, keeps_history} {}
+
+  /// Only at first.
+  void load(const source_text& source) {
     run([&] {
-      if (is_json) {
-        file_ = io::parse_egraph(source.contents(), source.name("json"));
-      } else {
-        file_.graph = io::parse_terms(source.contents(), source.name("terms"), file_.operators);
-      }
+      file_ = io::parse_egraph(source.contents(), source.name("json"));
       held_.load(file_.graph);
-      if (!is_json) close_graph();
+      is_closed_ = false;
+      is_fetched_ = true;
       return true;
+    });
+  }
+
+  /// Returns the index of the first new root, and their number in all.
+  std::pair<std::size_t, std::size_t> add(const source_text& source) {
+    return run([&] {
+      const std::size_t first = held_.roots().size();
+      grow(io::parse_problem(source.contents(), source.name("terms"), file_.operators));
+      return std::pair{first, held_.roots().size()};
     });
   }
 
   void close() {
     run([&] {
-      close_graph();
+      if (!is_closed_) grow({});
       return true;
     });
   }
@@ -64,20 +72,23 @@ class named_egraph {
     limits.seconds = seconds.value_or(limits.seconds);
     if (backoff) limits.backoff = egraph::backoff{backoff->first, backoff->second};
     return run([&] {
-      const auto rewrites =
-          io::parse_rewrites(source.contents(), source.name("rewrites"), file_.operators);
-      const vyre::detail::saturation_end end = held_.saturate(rewrites, limits);
-      file_ = {{}, std::move(file_.operators)};
-      is_closed_ = true;
-      is_fetched_ = false;
+      egraph::ruleset rules =
+          io::parse_ruleset(source.contents(), source.name("rewrites"), file_.operators);
+      if (!rules.folds.empty() && bad_constant_) throw error{*bad_constant_};
+      const vyre::detail::saturation_end end = held_.saturate(rules, file_.operators, limits);
+      last_rules_ = std::move(rules);
+      forget_nodes();
       return std::pair{to_string(end.stop), end.iterations};
     });
   }
 
   /// Each root's term and cost.
-  nb::list extract(const std::optional<std::map<std::string, double>>& operator_costs) {
+  nb::list extract(const std::map<std::string, double>& operator_costs) {
     const auto terms = run([&] {
-      const vyre::detail::best_terms best = held_.extract(costs_by(operator_costs), true);
+      const std::vector<double> costs = costs_by(operator_costs);
+      vyre::detail::extraction_request request;
+      (has_own_data() ? request.node_costs : request.operator_costs) = costs;
+      const vyre::detail::best_terms best = held_.extract(request);
       io::term_writer writer{best.dag, best.dag.classes, file_.operators};
       std::vector<std::pair<std::string, double>> all;
       std::uint64_t room = io::term_writer::default_max_bytes;
@@ -89,6 +100,32 @@ class named_egraph {
     });
     nb::list all;
     for (const auto& [text, cost] : terms) all.append(nb::make_tuple(text_of(text), cost));
+    return all;
+  }
+
+  /// Each one's text, and whether it is proved.
+  nb::list goals() {
+    nb::list all;
+    for (const auto& each : run([&] { return held_.goals(); }))
+      all.append(nb::make_tuple(text_of(each.stated.text), each.is_proved));
+    return all;
+  }
+
+  /// Each step's rule and term.
+  nb::list explain(const nb::bytes& text) {
+    const std::string goal = string_of(text);
+    const auto steps = run([&] {
+      const io::problem asked = io::parse_problem(goal, "goal", file_.operators);
+      if (asked.goals.size() != 1 || asked.terms.roots.size() != 1 || !asked.unions.empty())
+        throw error{errc::invalid_argument, "goal", "it is not one goal", "write TERM = TERM"};
+      if (!held_.keeps_history()) {
+        throw error{errc::invalid_argument, "explain", "this e-graph records no proofs",
+                    "make it from terms, with explain=True"};
+      }
+      return held_.explain(asked.statements[0].left, asked.goals[0].right, file_.operators);
+    });
+    nb::list all;
+    for (const auto& [rule, term] : steps) all.append(nb::make_tuple(text_of(rule), text_of(term)));
     return all;
   }
 
@@ -113,31 +150,48 @@ class named_egraph {
     return run_on(held_.backend(), turn_, work);
   }
 
-  void close_graph() {
-    if (is_closed_) return;
+  /// Whether the nodes still have the ids and costs of a file.
+  [[nodiscard]] bool has_own_data() const { return !file_.node_ids.empty(); }
+
+  void forget_nodes() {
+    file_ = {{}, std::move(file_.operators)};
+    is_closed_ = true;
+    is_fetched_ = false;
+  }
+
+  void grow(const io::problem& more) {
     vyre::detail::closure_maps maps;
-    held_.close(&maps);
+    held_.add(more, has_own_data() ? &maps : nullptr);
+    if (!bad_constant_) bad_constant_ = more.bad_constant;
+    if (!has_own_data()) return forget_nodes();
+    file_.append(more.terms);
     file_ = io::after_closure(std::move(file_), held_.fetch(), maps.classes, maps.nodes);
     is_closed_ = true;
   }
 
   const io::serialized_egraph& fetched() {
-    if (!is_fetched_) file_.graph = held_.fetch();
+    if (is_fetched_) return file_;
+    file_.graph = held_.fetch();
+    if (!last_rules_.costs.empty()) file_.set_costs(last_rules_.cost_table(file_.operators.size()));
     is_fetched_ = true;
     return file_;
   }
 
-  /// Empty if each node costs 1.
-  std::vector<double> costs_by(const std::optional<std::map<std::string, double>>& operator_costs) {
-    if (!operator_costs && file_.costs.empty()) return {};
-    std::vector<double> costs = fetched().extraction_costs();
-    if (!operator_costs) return costs;
-    std::vector<std::optional<double>> by_operator(file_.operators.size());
-    for (const auto& [name, cost] : *operator_costs)
-      by_operator[file_.operators.at(name, "operator", "costs")] = cost;
+  /// For each node if they have their own, and else for each operator.
+  std::vector<double> costs_by(const std::map<std::string, double>& operator_costs) {
+    std::vector<double> by_operator = last_rules_.cost_table(file_.operators.size());
+    std::vector<bool> is_given(by_operator.size());
+    for (const auto& [name, cost] : operator_costs) {
+      const egraph::operator_id op = file_.operators.at(name, "operator", "costs");
+      by_operator[op] = cost;
+      is_given[op] = true;
+    }
+    if (!has_own_data()) return by_operator;
+    std::vector<double> costs = file_.extraction_costs();
     for (std::size_t node = 0; node < costs.size(); ++node) {
-      if (file_.subsumed.empty() || !file_.subsumed[node])
-        costs[node] = by_operator[file_.graph.operators[node]].value_or(costs[node]);
+      const egraph::operator_id op = file_.graph.operators[node];
+      if (is_given[op] && (file_.subsumed.empty() || !file_.subsumed[node]))
+        costs[node] = by_operator[op];
     }
     return costs;
   }
@@ -145,8 +199,10 @@ class named_egraph {
   turn turn_;
   vyre::detail::held_egraph held_;
   io::serialized_egraph file_;
-  bool is_closed_ = false;
-  bool is_fetched_ = true;  // Whether `file_` has the nodes.
+  egraph::ruleset last_rules_;
+  std::optional<error> bad_constant_;
+  bool is_closed_ = true;
+  bool is_fetched_ = false;  // Whether `file_` has the nodes.
 };
 
 }  // namespace
@@ -154,7 +210,11 @@ class named_egraph {
 void bind_egraph(nb::module_& module) {
   nb::class_<source_text>(module, "Source").def(nb::init<const nb::bytes&, bool>());
   nb::class_<named_egraph>(module, "EGraph")
-      .def(nb::init<const any_backend&, const source_text&, bool>())
+      .def(nb::init<const any_backend&, bool>())
+      .def("load", &named_egraph::load)
+      .def("add", &named_egraph::add)
+      .def("goals", &named_egraph::goals)
+      .def("explain", &named_egraph::explain)
       .def("close", &named_egraph::close)
       .def("saturate", &named_egraph::saturate)
       .def("extract", &named_egraph::extract)

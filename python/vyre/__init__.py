@@ -7,7 +7,7 @@ required, and what is on the device stays there.
 from vyre._array import Array
 from vyre._datalog import datalog
 from vyre._device import Device
-from vyre._egraph import EGraph, Saturation, Term
+from vyre._egraph import EGraph, Goal, Saturation, Step, Term
 from vyre._error import Error
 from vyre._facts import Facts
 from vyre._graph import Graph
@@ -22,9 +22,11 @@ __all__ = [
     "EGraph",
     "Error",
     "Facts",
+    "Goal",
     "Graph",
     "Saturation",
     "Scanner",
+    "Step",
     "Stream",
     "Table",
     "Term",

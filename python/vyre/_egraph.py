@@ -17,7 +17,8 @@ Lines = str | Iterable[str] | os.PathLike[str]
 class Saturation(NamedTuple):
     """Why a saturation ended, and how many iterations it began.
 
-    `stop` is "saturated", "iteration_limit", "node_limit", "time_limit" or "memory_limit".
+    `stop` is "saturated", "proved", "iteration_limit", "node_limit", "time_limit" or
+    "memory_limit".
     """
 
     stop: str
@@ -29,6 +30,23 @@ class Term(NamedTuple):
 
     text: str
     cost: float
+
+
+class Goal(NamedTuple):
+    """A goal as it was written, and whether a saturation has proved it."""
+
+    text: str
+    proved: bool
+
+
+class Step(NamedTuple):
+    """A term of a proof, and the rule that leads to it from the one before.
+
+    `rule` is a rewrite's name, "@fold" or "@union", and "-" for the first term.
+    """
+
+    rule: str
+    term: str
 
 
 def _source(given: Lines, place: str) -> _native.Source:
@@ -54,20 +72,25 @@ class EGraph:
     """An e-graph that stays on its device. Threads may share it, and then take turns.
 
     `terms` are egg's s-expressions, one a line: text, a list of lines, or a `pathlib.Path`. Each
-    is a *root*.
+    is a *root*. A line may also be a goal, "TERM = TERM", whose left side is a root, or
+    "@union TERM TERM". With `explain`, the e-graph records why its classes merge.
     """
 
-    def __init__(self, terms: Lines, *, device: Device | str = "auto") -> None:
+    def __init__(
+        self, terms: Lines, *, device: Device | str = "auto", explain: bool = False
+    ) -> None:
+        require_type(explain, bool, "explain", "True or False")
         self._device = device_for(device)
-        self._graph = _native.EGraph(self._device._backend, _source(terms, "terms"), False)
+        self._graph = _native.EGraph(self._device._backend, explain)
+        self.add(terms)
 
     @classmethod
     def from_file(cls, path: str | os.PathLike[str], *, device: Device | str = "auto") -> "EGraph":
         """Reads the JSON of egraph-serialize, with its costs and roots. It is not closed."""
         graph = cls.__new__(cls)
         graph._device = device_for(device)
-        source = _native.Source(os.fsencode(path), True)
-        graph._graph = _native.EGraph(graph._device._backend, source, True)
+        graph._graph = _native.EGraph(graph._device._backend, False)
+        graph._graph.load(_native.Source(os.fsencode(path), True))
         return graph
 
     @property
@@ -90,9 +113,24 @@ class EGraph:
         """The class of each. Two roots are known to be equal if they have the same."""
         return self._graph.outline()[2]
 
+    @property
+    def goals(self) -> list[Goal]:
+        """All that it has been given."""
+        return [Goal(*each) for each in self._graph.goals()]
+
     def __repr__(self) -> str:
         classes, nodes, _ = self._graph.outline()
         return f"<vyre.EGraph of {classes} classes and {nodes} nodes on {self._device}>"
+
+    def add(self, terms: Lines) -> range:
+        """Adds terms, goals and unions, and closes. Returns where the new `roots` are."""
+        return range(*self._graph.add(_source(terms, "terms")))
+
+    def union(self, one: str, other: str) -> None:
+        """Adds two terms as equal ones, and closes. Neither is a root."""
+        for term in one, other:
+            require_type(term, str, "union", "two terms as text")
+        self.add([f"@union {one.strip()} {other.strip()}"])
 
     def close(self) -> None:
         """Congruence closure: merges the classes that hold equal nodes."""
@@ -109,8 +147,9 @@ class EGraph:
     ) -> Saturation:
         """Applies rewrites such as "mul-one: (* ?a 1) => ?a" until nothing changes, or a limit.
 
-        `backoff` turns on egg's scheduler, and may give its match limit and ban length. Afterwards
-        each node costs 1. An interrupted call leaves the e-graph as it was.
+        If any goal is open, it stops once all are proved. `backoff` turns on egg's scheduler, and
+        may give its match limit and ban length. Afterwards each node costs 1, or what a "@cost"
+        among these rewrites says. A call that fails or is interrupted leaves the e-graph as it was.
         """
         require_type(backoff, bool | tuple, "backoff", "True, or a match limit and a ban length")
         if seconds is not None and not seconds >= 0:
@@ -130,10 +169,17 @@ class EGraph:
 
     def extract(self, costs: Mapping[str, float] | None = None) -> list[Term]:
         """The cheapest term of each root. `costs` replaces the nodes' own for some operators."""
-        by_operator = (
-            None if costs is None else {str(name): float(cost) for name, cost in costs.items()}
-        )
+        by_operator = {str(name): float(cost) for name, cost in (costs or {}).items()}
         return [Term(*each) for each in self._graph.extract(by_operator)]
+
+    def explain(self, goal: Goal | str) -> list[Step] | None:
+        """A proof of "TERM = TERM" in single steps, or None if the two are not known to be equal.
+
+        It need not be one of `goals`. The e-graph must have been made with `explain=True`.
+        """
+        require_type(goal, Goal | str, "goal", 'text such as "(* x 1) = x"')
+        steps = self._graph.explain(stored(goal.text if isinstance(goal, Goal) else goal))
+        return [Step(*each) for each in steps] or None
 
     def to_json(self) -> str:
         """In the format that `from_file` reads."""

@@ -5,6 +5,7 @@
 #include <vyre/core/error.hpp>
 #include <vyre/egraph/buckets.hpp>
 #include <vyre/egraph/detail/extraction/passes.hpp>
+#include <vyre/egraph/detail/saturation/saturation.hpp>
 #include <vyre/egraph/detail/view_checks.hpp>
 #include <vyre/egraph/image.hpp>
 
@@ -99,6 +100,43 @@ void detail::publish_classes::refuse(std::uint64_t first_bad) {
       throw refusal(errc::overflow, "the cheapest term's cost overflows to minus infinity",
                     "scale the costs down");
   }
+}
+
+void detail::require_usable(const saturation_options& options) {
+  if (options.wave_nodes != 0 && options.seconds >= 0) return;
+  throw error{errc::invalid_argument, "saturation_options",
+              "wave_nodes is 0, or seconds is not a time",
+              "leave the default, or pass a positive number"};
+}
+
+void detail::refuse_as_terms() {
+  throw error{
+      errc::invalid_argument, "history",
+      "nodes that it has not seen are not terms, so their equalities would have no proof",
+      "give each node a class of its own after its children's, and merge classes by unions"};
+}
+
+void detail::refuse_other_history() {
+  throw error{errc::invalid_argument, "history", "it does not end at this e-graph",
+              "pass it to every extend and saturate, each with the result of the one before"};
+}
+
+void detail::refuse_conflict(const constant& one, const constant& other) {
+  throw error{errc::invalid_argument, "",
+              "the constants " + to_string(one) + " and " + to_string(other) + " are in one class",
+              "guard the rewrite that does not hold for them, or drop the union that equates them"};
+}
+
+void detail::refuse_edit(std::uint64_t id) {
+  throw error{errc::invalid_argument, "modify, class " + std::to_string(id),
+              "it names a class or an operator that does not exist",
+              "use the e-graph's classes or those that `add` returned, and operators with names"};
+}
+
+void detail::refuse_unsettled_analysis(std::uint32_t rounds) {
+  throw error{errc::invalid_argument, "analysis",
+              "its values still change after " + std::to_string(rounds) + " rounds",
+              "let `merge` only ever add knowledge, and round values so that they settle"};
 }
 
 void detail::refuse_ordinal(const char* place, std::uint64_t ordinal, std::uint64_t pairs) {

@@ -8,37 +8,53 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
-#include <vyre/egraph/rewrite.hpp>
+#include <vyre/core/name_table.hpp>
+#include <vyre/egraph/ruleset.hpp>
 #include <vyre/egraph/saturation_options.hpp>
 
 #include "egraph/host_egraph.hpp"
+#include "egraph/naive_matching.hpp"
 
 namespace vyre::test {
-
-using pattern = std::vector<egraph::pattern_node>;
 
 class naive_saturation {
  public:
   using guard = std::function<bool(std::uint32_t rewrite, const host_egraph& graph,
                                    const numbers& variables)>;
 
-  naive_saturation(host_egraph start, const std::vector<egraph::rewrite>& rewrites,
+  naive_saturation(host_egraph start, std::vector<egraph::rewrite> rewrites,
+                   const egraph::saturation_options& options, const guard& allows = {})
+      : naive_saturation{std::move(start), {std::move(rewrites)}, {}, options, allows} {}
+
+  naive_saturation(host_egraph start, egraph::ruleset rules, name_table names,
                    const egraph::saturation_options& options, const guard& allows = {})
       : graph{std::move(start)},
-        class_map{graph.close()},
-        banned_until_(rewrites.size()),
-        bans_(rewrites.size()) {
-    while (!saturated && iterations < options.iterations)
-      iterate(rewrites, options.backoff, allows);
+        rules_{std::move(rules)},
+        names_{std::move(names)},
+        goals_(options.goals.begin(), options.goals.end()),
+        banned_until_(rules_.rewrites.size()),
+        bans_(rules_.rewrites.size()) {
+    rename_constants();
+    class_map = graph.close();
+    settle();
+    while (!saturated && !has_conflict && !has_proved() && iterations < options.iterations)
+      iterate(options.backoff, allows);
   }
 
   host_egraph graph;
   numbers class_map;
   std::uint64_t iterations = 0;
   bool saturated = false;
+  bool has_conflict = false;
+  std::vector<bool> proved;
+
+  [[nodiscard]] bool has_proved() const {
+    return !proved.empty() && std::ranges::count(proved, false) == 0;
+  }
 
   /// Extends the map of the first classes node by node. It must end as a bijection.
   [[nodiscard]] bool is_same_as(host_egraph other, const numbers& other_class_map) const {
@@ -64,30 +80,78 @@ class naive_saturation {
   }
 
  private:
-  /// Every way to extend the `partial` bindings so that the subtree at `index` matches `owner`.
-  std::vector<numbers> match(const pattern& side, std::size_t& index, class_id owner,
-                             const std::vector<numbers>& partial) const {
-    const egraph::pattern_node wanted = side[index++];
-    const std::size_t first_child = index;
-    for (std::uint64_t missing = wanted.arity; missing != 0; ++index)
-      missing += std::uint64_t{side[index].arity} - 1;
-    std::vector<numbers> found;
-    if (wanted.is_variable) {
-      for (numbers bound : partial) {
-        if (bound[wanted.symbol] == egraph::none) bound[wanted.symbol] = owner;
-        if (bound[wanted.symbol] == owner) found.push_back(bound);
-      }
-      return found;
+  [[nodiscard]] std::string constant_named(egraph::operator_id op) const {
+    return rules_.folds.empty() ? "" : constant_name(std::string{names_[op]});
+  }
+
+  [[nodiscard]] naive_matching matching() const {
+    naive_matching made{graph, {}};
+    for (std::uint32_t op = 0; op < names_.size(); ++op)
+      made.constants.push_back(constant_named(op));
+    return made;
+  }
+
+  void rename(egraph::operator_id& op) {
+    if (const std::string name = constant_named(op); !name.empty()) op = names_.add(name);
+  }
+
+  void rename(pattern& side) {
+    for (egraph::pattern_node& node : side) {
+      if (!node.is_variable && node.arity == 0) rename(node.symbol);
     }
+  }
+
+  void rename(egraph::condition& each) {
+    for (pattern& side : each.operands) rename(side);
+    for (egraph::condition& part : each.parts) rename(part);
+  }
+
+  void rename_constants() {
+    for (host_node& node : graph.nodes) {
+      if (node.children.empty()) rename(node.op);
+    }
+    for (egraph::goal& each : goals_) rename(each.right);
+    for (egraph::rewrite& each : rules_.rewrites) {
+      rename(each.left);
+      rename(each.right);
+      for (egraph::condition& condition : each.conditions) rename(condition);
+    }
+  }
+
+  /// Makes `next` the graph, and returns whether it is another.
+  bool move_to(host_egraph next, const std::vector<std::pair<class_id, class_id>>& unions) {
+    const numbers became = next.close(unions);
+    for (class_id& id : class_map) id = became[id];
+    const bool changed = next.classes != graph.classes || next.nodes != graph.nodes;
+    graph = std::move(next);
+    return changed;
+  }
+
+  /// Folds one level of nodes.
+  bool fold() {
+    const naive_matching known = matching();
+    host_egraph next = graph;
+    std::vector<std::pair<class_id, class_id>> unions;
     for (const host_node& node : graph.nodes) {
-      if (node.owner != owner || node.op != wanted.symbol || node.children.size() != wanted.arity)
-        continue;
-      std::vector<numbers> ways = partial;
-      std::size_t child_index = first_child;
-      for (const class_id child : node.children) ways = match(side, child_index, child, ways);
-      found.insert(found.end(), ways.begin(), ways.end());
+      const std::string own = known.constant_of(node);
+      has_conflict = has_conflict || (!own.empty() && own != known.constant_of(node.owner));
+      std::vector<std::string> operands;
+      operands.reserve(node.children.size());
+      for (const class_id child : node.children) operands.push_back(known.constant_of(child));
+      for (const egraph::fold& each : rules_.folds) {
+        const std::string made = each.op == node.op ? naive_fold(each.meaning, operands) : "";
+        if (!made.empty()) unions.emplace_back(node.owner, next.add(names_.add(made)));
+      }
     }
-    return found;
+    return !has_conflict && move_to(std::move(next), unions);
+  }
+
+  void settle() {
+    while (!rules_.folds.empty() && fold()) {
+    }
+    proved.clear();
+    for (const egraph::goal& each : goals_)
+      proved.push_back(!matching().match(each.right, class_map[each.left], {{}}).empty());
   }
 
   static class_id build(host_egraph& into, const pattern& side, std::size_t& index,
@@ -99,8 +163,9 @@ class naive_saturation {
     return into.add(node.symbol, children);
   }
 
-  void iterate(const std::vector<egraph::rewrite>& rewrites,
-               const std::optional<egraph::backoff>& backoff, const guard& allows) {
+  void iterate(const std::optional<egraph::backoff>& backoff, const guard& allows) {
+    const std::vector<egraph::rewrite>& rewrites = rules_.rewrites;
+    const naive_matching known = matching();
     const std::uint64_t now = iterations++;
     host_egraph next = graph;
     std::vector<std::pair<class_id, class_id>> unions;
@@ -109,10 +174,12 @@ class naive_saturation {
       std::vector<std::pair<class_id, numbers>> matches;
       for (class_id root = 0; root < graph.classes; ++root) {
         if (std::ranges::count(graph.nodes, root, &host_node::owner) == 0) continue;
-        std::size_t index = 0;
-        for (const numbers& bound : match(rewrites[rule].left, index, root,
-                                          {numbers(rewrites[rule].variables.size(), egraph::none)}))
-          matches.emplace_back(root, bound);
+        const numbers unbound(rewrites[rule].variables.size(), egraph::none);
+        for (const numbers& bound :
+             known.match(rewrites[rule].left, root, {unbound}, rules_.prunes)) {
+          for (const numbers& whole : known.satisfy(rewrites[rule].conditions, bound))
+            matches.emplace_back(root, whole);
+        }
       }
       if (backoff && matches.size() > backoff->match_limit << bans_[rule]) {
         banned_until_[rule] = now + (backoff->ban_length << bans_[rule]++);
@@ -124,10 +191,8 @@ class naive_saturation {
           unions.emplace_back(root, build(next, rewrites[rule].right, index, bound));
       }
     }
-    const numbers became = next.close(unions);
-    for (class_id& id : class_map) id = became[id];
-    saturated = next.classes == graph.classes && next.nodes == graph.nodes;
-    graph = next;
+    saturated = !move_to(std::move(next), unions);
+    settle();
 
     std::uint64_t wait = unlimited;
     for (const std::uint64_t until : banned_until_)
@@ -137,6 +202,9 @@ class naive_saturation {
     saturated = false;
   }
 
+  egraph::ruleset rules_;
+  name_table names_;
+  std::vector<egraph::goal> goals_;
   std::vector<std::uint64_t> banned_until_;
   std::vector<std::uint64_t> bans_;
 };

@@ -81,8 +81,10 @@ outcome saturate_on(const Backend& backend, const host_egraph& start, const rewr
   const egraph::image graph = start.load(backend).graph;
   const egraph::saturation_result result =
       egraph::detail::saturation<Backend, Policy, crowded_class_guard>{
-          backend, rewrites, options, {guarded}, /*epoch=*/1}
-          .run(graph.view());
+          backend,
+          {.graph = graph.view(), .rewrites = rewrites, .options = options, .epoch = 1},
+          {guarded}}
+          .run();
   return {host_egraph::of(backend, result.graph.view()), to_host(backend, result.class_map),
           result.stop, result.iterations};
 }

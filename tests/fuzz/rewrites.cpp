@@ -34,7 +34,7 @@ std::string take_subtree(std::span<const egraph::pattern_node>& nodes,
 std::string respelled_rewrites(const std::string& text) {
   io::name_table operators;
   const std::vector<egraph::rewrite> rewrites = io::parse_rewrites(text, file, operators);
-  const auto program = accepted([&] { return egraph::detail::program{rewrites}; });
+  const auto program = accepted([&] { return egraph::detail::program{rewrites, false}; });
   require(program.rules.size() == rewrites.size() && program.operator_count == operators.size());
   std::string spelled;
   for (const egraph::rewrite& rewrite : rewrites) {

@@ -68,6 +68,7 @@ struct pack_nodes {
 
   node_list nodes;
   packed_row* rows;
+  std::uint32_t children_before = 0;  ///< Where the list's children will be copied to.
 
   VYRE_HOST_DEVICE void operator()(std::uint64_t node, inspection& found) const {
     const std::uint32_t first = nodes.child_offsets[node];
@@ -79,12 +80,32 @@ struct pack_nodes {
     if (!in_bounds) return;
     for (std::uint32_t child = first; child < end; ++child)
       found.require(nodes.children[child] < nodes.class_count, node * faults + in_children);
-    rows[node] = {nodes.classes[node], nodes.operators[node], first, end - first};
+    rows[node] = {nodes.classes[node], nodes.operators[node], children_before + first, end - first};
     found.sum += end - first;
   }
 
   [[noreturn]] void refuse(std::uint64_t first_bad) const;
 };
+
+template <class Backend>
+void require_nodes(const Backend& backend, const node_list& nodes) {
+  const std::uint64_t rows = nodes.classes.size();
+  require_within(rows, max_ids, "nodes");
+  require_within(nodes.class_count, max_ids, "classes");
+  require_within(nodes.operator_count, max_ids, "operators");
+  require_array(backend, nodes.classes, rows, "classes");
+  require_array(backend, nodes.operators, rows, "operators");
+  if (rows != 0) require_array(backend, nodes.child_offsets, rows + 1, "child_offsets");
+  require_on_device(backend, nodes.children, "children");
+}
+
+/// Returns the number of their children. Synchronises once.
+template <class Backend>
+std::uint32_t pack(const Backend& backend, const pack_nodes& packer) {
+  const inspection found = inspect(backend, packer.nodes.classes.size(), packer);
+  if (found.any_bad()) packer.refuse(found.first_bad);
+  return static_cast<std::uint32_t>(found.sum);
+}
 
 template <class Backend>
 void require_columns(const Backend& backend, const image_view& graph) {
@@ -108,25 +129,16 @@ template <class Policy = void, backend Backend>
 [[nodiscard]] loaded_image load(const Backend& backend, const node_list& nodes) {
   const trace_range range = backend.trace("vyre::egraph::load");
   const std::uint64_t rows = nodes.classes.size();
-  detail::require_within(rows, max_ids, "nodes");
-  detail::require_within(nodes.class_count, max_ids, "classes");
-  detail::require_within(nodes.operator_count, max_ids, "operators");
-  detail::require_array(backend, nodes.classes, rows, "classes");
-  detail::require_array(backend, nodes.operators, rows, "operators");
-  if (rows != 0) detail::require_array(backend, nodes.child_offsets, rows + 1, "child_offsets");
-  detail::require_on_device(backend, nodes.children, "children");
-
+  detail::require_nodes(backend, nodes);
   buffer<detail::packed_row> packed{backend, rows};
-  const detail::pack_nodes pack{nodes, packed.data()};
-  const detail::inspection found = detail::inspect(backend, rows, pack);
-  if (found.any_bad()) pack.refuse(found.first_bad);
+  const std::uint32_t children = detail::pack(backend, {nodes, packed.data()});
 
   const detail::row_source source{packed.data(),
                                   nodes.children.data(),
                                   nullptr,
                                   nullptr,
                                   static_cast<std::uint32_t>(rows),
-                                  static_cast<std::uint32_t>(found.sum),
+                                  children,
                                   static_cast<std::uint32_t>(nodes.class_count),
                                   static_cast<std::uint32_t>(nodes.operator_count)};
   bulk primitives{backend};

@@ -21,12 +21,17 @@ class match {
     return tables_.class_at(rows_, {0, detail::place::own_class});
   }
 
-  /// `index` counts in the rewrite's `variables`. It is `none` if the left side has no such one.
+  /// `index` counts in the rewrite's `variables`. It is `none` if nothing binds such a one.
   [[nodiscard]] VYRE_HOST_DEVICE class_id variable(std::uint32_t index) const {
-    const detail::rule& own = tables_.rules[rows_.rule];
-    if (index >= own.variables) return none;
-    const detail::place where = tables_.variables[own.first_variable + index];
+    const detail::index_range own = tables_.rules[rows_.rule].variables;
+    if (index >= own.size()) return none;
+    const detail::place where = tables_.variables[own.first + index];
     return where.exists() ? tables_.class_at(rows_, where) : none;
+  }
+
+  /// The constant of a class, if it has one.
+  [[nodiscard]] VYRE_HOST_DEVICE constant constant_of(class_id id) const {
+    return tables_.constant_of(id);
   }
 
  private:

@@ -24,6 +24,12 @@ inline constexpr std::uint32_t none = UINT32_MAX;
 inline constexpr std::uint64_t max_ids = (std::uint64_t{1} << 31U) - 1;
 inline constexpr std::uint64_t max_children = UINT32_MAX;
 
+/// Two classes to be merged.
+struct class_pair {
+  class_id one;
+  class_id other;
+};
+
 /// The algorithms trust a view: take it from an `image`, or pass it through `checked_view`.
 struct image_view {
   span<const class_id> classes;

@@ -15,7 +15,7 @@ namespace vyre::io {
 namespace detail {
 
 template <class Backend, class T>
-buffer<T> gather(const Backend& backend, const T* values, const buffer<std::uint32_t>& indices) {
+buffer<T> gather(const Backend& backend, const T* values, span<const std::uint32_t> indices) {
   buffer<T> gathered{backend, indices.size()};
   vyre::detail::for_each_index(backend, indices.size(),
                                vyre::detail::gather<T>{values, indices.data(), gathered.data()});

@@ -28,6 +28,13 @@ struct serialized_egraph {
   /// has it.
   [[nodiscard]] std::vector<double> extraction_costs() const;
 
+  /// Appends nodes that number their own classes from 0, and their roots. They cost 1, and if the
+  /// others have ids, they get unused ones.
+  void append(const host_egraph& more);
+
+  /// Gives each node the cost of its operator.
+  void set_costs(std::span<const double> by_operator);
+
   /// Where `file`, which this was read from, names a root: the place for an error.
   [[nodiscard]] std::string root_place(std::size_t root, std::string_view file) const {
     return root < root_positions.size() ? root_positions[root].in(file) : std::string{file};

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include <vyre/egraph/rewrite.hpp>
 #include <vyre/io/host_egraph.hpp>
 #include <vyre/io/name_table.hpp>
 
@@ -19,6 +20,9 @@ namespace detail {
 [[nodiscard]] std::string spelled_atom(std::string_view name);
 
 }  // namespace detail
+
+/// A term as text. Throws errc::invalid_argument if an operator has no name.
+[[nodiscard]] std::string term_text(const egraph::term& nodes, const name_table& operators);
 
 /// Writes the terms of one choice of nodes. An object serves one thread at a time.
 class term_writer {

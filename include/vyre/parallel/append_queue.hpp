@@ -6,9 +6,21 @@
 
 #include <vyre/core/macros.hpp>
 #include <vyre/parallel/relaxed.hpp>
+#include <vyre/parallel/team.hpp>
 #include <vyre/parallel/warp_stack.hpp>
 
 namespace vyre::detail {
+
+/// A warp collective: adds each lane's `size` to `*taken` with one atomic, and returns where the
+/// lane's own part starts.
+template <class Context>
+VYRE_HOST_DEVICE std::uint64_t take_from_warp(Context& ctx, std::uint64_t* taken,
+                                              std::uint64_t size) {
+  const auto of_warp = warp_team<Context>{ctx}.scan(size, plus{});
+  std::uint64_t before = 0;
+  if (ctx.lane() == 0) before = relaxed::add(ctx, taken, of_warp.total);
+  return ctx.shuffle(before, 0) + of_warp.before;
+}
 
 template <class T>
 struct append_queue {

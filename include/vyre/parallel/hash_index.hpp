@@ -40,12 +40,22 @@ struct hash_index {
       const std::uint64_t* const slot = slots + at.slot;
       const std::uint64_t entry = relaxed::load(ctx, slot);
       if (entry == empty) return no_id;
-      at.slot = at.slot + 1 == size ? 0 : at.slot + 1;
+      at.slot = after(at.slot);
       if (entry >> 32U != at.tag) continue;
       if (static_cast<std::uint32_t>(entry) >= first_new)
         static_cast<void>(ctx.atomic_load(slot, memory_order::acquire, memory_scope::device));
       return static_cast<std::uint32_t>(entry);
     }
+  }
+
+  /// The first id under `hash` that `is_wanted`, or `no_id`. Nothing may be inserted meanwhile.
+  template <class IsWanted>
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint32_t find(std::uint64_t hash, IsWanted is_wanted) const {
+    for (probe at = start(hash); slots[at.slot] != empty; at.slot = after(at.slot)) {
+      const auto id = static_cast<std::uint32_t>(slots[at.slot]);
+      if (slots[at.slot] >> 32U == at.tag && is_wanted(id)) return id;
+    }
+    return no_id;
   }
 
   /// Where `next` stopped. If another thread was quicker, the probe goes on with its entry.
@@ -62,6 +72,11 @@ struct hash_index {
     probe at = start(hash);
     while (next(ctx, at) != no_id || !try_insert(ctx, at, id)) {
     }
+  }
+
+ private:
+  [[nodiscard]] VYRE_HOST_DEVICE std::uint64_t after(std::uint64_t slot) const {
+    return slot + 1 == size ? 0 : slot + 1;
   }
 };
 

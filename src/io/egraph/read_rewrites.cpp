@@ -1,8 +1,9 @@
+// A file of rewrites, and its directives.
 #include <vyre/io/read_rewrites.hpp>
 
 #include <algorithm>
-#include <cstddef>
-#include <cstdint>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -11,157 +12,155 @@
 #include <vyre/core/error.hpp>
 #include <vyre/io/detail/typed_text.hpp>
 
+#include "io/egraph/rewrite_line.hpp"
 #include "io/egraph/s_expression.hpp"
 
 namespace vyre::io {
 namespace detail {
 namespace {
 
-/// One line of a file of rewrites, `NAME: LEFT => RIGHT`, and the rewrites that it gives.
-class rewrite_line {
- public:
-  rewrite_line(const typed_line& line, std::string_view file) : line_{line, file} {
-    take_name();
-    left_ = take_side("left side");
-    both_ways_ = line_.take("<=>");
-    if (!both_ways_ && !line_.take("=>")) {
-      line_.refuse_stray_parenthesis();
-      line_.refuse("=> or <=> must follow the left side",
-                   "write NAME: LEFT => RIGHT, with spaces around the arrow");
-    }
-    right_ = take_side("right side");
-    line_.require_end("right side", "put one rewrite on a line, and each list in parentheses");
-    require_bound(right_, left_, "the left side", "use it on the left too, or remove it");
-    if (both_ways_) {
-      require_bound(left_, right_, "the right side, which <=> also matches",
-                    "use it on the right too, or write =>");
-    }
-  }
+/// In the order of `egraph::meaning`.
+constexpr std::string_view meaning_names[] = {"add", "sub", "mul", "div", "neg",    "min",
+                                              "max", "lt",  "le",  "gt",  "ge",     "eq",
+                                              "ne",  "and", "or",  "not", "implies"};
 
-  void add_to(std::vector<egraph::rewrite>& rewrites, name_table& operators) const {
-    egraph::rewrite forward{name_, {}, {}, {}};
-    forward.left = numbered(left_, forward.variables, operators);
-    forward.right = numbered(right_, forward.variables, operators);
-    rewrites.push_back(forward);
-    if (both_ways_) {
-      rewrites.push_back({name_ + "-rev", forward.right, forward.left, forward.variables});
+/// A rewrite's name may start with `@` too. Such a line has a colon and then an arrow, and no
+/// comment before the colon.
+bool is_directive(std::string_view text) {
+  if (!text.starts_with('@')) return false;
+  const std::size_t colon = text.find(':');
+  if (colon == std::string_view::npos || text.find("=>", colon + 2) == std::string_view::npos)
+    return true;
+  std::string_view name = text.substr(0, colon);
+  const std::string_view word = take_word(name);
+  return (word == "@fold" || word == "@cost" || word == "@prune") &&
+         name.find_first_of("#;") != std::string_view::npos;
+}
+
+class ruleset_reader {
+ public:
+  ruleset_reader(std::string contents, std::string_view file, name_table& operators)
+      : text_{std::move(contents), file}, file_{file}, operators_{operators} {}
+
+  egraph::ruleset read(bool takes_directives) {
+    std::optional<error> bad_constant;
+    for (auto cursor = text_.lines(); const auto next = cursor.next();) {
+      if (is_blank_or_comment(next->text)) continue;
+      s_expression_line line{*next, file_, bad_constant};
+      if (!is_directive(line.rest())) {
+        read_rewrite(line, operators_, rules_.rewrites);
+      } else if (takes_directives) {
+        read_directive(line);
+      } else {
+        line.refuse("a list of rewrites cannot hold a directive", "read the file as a ruleset");
+      }
     }
+    if (!rules_.folds.empty() && bad_constant) throw error{*bad_constant};
+    add_costs();
+    return std::move(rules_);
   }
 
  private:
-  void take_name() {
-    const std::string_view text = line_.rest();
-    const std::size_t colon = text.find(':');
-    if (colon == std::string_view::npos || text.find_first_of("(?:") == 0) {
-      line_.refuse("the line does not start with a name and a colon",
-                   "write NAME: LEFT => RIGHT, or start a comment with #");
+  struct stated_cost {
+    std::string name;
+    double cost;
+    error repeated;
+  };
+
+  void read_directive(s_expression_line& line) {
+    if (line.take_word("@fold")) {
+      read_fold(line);
+    } else if (line.take_word("@cost")) {
+      read_cost(line);
+    } else if (line.take_word("@prune")) {
+      rules_.prunes = true;
+    } else {
+      std::string_view text = line.rest();
+      line.refuse(in_quotes(take_word(text)) + " is no directive",
+                  "write @fold OP MEANING, @cost OP N or @prune");
     }
-    name_ = trim_blanks(text.substr(0, colon));
-    line_.take(text.substr(0, colon + 1));
+    line.require_end("directive", "put one directive on a line");
   }
 
-  s_expression take_side(const std::string& what) {
-    if (line_.rest().starts_with("=>") || line_.rest().starts_with("<=>")) {
-      line_.refuse("an arrow stands where the " + what + " should", "write NAME: LEFT => RIGHT");
-    }
-    s_expression side = line_.take_expression(what);
-    if (side.size() > egraph::max_pattern_size) {
-      line_.refuse_at(side[egraph::max_pattern_size].offset,
-                      "the " + what + " has more than " + std::to_string(egraph::max_pattern_size) +
-                          " operators and variables",
-                      "split the rewrite", errc::limit_exceeded);
-    }
-    return side;
+  static s_atom take_name(s_expression_line& line, const std::string& what, const char* usage) {
+    if (is_blank_or_comment(line.rest())) line.refuse("there is no " + what, usage);
+    const s_expression atoms = line.take_expression(what);
+    if (atoms.size() != 1 || atoms[0].is_variable)
+      line.refuse_at(atoms[0].offset, "the " + what + " is a pattern", usage);
+    return atoms[0];
   }
 
-  void require_bound(const s_expression& added, const s_expression& matched,
-                     const std::string& where, std::string_view remedy) const {
-    for (const s_atom& atom : added) {
-      const auto binds = [&](const s_atom& other) {
-        return other.is_variable && other.name == atom.name;
-      };
-      if (!atom.is_variable || std::ranges::any_of(matched, binds)) continue;
-      line_.refuse_at(atom.offset,
-                      "the variable " + in_quotes(atom.name) + " is not bound by " + where, remedy);
+  void read_fold(s_expression_line& line) {
+    const char* const usage = "write @fold OP MEANING, as in @fold + add";
+    const s_atom op = take_name(line, "operator", usage);
+    const s_atom name = take_name(line, "meaning", usage);
+    const auto* const found = std::ranges::find(meaning_names, name.name);
+    if (found == std::end(meaning_names)) {
+      std::string known = "write one of";
+      for (const std::string_view each : meaning_names) known.append(" ").append(each);
+      line.refuse_at(name.offset, in_quotes(name.name) + " is no meaning", known);
+    }
+    const egraph::fold made{operators_.add(op.name),
+                            static_cast<egraph::meaning>(found - std::begin(meaning_names))};
+    const egraph::meaning first =
+        meanings_.try_emplace({made.op, arity_of(made.meaning)}, made.meaning).first->second;
+    if (first != made.meaning) {
+      line.refuse_at(name.offset,
+                     "with as many operands, " + in_quotes(op.name) + " already means " +
+                         std::string{meaning_names[static_cast<unsigned>(first)]},
+                     "keep one of the two");
+    }
+    rules_.folds.push_back(made);
+  }
+
+  void read_cost(s_expression_line& line) {
+    const char* const usage = "write @cost OP N, as in @cost * 4";
+    const s_atom op = take_name(line, "operator", usage);
+    const s_atom number = take_name(line, "cost", usage);
+    const std::optional<double> cost = number_in<double>(number.name);
+    if (!cost || !(*cost >= 0)) {
+      line.refuse_at(number.offset, in_quotes(number.name) + " is no cost",
+                     "write a number that is not negative, such as 4, 0.5 or inf");
+    }
+    line.check_constants({&op, 1});
+    costs_.push_back({op.name, *cost,
+                      line.refusal_at(op.offset, in_quotes(op.name) + " already has another cost",
+                                      "keep one of the two")});
+  }
+
+  /// Only now is it known whether 0.5 and 1/2 are one leaf.
+  void add_costs() {
+    std::map<egraph::operator_id, double> known;
+    for (const stated_cost& each : costs_) {
+      const egraph::constant value = egraph::numeral::of(each.name).value;
+      const egraph::operator_id op =
+          operators_.add(value.exists() && !rules_.folds.empty() ? to_string(value) : each.name);
+      if (known.try_emplace(op, each.cost).first->second != each.cost) throw error{each.repeated};
+      rules_.costs.push_back({op, each.cost});
     }
   }
 
-  static std::vector<egraph::pattern_node> numbered(const s_expression& side,
-                                                    std::vector<std::string>& variables,
-                                                    name_table& operators) {
-    std::vector<egraph::pattern_node> nodes;
-    for (const s_atom& atom : side) {
-      if (!atom.is_variable) {
-        nodes.push_back({operators.add(atom.name), atom.arity, false});
-        continue;
-      }
-      const auto known = std::ranges::find(variables, atom.name);
-      nodes.push_back({static_cast<std::uint32_t>(known - variables.begin()), 0, true});
-      if (known == variables.end()) variables.push_back(atom.name);
-    }
-    return nodes;
-  }
-
-  s_expression_line line_;
-  std::string name_;
-  s_expression left_;
-  s_expression right_;
-  bool both_ways_ = false;
+  typed_text text_;
+  std::string_view file_;
+  name_table& operators_;
+  egraph::ruleset rules_;
+  std::map<std::pair<egraph::operator_id, unsigned>, egraph::meaning> meanings_;
+  std::vector<stated_cost> costs_;
 };
-
-s_expression take_term(s_expression_line& line, std::uint64_t room) {
-  s_expression term = line.take_expression("term");
-  line.require_end("term", "put one term on a line, and each list in parentheses");
-  if (const auto variable = std::ranges::find_if(term, &s_atom::is_variable);
-      variable != term.end()) {
-    line.refuse_at(variable->offset, "a term cannot hold the variable " + in_quotes(variable->name),
-                   "remove the ?, or put the name in quotes");
-  }
-  if (term.size() > room) {
-    line.refuse_at(term[room].offset, "the terms have 2^31 nodes", "split the file",
-                   errc::limit_exceeded);
-  }
-  return term;
-}
-
-/// From the last atom to the first, so that a node's children are on top of the stack.
-void add_term(const s_expression& term, host_egraph& graph, name_table& operators) {
-  std::vector<egraph::class_id> finished;
-  for (std::size_t index = term.size(); index-- != 0;) {
-    const s_atom& atom = term[index];
-    graph.children.insert(graph.children.end(), finished.rbegin(), finished.rbegin() + atom.arity);
-    finished.resize(finished.size() - atom.arity);
-    finished.push_back(graph.class_count);
-    graph.classes.push_back(graph.class_count++);
-    graph.operators.push_back(operators.add(atom.name));
-    graph.child_offsets.push_back(static_cast<std::uint32_t>(graph.children.size()));
-  }
-  graph.roots.push_back(finished.back());
-}
 
 }  // namespace
 }  // namespace detail
 
-std::vector<egraph::rewrite> parse_rewrites(std::string contents, std::string_view name,
-                                            name_table& operators) {
-  const detail::typed_text text{std::move(contents), name};
-  std::vector<egraph::rewrite> rewrites;
-  for (auto cursor = text.lines(); const auto line = cursor.next();) {
-    if (!detail::is_blank_or_comment(line->text))
-      detail::rewrite_line{*line, name}.add_to(rewrites, operators);
-  }
-  return rewrites;
+egraph::ruleset parse_ruleset(std::string contents, std::string_view name, name_table& operators) {
+  return detail::ruleset_reader{std::move(contents), name, operators}.read(
+      /*takes_directives=*/true);
 }
 
-host_egraph parse_terms(std::string contents, std::string_view name, name_table& operators) {
-  const detail::typed_text text{std::move(contents), name};
-  host_egraph graph;
-  for (auto cursor = text.lines(); const auto line = cursor.next();) {
-    if (detail::is_blank_or_comment(line->text)) continue;
-    detail::s_expression_line reader{*line, name};
-    detail::add_term(detail::take_term(reader, egraph::max_ids - graph.nodes()), graph, operators);
-  }
-  return graph;
+std::vector<egraph::rewrite> parse_rewrites(std::string contents, std::string_view name,
+                                            name_table& operators) {
+  return detail::ruleset_reader{std::move(contents), name, operators}
+      .read(/*takes_directives=*/false)
+      .rewrites;
 }
 
 }  // namespace vyre::io

@@ -5,12 +5,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <vyre/core/detail/characters.hpp>
 #include <vyre/core/error.hpp>
+#include <vyre/egraph/constant.hpp>
 #include <vyre/io/detail/typed_text.hpp>
 
 namespace vyre::io::detail {
@@ -68,8 +70,10 @@ using s_expression = std::vector<s_atom>;
 
 class s_expression_line {
  public:
-  s_expression_line(const typed_line& line, std::string_view file)
-      : text_{line.text}, number_{line.number}, file_{file} {
+  /// `bad_constant` gets the error for the first number of a file that cannot be a constant.
+  s_expression_line(const typed_line& line, std::string_view file,
+                    std::optional<error>& bad_constant)
+      : text_{line.text}, number_{line.number}, file_{file}, bad_constant_{&bad_constant} {
     if (!is_utf8(text_)) {
       throw error{errc::syntax, line_place(file, number_), "this line is not valid UTF-8",
                   "save the file as UTF-8 text"};
@@ -87,6 +91,18 @@ class s_expression_line {
     const bool found = rest().starts_with(word);
     if (found) at_ += word.size();
     return found;
+  }
+
+  /// The same, if no more of a name follows it.
+  bool take_word(std::string_view word) {
+    if (!rest().starts_with(word)) return false;
+    const std::string_view after = rest().substr(word.size());
+    return (ends_atom(after) || after.starts_with(';')) && take(word);
+  }
+
+  /// What has been taken of `earlier`, a former `rest`.
+  [[nodiscard]] std::string_view taken_from(std::string_view earlier) const {
+    return earlier.substr(0, earlier.size() - (text_.size() - at_));
   }
 
   /// `what` is its name in messages.
@@ -138,8 +154,24 @@ class s_expression_line {
 
   [[noreturn]] void refuse_at(std::size_t offset, std::string_view cause, std::string_view remedy,
                               errc code = errc::syntax) const {
+    throw refusal_at(offset, cause, remedy, code);
+  }
+
+  [[nodiscard]] error refusal_at(std::size_t offset, std::string_view cause,
+                                 std::string_view remedy, errc code = errc::syntax) const {
     const text_position position{number_, column_after(text_.substr(0, offset))};
-    throw error{code, position.in(file_), cause, remedy};
+    return {code, position.in(file_), cause, remedy};
+  }
+
+  void check_constants(std::span<const s_atom> atoms) {
+    for (const s_atom& atom : atoms) {
+      if (*bad_constant_ || atom.arity != 0) continue;
+      if (const char* const fault = egraph::numeral::of(atom.name).fault) {
+        *bad_constant_ =
+            refusal_at(atom.offset, in_quotes(atom.name) + " is no constant, as " + fault,
+                       egraph::numeral::remedy, errc::limit_exceeded);
+      }
+    }
   }
 
  private:
@@ -198,6 +230,7 @@ class s_expression_line {
   std::string_view text_;
   std::size_t number_;
   std::string_view file_;
+  std::optional<error>* bad_constant_;
   std::size_t at_ = 0;
 };
 

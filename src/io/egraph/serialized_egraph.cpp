@@ -32,7 +32,36 @@ void require_onto(std::span<const std::uint32_t> map, std::uint32_t from, std::u
               "pass the maps of that graph's closure"};
 }
 
+/// Adds numbers as names until there are `count`.
+void add_unused_names(name_table& names, std::uint32_t count) {
+  for (std::uint64_t number = names.size(); !names.empty() && names.size() < count; ++number)
+    names.add(std::to_string(number));
+}
+
 }  // namespace
+
+void serialized_egraph::append(const host_egraph& more) {
+  const auto append_raised = [](auto& all, std::span<const std::uint32_t> ids, std::size_t by) {
+    for (const std::uint32_t id : ids) all.push_back(static_cast<std::uint32_t>(id + by));
+  };
+  append_raised(graph.classes, more.classes, graph.class_count);
+  append_raised(graph.operators, more.operators, 0);
+  append_raised(graph.child_offsets, std::span{more.child_offsets}.subspan(1),
+                graph.children.size());
+  append_raised(graph.children, more.children, graph.class_count);
+  append_raised(graph.roots, more.roots, graph.class_count);
+  graph.class_count += more.class_count;
+  add_unused_names(node_ids, graph.nodes());
+  add_unused_names(class_ids, graph.class_count);
+  if (!costs.empty()) costs.resize(graph.nodes(), 1);
+  if (!subsumed.empty()) subsumed.resize(graph.nodes());
+}
+
+void serialized_egraph::set_costs(std::span<const double> by_operator) {
+  costs.resize(graph.nodes());
+  for (std::size_t node = 0; node < costs.size(); ++node)
+    costs[node] = by_operator[graph.operators[node]];
+}
 
 std::vector<double> serialized_egraph::extraction_costs() const {
   std::vector<double> each = costs;

@@ -56,6 +56,29 @@ void detail::renumber_classes(host_egraph& terms, std::span<const egraph::class_
   std::ranges::for_each(terms.roots, renumber);
 }
 
+std::string term_text(const egraph::term& nodes, const name_table& operators) {
+  std::string text;
+  std::vector<std::uint32_t> children_left;
+  for (const egraph::pattern_node& node : nodes) {
+    if (node.is_variable || node.symbol >= operators.size()) {
+      throw error{errc::invalid_argument, "term", "it has a variable, or an operator with no name",
+                  "pass a term with its own table of operators"};
+    }
+    if (!children_left.empty()) {
+      --children_left.back();
+      text += ' ';
+    }
+    if (node.arity != 0 || (nodes.size() == 1 && needs_list(operators[node.symbol]))) {
+      children_left.push_back(node.arity);
+      text += '(';
+    }
+    text += detail::spelled_atom(operators[node.symbol]);
+    for (; !children_left.empty() && children_left.back() == 0; children_left.pop_back())
+      text += ')';
+  }
+  return text;
+}
+
 term_writer::term_writer(const host_egraph& graph, std::span<const egraph::row_id> chosen,
                          const name_table& operators)
     : graph_{&graph}, chosen_{chosen}, lengths_(chosen.size()) {

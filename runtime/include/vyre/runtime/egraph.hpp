@@ -6,6 +6,7 @@
 #include <span>
 
 #include <vyre/egraph/close.hpp>
+#include <vyre/egraph/explain.hpp>
 #include <vyre/egraph/extract.hpp>
 #include <vyre/egraph/image.hpp>
 #include <vyre/egraph/rewrite.hpp>
@@ -19,6 +20,14 @@ namespace vyre::egraph {
 
 [[nodiscard]] closed_image close(const any_backend& backend, const image_view& graph,
                                  span<const class_pair> unions = {});
+
+[[nodiscard]] closed_image extend(const any_backend& backend, const image_view& graph,
+                                  const node_list& nodes, span<const class_pair> unions = {},
+                                  history* past = nullptr);
+
+[[nodiscard]] saturation_result saturate(const any_backend& backend, const image_view& graph,
+                                         const ruleset& rules, name_table& operators,
+                                         const saturation_options& options = {});
 
 [[nodiscard]] saturation_result saturate(const any_backend& backend, const image_view& graph,
                                          span<const rewrite> rewrites,
@@ -39,10 +48,10 @@ namespace vyre::egraph {
 /// `values[id]` for each of `ids`, which are not checked. It picks from an extraction's arrays
 /// without bringing them to the host whole.
 [[nodiscard]] buffer<double> gather(const any_backend& backend, const buffer<double>& values,
-                                    const buffer<std::uint32_t>& ids);
+                                    span<const std::uint32_t> ids);
 [[nodiscard]] buffer<std::uint32_t> gather(const any_backend& backend,
                                            const buffer<std::uint32_t>& values,
-                                           const buffer<std::uint32_t>& ids);
+                                           span<const std::uint32_t> ids);
 
 }  // namespace vyre::egraph
 
@@ -50,6 +59,12 @@ namespace vyre::io {
 
 [[nodiscard]] egraph::loaded_image load_egraph(const any_backend& backend,
                                                const host_egraph& graph);
+
+[[nodiscard]] egraph::closed_image extend_egraph(const any_backend& backend,
+                                                 const egraph::image_view& image,
+                                                 const host_egraph& more,
+                                                 std::span<const egraph::class_pair> unions = {},
+                                                 egraph::history* past = nullptr);
 
 [[nodiscard]] host_egraph fetch_terms(const any_backend& backend, const egraph::image_view& image,
                                       const egraph::extraction& best,

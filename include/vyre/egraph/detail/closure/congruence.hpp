@@ -14,6 +14,14 @@
 
 namespace vyre::egraph::detail {
 
+/// A deep closure guards against two quadratic costs. A large class could lose to a smaller id in
+/// every round, so unions go by hash, and n of them relabel a class about log n times. A wide row
+/// could be signed again in every round, so it is postponed until nothing else is left.
+VYRE_HOST_DEVICE constexpr bool is_deep(std::uint32_t round) {
+  return round > 16;
+}
+inline constexpr std::uint32_t widest_prompt_row = 64;
+
 struct congruence {
   const packed_row* rows;
   class_id* children;
@@ -24,15 +32,17 @@ struct congruence {
   union_find duplicates;
   hash_index table;
   std::uint64_t signature_mask;
+  /// Null, or for each retired row the round above its keeper.
+  std::uint64_t* retirements;
 
   /// A warp collective, with `no_id` for a lane that has no row. Queues the leaders that it
   /// absorbs. Returns whether the row took a slot.
   template <class Context>
-  VYRE_HOST_DEVICE bool insert(Context& ctx, row_id row, bool by_hash,
+  VYRE_HOST_DEVICE bool insert(Context& ctx, row_id row, std::uint32_t round,
                                append_queue<class_id> absorbed) const {
-    const row_id keeper = row == no_id ? no_id : find_keeper(ctx, row, by_hash, absorbed);
+    const row_id keeper = row == no_id ? no_id : find_keeper(ctx, row, round, absorbed);
     const class_id loser =
-        keeper == no_id || keeper == row ? no_id : retire(ctx, row, keeper, by_hash);
+        keeper == no_id || keeper == row ? no_id : retire(ctx, row, keeper, round);
     absorbed.push_if(ctx, loser != no_id, loser);
     return row != no_id && keeper == no_id;
   }
@@ -57,15 +67,18 @@ struct congruence {
   }
 
   template <class Context>
-  VYRE_HOST_DEVICE class_id retire(Context& ctx, row_id row, row_id keeper, bool by_hash) const {
+  VYRE_HOST_DEVICE class_id retire(Context& ctx, row_id row, row_id keeper,
+                                   std::uint32_t round) const {
     relaxed::store(ctx, duplicates.parents + row, keeper);
-    return classes.unite(ctx, rows[row].owner, rows[keeper].owner, by_hash);
+    if (retirements != nullptr)
+      relaxed::store(ctx, retirements + row, std::uint64_t{round} << 32U | keeper);
+    return classes.unite(ctx, rows[row].owner, rows[keeper].owner, is_deep(round));
   }
 
   /// The first live congruent row on the signature's path, or `no_id` once this one is inserted.
   /// Entries under old signatures stay, so by chance a path can hold several; the first is kept.
   template <class Context>
-  VYRE_HOST_DEVICE row_id find_keeper(Context& ctx, row_id row, bool by_hash,
+  VYRE_HOST_DEVICE row_id find_keeper(Context& ctx, row_id row, std::uint32_t round,
                                       append_queue<class_id> absorbed) const {
     const packed_row own = rows[row];
     auto at = table.start(signature_of(
@@ -78,7 +91,7 @@ struct congruence {
       } else if (other != keeper && are_congruent(own, rows[other]) && is_live(ctx, other)) {
         if (keeper == no_id) {
           keeper = other;
-        } else if (const class_id loser = retire(ctx, other, keeper, by_hash); loser != no_id) {
+        } else if (const class_id loser = retire(ctx, other, keeper, round); loser != no_id) {
           absorbed.push(ctx, loser);
         }
       }

@@ -14,14 +14,6 @@
 
 namespace vyre::egraph::detail {
 
-/// A deep closure guards against two quadratic costs. A large class could lose to a smaller id in
-/// every round, so unions go by hash, and n of them relabel a class about log n times. A wide row
-/// could be signed again in every round, so it is postponed until nothing else is left.
-VYRE_HOST_DEVICE constexpr bool is_deep(std::uint32_t round) {
-  return round > 16;
-}
-inline constexpr std::uint32_t widest_prompt_row = 64;
-
 /// Reinserts each live row that uses a relabelled class, once in a round.
 struct reinsert_job {
   struct item {
@@ -61,7 +53,7 @@ struct reinsert_job {
       postponed.push(ctx, at.row);
       at.row = no_id;
     }
-    inserted += graph.insert(ctx, at.row, is_deep(round), absorbed) ? 1 : 0;
+    inserted += graph.insert(ctx, at.row, round, absorbed) ? 1 : 0;
   }
 };
 
@@ -227,10 +219,9 @@ struct closure_machine {
           const row_id row = takes_all || index == no_id ? index : postponed[index];
           if (row != no_id && at.postponed != 0) last_rounds[row] = 0;
           const bool is_live = row != no_id && graph.is_live(ctx, row);
-          inserted += graph.insert(ctx, is_live ? row : no_id, is_deep(at.round),
-                                   {absorbed, &counts->queued})
-                          ? 1
-                          : 0;
+          inserted +=
+              graph.insert(ctx, is_live ? row : no_id, at.round, {absorbed, &counts->queued}) ? 1
+                                                                                              : 0;
         });
     relaxed::add_from_warp(ctx, &counts->rows, inserted);
   }

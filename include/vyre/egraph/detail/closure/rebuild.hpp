@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include <vyre/core/buffer.hpp>
 #include <vyre/core/bulk.hpp>
@@ -42,11 +43,28 @@ struct loose_rows {
     for_each_index(backend, graph.class_count(), write_indices{loose.parents.data()});
     return loose;
   }
+
+  /// Counts in what has been written to that room. The new classes start apart.
+  template <class Backend>
+  void append(const Backend& backend, std::uint32_t more_rows, std::uint32_t more_children,
+              std::uint32_t more_classes) {
+    row_count += more_rows;
+    child_count += more_children;
+    class_count += more_classes;
+    if (parents.size() < class_count) parents = {backend, class_count};
+    for_each_index(backend, class_count, write_indices{parents.data()});
+  }
+};
+
+/// What a history needs of a closure.
+struct closure_log {
+  buffer<std::uint64_t> retirements;  ///< As in `congruence`, and all ones at first.
+  buffer<row_id> origins;             ///< For each row of the result, the loose one.
 };
 
 /// Leaves the closure in `loose.parents`. The result leads from each row to a live duplicate.
 template <class Policy, class Backend>
-buffer<row_id> run_closure(const Backend& backend, loose_rows& loose) {
+buffer<row_id> run_closure(const Backend& backend, loose_rows& loose, std::uint64_t* retirements) {
   using machine = closure_machine<Policy>;
   const std::uint64_t rows = loose.row_count;
   const std::uint64_t classes = loose.class_count;
@@ -68,7 +86,8 @@ buffer<row_id> run_closure(const Backend& backend, loose_rows& loose) {
                          .classes = {loose.parents.data()},
                          .duplicates = {duplicates.data()},
                          .table = {slots.data(), slots.size()},
-                         .signature_mask = signature_mask(Policy::signature_bits)};
+                         .signature_mask = signature_mask(Policy::signature_bits),
+                         .retirements = retirements};
   const machine closure{.graph = graph,
                         .rows = loose.row_count,
                         .classes = loose.class_count,
@@ -167,10 +186,11 @@ struct map_retired_rows : survivors {
 /// Synchronises once.
 template <class Policy, class Backend>
 closed_image rebuild(const Backend& backend, bulk<Backend>& primitives, loose_rows loose,
-                     bool with_row_map) {
+                     bool with_row_map, closure_log* log = nullptr) {
   const std::uint32_t rows = loose.row_count;
   const std::uint32_t classes = loose.class_count;
-  buffer<row_id> duplicates = run_closure<Policy>(backend, loose);
+  buffer<row_id> duplicates =
+      run_closure<Policy>(backend, loose, log != nullptr ? log->retirements.data() : nullptr);
   auto firsts = filled<row_id>(backend, rows, 0xFF);
   buffer<std::uint32_t> flags{backend, std::uint64_t{rows} + classes + 1};
   auto totals = filled<std::uint32_t>(backend, 3, 0);
@@ -204,11 +224,12 @@ closed_image rebuild(const Backend& backend, bulk<Backend>& primitives, loose_ro
   buffer<row_id> origins;
   closed.graph =
       image{arrange(backend, primitives, source, signature_mask(Policy::signature_bits), origins)};
-  if (!with_row_map) return closed;
-
-  closed.row_map = {backend, rows};
-  for_each_index(backend, rows_left, invert_order{origins.data(), closed.row_map.data()});
-  for_each_index(backend, rows, map_retired_rows{left, closed.row_map.data()});
+  if (with_row_map) {
+    closed.row_map = {backend, rows};
+    for_each_index(backend, rows_left, invert_order{origins.data(), closed.row_map.data()});
+    for_each_index(backend, rows, map_retired_rows{left, closed.row_map.data()});
+  }
+  if (log != nullptr) log->origins = std::move(origins);
   return closed;
 }
 

@@ -16,18 +16,6 @@
 
 namespace vyre::egraph::detail {
 
-struct index_uses {
-  image_view graph;
-  use_index uses;
-  use_index::pass now;
-
-  template <class Context>
-  VYRE_HOST_DEVICE void operator()(Context& ctx, std::uint64_t index) const {
-    const auto row = static_cast<row_id>(index);
-    for (const class_id child : graph.children_of(row)) uses.enter(ctx, now, child, row);
-  }
-};
-
 /// Cycles are looked for after this many steps, and then after twice as many each time.
 inline constexpr std::uint32_t first_signed_steps = 8;
 inline constexpr std::uint32_t most_signed_steps = std::uint32_t{1} << 30U;
@@ -47,14 +35,8 @@ chosen_terms choose_terms(const Backend& backend, bulk<Backend>& primitives,
   const std::uint64_t rows = graph.rows();
   const std::uint64_t classes = graph.class_count();
 
-  // One place further on, an exclusive sum of the counts holds their ends.
-  auto offsets = filled<std::uint32_t>(backend, classes + 2, 0);
-  buffer<row_id> users{backend, graph.children.size()};
-  const use_index uses{offsets.data() + 1, users.data()};
-  for_each_index(backend, rows,
-                 index_uses{graph, {offsets.data(), nullptr}, use_index::pass::count});
-  primitives.exclusive_scan(offsets, offsets.view());
-  for_each_index(backend, rows, index_uses{graph, uses, use_index::pass::list});
+  use_lists users{backend, primitives, graph};
+  const use_index uses = users.view();
 
   chosen_terms chosen{filled<cost_key>(backend, classes, 0xFF),
                       filled<choice>(backend, classes, 0xFF),

@@ -6,10 +6,10 @@
 
 #include <vyre/core/macros.hpp>
 #include <vyre/egraph/detail/closure/congruence.hpp>
+#include <vyre/egraph/detail/proof/match_log.hpp>
 #include <vyre/egraph/match.hpp>
 #include <vyre/egraph/view.hpp>
 #include <vyre/parallel/relaxed.hpp>
-#include <vyre/parallel/team.hpp>
 
 namespace vyre::egraph::detail {
 
@@ -36,11 +36,11 @@ struct growing_rows {
   std::uint32_t old_classes;
   growth_counts* counts;
 
-  /// A warp collective: the class of the node `op(operands)`, for each lane with `wanted`.
+  /// A warp collective: the row of the node `op(operands)`, for each lane with `wanted`.
   template <class Context>
-  VYRE_HOST_DEVICE class_id intern(Context& ctx, bool wanted, operator_id op,
-                                   span<const class_id> operands, std::uint64_t key,
-                                   std::uint32_t& added) const {
+  VYRE_HOST_DEVICE row_id intern(Context& ctx, bool wanted, operator_id op,
+                                 span<const class_id> operands, std::uint64_t key,
+                                 std::uint32_t& added) const {
     const auto arity = static_cast<std::uint32_t>(operands.size());
     hash_index::probe at{};
     row_id row = no_id;
@@ -51,14 +51,17 @@ struct growing_rows {
     }
     const bool is_missing = wanted && row == no_id;
     if (ctx.any(is_missing)) {
-      const std::uint64_t taken = take_room(ctx, is_missing ? std::uint64_t{1} << 32U | arity : 0);
+      const std::uint64_t taken =
+          take_from_warp(ctx, &counts->taken, is_missing ? std::uint64_t{1} << 32U | arity : 0);
       if (is_missing) row = add(ctx, at, taken, op, operands, added);
     }
-    if (!wanted) return no_id;
-    if (row < old_rows) return rows[row].owner;
-    if (key < relaxed::load(ctx, keys + (row - old_rows)))
+    if (wanted && row >= old_rows && key < relaxed::load(ctx, keys + (row - old_rows)))
       relaxed::lower(ctx, keys + (row - old_rows), key);
-    return old_classes + (row - old_rows);
+    return row;
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE class_id class_of(row_id row) const {
+    return row < old_rows ? rows[row].owner : old_classes + (row - old_rows);
   }
 
  private:
@@ -74,14 +77,6 @@ struct growing_rows {
         same = children[other.first_child + child] == operands[child];
       if (same) return row;
     }
-  }
-
-  template <class Context>
-  VYRE_HOST_DEVICE std::uint64_t take_room(Context& ctx, std::uint64_t room) const {
-    const auto of_warp = warp_team<Context>{ctx}.scan(room, plus{});
-    std::uint64_t before = 0;
-    if (ctx.lane() == 0) before = relaxed::add(ctx, &counts->taken, of_warp.total);
-    return ctx.shuffle(before, 0) + of_warp.before;
   }
 
   /// Writes a row before offering it, so that whoever meets it in the table can compare it.
@@ -115,6 +110,7 @@ struct apply_kernel {
   std::uint64_t first_key;
   std::uint32_t keys_for_match;
   bool unites;
+  match_trail trail;  ///< If it has rows, the unions are listed there, and not made.
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx) const {
@@ -124,11 +120,14 @@ struct apply_kernel {
       partial_match rows{};
       const bool applies =
           index != no_id && run.get(tables, index, rows) && guard(match{tables, rows});
-      const class_id made =
-          build(ctx, applies, rows, first_key + std::uint64_t{index} * keys_for_match, added);
-      if (applies && unites &&
-          graph.classes.unite(ctx, made, present(rows, {0, place::own_class})) != no_id)
+      const class_id made = build(ctx, applies, rows, std::uint64_t{index} * keys_for_match, added);
+      const class_id root = applies && unites ? present(rows, {0, place::own_class}) : made;
+      if (trail.rows != nullptr) {
+        trail.unions.push_if(ctx, root != made,
+                             {index, made, root, tables.rules[rows.rule].record_words()});
+      } else if (graph.classes.unite(ctx, made, root) != no_id) {
         merged = 1;
+      }
     });
     relaxed::add_from_warp(ctx, &graph.counts->added, added);
     if (ctx.any(merged != 0) && ctx.lane() == 0) relaxed::store(ctx, &graph.counts->merged, 1);
@@ -140,23 +139,23 @@ struct apply_kernel {
     return present_classes != nullptr ? present_classes[matched] : matched;
   }
 
-  /// A warp collective.
+  /// A warp collective. `key` counts from the wave's first.
   template <class Context>
   VYRE_HOST_DEVICE class_id build(Context& ctx, bool applies, const partial_match& rows,
                                   std::uint64_t key, std::uint32_t& added) const {
-    const rule own = applies ? tables.rules[rows.rule] : rule{};
+    const index_range own = applies ? tables.rules[rows.rule].instructions : index_range{};
     class_id stack[max_pattern_size];
     std::uint32_t height = 0;
     stack[0] = no_id;
-    for (std::uint32_t step = 0, steps = ctx.reduce_max(own.instructions); step < steps; ++step) {
-      const bool has_step = step < own.instructions;
-      const instruction next =
-          has_step ? tables.instructions[own.first_instruction + step] : instruction{};
+    for (std::uint32_t step = 0, steps = ctx.reduce_max(own.size()); step < steps; ++step) {
+      const bool has_step = step < own.size();
+      const instruction next = has_step ? tables.instructions[own.first + step] : instruction{};
       const bool is_node = has_step && !next.variable.exists();
       height -= next.arity;
-      const class_id node =
-          graph.intern(ctx, is_node, next.op, {stack + height, next.arity}, key + step, added);
-      if (has_step) stack[height++] = is_node ? node : present(rows, next.variable);
+      const row_id row = graph.intern(ctx, is_node, next.op, {stack + height, next.arity},
+                                      first_key + key + step, added);
+      if (has_step) stack[height++] = is_node ? graph.class_of(row) : present(rows, next.variable);
+      if (is_node && trail.rows != nullptr) trail.rows[key + step] = row;
     }
     return stack[0];
   }

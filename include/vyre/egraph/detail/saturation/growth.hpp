@@ -89,6 +89,8 @@ class growth {
   [[nodiscard]] std::uint64_t rows() const {
     return std::uint64_t{loose_.row_count} + counts_.added;
   }
+  /// Those of the dropped rows too.
+  [[nodiscard]] std::uint64_t classes() const { return loose_.class_count + taken_rows(); }
   [[nodiscard]] bool has_changed() const { return counts_.added != 0 || counts_.merged != 0; }
 
   /// Makes room for this many more rows, and as many children.
@@ -138,12 +140,12 @@ class growth {
     return match;
   }
 
-  /// What is to be closed. This object is spent.
-  loose_rows finish(std::uint64_t end_key) {
+  /// What is to be closed. `ranks` gets the place of each new row in it. This object is spent.
+  loose_rows finish(std::uint64_t end_key, buffer<std::uint32_t>& ranks) {
     slots_ = {};
     const auto new_rows = static_cast<std::uint32_t>(min<std::uint64_t>(counts_.added, cut_rows_));
     const buffer<std::uint32_t> order = std::move(sort_keys(end_key).indices);
-    buffer<std::uint32_t> ranks{backend_, taken_rows()};
+    ranks = {backend_, taken_rows()};
     for_each_index(backend_, new_rows, invert_order{order.data(), ranks.data()});
 
     loose_rows done{{backend_, std::uint64_t{loose_.row_count} + new_rows},

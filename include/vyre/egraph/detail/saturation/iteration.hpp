@@ -25,11 +25,14 @@ struct iteration_settings {
 template <class Backend, class Policy, class Guard>
 class iteration {
  public:
-  iteration(const Backend& backend, bulk<Backend>& primitives, const join_tables& tables,
-            const Guard& guard, const iteration_settings& settings)
-      : backend_{backend},
-        primitives_{primitives},
+  /// `matched` is the ancestry of the graph in `tables`, and `log` is null without a history.
+  iteration(recorder<Backend, Policy>& closer, const join_tables& tables, const ancestry& matched,
+            match_log<Backend, Policy>* log, const Guard& guard, const iteration_settings& settings)
+      : backend_{closer.backend()},
+        closer_{closer},
         tables_{tables},
+        matched_{matched},
+        log_{log},
         guard_{guard},
         settings_{settings},
         // A closure costs about as much as four candidates for each row.
@@ -47,7 +50,7 @@ class iteration {
   }
 
   /// The closed result and the map to its classes, unless nothing changed.
-  std::optional<closed_image> finish() {
+  std::optional<traced_image> finish() {
     close_epoch();
     return std::move(closed_);
   }
@@ -55,11 +58,14 @@ class iteration {
  private:
   [[nodiscard]] std::uint64_t end_key() const { return position_ * settings_.keys_for_match; }
 
+  [[nodiscard]] const ancestry& base() const { return closed_ ? closed_->nodes : matched_; }
+
   bool apply_wave(const candidates& wave) {
     const std::uint64_t most_added = std::uint64_t{wave.count} * settings_.keys_for_match;
     if (!growing_)
-      growing_.emplace(backend_, primitives_, closed_ ? closed_->graph.view() : tables_.graph,
-                       most_added, signature_mask(Policy::signature_bits));
+      growing_.emplace(backend_, closer_.primitives(),
+                       closed_ ? closed_->graph.view() : tables_.graph, most_added,
+                       signature_mask(Policy::signature_bits));
     growing_->reserve(most_added);
     const std::uint64_t first = std::exchange(position_, position_ + wave.count);
 
@@ -77,21 +83,28 @@ class iteration {
   }
 
   void launch(const candidates& wave, std::uint64_t first, bool unites) {
+    const bool logs = unites && log_ != nullptr;
     backend_.launch(
         striding_grid(backend_, wave.count),
         apply_kernel<Guard>{tables_, wave, guard_, closed_ ? closed_->class_map.data() : nullptr,
                             growing_->view(), first * settings_.keys_for_match,
-                            settings_.keys_for_match, unites});
+                            settings_.keys_for_match, unites,
+                            logs ? log_->begin_wave(wave) : match_trail{}});
     growing_->read_counts();
+    if (logs && log_->unite(growing_->view().classes, growing_->classes(), base()))
+      has_links_ = true;
   }
 
   void close_epoch() {
-    if (growing_ && growing_->has_changed()) {
-      loose_rows loose = growing_->finish(end_key());
+    if (growing_ && (std::exchange(has_links_, false) || growing_->has_changed())) {
+      buffer<std::uint32_t> ranks;
+      loose_rows loose = growing_->finish(end_key(), ranks);
+      stage_links links =
+          log_ != nullptr ? log_->finish_epoch(ranks.data(), base()) : stage_links{};
+      ranks = {};
       growing_.reset();
       if (closed_) closed_->graph = {};
-      closed_image next =
-          rebuild<Policy>(backend_, primitives_, std::move(loose), /*with_row_map=*/false);
+      traced_image next = closer_.close(std::move(loose), base(), std::move(links));
       if (closed_) {
         for_each_index(
             backend_, tables_.graph.class_count(),
@@ -106,14 +119,17 @@ class iteration {
   }
 
   Backend backend_;
-  bulk<Backend>& primitives_;
+  recorder<Backend, Policy>& closer_;
   join_tables tables_;
+  const ancestry& matched_;
+  match_log<Backend, Policy>* log_;
   Guard guard_;
   iteration_settings settings_;
   std::uint64_t epoch_;
   std::uint64_t position_ = 0;  ///< In the epoch.
+  bool has_links_ = false;
   std::optional<growth<Backend>> growing_;
-  std::optional<closed_image> closed_;
+  std::optional<traced_image> closed_;
 };
 
 }  // namespace vyre::egraph::detail

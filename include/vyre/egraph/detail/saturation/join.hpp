@@ -20,15 +20,21 @@ struct resident_program {
       : rules{to_device(backend, host.rules)},
         atoms{to_device(backend, host.atoms)},
         equalities{to_device(backend, host.equalities)},
+        tests{to_device(backend, host.tests)},
         instructions{to_device(backend, host.instructions)},
         variables{to_device(backend, host.variables)},
+        left_sides{to_device(backend, host.left_sides)},
+        columns{to_device(backend, host.columns)},
         levels{host.most_atoms} {}
 
   buffer<rule> rules;
   buffer<atom> atoms;
   buffer<equality> equalities;
+  buffer<test> tests;
   buffer<instruction> instructions;
   buffer<place> variables;
+  buffer<matched_node> left_sides;
+  buffer<child_column> columns;
   std::uint32_t levels;
 };
 
@@ -45,6 +51,30 @@ struct write_join_keys {
                           graph.child_counts[row] == 0 ? 0 : graph.children_of(row)[0]);
     operators[row] = graph.operators[row];
     rows[row] = row;
+  }
+};
+
+/// An entry for each child of a row. Those of no column sort last.
+struct write_child_keys {
+  join_tables tables;
+  span<const child_column> columns;
+  std::uint64_t* keys;
+  row_id* rows;
+
+  VYRE_HOST_DEVICE void operator()(std::uint64_t index) const {
+    const image_view& graph = tables.graph;
+    const auto row = static_cast<row_id>(index);
+    const std::uint32_t first = graph.child_offsets[row];
+    const auto count = static_cast<std::uint32_t>(columns.size());
+    for (std::uint32_t child = 0; child < graph.child_counts[row]; ++child) {
+      keys[first + child] = tables.child_key(count, 0);
+      rows[first + child] = row;
+    }
+    for (std::uint32_t column = 0; column < count; ++column) {
+      const std::uint32_t child = columns[column].child;
+      if (columns[column].op == graph.operators[row] && child < graph.child_counts[row])
+        keys[first + child] = tables.child_key(column, graph.children[first + child]);
+    }
   }
 };
 
@@ -70,15 +100,8 @@ struct open_rules {
     const auto rule = static_cast<std::uint32_t>(index);
     sizes[rule] = 0;
     if (rule == rules) return;
-    const operator_id op = tables.atoms[tables.rules[rule].first_atom].op;
-    const auto rows_below = [&](operator_id bound) {
-      return partition_point(0, tables.graph.rows(), [&](std::uint64_t at) {
-        return tables.graph.operators[tables.by_operator[at]] < bound;
-      });
-    };
-    const std::uint64_t first = op == none ? 0 : rows_below(op);
-    partials[rule] = {nullptr, none, rule, 0, static_cast<std::uint32_t>(first)};
-    if (allowed.is_open(rule)) sizes[rule] = rows_below(op == none ? none : op + 1) - first;
+    partials[rule] = {nullptr, none, rule, 0, {}, 0};
+    if (allowed.is_open(rule)) sizes[rule] = tables.open(partials[rule]);
   }
 };
 
@@ -124,34 +147,38 @@ struct count_matches {
 template <class Backend>
 class join {
  public:
-  /// `graph` was arranged with its own counts, which cover the rewrites' operators.
+  /// The graph was arranged with its own counts, which cover the rewrites' operators.
   join(const Backend& backend, bulk<Backend>& primitives, const resident_program& rewrites,
-       const image_view& graph, std::uint64_t run_size)
+       const indexed_graph& index, std::uint64_t run_size)
       : backend_{backend},
         primitives_{primitives},
         rules_{static_cast<std::uint32_t>(rewrites.rules.size())},
         // Together the levels hold no more than four full runs.
         run_size_{max<std::uint64_t>(run_size * 4 / max(rewrites.levels, 4U), 1)},
-        keys_{backend, graph.rows()},
-        by_operator_{backend, graph.rows()},
-        tables_{graph,
-                {graph.class_count(), graph.operator_count},
+        keys_{backend, index.graph.rows()},
+        tables_{index,
+                {index.graph.class_count(), index.graph.operator_count},
                 keys_.data(),
-                by_operator_.data(),
+                {},
+                {},
                 rewrites.rules.data(),
                 rewrites.atoms.data(),
                 rewrites.equalities.data(),
+                rewrites.tests.data(),
                 rewrites.instructions.data(),
                 rewrites.variables.data()} {
+    const image_view& graph = index.graph;
     levels_.resize(rewrites.levels);
-    buffer<std::uint64_t> operators{backend, graph.rows()};
-    buffer<std::uint64_t> sorted{backend, graph.rows()};
-    buffer<row_id> rows{backend, graph.rows()};
-    for_each_index(
-        backend, graph.rows(),
-        write_join_keys{graph, tables_.order, keys_.data(), operators.data(), rows.data()});
-    primitives.sort_by_key(operators, rows, sorted.view(), by_operator_.view(),
-                           key_bits_for(graph.operator_count));
+    tables_.by_operator =
+        sort_rows(by_operator_, graph.rows(), graph.operator_count, [&](auto* keys, row_id* rows) {
+          return write_join_keys{graph, tables_.order, keys_.data(), keys, rows};
+        });
+    if (rewrites.columns.empty()) return;
+    const auto columns = static_cast<std::uint32_t>(rewrites.columns.size());
+    tables_.by_child = sort_rows(by_child_, graph.children.size(), tables_.child_key(columns, 0),
+                                 [&](auto* keys, row_id* rows) {
+                                   return write_child_keys{tables_, rewrites.columns, keys, rows};
+                                 });
   }
 
   [[nodiscard]] const join_tables& tables() const { return tables_; }
@@ -173,6 +200,24 @@ class join {
     buffer<partial_match> partials;
     buffer<std::uint64_t> sizes;
   };
+
+  struct sorted_rows {
+    buffer<std::uint64_t> keys;
+    buffer<row_id> rows;
+  };
+
+  /// `writer_for(keys, rows)` gives what writes the entries of a row.
+  template <class WriterFor>
+  keyed_rows sort_rows(sorted_rows& sorted, std::uint64_t entries, std::uint64_t greatest_key,
+                       WriterFor writer_for) {
+    sorted = {{backend_, entries}, {backend_, entries}};
+    sorted_rows listed{{backend_, entries}, {backend_, entries}};
+    for_each_index(backend_, tables_.graph.rows(),
+                   writer_for(listed.keys.data(), listed.rows.data()));
+    primitives_.sort_by_key(listed.keys, listed.rows, sorted.keys.view(), sorted.rows.view(),
+                            key_bits_for(greatest_key));
+    return {sorted.keys, sorted.rows.data()};
+  }
 
   void make_room(std::uint32_t depth, std::uint64_t partials) {
     grow(backend_, levels_[depth].partials, partials);
@@ -208,7 +253,8 @@ class join {
   std::uint32_t rules_;
   std::uint64_t run_size_;
   buffer<std::uint64_t> keys_;
-  buffer<row_id> by_operator_;
+  sorted_rows by_operator_;
+  sorted_rows by_child_;
   join_tables tables_;
   std::vector<level> levels_;
 };

@@ -1,13 +1,19 @@
-// An e-graph on the device and its roots, with host memory on both sides of each call.
+// An e-graph on the device with its roots and goals, and host memory on both sides of each call. A
+// call that throws leaves it as it was.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
-#include <vyre/egraph/rewrite.hpp>
+#include <vyre/egraph/explain.hpp>
+#include <vyre/egraph/ruleset.hpp>
 #include <vyre/egraph/saturation_options.hpp>
 #include <vyre/io/host_egraph.hpp>
+#include <vyre/io/read_rewrites.hpp>
 #include <vyre/runtime/any_backend.hpp>
 
 namespace vyre::detail {
@@ -17,7 +23,7 @@ struct egraph_size {
   std::uint32_t nodes = 0;
 };
 
-/// From the classes and nodes that were loaded to those of `fetch`.
+/// From the classes and nodes that it had, and then those that were added, to those of `fetch`.
 struct closure_maps {
   std::vector<egraph::class_id> classes;
   std::vector<egraph::row_id> nodes;
@@ -26,6 +32,25 @@ struct closure_maps {
 struct saturation_end {
   egraph::stop_reason stop{};
   std::uint64_t iterations = 0;
+};
+
+struct held_goal {
+  io::stated_goal stated;
+  egraph::goal goal;
+  bool is_proved = false;
+};
+
+struct spelled_step {
+  std::string rule;  ///< `-` for the term that a proof starts from.
+  std::string term;
+};
+
+/// With no costs of either kind, each node costs 1.
+struct extraction_request {
+  /// For the nodes just loaded, or after a change for those of `fetch`.
+  std::span<const double> node_costs{};
+  std::span<const double> operator_costs{};
+  bool with_terms = true;  ///< Or else only the two sums.
 };
 
 struct best_terms {
@@ -39,32 +64,45 @@ struct best_terms {
 
 class held_egraph {
  public:
-  explicit held_egraph(const any_backend& backend) : backend_{backend} {}
+  /// One that keeps a history is only ever added to, and never loaded.
+  explicit held_egraph(const any_backend& backend, bool keeps_history = false) : backend_{backend} {
+    if (keeps_history) history_.emplace();
+  }
 
   void load(const io::host_egraph& graph);
 
-  /// Straight after `load`. The maps cross to the host only if `maps` is given.
-  void close(closure_maps* maps);
+  /// Also closes the e-graph. The maps cross to the host only if `maps` is given.
+  void add(const io::problem& more, closure_maps* maps = nullptr);
 
-  saturation_end saturate(std::span<const egraph::rewrite> rewrites,
-                          const egraph::saturation_options& options);
+  /// The goals are those that are not proved yet.
+  saturation_end saturate(const egraph::ruleset& rules, name_table& operators,
+                          egraph::saturation_options options);
 
-  /// `costs` are for the nodes just loaded, or after a change for those of `fetch`. With none, each
-  /// node costs 1. Without `with_terms`, only the two sums are given.
-  best_terms extract(std::span<const double> costs, bool with_terms);
+  best_terms extract(const extraction_request& request);
+
+  /// Empty, unless the two terms are present in one class. It needs a history.
+  std::vector<spelled_step> explain(const egraph::term& left, const egraph::term& right,
+                                    name_table& operators);
 
   [[nodiscard]] io::host_egraph fetch() const;
   [[nodiscard]] egraph_size size() const;
   [[nodiscard]] const std::vector<egraph::class_id>& roots() const { return roots_; }
+  [[nodiscard]] const std::vector<held_goal>& goals() const { return goals_; }
+  [[nodiscard]] bool keeps_history() const { return history_.has_value(); }
   [[nodiscard]] const any_backend& backend() const { return backend_; }
 
  private:
   [[nodiscard]] egraph::image_view view() const { return held_.graph.view(); }
-  void replace(egraph::image graph, const buffer<egraph::class_id>& class_map);
+  [[nodiscard]] egraph::history* history() { return history_ ? &*history_ : nullptr; }
+  [[nodiscard]] buffer<double> row_costs(const extraction_request& request) const;
+  void replace(egraph::image graph, std::span<const egraph::class_id> class_map);
 
   any_backend backend_;
   egraph::loaded_image held_;
   std::vector<egraph::class_id> roots_;
+  std::vector<held_goal> goals_;
+  std::optional<egraph::history> history_;
+  std::optional<egraph::explainer> explainer_;  ///< Of the history as it is.
 };
 
 }  // namespace vyre::detail

@@ -1,10 +1,10 @@
-#include <vyre/io/name_table.hpp>
+#include <vyre/core/name_table.hpp>
 
 #include <string>
 
 #include <vyre/core/detail/spelling.hpp>
 
-namespace vyre::io {
+namespace vyre {
 namespace {
 
 void require_name_count(std::uint64_t names) {
@@ -17,11 +17,10 @@ void require_name_count(std::uint64_t names) {
 std::uint32_t name_table::at(std::string_view name, std::string_view noun,
                              std::string_view place) const {
   if (const std::optional<std::uint32_t> id = find(name)) return *id;
-  vyre::detail::close_spellings close{name};
+  detail::close_spellings close{name};
   for (std::uint32_t id = 0; id < size(); ++id) close.consider((*this)[id]);
   throw error{errc::invalid_argument, place,
-              "no " + std::string{noun} + " is named " + vyre::detail::in_quotes(name),
-              close.remedy()};
+              "no " + std::string{noun} + " is named " + detail::in_quotes(name), close.remedy()};
 }
 
 std::uint32_t name_table::add(std::string_view name) {
@@ -34,4 +33,4 @@ void name_table::add(std::span<const std::string_view> names, std::span<std::uin
   names_.intern(names, ids);
 }
 
-}  // namespace vyre::io
+}  // namespace vyre

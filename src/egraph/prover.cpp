@@ -1,0 +1,268 @@
+// Terms and proofs may be of any depth, so what is left to do is a stack of tasks, each about the
+// subterm in focus.
+#include "egraph/prover.hpp"
+
+#include <algorithm>
+#include <string>
+#include <unordered_map>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include <vyre/core/error.hpp>
+
+namespace vyre::egraph::detail {
+namespace {
+
+class prover {
+ public:
+  prover(proof_forest& forest, term_store& terms, std::span<const rewrite> rewrites, term_id left)
+      : forest_{forest}, terms_{terms}, rewrites_{rewrites}, focus_{left} {
+    record({terms.shape(left), {}});
+  }
+
+  proof prove(term_id right) {
+    for (tasks_.emplace_back(become{right, true}); !tasks_.empty();) {
+      const task next = tasks_.back();
+      tasks_.pop_back();
+      std::visit([this](const auto& own) { perform(own); }, next);
+      // Tasks are queued in the order in which they are to be done.
+      tasks_.insert(tasks_.end(), queued_.rbegin(), queued_.rend());
+      spend(std::exchange(queued_, {}).size());
+    }
+    proof made{terms_.spelled(chain_[0].whole), {}};
+    made.steps.reserve(chain_.size() - 1);
+    for (std::size_t index = 1; index < chain_.size(); ++index)
+      made.steps.push_back(spelled(chain_[index]));
+    return made;
+  }
+
+ private:
+  struct descend {
+    std::uint32_t child;
+  };
+  struct ascend {};
+  /// Gets this node to the top of the focus.
+  struct reach {
+    node_id node;
+  };
+  struct become {
+    term_id target;
+    bool is_final;  ///< Nothing depends on the result, so children may use links of any time.
+  };
+  struct cross {
+    crossing way;
+  };
+  /// Makes the focus fit one place of the pattern that the innermost crossing starts from.
+  struct fit {
+    std::uint32_t position;
+  };
+  struct replace {
+    crossing way;
+  };
+  using task = std::variant<descend, ascend, reach, become, cross, fit, replace>;
+
+  /// One side of a match.
+  struct side {
+    const pattern& nodes;
+    const node_id* matched;
+  };
+  struct open_match {
+    side source;
+    std::vector<term_id> bound;
+  };
+  struct ancestor {
+    term_id parent;
+    std::uint32_t child;
+  };
+  struct step {
+    shape_id whole;
+    crossing way;
+  };
+
+  [[nodiscard]] side side_of(const link& over, bool is_right) const {
+    const rewrite& used = rewrites_[over.match[0]];
+    return {is_right ? used.right : used.left, over.match + 1 + (is_right ? used.left.size() : 0)};
+  }
+
+  [[nodiscard]] bool is_variable_alone(const link& over, bool is_right) const {
+    return over.match != nullptr && side_of(over, is_right).nodes[0].is_variable;
+  }
+
+  /// The term at one end of an axiom.
+  term_id end_of(const axiom& given, bool is_to) {
+    if (is_to || given.why != reason::fold) return terms_.birth_of(is_to ? given.to : given.from);
+    const term_id operands[] = {terms_.birth_of(given.operands[0]),
+                                terms_.birth_of(given.operands[1])};
+    return terms_.make(given.from, {operands, forest_.children(given.from).size()});
+  }
+
+  void perform(descend next) {
+    ancestors_.push_back({focus_, next.child});
+    focus_ = terms_.children(focus_)[next.child];
+  }
+
+  void perform(ascend /*next*/) {
+    const ancestor above = ancestors_.back();
+    ancestors_.pop_back();
+    const term_id child = std::exchange(focus_, above.parent);
+    const std::span<const term_id> before = terms_.children(focus_);
+    if (before[above.child] == child) return;
+    spend(before.size());
+    std::vector<term_id> children{before.begin(), before.end()};
+    children[above.child] = child;
+    focus_ = terms_.make(terms_.node(focus_), children);
+  }
+
+  void perform(reach next) {
+    const std::vector<crossing> path = forest_.path(terms_.node(focus_), next.node);
+    spend(path.size());
+    // A variable alone matches the focus as it is, if that was in its class before.
+    std::size_t first = 0;
+    std::uint64_t latest = 0;
+    for (std::size_t index = 0; index < path.size(); ++index) {
+      const link& over = *path[index].over;
+      if (latest < over.time && is_variable_alone(over, path[index].is_backward)) first = index;
+      latest = std::max(latest, over.time);
+    }
+    for (std::size_t index = first; index < path.size(); ++index) {
+      queued_.emplace_back(cross{path[index]});
+      // That leaves a subterm, which may have any node of the class on top.
+      if (is_variable_alone(*path[index].over, !path[index].is_backward))
+        return static_cast<void>(queued_.emplace_back(next));
+    }
+  }
+
+  void perform(become next) {
+    if (terms_.shape(focus_) == terms_.shape(next.target)) return;
+    if (!next.is_final || !differs_only_below(next.target))
+      queued_.emplace_back(reach{terms_.node(next.target)});
+    std::uint32_t index = 0;
+    for (const term_id child : terms_.children(next.target))
+      queue_in_child(index++, become{child, next.is_final});
+  }
+
+  bool differs_only_below(term_id target) {
+    const auto class_of = [&](term_id id) { return forest_.class_of(terms_.node(id)); };
+    return forest_.op(terms_.node(focus_)) == forest_.op(terms_.node(target)) &&
+           std::ranges::equal(terms_.children(focus_), terms_.children(target), {}, class_of,
+                              class_of);
+  }
+
+  void queue_in_child(std::uint32_t child, const task& next) {
+    queued_.insert(queued_.end(), {descend{child}, next, ascend{}});
+  }
+
+  void perform(cross next) {
+    const link& over = *next.way.over;
+    if (over.is_congruence()) {
+      focus_ = terms_.make(next.way.target(), terms_.children(focus_));
+    } else if (over.given != nullptr) {
+      queued_ = {become{end_of(*over.given, next.way.is_backward), false}, replace{next.way}};
+    } else {
+      matches_.push_back({side_of(over, next.way.is_backward),
+                          std::vector<term_id>(rewrites_[over.match[0]].variables.size(), none)});
+      queued_ = {fit{0}, replace{next.way}};
+    }
+  }
+
+  void perform(fit next) {
+    open_match& match = matches_.back();
+    const pattern& nodes = match.source.nodes;
+    const pattern_node wanted = nodes[next.position];
+    if (wanted.is_variable) {
+      term_id& bound = match.bound[wanted.symbol];
+      if (bound == none) bound = focus_;
+      return static_cast<void>(queued_.emplace_back(become{bound, false}));
+    }
+    queued_.emplace_back(reach{match.source.matched[next.position]});
+    std::uint32_t position = next.position + 1;
+    for (std::uint32_t child = 0; child < wanted.arity; ++child) {
+      queue_in_child(child, fit{position});
+      for (std::uint32_t missing = 1; missing != 0; ++position)
+        missing += nodes[position].arity - 1;
+    }
+  }
+
+  void perform(replace next) {
+    const link& over = *next.way.over;
+    if (over.given != nullptr) {
+      focus_ = end_of(*over.given, !next.way.is_backward);
+    } else {
+      focus_ = instantiate(side_of(over, !next.way.is_backward), matches_.back().bound);
+      matches_.pop_back();
+    }
+    shape_id whole = terms_.shape(focus_);
+    for (auto above = ancestors_.rbegin(); above != ancestors_.rend(); ++above)
+      whole = terms_.with_child(terms_.shape(above->parent), above->child, whole);
+    record({whole, next.way});
+  }
+
+  term_id instantiate(const side& target, std::vector<term_id>& bound) {
+    std::vector<term_id> finished;
+    for (std::size_t position = target.nodes.size(); position-- != 0;) {
+      const pattern_node node = target.nodes[position];
+      if (node.is_variable && bound[node.symbol] == none)
+        bound[node.symbol] = terms_.birth_of(target.matched[position]);
+      const std::vector<term_id> children{finished.rbegin(), finished.rbegin() + node.arity};
+      finished.resize(finished.size() - node.arity);
+      finished.push_back(node.is_variable ? bound[node.symbol]
+                                          : terms_.make(target.matched[position], children));
+    }
+    return finished[0];
+  }
+
+  /// Coming back to a term drops the steps since it.
+  void record(const step& made) {
+    spend(terms_.size(made.whole));
+    const auto [place, is_new] = places_.try_emplace(made.whole, chain_.size());
+    if (is_new) return chain_.push_back(made);
+    for (const std::size_t kept = place->second + 1; chain_.size() > kept; chain_.pop_back())
+      places_.erase(chain_.back().whole);
+  }
+
+  [[nodiscard]] proof_step spelled(const step& made) const {
+    const link& over = *made.way.over;
+    term result = terms_.spelled(made.whole);
+    if (over.given != nullptr) {
+      const reason why = over.given->why;
+      return {why,
+              why == reason::fold    ? "@fold"
+              : why == reason::given ? "@union"
+                                     : "@analysis",
+              made.way.is_backward, std::move(result)};
+    }
+    const bool is_reverse = rewrites_[over.match[0]].is_reverse;
+    return {reason::rewrite, rewrites_[over.match[0] - (is_reverse ? 1 : 0)].name,
+            made.way.is_backward != is_reverse, std::move(result)};
+  }
+
+  void spend(std::uint64_t work) {
+    work_ += work;
+    if (work_ <= max_proof_size) return;
+    throw error{errc::limit_exceeded, "proof",
+                "its terms have more than " + std::to_string(max_proof_size) + " operators",
+                "explain smaller goals, and give them as rewrites"};
+  }
+
+  proof_forest& forest_;
+  term_store& terms_;
+  std::span<const rewrite> rewrites_;
+  term_id focus_;
+  std::vector<ancestor> ancestors_;
+  std::vector<task> tasks_;
+  std::vector<task> queued_;
+  std::vector<open_match> matches_;
+  std::vector<step> chain_;
+  std::unordered_map<shape_id, std::size_t> places_;  ///< In the chain.
+  std::uint64_t work_ = 0;
+};
+
+}  // namespace
+
+proof prove(proof_forest& forest, term_store& terms, std::span<const rewrite> rewrites,
+            term_id left, term_id right) {
+  return prover{forest, terms, rewrites, left}.prove(right);
+}
+
+}  // namespace vyre::egraph::detail

@@ -1,0 +1,63 @@
+#include "egraph/term_store.hpp"
+
+#include <algorithm>
+
+namespace vyre::egraph::detail {
+
+term_id term_store::make(node_id top, std::span<const term_id> children) {
+  key_.assign({top});
+  key_.insert(key_.end(), children.begin(), children.end());
+  const term_id id = terms_.intern(key_);
+  if (id < shapes_of_terms_.size()) return id;
+  const operator_id op = forest_.op(top);
+  key_[0] = key_.size() == 1 ? leaf_for(op, canonical_) : op;
+  for (std::size_t child = 1; child < key_.size(); ++child) key_[child] = shape(key_[child]);
+  shapes_of_terms_.push_back(intern_shape());
+  return id;
+}
+
+term_id term_store::birth_of(node_id top) {
+  std::vector<term_id> children;
+  for (std::vector<node_id> open{top}; !open.empty();) {
+    const node_id next = open.back();
+    const std::size_t waiting = open.size();
+    children.clear();
+    for (const node_id child : forest_.children(next)) {
+      const auto known = births_.find(child);
+      known != births_.end() ? children.push_back(known->second) : open.push_back(child);
+    }
+    if (open.size() != waiting) continue;
+    births_[next] = make(next, children);
+    open.pop_back();
+  }
+  return births_[top];
+}
+
+shape_id term_store::with_child(shape_id parent, std::uint32_t index, shape_id child) {
+  key_.assign(shapes_[parent].begin(), shapes_[parent].end());
+  key_[1 + index] = child;
+  return intern_shape();
+}
+
+shape_id term_store::intern_shape() {
+  const shape_id id = shapes_.intern(key_);
+  if (id < sizes_.size()) return id;
+  std::uint64_t sum = 1;
+  for (std::size_t child = 1; child < key_.size(); ++child) sum += sizes_[key_[child]];
+  sizes_.push_back(std::min(sum, max_proof_size + 1));
+  return id;
+}
+
+term term_store::spelled(shape_id id) const {
+  term nodes;
+  nodes.reserve(size(id));
+  for (std::vector<shape_id> open{id}; !open.empty();) {
+    const std::span<const std::uint32_t> key = shapes_[open.back()];
+    open.pop_back();
+    nodes.push_back({key[0], static_cast<std::uint32_t>(key.size() - 1)});
+    open.insert(open.end(), key.rbegin(), key.rend() - 1);
+  }
+  return nodes;
+}
+
+}  // namespace vyre::egraph::detail
