@@ -43,6 +43,7 @@ foreach(backend IN ITEMS cpu_reference cuda)
   vyre_add_example(access_log ${backend} access_log.cpp)
   vyre_add_example(graph ${backend} graph.cpp)
   vyre_add_example(egraph ${backend} egraph.cpp LIBRARIES vyre::io)
+  vyre_add_example(intervals ${backend} intervals.cpp LIBRARIES vyre::io)
   vyre_add_example(induce ${backend} induce.cpp)
   vyre_add_example(include_graph ${backend} include_graph/main.cpp
                    ARGUMENTS include_graph/sample include/geo/units.h include)

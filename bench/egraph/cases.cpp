@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <functional>
 #include <memory>
+#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -72,7 +73,24 @@ struct saturation_work {
   std::uint64_t iterations;
   std::uint64_t classes;  ///< Expected, as are the nodes.
   std::uint64_t nodes;
+  bool records = false;
 };
+
+/// With a guard on each rewrite that always holds, but has to look in the e-graph.
+saturation_work guarded(saturation_work work) {
+  std::istringstream lines{std::exchange(work.rewrites, {})};
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t variable = line.find('?');
+    const std::string name = line.substr(variable, line.find_first_of(" )", variable) - variable);
+    work.rewrites.append(line).append(" if (not (= ").append(name).append(" absent))\n");
+  }
+  return work;
+}
+
+saturation_work recorded(saturation_work work) {
+  work.records = true;
+  return work;
+}
 
 saturation_work sum_of(unsigned variables) {
   std::string term = "x1";
@@ -100,8 +118,10 @@ struct saturation_case {
         graph{io::load_egraph(backend, terms).graph} {}
 
   [[nodiscard]] egraph::saturation_result run() const {
-    egraph::saturation_result result =
-        egraph::saturate(backend, graph.view(), rewrites, {.iterations = work.iterations});
+    egraph::history past;
+    egraph::saturation_result result = egraph::saturate(
+        backend, graph.view(), rewrites,
+        {.iterations = work.iterations, .history = work.records ? &past : nullptr});
     backend.synchronize();
     const egraph::image_view after = result.graph.view();
     const egraph::stop_reason expected = work.iterations == unlimited
@@ -188,11 +208,22 @@ void add_cases(backend_choice choice, const std::string& backend_name) {
     add("saturate-generated", [=] { return saturate_trial(choice, sum_of(shrunk_variables(11))); });
   }
   if (root != nullptr) {
-    add("saturate-math", [=] {
-      return saturate_trial(choice, {file("math.rewrites"), file("math.terms"), is_full ? 11U : 8U,
-                                     is_full ? 443832U : 3576U, is_full ? 1047896U : 8113U});
+    const auto math = [=] {
+      return saturation_work{file("math.rewrites"), file("math.terms"), is_full ? 11U : 8U,
+                             is_full ? 443832U : 3576U, is_full ? 1047896U : 8113U};
+    };
+    add("saturate-math", [=] { return saturate_trial(choice, math()); });
+    add("guarded-math", [=] { return saturate_trial(choice, guarded(math())); });
+    add("recorded-math", [=] { return saturate_trial(choice, recorded(math())); });
+  }
+  if (root != nullptr && is_full) {
+    add("saturate-math12", [=] {
+      return saturate_trial(choice,
+                            {file("math.rewrites"), file("math.terms"), 12, 6865583, 15987528});
     });
   }
+  add("recorded-sum11",
+      [=] { return saturate_trial(choice, recorded(sum_of(shrunk_variables(11)))); });
   add("saturate-sum14", [=] { return saturate_trial(choice, sum_of(shrunk_variables(14))); });
 
   const auto dags = [] { return twin_dags(32, shrunk(1U << 18U)); };

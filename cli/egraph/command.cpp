@@ -240,8 +240,15 @@ class egraph_job {
     if (request_->explain) progress_.begin("explain", "explaining");
     for (const vyre::detail::held_goal& each : graph_.goals()) {
       out_->print(goal_line(each));
-      if (request_->explain && each.is_proved)
+      if (!request_->explain || !each.is_proved) continue;
+      try {
         out_->print(step_lines(graph_.explain(each.stated.left, each.goal.right, file_.operators)));
+      } catch (const error& failure) {
+        if (failure.code() != errc::limit_exceeded) throw;
+        out_->flush();
+        throw error{failure.code(), "the proof of " + vyre::detail::in_quotes(each.stated.text),
+                    cause_of(failure), remedy_of(failure)};
+      }
     }
   }
 

@@ -55,6 +55,21 @@ class named_egraph {
     });
   }
 
+  void unite(const nb::bytes& one, const nb::bytes& other) {
+    const std::string texts[] = {string_of(one), string_of(other)};
+    run([&] {
+      for (const std::string& text : texts) {
+        if (io::parse_terms(text, "union", file_.operators).roots.size() == 1) continue;
+        throw error{errc::invalid_argument, "union", "a side is not one term", "pass two terms"};
+      }
+      io::problem both = io::parse_problem(texts[0] + '\n' + texts[1], "union", file_.operators);
+      both.unions = {{both.terms.roots[0], both.terms.roots[1]}};
+      both.terms.roots.clear();
+      grow(both);
+      return true;
+    });
+  }
+
   void close() {
     run([&] {
       if (!is_closed_) grow({});
@@ -213,6 +228,7 @@ void bind_egraph(nb::module_& module) {
       .def(nb::init<const any_backend&, bool>())
       .def("load", &named_egraph::load)
       .def("add", &named_egraph::add)
+      .def("unite", &named_egraph::unite)
       .def("goals", &named_egraph::goals)
       .def("explain", &named_egraph::explain)
       .def("close", &named_egraph::close)

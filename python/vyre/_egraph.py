@@ -130,7 +130,7 @@ class EGraph:
         """Adds two terms as equal ones, and closes. Neither is a root."""
         for term in one, other:
             require_type(term, str, "union", "two terms as text")
-        self.add([f"@union {one.strip()} {other.strip()}"])
+        self._graph.unite(stored(one), stored(other))
 
     def close(self) -> None:
         """Congruence closure: merges the classes that hold equal nodes."""

@@ -240,9 +240,10 @@ class prover {
   void spend(std::uint64_t work) {
     work_ += work;
     if (work_ <= max_proof_size) return;
-    throw error{errc::limit_exceeded, "proof",
-                "its terms have more than " + std::to_string(max_proof_size) + " operators",
-                "explain smaller goals, and give them as rewrites"};
+    throw error{
+        errc::limit_exceeded, "",
+        "the terms of the steps have more than " + std::to_string(max_proof_size) + " operators",
+        "explain smaller goals, and give those as rewrites"};
   }
 
   proof_forest& forest_;

@@ -15,12 +15,11 @@ std::uint64_t doubled(std::uint64_t value, std::uint64_t times) {
 
 std::vector<std::uint64_t> schedule::limits(std::uint64_t iteration) const {
   std::vector<std::uint64_t> limits;
+  if (!settings_) return limits;
   limits.reserve(records_.size());
   for (const record& rule : records_) {
-    limits.push_back(!settings_ ? unlimited
-                     : iteration < rule.banned_until
-                         ? 0
-                         : doubled(settings_->match_limit, rule.bans) + 1);
+    limits.push_back(
+        iteration < rule.banned_until ? 0 : doubled(settings_->match_limit, rule.bans) + 1);
   }
   return limits;
 }

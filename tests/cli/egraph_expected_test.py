@@ -1,4 +1,4 @@
-"""Real e-graphs give each row of egraph/expected.tsv, and saturations give egg's sizes.
+"""Real e-graphs and goals give each row of the tables in egraph/, and saturations egg's sizes.
 
 VYRE_DATA_DIR names the folder that holds egraph/. `-k small` runs only the quick rows.
 """
@@ -11,6 +11,7 @@ from pathlib import Path
 
 from egraph_harness import EgraphTest
 from harness import data_folder, expected_rows, main
+from proof_checker import ProofChecker
 
 
 class Expected(EgraphTest):
@@ -60,9 +61,26 @@ def check_row(row: dict[str, str]) -> Callable[[Expected], None]:
     return check
 
 
+def check_goal(row: dict[str, str]) -> Callable[[Expected], None]:
+    def check(test: Expected) -> None:
+        rewrites = (test.data / row["rewrites"]).read_text()
+        goal = f"{row['left']} = {row['right']}"
+        is_provable = row["provable"] == "1"
+        run = test.saturate(rewrites, goal, *row["options"].split(), "--explain")
+        lines = test.lines(*run, status=0 if is_provable else 1)
+        test.assertEqual(lines[0][1] == "proved", is_provable)
+        test.assertEqual(lines[5], ["goal", "proved" if is_provable else "unproved", goal])
+        if is_provable:
+            test.assertEqual(ProofChecker(rewrites).fault(goal, lines[6:]), "")
+
+    return check
+
+
 if __name__ == "__main__":
     Expected.data = data_folder("egraph")
     for each in expected_rows(Expected.data):
         size = "small_" if int(each["nodes"]) < 10000 else ""
         setattr(Expected, f"test_{size}{each['file'].partition('.')[0]}", check_row(each))
+    for each in expected_rows(Expected.data, "goals.tsv"):
+        setattr(Expected, f"test_small_goal_{each['name']}", check_goal(each))
     main()

@@ -30,10 +30,10 @@ class EgraphTest(CommandTest):
         command = [self.binary, "egraph", "--backend", self.backend, *arguments]
         return self.execute(command, **options)
 
-    def produced(self, *arguments: str, **options: Any) -> tuple[bytes, bytes]:
+    def produced(self, *arguments: str, status: int = 0, **options: Any) -> tuple[bytes, bytes]:
         """Standard output and the file of -o, from a run that has to complain of nothing."""
         result = self.egraph(*arguments, **options)
-        self.assertEqual((result.returncode, result.stderr), (0, b""))
+        self.assertEqual((result.returncode, result.stderr), (status, b""))
         name = arguments[arguments.index("-o") + 1] if "-o" in arguments else "-"
         return result.stdout, b"" if name == "-" else (self.folder / name).read_bytes()
 

@@ -38,11 +38,11 @@ def data_folder(part: str) -> Path:
     sys.exit(ALL_SKIPPED)
 
 
-def expected_rows(folder: Path) -> list[dict[str, str]]:
-    with (folder / "expected.tsv").open(encoding="utf-8") as table:
+def expected_rows(folder: Path, name: str = "expected.tsv") -> list[dict[str, str]]:
+    with (folder / name).open(encoding="utf-8") as table:
         rows = list(csv.DictReader(table, delimiter="\t"))
     if not rows:
-        sys.exit(f"{folder}/expected.tsv has no rows")
+        sys.exit(f"{folder / name} has no rows")
     return rows
 
 

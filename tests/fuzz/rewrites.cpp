@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include <vyre/egraph/detail/analysis/constant_table.hpp>
+#include <vyre/egraph/detail/analysis/folding.hpp>
 #include <vyre/egraph/detail/saturation/program.hpp>
 #include <vyre/io/read_rewrites.hpp>
 #include <vyre/io/term_writer.hpp>
@@ -31,34 +33,63 @@ std::string take_subtree(std::span<const egraph::pattern_node>& nodes,
   return text + ')';
 }
 
+std::string spelled_guard(const egraph::condition& guard, const egraph::rewrite& rewrite,
+                          const io::name_table& operators) {
+  constexpr const char* names[] = {"const", "symbol", "=", "<", "<=", "not", "or"};
+  std::string text = std::string{" ("} + names[static_cast<unsigned>(guard.test)];
+  for (std::span<const egraph::pattern_node> operand : guard.operands)
+    text += ' ' + take_subtree(operand, rewrite, operators);
+  for (const egraph::condition& part : guard.parts) text += spelled_guard(part, rewrite, operators);
+  return text + ')';
+}
+
 std::string respelled_rewrites(const std::string& text) {
   io::name_table operators;
-  const std::vector<egraph::rewrite> rewrites = io::parse_rewrites(text, file, operators);
-  const auto program = accepted([&] { return egraph::detail::program{rewrites, false}; });
-  require(program.rules.size() == rewrites.size() && program.operator_count == operators.size());
+  const egraph::ruleset rules = io::parse_ruleset(text, file, operators);
+  const auto program =
+      accepted([&] { return egraph::detail::program{rules.rewrites, rules.prunes}; });
+  require(program.rules.size() == rules.rewrites.size() &&
+          program.operator_count <= operators.size());
+  accepted([&] { return egraph::detail::meanings_of(rules.folds, operators.size()); });
   std::string spelled;
-  for (const egraph::rewrite& rewrite : rewrites) {
-    std::span left{rewrite.left};
-    std::span right{rewrite.right};
-    spelled += ' ' + rewrite.name + ": " + take_subtree(left, rewrite, operators) + " => ";
-    spelled += take_subtree(right, rewrite, operators) + '\n';
+  for (egraph::rewrite rewrite : rules.rewrites) {
+    std::span<const egraph::pattern_node> left{rewrite.left};
+    std::span<const egraph::pattern_node> right{rewrite.right};
+    spelled += "r: " + take_subtree(left, rewrite, operators) + " => ";
+    spelled += take_subtree(right, rewrite, operators) + (rewrite.conditions.empty() ? "" : " if");
+    for (const egraph::condition& guard : rewrite.conditions)
+      spelled += spelled_guard(guard, rewrite, operators);
+    spelled += '\n';
+    if (rules.folds.empty()) continue;
+    accepted([&] {
+      egraph::detail::constant_table{operators}.rename(rewrite);
+      return true;
+    });
   }
   return spelled;
 }
 
 std::string respelled_terms(const std::string& text) {
   io::name_table operators;
-  const io::host_egraph graph = io::parse_terms(text, file, operators);
+  const io::problem read = io::parse_problem(text, file, operators);
+  const io::host_egraph& graph = read.terms;
   std::vector<egraph::row_id> chosen(graph.class_count);
   std::iota(chosen.begin(), chosen.end(), 0U);
   require(graph.classes == chosen && graph.child_offsets.size() == chosen.size() + 1);
-  require(graph.children.size() + graph.roots.size() == graph.nodes());
+  require(graph.children.size() + graph.roots.size() + 2 * read.unions.size() == graph.nodes());
   io::term_writer writer{graph, chosen, operators};
   std::string spelled;
+  std::size_t goal = 0;
   for (const egraph::class_id root : graph.roots) {
     const std::string term = accepted([&] { return writer.text(root); });
     require(term.size() == writer.length(root), term);
-    spelled += term + '\n';
+    if (goal == read.goals.size() || read.goals[goal].left != root) {
+      spelled += term + '\n';
+      continue;
+    }
+    require_equal(io::term_text(read.statements[goal].left, operators), term);
+    spelled += (term == "@union" ? "(@union)" : term) + " = " +
+               io::term_text(read.goals[goal++].right, operators) + '\n';
   }
   return spelled;
 }

@@ -25,12 +25,16 @@ TYPED_TEST(EveryCall, OfAnEgraph) {
 
   const auto unions = to_device(device, std::vector<egraph::class_pair>{{0, 1}});
   EXPECT_EQ(egraph::close(device, terms, unions).graph.view().class_count(), 2U);
+  EXPECT_EQ(egraph::extend(device, terms, {}, unions).graph.view().class_count(), 2U);
 
   constexpr egraph::pattern_node x{.is_variable = true};
   const std::vector<egraph::rewrite> rewrites{
       {"drop-f", {{.symbol = 2, .arity = 1}, x}, {x}, {"x"}}};
-  EXPECT_EQ(to_host(device, egraph::saturate(device, terms, rewrites).class_map),
-            (std::vector<egraph::class_id>{0, 1, 0, 0}));
+  name_table names;
+  for (const char* name : {"x", "y", "f"}) names.add(name);
+  EXPECT_EQ(
+      to_host(device, egraph::saturate(device, terms, egraph::ruleset{rewrites}, names).class_map),
+      (std::vector<egraph::class_id>{0, 1, 0, 0}));
 
   const auto roots = this->words({3});
   const auto costs = to_device(device, std::vector<double>{1, 2, 4, 8});

@@ -52,6 +52,75 @@ TEST(read_rewrites, gives_both_directions_over_shared_operators) {
   EXPECT_EQ(graph.roots, (std::vector<std::uint32_t>{2, 3}));
 }
 
+TEST(read_rewrites, takes_directives_anywhere_and_guards_both_ways) {
+  using kind = egraph::condition::kind;
+  name_table operators;
+  const egraph::ruleset rules = parse_ruleset(
+      "@cost 0.5 2 ; r: a => b\r\nr: (f ?a) <=> (g ?b) if(= ?b (h ?a)) (or (< ?a 0) (not (const "
+      "?b))) # why\n"
+      "  @fold\t\"a b\" neg\n@fold \"a b\" sub\n@prune;\n",
+      "f", operators);
+  ASSERT_EQ(rules.rewrites.size(), 2U);
+  EXPECT_TRUE(rules.prunes && rules.rewrites[1].is_reverse);
+  const std::vector<egraph::condition>& guards = rules.rewrites[1].conditions;
+  ASSERT_EQ(guards.size(), 2U);
+  EXPECT_EQ(guards[0].operands,
+            (std::vector<pattern_nodes>{{{1, 0, true}}, {{2, 1}, {0, 0, true}}}));
+  EXPECT_EQ(guards[1].parts.at(0).test, kind::less);
+  EXPECT_EQ(guards[1].parts.at(1).parts.at(0).test, kind::is_constant);
+  ASSERT_EQ(rules.folds.size(), 2U);
+  EXPECT_EQ(operators[rules.folds[1].op], "a b");
+  EXPECT_EQ(rules.folds[1].meaning, egraph::meaning::sub);
+  EXPECT_EQ(rules.cost_table(operators.size()).at(operators.at("1/2", "operator")), 2);
+}
+
+TEST(read_rewrites, refuses_a_directive_or_a_guard_at_its_column) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"@fold +", "8: there is no meaning"},
+      {"@fold + add sub", "13: 'sub' follows the directive"},
+      {"@fold (+ ?a ?b) add", "8: the operator is a pattern"},
+      {"@cost x -1", "9: '-1' is no cost"},
+      {"@cost x nan", "9: 'nan' is no cost"},
+      {"@prunes", "1: '@prunes' is no directive"},
+      {"r: ?a => x if", "14: there is no guard"},
+      {"r: ?a => x (const ?a)", "12: '(const ?a)' follows the right side"},
+      {"r: ?a => x if (not (const ?a) (const ?a))", "16: 'not' has 2 operands"},
+      {"r: ?a => x if ?a", "15: '?a' is no guard"},
+      {"r: ?a => x if (< (f ?a) 1)", "19: only variables and numbers"},
+      {"r: ?a => x if (= ?b ?c)", "18: the variable '?b' is not bound"},
+      {"r: (f ?a ?b) <=> ?a if (const ?b)", "31: the variable '?b' is not bound by the right"}};
+  for (const auto& each : cases) {
+    name_table operators;
+    EXPECT_TRUE(test::throws(errc::syntax, "f:1: column " + each.second,
+                             [&] { return parse_ruleset(each.first, "f", operators); }));
+  }
+  name_table operators;
+  EXPECT_TRUE(
+      test::throws(errc::syntax, "f:2: column 9: with as many operands, '-' already means sub",
+                   [&] { return parse_ruleset("@fold - sub\n@fold - add", "f", operators); }));
+  EXPECT_TRUE(test::throws(errc::syntax, "f:2: column 7: '0.5' already has another cost", [&] {
+    return parse_ruleset("@cost 1/2 1\n@cost 0.5 2\n@fold + add", "f", operators);
+  }));
+  EXPECT_TRUE(test::throws(errc::syntax, "cannot hold a directive",
+                           [&] { return parse_rewrites("@prune", "f", operators); }));
+}
+
+TEST(read_rewrites, takes_goals_and_unions_only_as_a_problem) {
+  name_table operators;
+  const problem read = parse_problem("= = (= a b) ; why\n@union (f x) y\n@union\n", "f", operators);
+  EXPECT_EQ(read.terms.roots, (std::vector<std::uint32_t>{0, 4}));
+  EXPECT_EQ(read.statements.at(0).text, "= = (= a b)");
+  EXPECT_EQ(term_text(read.goals.at(0).right, operators), "(= a b)");
+  EXPECT_EQ(read.unions.at(0).one, 2U);
+  EXPECT_EQ(read.unions.at(0).other, 3U);
+  for (const char* text : {"a =", "a == b", "a = b = c", "a = ?b", "@union a", "@union a b c"})
+    EXPECT_TRUE(test::throws(errc::syntax, "f:1: column", [&] {
+      return parse_problem(text, "f", operators);
+    })) << text;
+  EXPECT_TRUE(test::throws(errc::syntax, "follows the term",
+                           [&] { return parse_terms("a = b", "f", operators); }));
+}
+
 TEST(read_rewrites, refuses_a_rewrite_at_its_column) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"r: (f ?a) => (g ?b)", "17: the variable '?b' is not bound by the left"},

@@ -51,3 +51,46 @@ def test_a_file_keeps_its_costs_through_a_closure(device, tmp_path):
 @pytest.mark.parametrize("terms", ["(f", 3, [b"x"], __file__])
 def test_bad_terms_are_refused(terms):
     assert refused(vyre.EGraph, terms).place.startswith("terms")
+
+
+def test_a_graph_grows_and_explains_across_saturations(device):
+    graph = vyre.EGraph(["(+ a (+ 1 b)) = (+ (+ b a) 1)"], device=device, explain=True)
+    assert graph.goals == [("(+ a (+ 1 b)) = (+ (+ b a) 1)", False)]
+    assert graph.explain(graph.goals[0]) is None
+    assert graph.saturate(SUMS).stop == "proved"
+    assert graph.explain(graph.goals[0])[-1].term == "(+ (+ b a) 1)"
+    assert graph.saturate(SUMS).stop == "saturated"
+
+    graph.union("(+ a b)", "0.5")
+    assert graph.add(["x", "(f (+ a (+ 1 b))) = (f 1.5)"]) == range(1, 3)
+    assert graph.saturate("@fold + add\n@cost f 3") == ("proved", 0)
+    assert [goal.proved for goal in graph.goals] == [True, True]
+    assert graph.extract() == [("3/2", 1), ("x", 1), ("(f 3/2)", 4)]
+    assert '"cost": 3' in json.dumps(json.loads(graph.to_json()))
+    steps = graph.explain("(+ a (+ 1 b)) = 1.50")
+    assert (steps[0], steps[-1]) == (("-", "(+ a (+ 1 b))"), ("@fold", "3/2"))
+    assert "@union" in [step.rule for step in steps]
+
+
+def test_a_refused_call_changes_nothing(device):
+    graph = vyre.EGraph(["(+ 1 2)"], device=device)
+    assert "are in one class" in str(refused(graph.saturate, "@fold + add\nr: (+ ?a ?b) => ?a"))
+    assert refused(graph.saturate, "@fold + add\nr: x => 1e30").place.startswith("rewrites:2")
+    assert refused(graph.add, "y\n(g").place.startswith("terms:2")
+    assert refused(graph.union, "a", "b\nc").place == "union"
+    assert refused(graph.explain, "1 = 1").place == "explain"
+    assert (graph.nodes, len(graph.roots)) == (3, 1)
+    assert graph.saturate("@fold + add").stop == "saturated"
+    assert graph.extract() == [("3", 1)]
+    graph.add("(f\t1e30)")
+    assert refused(graph.saturate, "@fold + add").place == "terms:1: column 4"
+
+
+def test_a_file_keeps_its_ids_and_costs_as_it_grows(device, tmp_path):
+    nodes = {"2": {"op": "x", "eclass": "2", "cost": 9}, "n": {"op": "y", "eclass": "B", "cost": 4}}
+    (tmp_path / "g.json").write_text(json.dumps({"nodes": nodes, "root_eclasses": ["2"]}))
+    graph = vyre.EGraph.from_file(tmp_path / "g.json", device=device)
+    graph.union("x", "(g y)")
+    graph.add("(h z)")
+    assert graph.extract() == [("(g y)", 5), ("(h z)", 2)]
+    assert json.loads(graph.to_json())["nodes"]["n"]["eclass"] == "B"

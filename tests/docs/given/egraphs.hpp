@@ -1,2 +1,2 @@
-extern const vyre::egraph::operator_id times, zero;
+extern const vyre::egraph::operator_id times;
 extern const vyre::buffer<double> costs;

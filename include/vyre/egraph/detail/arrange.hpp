@@ -10,7 +10,7 @@
 #include <vyre/core/detail/checked.hpp>
 #include <vyre/egraph/view.hpp>
 #include <vyre/parallel/for_each_index.hpp>
-#include <vyre/parallel/ranks.hpp>
+#include <vyre/parallel/partition_point.hpp>
 
 namespace vyre::egraph::detail {
 
@@ -20,16 +20,6 @@ struct alignas(16) packed_row {
   operator_id op;
   std::uint32_t first_child;
   std::uint32_t arity;
-};
-
-struct pack_rows {
-  image_view graph;
-  packed_row* rows;
-
-  VYRE_HOST_DEVICE void operator()(std::uint64_t row) const {
-    rows[row] = {graph.classes[row], graph.operators[row], graph.child_offsets[row],
-                 graph.child_counts[row]};
-  }
 };
 
 /// The sort key of a row. It has as many of the first child's top bits as fit.
@@ -49,6 +39,10 @@ class row_order {
                                                    class_id first_child) const {
     return (std::uint64_t{owner} << operator_bits_ | op) << child_bits_ |
            first_child >> (class_bits_ - child_bits_);
+  }
+
+  [[nodiscard]] VYRE_HOST_DEVICE class_id owner_of(std::uint64_t key) const {
+    return static_cast<class_id>(key >> child_bits_ >> operator_bits_);
   }
 
  private:
@@ -74,18 +68,23 @@ struct row_source {
 };
 
 struct columns {
-  buffer<class_id> classes;
-  buffer<operator_id> operators;
-  buffer<std::uint32_t> child_offsets;
-  buffer<std::uint32_t> child_counts;
-  buffer<std::uint64_t> signatures;
-  buffer<class_id> children;
-  buffer<row_id> class_offsets;
+  enum name : std::uint8_t { classes, operators, child_offsets, child_counts, count };
+
+  buffer<std::uint32_t> of_rows{};  ///< Those four, end to end.
+  buffer<std::uint64_t> signatures{};
+  buffer<class_id> children{};
+  buffer<row_id> class_offsets{};
   std::uint32_t operator_count = 0;
 
+  [[nodiscard]] span<std::uint32_t> column(name which) {
+    return of_rows.view().subspan(which * signatures.size(), signatures.size());
+  }
+
   [[nodiscard]] image_view view() const {
-    return {classes,    operators, child_offsets, child_counts,
-            signatures, children,  class_offsets, operator_count};
+    const std::size_t rows = signatures.size();
+    const auto own = [&](name which) { return of_rows.view().subspan(which * rows, rows); };
+    return {own(classes), own(operators), own(child_offsets), own(child_counts),
+            signatures,   children,       class_offsets,      operator_count};
   }
 };
 
@@ -94,8 +93,11 @@ struct write_sort_keys {
   row_order order;
   std::uint64_t* keys;
   row_id* rows;
+  row_id* class_offsets;
 
   VYRE_HOST_DEVICE void operator()(std::uint64_t index) const {
+    if (index <= source.class_count) class_offsets[index] = none;
+    if (index >= source.row_count) return;
     rows[index] = source.chosen != nullptr ? source.chosen[index] : static_cast<row_id>(index);
     const packed_row row = source.rows[rows[index]];
     keys[index] = order.key(source.rename(row.owner), row.op,
@@ -103,36 +105,51 @@ struct write_sort_keys {
   }
 };
 
+/// Also writes the offset of each class that has a row.
 struct gather_rows {
-  row_source source;
+  const packed_row* rows;
+  row_order order;
+  const std::uint64_t* keys;
   const row_id* origins;
   class_id* classes;
   operator_id* operators;
   std::uint32_t* child_counts;
+  std::uint32_t* first_children;
+  row_id* class_offsets;
 
   VYRE_HOST_DEVICE void operator()(std::uint64_t index) const {
-    const packed_row row = source.rows[origins[index]];
-    classes[index] = source.rename(row.owner);
+    const packed_row row = rows[origins[index]];
+    const class_id owner = classes[index] = order.owner_of(keys[index]);
     operators[index] = row.op;
     child_counts[index] = row.arity;
+    first_children[index] = row.first_child;
+    if (index == 0 || order.owner_of(keys[index - 1]) != owner)
+      class_offsets[owner] = static_cast<row_id>(index);
   }
 };
 
+/// Also writes the other offsets.
 struct gather_children {
   row_source source;
-  const row_id* origins;
-  const std::uint32_t* child_offsets;
+  image_view graph;
+  const std::uint32_t* first_children;
   class_id* children;
   std::uint64_t* signatures;
+  row_id* class_offsets;
   std::uint64_t signature_mask;
 
   VYRE_HOST_DEVICE void operator()(std::uint64_t index) const {
-    const packed_row row = source.rows[origins[index]];
-    class_id* const own = children + child_offsets[index];
+    if (index <= source.class_count && class_offsets[index] == none)
+      class_offsets[index] =
+          static_cast<row_id>(place_among(graph.classes, static_cast<class_id>(index)));
+    if (index >= source.row_count) return;
+    const class_id* const given = source.children + first_children[index];
+    class_id* const own = children + graph.child_offsets[index];
     const auto copy_child = [&](std::uint32_t child) {
-      return own[child] = source.rename(source.children[row.first_child + child]);
+      return own[child] = source.rename(given[child]);
     };
-    signatures[index] = signature_of(row.op, row.arity, copy_child, signature_mask);
+    signatures[index] =
+        signature_of(graph.operators[index], graph.child_counts[index], copy_child, signature_mask);
   }
 };
 
@@ -141,32 +158,35 @@ template <class Backend>
 columns arrange(const Backend& backend, bulk<Backend>& primitives, const row_source& source,
                 std::uint64_t signature_mask, buffer<row_id>& origins) {
   const std::uint32_t rows = source.row_count;
+  const std::uint64_t offsets = std::uint64_t{source.class_count} + 1;
+  const row_order order{source.class_count, source.operator_count};
+  columns made{.signatures = {backend, rows},
+               .class_offsets = {backend, offsets},
+               .operator_count = source.operator_count};
   origins = {backend, rows};
+  buffer<std::uint32_t> scratch{backend, rows};
   {
-    const row_order order{source.class_count, source.operator_count};
+    // The sorted keys lie where the signatures will.
     buffer<std::uint64_t> keys{backend, rows};
-    buffer<std::uint64_t> sorted{backend, rows};
-    buffer<row_id> unsorted{backend, rows};
-    for_each_index(backend, rows, write_sort_keys{source, order, keys.data(), unsorted.data()});
-    primitives.sort_by_key(keys, unsorted, sorted.view(), origins.view(), order.bits());
+    for_each_index(
+        backend, max<std::uint64_t>(rows, offsets),
+        write_sort_keys{source, order, keys.data(), scratch.data(), made.class_offsets.data()});
+    primitives.sort_by_key(keys, scratch, made.signatures.view(), origins.view(), order.bits());
   }
-  columns made{{backend, rows},
-               {backend, rows},
-               {backend, rows},
-               {backend, rows},
-               {backend, rows},
-               {backend, source.child_count},
-               {backend, std::uint64_t{source.class_count} + 1},
-               source.operator_count};
-  for_each_index(backend, rows,
-                 gather_rows{source, origins.data(), made.classes.data(), made.operators.data(),
-                             made.child_counts.data()});
-  primitives.exclusive_scan(made.child_counts, made.child_offsets.view());
-  for_each_index(backend, rows,
-                 gather_children{source, origins.data(), made.child_offsets.data(),
-                                 made.children.data(), made.signatures.data(), signature_mask});
-  write_ranks(backend, ranks<class_id>{made.classes, made.class_offsets.size(), 0},
-              made.class_offsets.data());
+  made.of_rows = {backend, columns::count * std::uint64_t{rows}};
+  made.children = {backend, source.child_count};
+  for_each_index(
+      backend, rows,
+      gather_rows{source.rows, order, made.signatures.data(), origins.data(),
+                  made.column(columns::classes).data(), made.column(columns::operators).data(),
+                  made.column(columns::child_counts).data(), scratch.data(),
+                  made.class_offsets.data()});
+  primitives.exclusive_scan(made.column(columns::child_counts),
+                            made.column(columns::child_offsets));
+  for_each_index(
+      backend, max<std::uint64_t>(rows, offsets),
+      gather_children{source, made.view(), scratch.data(), made.children.data(),
+                      made.signatures.data(), made.class_offsets.data(), signature_mask});
   return made;
 }
 

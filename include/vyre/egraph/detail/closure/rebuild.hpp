@@ -17,6 +17,21 @@
 
 namespace vyre::egraph::detail {
 
+struct copy_image {
+  image_view graph;
+  packed_row* rows;
+  class_id* children;
+  class_id* parents;
+
+  VYRE_HOST_DEVICE void operator()(std::uint64_t index) const {
+    if (index < graph.children.size()) children[index] = graph.children[index];
+    if (index < graph.class_count()) parents[index] = static_cast<class_id>(index);
+    if (index >= graph.rows()) return;
+    rows[index] = {graph.classes[index], graph.operators[index], graph.child_offsets[index],
+                   graph.child_counts[index]};
+  }
+};
+
 /// What a closure consumes. The buffers may be larger than the counts.
 struct loose_rows {
   buffer<packed_row> rows;
@@ -38,9 +53,9 @@ struct loose_rows {
                      static_cast<std::uint32_t>(graph.children.size()),
                      graph.class_count(),
                      graph.operator_count};
-    for_each_index(backend, graph.rows(), pack_rows{graph, loose.rows.data()});
-    backend.copy_on_device(graph.children, loose.children.view().first(graph.children.size()));
-    for_each_index(backend, graph.class_count(), write_indices{loose.parents.data()});
+    for_each_index(
+        backend, max(loose.child_count, max(loose.row_count, loose.class_count)),
+        copy_image{graph, loose.rows.data(), loose.children.data(), loose.parents.data()});
     return loose;
   }
 
@@ -71,34 +86,35 @@ buffer<row_id> run_closure(const Backend& backend, loose_rows& loose, std::uint6
   const std::uint64_t blocks =
       min<std::uint64_t>(max(rows, classes) / Policy::rows_for_block + 1, Policy::max_blocks);
   buffer<row_id> duplicates{backend, rows};
-  buffer<std::uint64_t> slots{backend, hash_index::size_for(rows)};
-  buffer<std::uint32_t> of_rows{backend, rows + loose.child_count / widest_prompt_row};
-  buffer<row_id> uses{backend, loose.child_count};
-  buffer<std::uint32_t> of_classes{backend, 5 * classes + 1};
+  const std::uint64_t slot_count = hash_index::size_for(rows);
+  const std::uint64_t wide_rows = loose.child_count / widest_prompt_row;
+  buffer<std::uint64_t> slots{backend, slot_count + blocks};
+  buffer<std::uint32_t> ids{backend, 5 * classes + 1 + rows + wide_rows + loose.child_count};
   buffer<long_segment> list{backend, machine::balancer_type::list_room(classes, loose.child_count)};
-  buffer<std::uint64_t> block_sums{backend, blocks};
   buffer<std::byte> records{backend, phase_scratch_bytes};
-  const auto class_array = [&](std::uint64_t index) { return of_classes.data() + index * classes; };
+  // On a small e-graph, each allocation takes as long as a phase.
+  std::uint32_t* unused = ids.data();
+  const auto take = [&](std::uint64_t count) { return std::exchange(unused, unused + count); };
 
   const congruence graph{.rows = loose.rows.data(),
                          .children = loose.children.data(),
-                         .labels = class_array(0),
+                         .labels = take(classes),
                          .classes = {loose.parents.data()},
                          .duplicates = {duplicates.data()},
-                         .table = {slots.data(), slots.size()},
+                         .table = {slots.data(), slot_count},
                          .signature_mask = signature_mask(Policy::signature_bits),
                          .retirements = retirements};
   const machine closure{.graph = graph,
                         .rows = loose.row_count,
                         .classes = loose.class_count,
-                        .uses = {class_array(4), uses.data()},
-                        .next_member = class_array(1),
-                        .last_rounds = of_rows.data(),
-                        .absorbed = class_array(2),
-                        .relabelled = class_array(3),
-                        .postponed = of_rows.data() + rows,
+                        .uses = {take(classes + 1), take(loose.child_count)},
+                        .next_member = take(classes),
+                        .last_rounds = take(rows),
+                        .absorbed = take(classes),
+                        .relabelled = take(classes),
+                        .postponed = take(wide_rows),
                         .balancer = {list.data()},
-                        .block_sums = block_sums.data()};
+                        .block_sums = slots.data() + slot_count};
   run_phases<Policy::block_threads>(backend, blocks, closure, records.data());
   return duplicates;
 }
@@ -132,7 +148,7 @@ struct survivors {
 };
 
 struct flag_survivors : survivors {
-  std::uint32_t* child_count;
+  std::uint32_t* child_count;  ///< All ones at first, so it ends one short.
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx) const {
@@ -152,9 +168,14 @@ struct flag_survivors : survivors {
 struct list_survivors : survivors {
   row_id* kept;
   class_id* class_map;
+  std::uint32_t* totals;  ///< Of rows and of classes.
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx, std::uint64_t index) const {
+    if (index == 0) {
+      totals[0] = flags[row_count];
+      totals[1] = flags[std::uint64_t{row_count} + class_count] - flags[row_count];
+    }
     if (index < row_count && flags[index] != flags[index + 1])
       kept[flags[index]] = static_cast<row_id>(index);
     if (index < class_count)
@@ -191,36 +212,28 @@ closed_image rebuild(const Backend& backend, bulk<Backend>& primitives, loose_ro
   const std::uint32_t classes = loose.class_count;
   buffer<row_id> duplicates =
       run_closure<Policy>(backend, loose, log != nullptr ? log->retirements.data() : nullptr);
-  auto firsts = filled<row_id>(backend, rows, 0xFF);
+  auto firsts = filled<row_id>(backend, std::uint64_t{rows} + 3, 0xFF);
+  const span<std::uint32_t> totals = firsts.view().subspan(rows);
   buffer<std::uint32_t> flags{backend, std::uint64_t{rows} + classes + 1};
-  auto totals = filled<std::uint32_t>(backend, 3, 0);
   const survivors left{loose.rows.data(),   rows,          classes,
                        {duplicates.data()}, firsts.data(), {loose.parents.data()},
                        flags.data()};
   for_each_index(backend, rows, find_first_duplicates{left.duplicates, firsts.data()});
-  backend.launch(striding_grid(backend, flags.size()), flag_survivors{left, totals.data()});
+  backend.launch(striding_grid(backend, flags.size()), flag_survivors{left, &totals[2]});
   primitives.exclusive_scan(flags, flags.view());
-  backend.copy_on_device(flags.view().subspan(rows, 1), totals.view().subspan(1, 1));
-  backend.copy_on_device(flags.view().subspan(std::uint64_t{rows} + classes, 1),
-                         totals.view().subspan(2, 1));
-  std::uint32_t counts[3] = {};
-  backend.copy_to_host(totals.view(), counts);
-  const auto [children_left, rows_left, rows_and_classes_left] = counts;
-
   closed_image closed{{}, {backend, classes}, {}};
-  buffer<row_id> kept{backend, rows_left};
-  for_each_index(backend, max(rows, classes),
-                 list_survivors{left, kept.data(), closed.class_map.data()});
+  buffer<row_id> kept{backend, rows};
+  for_each_index(backend, max(max(rows, classes), 1U),
+                 list_survivors{left, kept.data(), closed.class_map.data(), totals.data()});
+  std::uint32_t counts[3] = {};
+  backend.copy_to_host(totals, counts);
+  const auto [rows_left, classes_left, last_child] = counts;
+
   flags = {};
   loose.parents = {};
-  const row_source source{loose.rows.data(),
-                          loose.children.data(),
-                          kept.data(),
-                          closed.class_map.data(),
-                          rows_left,
-                          children_left,
-                          rows_and_classes_left - rows_left,
-                          loose.operator_count};
+  const row_source source{
+      loose.rows.data(), loose.children.data(), kept.data(),  closed.class_map.data(),
+      rows_left,         last_child + 1,        classes_left, loose.operator_count};
   buffer<row_id> origins;
   closed.graph =
       image{arrange(backend, primitives, source, signature_mask(Policy::signature_bits), origins)};

@@ -97,8 +97,8 @@ class growth {
   void reserve(std::uint64_t more) {
     const std::uint64_t needed = max(taken_rows(), taken_children()) + more;
     if (needed <= keys_.size()) return;
-    const std::uint64_t room = within_limits(loose_.row_count, loose_.child_count,
-                                             loose_.class_count, needed + needed / 2);
+    const std::uint64_t room =
+        within_limits(loose_.row_count, loose_.child_count, loose_.class_count, 2 * needed);
     slots_ = {};
     enlarge(backend_, loose_.rows, loose_.row_count + taken_rows(), loose_.row_count + room);
     enlarge(backend_, loose_.children, loose_.child_count + taken_children(),

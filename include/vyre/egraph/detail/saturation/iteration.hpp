@@ -20,6 +20,7 @@ struct iteration_settings {
   std::uint64_t wave;  ///< In candidates.
   std::uint64_t least_epoch;
   std::uint32_t keys_for_match;  ///< Also more than the rows, or the children, that one match adds.
+  bool expects_repeats;
 };
 
 template <class Backend, class Policy, class Guard>
@@ -35,8 +36,10 @@ class iteration {
         log_{log},
         guard_{guard},
         settings_{settings},
-        // A closure costs about as much as four candidates for each row.
-        epoch_{max(settings.least_epoch, 4 * std::uint64_t{tables.graph.rows()})} {}
+        // A closure costs about as much as four candidates for each row. One that would drop few
+        // rows is put off for longer.
+        epoch_{max(settings.least_epoch,
+                   (settings.expects_repeats ? 4 : 32) * std::uint64_t{tables.graph.rows()})} {}
 
   /// Returns false if the node limit cut the run.
   bool apply(const candidates& run) {
@@ -54,6 +57,9 @@ class iteration {
     close_epoch();
     return std::move(closed_);
   }
+
+  /// Whether the closures dropped half of the new rows.
+  [[nodiscard]] bool met_repeats() const { return 2 * dropped_ >= added_; }
 
  private:
   [[nodiscard]] std::uint64_t end_key() const { return position_ * settings_.keys_for_match; }
@@ -103,6 +109,8 @@ class iteration {
           log_ != nullptr ? log_->finish_epoch(ranks.data(), base()) : stage_links{};
       ranks = {};
       growing_.reset();
+      const std::uint32_t rows = loose.row_count;
+      added_ += rows - (closed_ ? closed_->graph.view() : tables_.graph).rows();
       if (closed_) closed_->graph = {};
       traced_image next = closer_.close(std::move(loose), base(), std::move(links));
       if (closed_) {
@@ -112,6 +120,7 @@ class iteration {
         next.class_map = std::move(closed_->class_map);
       }
       closed_ = std::move(next);
+      dropped_ += rows - closed_->graph.view().rows();
       // Or a copy that far outgrows the original would spend quadratic time on its closures.
       epoch_ = max<std::uint64_t>(epoch_, closed_->graph.view().rows());
     }
@@ -127,6 +136,8 @@ class iteration {
   iteration_settings settings_;
   std::uint64_t epoch_;
   std::uint64_t position_ = 0;  ///< In the epoch.
+  std::uint64_t added_ = 0;
+  std::uint64_t dropped_ = 0;
   bool has_links_ = false;
   std::optional<growth<Backend>> growing_;
   std::optional<traced_image> closed_;

@@ -80,11 +80,11 @@ struct write_child_keys {
 
 /// How many matches each rule may still have. One with none left has no more candidates.
 struct allowances {
-  const std::uint64_t* limits;
-  std::uint64_t* counts;  ///< Null while matches are applied.
+  const std::uint64_t* limits;  ///< Null if there are none.
+  std::uint64_t* counts;        ///< Null while matches are applied.
 
   [[nodiscard]] VYRE_HOST_DEVICE bool is_open(std::uint32_t rule) const {
-    return (counts != nullptr ? counts[rule] : 0) < limits[rule];
+    return limits == nullptr || (counts != nullptr ? counts[rule] : 0) < limits[rule];
   }
 };
 

@@ -180,13 +180,15 @@ class saturation {
                    now_.closed.nodes,
                    log ? &*log : nullptr,
                    analyser_.informed(guard_),
-                   {options_.nodes, wave, task_.epoch, keys_for_match}};
+                   {options_.nodes, wave, task_.epoch, keys_for_match, expects_repeats_}};
     bool fits = true;
     if (!matches.for_each_run(
             {limits.data(), nullptr}, [this] { return has_time(); },
             [&](const candidates& run) { return fits = step.apply(run); }))
       cut = fits ? stop_reason::time_limit : stop_reason::node_limit;
-    return step.finish();
+    std::optional<traced_image> next = step.finish();
+    expects_repeats_ = step.met_repeats();
+    return next;
   }
 
   /// A wave takes about 100 bytes for each node that it may add, and gets a quarter of what is
@@ -224,6 +226,7 @@ class saturation {
   schedule schedule_;
   state now_{};
   std::uint64_t iterations_ = 0;
+  bool expects_repeats_ = true;      ///< As the last iteration found.
   std::uint32_t first_rewrite_ = 0;  ///< In the history.
 };
 

@@ -18,7 +18,7 @@ class schedule {
 
   [[nodiscard]] bool needs_counts() const { return settings_.has_value(); }
 
-  /// For each rule, the count at which it is banned; 0 if it is already.
+  /// For each rule, the count at which it is banned; 0 if it is already. Empty without back-off.
   [[nodiscard]] std::vector<std::uint64_t> limits(std::uint64_t iteration) const;
 
   /// `counts` has the matches of each rule.

@@ -1,0 +1,110 @@
+"""`vyre egraph saturate` with folds, guards, costs, goals and proofs, and on a saved e-graph."""
+
+from __future__ import annotations
+
+from egraph_harness import EgraphTest, node
+from harness import main
+from proof_checker import ProofChecker
+
+ARITHMETIC = "@fold + add\n@fold * mul\n@fold - sub\n@fold - neg\n@fold / div\n@fold < lt\n"
+SUMS = "comm: (+ ?a ?b) => (+ ?b ?a)\nassoc: (+ ?a (+ ?b ?c)) <=> (+ (+ ?a ?b) ?c)\n"
+
+
+class Rules(EgraphTest):
+    def best(self, rewrites: str, terms: str) -> list[str]:
+        lines = self.lines(*self.saturate(rewrites, terms))
+        return [line[2] for line in lines if line[0] == "best"]
+
+    def test_constants_are_exact_and_have_one_spelling(self) -> None:
+        terms = "(+ 0.1 0.2)\n(- (- 3 0.50))\n(< 1/3 0.3)\n(/ 1 0)\n(+ true 1)\n(f 2e1)\n(+ 1 2 3)"
+        self.assertEqual(
+            self.best(ARITHMETIC, terms),
+            ["3/10", "-5/2", "false", "(/ 1 0)", "(+ true 1)", "(f 20)", "(+ 1 2 3)"],
+        )
+
+    def test_a_file_without_a_fold_has_no_constants(self) -> None:
+        terms = "(f 0.50)\n(f 99999999999999999999)\n@union"
+        self.assertEqual(
+            self.best("@fold + add: (f ?a) => ?a\n@x: 0.50 => if", terms),
+            ["0.50", "99999999999999999999", "@union"],
+        )
+
+    def test_costs_choose_the_best_term_and_are_saved(self) -> None:
+        rewrites = "double: (* ?a 2) <=> (+ ?a ?a)\n@cost * 4 # slow\n@cost 0.5 0.25\n@fold / div"
+        lines = self.lines(*self.saturate(rewrites, "(* (/ 1 2) 2)", "-o", "out.json"))
+        self.assertEqual(lines[-1], ["best", "1.5", "(+ 1/2 1/2)"])
+        self.assertEqual(self.lines("extract", "out.json")[0], ["tree_cost", "1.5"])
+
+    def test_pruned_nodes_are_present_but_do_not_match(self) -> None:
+        rewrites = "@fold + add\nnote: (f (+ ?a ?b)) => sum\nask: (g ?a) => yes if (= ?a (+ 1 2))\n"
+        self.assertEqual(self.best(rewrites, "(f (+ 1 2))\n(g 3)"), ["sum", "yes"])
+        self.assertEqual(self.best(rewrites + "@prune", "(f (+ 1 2))\n(g 3)"), ["(f 3)", "yes"])
+
+    def test_a_guard_binds_variables_for_the_right_side(self) -> None:
+        rewrites = "who: (uncle ?x) => ?u if (= ?p (parent ?x)) (= (sibling ?u ?p) yes)"
+        terms = "(uncle cy)\n(uncle al)\n@union (parent cy) ann\n@union (sibling bob ann) yes"
+        self.assertEqual(self.best(rewrites, terms), ["bob", "(uncle al)"])
+
+    def test_goals_stop_the_run_and_set_the_status(self) -> None:
+        goal = "(+ a (+ b (+ c d))) =\t(+ (+ b (+ c d)) a)"
+        lines = self.lines(*self.saturate(SUMS, goal + " # why"))
+        self.assertEqual(lines[:2], [["stop", "proved"], ["iterations", "1"]])
+        self.assertEqual(lines[-1], ["goal", "proved", goal.replace("\t", " ")])
+        lines = self.lines(*self.saturate(SUMS, f"{goal}\na = b", "--explain"), status=1)
+        self.assertEqual((lines[0][1], lines[-1]), ("saturated", ["goal", "unproved", "a = b"]))
+
+    def test_a_proof_cites_rules_folds_and_unions(self) -> None:
+        goal = "(+ (+ 0.5 x) (+ y 1.5)) = (+ z 2)"
+        terms = f"@union (+ y x) z\n{goal}"
+        lines = self.lines(*self.saturate(ARITHMETIC + SUMS, terms, "--explain"))
+        checker = ProofChecker(ARITHMETIC + SUMS, terms)
+        self.assertEqual(checker.fault(goal, lines[6:]), "")
+        self.assertEqual({line[1] for line in lines[6:]}, {"-", "comm", "assoc", "@fold", "@union"})
+        self.assertNotEqual(checker.fault(goal, lines[6:8] + lines[9:]), "")
+
+    def test_deep_terms_fold_and_too_long_a_proof_is_refused(self) -> None:
+        goal = "(+ 1 " * 30000 + "0" + ")" * 30000 + " = 30000"
+        self.assertEqual(self.lines(*self.saturate(ARITHMETIC, goal))[0], ["stop", "proved"])
+        result = self.egraph(*self.saturate(ARITHMETIC, goal, "--explain"))
+        self.assertEqual(result.returncode, 2)
+        self.assertRegex(result.stderr.decode(), r"proof of .*more than 67108864 operators")
+        self.assertIn(b"goal\tproved", result.stdout)
+
+    def test_a_saved_graph_grows(self) -> None:
+        self.lines(*self.saturate(SUMS, "(+ a (+ b c))", "-o", "three.json"))
+        more = self.saturate(SUMS, "(+ (+ c a) (+ b d))\n@union d e", "--graph", "three.json")
+        lines = self.lines(*more)
+        self.assertEqual([line[1] for line in lines[2:]], ["15", "55", "5", "7"])
+        self.assert_error(self.egraph(*more, "--explain"), "does not say why")
+        self.assertEqual(self.sizes(*more[:3], "--graph", "three.json"), (7, 15))
+
+    def test_bad_lines_are_refused_where_they_are(self) -> None:
+        big = "9223372036854775808"
+        for rewrites, terms, message in [
+            ("\nr: (f ?a) => ?a if (const ?b)", "x", r"r.txt:2: column 27: .*'\?b' is not bound"),
+            ("r: (f ?a) => ?a if (not (= ?a (g ?b)))", "x", r"r.txt:1: column 34: .*not bound"),
+            ("r: (f ?a) => ?a if (even ?a)", "x", "r.txt:1: column 21: 'even' is no guard"),
+            ("\n\n@flod + add", "x", "r.txt:3: column 1: '@flod' is no directive"),
+            ("@fold + plus", "x", "r.txt:1: column 9: 'plus' is no meaning"),
+            (f"r: x => {big}\n@fold + add", "x", f"r.txt:1: column 9: '{big}' .*64 bits"),
+            ("@fold + add", f"x\nx = (f {big})", f"t.txt:2: column 8: '{big}' .*64 bits"),
+            ("@fold + add\nr: (+ ?a ?b) => ?a", "(+ 2 5)", "constants (2 and 7|7 and 2) are in"),
+            ("@fold + add", "@union true false", "constants (true and false|false and true)"),
+        ]:
+            with self.subTest(rewrites):
+                self.assert_error(self.egraph(*self.saturate(rewrites, terms)), message)
+
+    def test_doubtful_runs_get_a_warning(self) -> None:
+        saved = self.graph({"x": node("x", "X", cost=3)}, "X")
+        for rewrites, options, message in [
+            ("r: (f ?a) => ?a if (not (const ?a))", [], b"without a @fold"),
+            (SUMS, ["--explain"], b"no goal to explain"),
+            (SUMS, ["--graph", saved], b"keeps no costs"),
+        ]:
+            result = self.egraph(*self.saturate(rewrites, "x", *options))
+            self.assertEqual(result.returncode, 0)
+            self.assertIn(message, result.stderr)
+
+
+if __name__ == "__main__":
+    main()
