@@ -7,6 +7,7 @@
 #include <vyre/egraph/close.hpp>
 #include <vyre/egraph/equal_pairs.hpp>
 #include <vyre/egraph/extract.hpp>
+#include <vyre/egraph/extract_dag.hpp>
 #include <vyre/egraph/image.hpp>
 #include <vyre/egraph/rewrite.hpp>
 #include <vyre/egraph/saturate.hpp>

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <concepts>
 #include <cstdint>
+#include <utility>
 
 #include <vyre/core/backend.hpp>
 #include <vyre/core/bulk.hpp>
@@ -35,6 +36,25 @@ struct node_count {
 };
 
 namespace detail {
+
+struct row_costs {
+  buffer<double> costs;
+  bool is_signed;  ///< Whether any is negative.
+};
+
+/// Checks an extraction's arguments, and calls `cost` once for each row.
+template <class Backend, class Cost>
+row_costs checked_costs(const Backend& backend, const image_view& graph, span<const class_id> roots,
+                        const Cost& cost) {
+  require_columns(backend, graph);
+  require_within(roots.size(), max_ids, "roots");
+  require_on_device(backend, roots, "roots");
+  buffer<double> costs{backend, graph.rows()};
+  const inspection found = inspect(backend, max<std::uint64_t>(graph.rows(), roots.size()),
+                                   take_costs<Cost>{graph, roots, cost, costs.data()});
+  if (found.any_bad()) refuse_cost_or_root(graph, found.first_bad);
+  return {std::move(costs), found.sum != 0};
+}
 
 template <class Policy, class Backend>
 extraction extract_priced(const Backend& backend, const image_view& graph,
@@ -85,16 +105,9 @@ template <class Policy = void, backend Backend,
 [[nodiscard]] extraction extract(const Backend& backend, const image_view& graph,
                                  span<const class_id> roots, const Cost& cost = {}) {
   const trace_range range = backend.trace("vyre::egraph::extract");
-  detail::require_columns(backend, graph);
-  detail::require_within(roots.size(), max_ids, "roots");
-  detail::require_on_device(backend, roots, "roots");
-  buffer<double> own_costs{backend, graph.rows()};
-  const detail::take_costs<Cost> take{graph, roots, cost, own_costs.data()};
-  const detail::inspection found =
-      detail::inspect(backend, detail::max<std::uint64_t>(graph.rows(), roots.size()), take);
-  if (found.any_bad()) detail::refuse_cost_or_root(graph, found.first_bad);
+  const detail::row_costs own = detail::checked_costs(backend, graph, roots, cost);
   return detail::extract_priced<detail::policy_or_default<Policy, Backend>>(
-      backend, graph, roots, own_costs.data(), found.sum != 0);
+      backend, graph, roots, own.costs.data(), own.is_signed);
 }
 
 /// The same with each row's own cost in device memory.
