@@ -2,7 +2,7 @@ find_package(benchmark REQUIRED)
 vyre_optimise_cuda(-O3)
 
 add_executable(vyre_bench main.cpp datalog/cases.cpp egraph/cases.cpp graph/on_cpu.cpp induce/on_cpu.cpp
-                          induce/task.cpp scan/c_tokens.cpp scan/cases.cpp
+                          egraph/dag_cases.cpp induce/task.cpp scan/c_tokens.cpp scan/cases.cpp
                           scan/on_vyre.cpp scan/workloads.cpp)
 target_include_directories(vyre_bench PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}"
                                               "${CMAKE_CURRENT_BINARY_DIR}")

@@ -72,6 +72,7 @@ void add_ceilings();
 void add_scan_benchmarks();
 void add_match_benchmarks(bool with_gpu);
 void add_datalog_benchmarks(bool with_gpu);
+void add_dag_benchmarks(bool with_gpu);
 void add_cpu_graph_benchmarks();
 void add_cpu_induce_benchmarks();
 void add_cuda_graph_benchmarks();

@@ -86,6 +86,7 @@ void add_all_benchmarks() {
     add_cuda_graph_benchmarks();
     add_datalog_benchmarks(true);
     add_cuda_egraph_benchmarks();
+    add_dag_benchmarks(true);
     add_cuda_induce_benchmarks();
     return;
   }
@@ -94,6 +95,7 @@ void add_all_benchmarks() {
   add_cpu_graph_benchmarks();
   add_datalog_benchmarks(false);
   add_cpu_egraph_benchmarks();
+  add_dag_benchmarks(false);
   add_cpu_induce_benchmarks();
 }
 

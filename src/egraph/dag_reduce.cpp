@@ -58,15 +58,19 @@ std::vector<std::pair<row_id, row_id>> rows_in_reach(const host_graph& graph,
 /// tree is free can only help, so it keeps that tree and is nobody's child here.
 working_graph usable_rows(const host_graph& graph, const host_terms& trees, bool is_signed) {
   const double bound = dearest_useful_cost(graph, trees);
+  const auto ranges = rows_in_reach(graph, trees);
   double largest = 0;
-  for (const double cost : graph.costs)
-    largest = std::max(largest, cost <= bound ? std::abs(cost) : 0);
+  for (const auto& [first, end] : ranges) {
+    for (row_id row = first; row < end; ++row) {
+      if (graph.costs[row] <= bound) largest = std::max(largest, std::abs(graph.costs[row]));
+    }
+  }
+  // A power of two scales the costs, as far as leaves room for a sum over all classes.
   int exponent = 0;
   std::frexp(largest, &exponent);
   const int shift = cost_bits - exponent - static_cast<int>(std::bit_width(trees.rows.size()));
   const auto is_free = [&](class_id id) { return !is_signed && trees.costs[id] == 0; };
 
-  const auto ranges = rows_in_reach(graph, trees);
   working_graph usable;
   std::vector<class_id> children;
   for (class_id id = 0; id < trees.rows.size(); ++id) {
@@ -241,29 +245,19 @@ problem laid_out(const working_graph& graph, span<const class_id> roots,
   }
 
   use_lists uses{dense};
-  // Ranks only fall, so they start in the upper half, and far apart.
-  constexpr std::uint32_t half = std::uint32_t{1} << 31U;
   for (class_id id = 0; id < dense.classes(); ++id) {
     const row_id first = dense.class_offsets[id];
     made.classes.push_back({first, dense.class_offsets[id + 1] - first, uses.offsets[id],
                             uses.offsets[id + 1] - uses.offsets[id]});
-    made.start.push_back({first, 0, half + id * (half / dense.classes()), 0});
   }
-  for (const class_id root : roots) made.start[ids[root]].references = 1;
-  for (class_id id = dense.classes(); id-- != 0;) {
-    if (!made.start[id].is_live()) continue;
-    for (const class_id child : dense.children_of(dense.rows_of(id)[0]))
-      ++made.start[child].references;
-  }
+  for (const class_id root : roots) made.roots.push_back(ids[root]);
   for (const working_row& row : dense.rows) {
     made.rows.push_back({row.cost, row.first_child, row.first_child + row.arity});
     made.row_origins.push_back(row.origin);
   }
   const std::uint64_t widest = std::ranges::max(dense.rows, {}, &working_row::arity).arity;
-  made.journal_room = static_cast<std::uint32_t>(
-      std::min(std::min<std::uint64_t>(4 * made.classes.size(), 2 * dense.children.size()) +
-                   2 * widest + 4096,
-               max_ids));
+  made.journal_room =
+      static_cast<std::uint32_t>(std::min(4 * made.classes.size() + 2 * widest + 1024, max_ids));
   made.children = std::move(dense.children);
   made.uses = std::move(uses.entries);
   return made;

@@ -30,7 +30,7 @@ host_terms restore(const host_graph& graph, const host_terms& trees, const probl
                    span<const class_state> states) {
   const std::size_t classes = trees.rows.size();
   std::vector<row_id> chosen = reduced.fixed_rows;
-  for (class_id id = 0; id < states.size(); ++id)
+  for (class_id id = 0; id < reduced.classes.size(); ++id)
     chosen[reduced.class_origins[id]] = reduced.row_origins[states[id].row];
 
   host_terms terms = trees;

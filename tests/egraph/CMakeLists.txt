@@ -1,3 +1,3 @@
 vyre_add_backend_test(egraph SOURCES close_test.cpp extract_test.cpp pairs_test.cpp view_test.cpp
-                      saturate_test.cpp BACKENDS cpu ${vyre_lane_backends} cuda hip
+                      dag_test.cpp saturate_test.cpp BACKENDS cpu ${vyre_lane_backends} cuda hip
                       CUDA_LIBRARIES test_cuda_bulk LABELS differential thread UNOPTIMISED)

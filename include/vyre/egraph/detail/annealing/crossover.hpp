@@ -1,6 +1,5 @@
 // Partition crossover. Where two DAGs differ, the differences fall into components that hardly
-// affect each other's cost, so one DAG can take just those components in which the other is
-// cheaper.
+// affect each other's cost, so one DAG can take just those in which the other is cheaper.
 #pragma once
 
 #include <cstdint>
@@ -14,10 +13,13 @@ class crossover {
  public:
   /// The donor's marks serve as scratch, and `members` has room for every class.
   VYRE_HOST_DEVICE crossover(chain& receiver, const chain& donor, class_id* members)
-      : dag_{receiver}, donor_{donor}, members_{members} {}
+      : dag_{receiver},
+        donor_{donor},
+        members_{members},
+        deadline_{receiver.steps + 8 * std::uint64_t{receiver.journal_room}} {}
 
   VYRE_HOST_DEVICE void run() {
-    for (std::uint32_t index = 0; index < donor_.listed; ++index) {
+    for (std::uint32_t index = 0; index < donor_.listed && dag_.steps < deadline_; ++index) {
       const class_id id = donor_.list[index];
       ++dag_.steps;
       if (!is_rerouted(id)) continue;
@@ -51,7 +53,8 @@ class crossover {
     fixed_cost difference = 0;
     for (std::uint32_t member = 0; member < size_; ++member) {
       const class_id id = members_[member];
-      difference += add_neighbours(id, donor_.states) - add_neighbours(id, dag_.states);
+      difference += add_neighbours(id, donor_.states);
+      difference -= add_neighbours(id, dag_.states);
     }
     return difference;
   }
@@ -80,11 +83,10 @@ class crossover {
   /// A row that would close a cycle may fit once the others are in, so there are two passes.
   VYRE_HOST_DEVICE void adopt_component() {
     const savepoint before = dag_.save();
-    const std::uint64_t deadline = dag_.steps + 2 * std::uint64_t{dag_.journal_room};
     const auto donors_row = [&](class_id id, row_id /*remembered*/) {
       return donor_.states[id].row;
     };
-    for (std::uint32_t turn = 0; turn < 2 * size_ && dag_.steps < deadline; ++turn) {
+    for (std::uint32_t turn = 0; turn < 2 * size_ && dag_.steps < deadline_; ++turn) {
       const class_id id = members_[turn < size_ ? turn : turn - size_];
       if (is_rerouted(id)) dag_.replace(id, donor_.states[id].row, donors_row);
     }
@@ -94,6 +96,7 @@ class crossover {
   chain& dag_;
   const chain& donor_;
   class_id* members_;
+  std::uint64_t deadline_;  ///< Or else many long walks that end in cycles would be quadratic.
   std::uint32_t size_ = 0;
 };
 

@@ -62,7 +62,7 @@ struct anneal_chains {
       if (temperature < 0 && dag.cost > before.cost)
         temperature = (dag.cost - before.cost) >> task.halvings;
       // Metropolis's rule: the odds of a rise fall by half with each `temperature` of it.
-      const fixed_cost sixteenths = 16 * random.geometric() + random.below(16);
+      const fixed_cost sixteenths = random.sixteenths();
       const bool is_frozen = temperature < 0 || level + 2 > levels;
       dag.settle(before, before.cost + (is_frozen ? 0 : temperature / 16 * sixteenths));
       for (; dag.steps >= level * level_steps; ++level) temperature -= temperature / 16 * 3;

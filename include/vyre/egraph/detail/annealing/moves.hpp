@@ -1,7 +1,6 @@
 // The moves of a chain. Sharing pays only when several parents change together, which single
 // changes would seldom find: a new class wants all its possible parents, and an old one is saved
-// only when its last parent leaves. So a move is a random change, and then greedy ones of both
-// kinds.
+// only when its last parent leaves. So a move is a random change, and greedy ones of both kinds.
 #pragma once
 
 #include <cstdint>
@@ -32,8 +31,9 @@ class move {
     if (!state.is_live()) return dag_.delist(index);
 
     const class_id victim = random_.one_in(3) ? victim_among_children(state.row) : none;
+    const bool may_mutate = random_.one_in(2);  // Not always, or no long path would be followed.
     const bool has_moved =
-        victim != none ? evict(victim, never) : replace(id, other_row(id, state.row), true);
+        victim != none ? evict(victim, never) : replace(id, other_row(id, state.row), may_mutate);
     if (!has_moved || random_.one_in(2)) return;
     share_new_classes();
     evict_deserted_classes();
@@ -96,9 +96,10 @@ class move {
     return best;
   }
 
+  /// With `may_mutate`, some of the classes that come to life take a random row.
   VYRE_HOST_DEVICE bool replace(class_id id, row_id row, bool may_mutate) {
     return dag_.replace(id, row, [&](class_id child, row_id remembered) {
-      if (may_mutate && random_.one_in(16)) return other_row(child, remembered);
+      if (may_mutate && random_.one_in(8)) return other_row(child, remembered);
       return is_greedy_ ? cheapest_row(child, remembered) : remembered;
     });
   }

@@ -33,6 +33,7 @@ struct host_terms {
   double dag_cost;
 };
 
+/// The classes' first rows form the DAG of the least trees, and need only classes of lower ids.
 struct problem {
   // Those of `problem_view`.
   std::vector<class_entry> classes;
@@ -41,8 +42,8 @@ struct problem {
   std::vector<use_entry> uses;
   std::vector<fixed_cost> estimates;
 
-  std::vector<class_state> start;  ///< The DAG of the least trees.
-  std::uint32_t journal_room;      ///< Enough to replace a DAG by another, if rows are narrow.
+  std::vector<class_id> roots;
+  std::uint32_t journal_room;  ///< Enough to replace one DAG by another, if few rows are wide.
 
   // The way back to the e-graph's ids.
   std::vector<class_id> class_origins;
@@ -50,10 +51,19 @@ struct problem {
   std::vector<row_id> fixed_rows;  ///< For each class there, its row if it is no class here.
 };
 
+/// Some DAGs of one problem.
+struct leader_set {
+  std::vector<class_state> states;  ///< One DAG's after another's.
+  std::vector<fixed_cost> costs;
+};
+
 /// Keeps a cheapest DAG, unless the e-graph is so large that its far parts are left out.
 [[nodiscard]] problem reduce(const host_graph& graph, const host_terms& trees);
 
-/// The DAG is that of `states`. Classes outside it keep their rows of `trees`.
+/// That of the least trees, and a few that share more.
+[[nodiscard]] leader_set starting_dags(const problem& reduced);
+
+/// The DAG is the first of `states`. Classes outside it keep their rows of `trees`.
 [[nodiscard]] host_terms restore(const host_graph& graph, const host_terms& trees,
                                  const problem& reduced, span<const class_state> states);
 

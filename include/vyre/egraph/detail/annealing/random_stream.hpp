@@ -1,4 +1,5 @@
-// Seeded random numbers, made of integers alone so that every backend draws the same.
+// Seeded random numbers, made of integers alone so that every backend draws the same. No
+// expression may draw twice, since compilers differ in the order of operands and arguments.
 #pragma once
 
 #include <cstdint>
@@ -30,6 +31,12 @@ class random_stream {
     std::uint32_t heads = 0;
     for (std::uint32_t coins = next() >> 16U; (coins & 1U) != 0; coins >>= 1U) ++heads;
     return heads;
+  }
+
+  /// The same with a fraction, in sixteenths: about exponential.
+  VYRE_HOST_DEVICE std::uint32_t sixteenths() {
+    const std::uint32_t whole = geometric();
+    return 16 * whole + below(16);
   }
 
  private:

@@ -28,16 +28,18 @@ class search {
         children_{to_device(backend, reduced.children)},
         uses_{to_device(backend, reduced.uses)},
         estimates_{to_device(backend, reduced.estimates)},
-        leaders_{to_device(backend, plan.leaders())},
-        summaries_{backend, plan.chains()},
-        states_{backend, plan.chains() * classes_.size()},
+        leaders_{backend, max(plan.leaders().size(), plan.islands() * classes_.size())},
+        summaries_{backend, plan.most_tasks()},
+        states_{backend, summaries_.size() * classes_.size()},
         lists_{backend, states_.size()},
         marks_{backend, states_.size()},
         journal_room_{reduced.journal_room},
         blocks_{affordable_blocks()},
         paths_{backend, blocks_ * classes_.size()},
         components_{backend, paths_.size()},
-        journals_{backend, blocks_ * journal_room_} {}
+        journals_{backend, blocks_ * journal_room_} {
+    backend.copy_to_device(plan.leaders(), leaders_.view().first(plan.leaders().size()));
+  }
 
   /// Synchronises twice.
   void run(const stage& next, schedule& plan) {

@@ -68,7 +68,7 @@ inline constexpr std::uint32_t frozen = 63;
 
 /// What outlasts a launch, besides the chain's arrays.
 struct chain_summary {
-  fixed_cost cost;  ///< Less that of the least trees' DAG.
+  fixed_cost cost;
   std::uint64_t steps;
   std::uint32_t slot;  ///< Which part of each array is the chain's.
   std::uint32_t listed;
