@@ -60,6 +60,8 @@ host_terms restore(const host_graph& graph, const host_terms& trees, const probl
 
   std::vector<double> of_roots;
   std::vector<double> of_rows;
+  of_roots.reserve(graph.roots.size());
+  of_rows.reserve(terms.dag.size());
   for (const class_id root : graph.roots) of_roots.push_back(terms.costs[root]);
   for (const class_id id : terms.dag) of_rows.push_back(graph.costs[terms.rows[id]]);
   terms.tree_cost = total_of(std::move(of_roots));

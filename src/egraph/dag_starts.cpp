@@ -37,16 +37,17 @@ void add_dag(leader_set& starts, const problem& reduced, const std::vector<row_i
 }
 
 /// The classes that could be a class's parents. Its uses come in the order of their classes.
-double possible_parents(const problem& reduced, const class_entry& entry) {
+std::uint64_t possible_parents(const problem& reduced, const class_entry& entry) {
   const use_entry* const uses = reduced.uses.data() + entry.first_use;
-  double parents = 1;
+  std::uint64_t parents = 1;
   for (std::uint32_t at = 1; at < entry.uses; ++at)
     parents += uses[at].owner != uses[at - 1].owner ? 1 : 0;
   return parents;
 }
 
 /// A class's flow is its row's cost and its children's flows, divided among its parents.
-std::vector<row_id> rows_of_least_flow(const problem& reduced, const std::vector<double>& parents) {
+std::vector<row_id> rows_of_least_flow(const problem& reduced,
+                                       const std::vector<std::uint64_t>& parents) {
   constexpr double never = std::numeric_limits<double>::infinity();
   std::vector<row_id> rows;
   std::vector<double> flows(parents.size(), never);  // So no row looks ahead, and none is cyclic.
@@ -59,7 +60,7 @@ std::vector<row_id> rows_of_least_flow(const problem& reduced, const std::vector
       if (flow < least) best = row;
       least = std::min(least, flow);
     }
-    flows[rows.size()] = least / parents[rows.size()];
+    flows[rows.size()] = least / static_cast<double>(parents[rows.size()]);
     rows.push_back(best);
   }
   return rows;
@@ -69,7 +70,7 @@ std::vector<row_id> rows_of_least_flow(const problem& reduced, const std::vector
 
 leader_set starting_dags(const problem& reduced) {
   std::vector<row_id> first_rows;
-  std::vector<double> parents;
+  std::vector<std::uint64_t> parents;
   for (const class_entry& entry : reduced.classes) {
     first_rows.push_back(entry.first_row);
     parents.push_back(possible_parents(reduced, entry));
@@ -78,10 +79,11 @@ leader_set starting_dags(const problem& reduced) {
   add_dag(starts, reduced, first_rows);
   for (unsigned pass = 1; pass <= flow_passes; ++pass) {
     add_dag(starts, reduced, rows_of_least_flow(reduced, parents));
-    // The guesses move most of the way to what they have led to.
+    // The guesses move most of the way to what they have led to. They stay whole numbers, since
+    // any fraction of a parent more would make the depth of a long chain cost nothing.
     for (class_id id = 0; id < parents.size(); ++id) {
-      const std::uint32_t found = starts.states[pass * parents.size() + id].references;
-      parents[id] = std::max((parents[id] + found + found + found) / 4, 1.0);
+      const std::uint64_t found = starts.states[pass * parents.size() + id].references;
+      parents[id] = std::max<std::uint64_t>((parents[id] + 3 * found) / 4, 1);
     }
   }
   return starts;
