@@ -65,11 +65,11 @@ struct working_graph {
 };
 
 /// For each class the rows that need it, in ascending order. That of a `use_index` is not fixed.
-struct use_lists {
+struct ordered_uses {
   std::vector<std::uint32_t> offsets;
   std::vector<use_entry> entries;
 
-  explicit use_lists(const working_graph& graph)
+  explicit ordered_uses(const working_graph& graph)
       : offsets(graph.classes() + 1), entries(graph.children.size()) {
     for (const class_id child : graph.children) ++offsets[child];
     std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());

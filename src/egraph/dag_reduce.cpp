@@ -99,7 +99,7 @@ struct marginal_costs {
 
 /// Knuth's form of Dijkstra's algorithm, in which the DAG's classes come first and cost nothing.
 marginal_costs price_margins(const working_graph& graph, const host_terms& trees) {
-  const use_lists uses{graph};
+  const ordered_uses uses{graph};
   marginal_costs margins{std::vector(graph.classes(), marginal_costs::unknown),
                          {},
                          std::vector(graph.classes(), none)};
@@ -244,7 +244,7 @@ problem laid_out(const working_graph& graph, span<const class_id> roots,
         std::max(margins.of_class[origin], std::max<fixed_cost>(graph.rows_of(origin)[0].cost, 0)));
   }
 
-  use_lists uses{dense};
+  ordered_uses uses{dense};
   for (class_id id = 0; id < dense.classes(); ++id) {
     const row_id first = dense.class_offsets[id];
     made.classes.push_back({first, dense.class_offsets[id + 1] - first, uses.offsets[id],
