@@ -6,6 +6,7 @@
 #include <vyre/core/buffer.hpp>
 #include <vyre/io/term_writer.hpp>
 #include <vyre/runtime/egraph.hpp>
+#include <vyre/runtime/extract_dag.hpp>
 
 namespace vyre::detail {
 
@@ -60,8 +61,11 @@ buffer<double> held_egraph::row_costs(const extraction_request& request) const {
 best_terms held_egraph::extract(const extraction_request& request) {
   const auto roots = to_device(backend_, roots_);
   const buffer<double> costs = row_costs(request);
-  const egraph::extraction found = costs.empty() ? egraph::extract(backend_, view(), roots)
-                                                 : egraph::extract(backend_, view(), roots, costs);
+  const egraph::extraction found = [&] {
+    if (request.dag) return egraph::extract_dag(backend_, view(), roots, costs, *request.dag);
+    if (costs.empty()) return egraph::extract(backend_, view(), roots);
+    return egraph::extract(backend_, view(), roots, costs);
+  }();
   best_terms best{found.tree_cost, found.dag_cost};
   if (!request.with_terms) return best;
   best.root_costs = to_host(backend_, egraph::gather(backend_, found.costs, roots));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -78,6 +79,11 @@ egraph::saturation_options limits_of(const egraph_request& request) {
                                      request.ban_length.value_or(usual.ban_length)};
   }
   return limits;
+}
+
+std::optional<egraph::dag_options> search_of(const egraph_request& request) {
+  if (!request.dag && !request.seed && !request.steps) return std::nullopt;
+  return egraph::dag_options{.seed = request.seed.value_or(0), .steps = request.steps.value_or(0)};
 }
 
 class egraph_job {
@@ -162,7 +168,8 @@ class egraph_job {
   }
 
   std::string extract() {
-    plan_ = "extraction by the file's costs";
+    const std::optional<egraph::dag_options> search = search_of(*request_);
+    plan_ = std::string{search ? "DAG " : ""} + "extraction by the file's costs";
     if (file_.graph.roots.empty()) {
       messages_->print_line(io::detail::warning(input_, "there are no roots, so nothing has a cost",
                                                 "list classes in 'root_eclasses'"));
@@ -171,6 +178,7 @@ class egraph_job {
     best_terms best;
     try {
       best = graph_.extract({.node_costs = file_.extraction_costs(),
+                             .dag = search,
                              .with_terms = request_->print_best || destination_});
     } catch (const error& failure) {
       // The reader has checked the costs, so an item can only be a root.

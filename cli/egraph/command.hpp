@@ -18,6 +18,9 @@ struct egraph_request {
   std::optional<std::string> graph;
   std::optional<std::string> destination;
   bool print_best = false;
+  bool dag = false;
+  std::optional<std::uint64_t> seed;
+  std::optional<std::uint64_t> steps;
 
   std::optional<std::string> rewrites;
   std::optional<std::string> terms;

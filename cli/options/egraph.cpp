@@ -10,9 +10,18 @@
 namespace vyre::cli {
 namespace {
 
+constexpr std::uint64_t none = 0;
+constexpr std::uint64_t most = std::numeric_limits<std::uint64_t>::max();
+
+void add_extract_options(CLI::App& app, egraph_request& request) {
+  app.add_flag("--best", request.print_best, "Also print best COST TERM for each root");
+  app.add_flag("--dag", request.dag, "Lower dag_cost, which pays once for a shared subterm");
+  add_number(app, "--seed", request.seed, "The seed of --dag's search (default: 0)", none, most);
+  add_number(app, "--steps", request.steps, "The length of that search (default: by the e-graph)",
+             std::uint64_t{1}, most);
+}
+
 void add_saturate_options(CLI::App& app, egraph_request& request) {
-  constexpr std::uint64_t none = 0;
-  constexpr std::uint64_t most = std::numeric_limits<std::uint64_t>::max();
   const auto set_time_limit = [&request](const std::string& text) {
     double seconds = -1;
     const char* const end = text.data() + text.size();
@@ -66,9 +75,10 @@ void add_egraph_actions(CLI::App& app, egraph_request& request, common_options& 
   app.require_subcommand(0, 1);
   add_action(egraph_action::close, "close", "Merge the congruent classes of an e-graph",
              "classes N, nodes N");
-  add_action(egraph_action::extract, "extract", "Find the cheapest terms of an e-graph's roots",
-             "tree_cost X, dag_cost X")
-      .add_flag("--best", request.print_best, "Also print best COST TERM for each root");
+  add_extract_options(
+      add_action(egraph_action::extract, "extract", "Find the cheapest terms of an e-graph's roots",
+                 "tree_cost X, dag_cost X"),
+      request);
   add_action(egraph_action::saturate, "saturate", "Rewrite terms until nothing changes",
              "stop REASON, iterations N, classes N, nodes N, best COST TERM for each term,\n  and "
              "goal proved|unproved TEXT for each goal. The status is 1 if one is unproved");

@@ -97,13 +97,21 @@ class named_egraph {
     });
   }
 
-  /// Each root's term and cost.
-  nb::list extract(const std::map<std::string, double>& operator_costs) {
+  /// Each root's term and cost, and the cost of their DAG.
+  nb::tuple extract(const std::map<std::string, double>& operator_costs,
+                    std::optional<std::pair<std::uint64_t, std::uint64_t>> seed_and_steps) {
+    double dag_cost = 0;
     const auto terms = run([&] {
       const std::vector<double> costs = costs_by(operator_costs);
       vyre::detail::extraction_request request;
       (has_own_data() ? request.node_costs : request.operator_costs) = costs;
+      if (seed_and_steps) {
+        request.dag = {.seed = seed_and_steps->first,
+                       .steps = seed_and_steps->second,
+                       .checkpoint = check_signals};
+      }
       const vyre::detail::best_terms best = held_.extract(request);
+      dag_cost = best.dag_cost;
       io::term_writer writer{best.dag, best.dag.classes, file_.operators};
       std::vector<std::pair<std::string, double>> all;
       std::uint64_t room = io::term_writer::default_max_bytes;
@@ -115,7 +123,7 @@ class named_egraph {
     });
     nb::list all;
     for (const auto& [text, cost] : terms) all.append(nb::make_tuple(text_of(text), cost));
-    return all;
+    return nb::make_tuple(all, dag_cost);
   }
 
   /// Each one's text, and whether it is proved.

@@ -32,6 +32,14 @@ class Term(NamedTuple):
     cost: float
 
 
+class Extraction(list[Term]):
+    """The term of each root. `dag_cost` pays once for each subterm, however often it occurs."""
+
+    def __init__(self, terms: Iterable[Term], dag_cost: float) -> None:
+        super().__init__(terms)
+        self.dag_cost = dag_cost
+
+
 class Goal(NamedTuple):
     """A goal as it was written, and whether a saturation has proved it."""
 
@@ -167,10 +175,24 @@ class EGraph:
             )
         )
 
-    def extract(self, costs: Mapping[str, float] | None = None) -> list[Term]:
-        """The cheapest term of each root. `costs` replaces the nodes' own for some operators."""
+    def extract(
+        self,
+        costs: Mapping[str, float] | None = None,
+        *,
+        dag: bool = False,
+        seed: int = 0,
+        steps: int | None = None,
+    ) -> Extraction:
+        """The cheapest term of each root. `costs` replaces the nodes' own for some operators.
+
+        With `dag`, the terms are cheap together when a shared subterm is paid for once. That is a
+        search, whose answer `seed` and `steps` decide.
+        """
+        require_type(dag, bool, "dag", "True or False")
+        search = whole_number(seed, "seed"), optional_number(steps, "steps") or 0
         by_operator = {str(name): float(cost) for name, cost in (costs or {}).items()}
-        return [Term(*each) for each in self._graph.extract(by_operator)]
+        terms, dag_cost = self._graph.extract(by_operator, search if dag else None)
+        return Extraction((Term(*each) for each in terms), dag_cost)
 
     def explain(self, goal: Goal | str) -> list[Step] | None:
         """A proof of "TERM = TERM" in single steps, or None if the two are not known to be equal.

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 from egraph_harness import EgraphTest
@@ -61,6 +62,25 @@ def check_row(row: dict[str, str]) -> Callable[[Expected], None]:
     return check
 
 
+def check_dag(row: dict[str, str]) -> Callable[[Expected], None]:
+    def check(test: Expected) -> None:
+        graph = str(test.data / row["file"])
+        cost = float(test.lines("extract", graph, "--dag", "-o", "chosen.json")[1][1])
+        test.assertLessEqual(cost, float(row["dag_cost"]) * 1.01)
+        test.assertLessEqual(cost, float(row["plain_dag_cost"]))
+        test.assertGreaterEqual(cost, float(row["lower_bound"]) * (1 - 1e-9))
+
+        chosen = test.written("chosen.json")
+        nodes = chosen["nodes"]
+        classes = [node["eclass"] for node in nodes.values()]
+        test.assertEqual(len(set(classes)), len(classes))
+        test.assertLessEqual(set(chosen["root_eclasses"]), set(classes))
+        test.assertTrue(math.isclose(sum(node["cost"] for node in nodes.values()), cost))
+        TopologicalSorter({name: node["children"] for name, node in nodes.items()}).prepare()
+
+    return check
+
+
 def check_goal(row: dict[str, str]) -> Callable[[Expected], None]:
     def check(test: Expected) -> None:
         rewrites = (test.data / row["rewrites"]).read_text()
@@ -83,4 +103,7 @@ if __name__ == "__main__":
         setattr(Expected, f"test_{size}{each['file'].partition('.')[0]}", check_row(each))
     for each in expected_rows(Expected.data, "goals.tsv"):
         setattr(Expected, f"test_small_goal_{each['name']}", check_goal(each))
+    for each in expected_rows(Expected.data, "dag-optima.tsv"):
+        size = "small_" if each["file"].startswith("egg_") else ""
+        setattr(Expected, f"test_{size}dag_{each['file'].partition('.')[0]}", check_dag(each))
     main()

@@ -1,4 +1,4 @@
-"""`vyre egraph saturate` with folds, guards, costs, goals and proofs, and on a saved e-graph."""
+"""`vyre egraph` with folds, guards, costs, goals and proofs, and on a saved e-graph; --dag."""
 
 from __future__ import annotations
 
@@ -77,6 +77,23 @@ class Rules(EgraphTest):
         self.assertEqual([line[1] for line in lines[2:]], ["15", "55", "5", "7"])
         self.assert_error(self.egraph(*more, "--explain"), "does not say why")
         self.assertEqual(self.sizes(*more[:3], "--graph", "three.json"), (7, 15))
+
+    def test_a_dag_pays_once_for_what_it_shares(self) -> None:
+        nodes = {
+            "pair": node("pair", "P", "a", "b"),
+            "a": node("a", "A", cost=3),
+            "b": node("b", "B", cost=3),
+            "fs": node("f", "A", "s", cost=0),
+            "gs": node("g", "B", "s", cost=0),
+            "s": node("s", "S", cost=4),
+        }
+        graph = self.graph(nodes, "P")
+        self.assertEqual(self.lines("extract", graph)[1], ["dag_cost", "7"])
+        for option in "--dag", "--seed=3", "--steps=100000":
+            self.assertEqual(
+                self.lines("extract", graph, option, "--best"),
+                [["tree_cost", "9"], ["dag_cost", "5"], ["best", "9", "(pair (f s) (g s))"]],
+            )
 
     def test_bad_lines_are_refused_where_they_are(self) -> None:
         big = "9223372036854775808"

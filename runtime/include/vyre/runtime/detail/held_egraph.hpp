@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include <vyre/egraph/dag_options.hpp>
 #include <vyre/egraph/explain.hpp>
 #include <vyre/egraph/ruleset.hpp>
 #include <vyre/egraph/saturation_options.hpp>
@@ -50,7 +51,8 @@ struct extraction_request {
   /// For the nodes just loaded, or after a change for those of `fetch`.
   std::span<const double> node_costs{};
   std::span<const double> operator_costs{};
-  bool with_terms = true;  ///< Or else only the two sums.
+  std::optional<egraph::dag_options> dag{};  ///< It needs costs.
+  bool with_terms = true;                    ///< Or else only the two sums.
 };
 
 struct best_terms {
