@@ -25,7 +25,7 @@ vyre_add_runtime_library(runtime ${sources})
 add_library(vyre::runtime ALIAS vyre_runtime)
 target_link_libraries(vyre_runtime PUBLIC vyre::cpu_reference)
 
-vyre_add_runtime_library(runtime_no_gpu no_gpu.cpp no_gpu/extract_dag.cpp)
+vyre_add_runtime_library(runtime_no_gpu no_gpu.cpp)
 
 # An installed package chooses between that and CUDA's where it is used, in VyreKernels.cmake.
 if(NOT TARGET vyre::cuda)

@@ -51,6 +51,12 @@ extraction extract(const any_backend& backend, const loaded_image& loaded,
   return calls->extract(loaded.graph.view(), roots, calls->gather(costs.data(), loaded.nodes));
 }
 
+extraction extract_dag(const any_backend& backend, const image_view& graph,
+                       span<const class_id> roots, span<const double> costs,
+                       const dag_options& options) {
+  return calls_for<egraph_calls>(backend)->extract_dag(graph, roots, costs, options);
+}
+
 buffer<double> gather(const any_backend& backend, const buffer<double>& values,
                       span<const std::uint32_t> ids) {
   return calls_for<egraph_calls>(backend)->gather(values.data(), ids);

@@ -28,6 +28,10 @@ class egraph_calls : public interface {
   virtual egraph::extraction extract(const egraph::image_view& graph,
                                      span<const egraph::class_id> roots,
                                      span<const double> costs) = 0;
+  virtual egraph::extraction extract_dag(const egraph::image_view& graph,
+                                         span<const egraph::class_id> roots,
+                                         span<const double> costs,
+                                         const egraph::dag_options& options) = 0;
   virtual io::host_egraph fetch_terms(const egraph::image_view& graph,
                                       const egraph::extraction& best,
                                       std::span<const egraph::class_id> roots) = 0;
@@ -70,6 +74,12 @@ class calls_on<egraph_calls, Backend> final : public egraph_calls {
   egraph::extraction extract(const egraph::image_view& graph, span<const egraph::class_id> roots,
                              span<const double> costs) override {
     return egraph::extract(backend_, graph, roots, costs);
+  }
+
+  egraph::extraction extract_dag(const egraph::image_view& graph,
+                                 span<const egraph::class_id> roots, span<const double> costs,
+                                 const egraph::dag_options& options) override {
+    return egraph::extract_dag(backend_, graph, roots, costs, options);
   }
 
   io::host_egraph fetch_terms(const egraph::image_view& graph, const egraph::extraction& best,

@@ -6,7 +6,6 @@
 #include <vyre/core/buffer.hpp>
 #include <vyre/io/term_writer.hpp>
 #include <vyre/runtime/egraph.hpp>
-#include <vyre/runtime/extract_dag.hpp>
 
 namespace vyre::detail {
 

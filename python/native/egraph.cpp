@@ -31,6 +31,36 @@ struct source_text {
   }
 };
 
+/// The nodes that an extraction chose.
+struct chosen_terms {
+  vyre::detail::best_terms best;
+  name_table operators;
+
+  /// Each root's text and cost.
+  [[nodiscard]] nb::list terms() const {
+    io::term_writer writer{best.dag, best.dag.classes, operators};
+    nb::list all;
+    std::uint64_t room = io::term_writer::default_max_bytes;
+    for (std::size_t index = 0; index < best.root_costs.size(); ++index) {
+      const std::string text = writer.text(best.dag.roots[index], room);
+      room -= text.size();
+      all.append(nb::make_tuple(text_of(text), best.root_costs[index]));
+    }
+    return all;
+  }
+
+  /// Their cost, each one's operator and children, and the roots.
+  [[nodiscard]] nb::tuple dag() const {
+    nb::list nodes;
+    for (const egraph::class_id node : best.dag.classes) {
+      const auto children = best.dag.children_of(node);
+      nodes.append(nb::make_tuple(text_of(operators[best.dag.operators[node]]),
+                                  std::vector(children.begin(), children.end())));
+    }
+    return nb::make_tuple(best.dag_cost, nodes, best.dag.roots);
+  }
+};
+
 class named_egraph {
  public:
   named_egraph(const any_backend& backend, bool keeps_history) : held_{backend, keeps_history} {}
@@ -97,33 +127,17 @@ class named_egraph {
     });
   }
 
-  /// Each root's term and cost, and the cost of their DAG.
-  nb::tuple extract(const std::map<std::string, double>& operator_costs,
-                    std::optional<std::pair<std::uint64_t, std::uint64_t>> seed_and_steps) {
-    double dag_cost = 0;
-    const auto terms = run([&] {
+  /// With a seed and steps, as a DAG.
+  chosen_terms extract(const std::map<std::string, double>& operator_costs,
+                       std::optional<std::pair<std::uint64_t, std::uint64_t>> search) {
+    return run([&] {
       const std::vector<double> costs = costs_by(operator_costs);
       vyre::detail::extraction_request request;
       (has_own_data() ? request.node_costs : request.operator_costs) = costs;
-      if (seed_and_steps) {
-        request.dag = {.seed = seed_and_steps->first,
-                       .steps = seed_and_steps->second,
-                       .checkpoint = check_signals};
-      }
-      const vyre::detail::best_terms best = held_.extract(request);
-      dag_cost = best.dag_cost;
-      io::term_writer writer{best.dag, best.dag.classes, file_.operators};
-      std::vector<std::pair<std::string, double>> all;
-      std::uint64_t room = io::term_writer::default_max_bytes;
-      for (const egraph::class_id root : best.dag.roots) {
-        all.emplace_back(writer.text(root, room), best.root_costs[all.size()]);
-        room -= all.back().first.size();
-      }
-      return all;
+      if (search)
+        request.dag = {.seed = search->first, .steps = search->second, .checkpoint = check_signals};
+      return chosen_terms{held_.extract(request), file_.operators};
     });
-    nb::list all;
-    for (const auto& [text, cost] : terms) all.append(nb::make_tuple(text_of(text), cost));
-    return nb::make_tuple(all, dag_cost);
   }
 
   /// Each one's text, and whether it is proved.
@@ -187,8 +201,8 @@ class named_egraph {
     held_.add(more, has_own_data() ? &maps : nullptr);
     if (!bad_constant_) bad_constant_ = more.bad_constant;
     if (!has_own_data()) return forget_nodes();
-    file_.append(more.terms);
-    file_ = io::after_closure(std::move(file_), held_.fetch(), maps.classes, maps.nodes);
+    file_ =
+        io::after_extension(std::move(file_), more.terms, held_.fetch(), maps.classes, maps.nodes);
     is_closed_ = true;
   }
 
@@ -232,6 +246,9 @@ class named_egraph {
 
 void bind_egraph(nb::module_& module) {
   nb::class_<source_text>(module, "Source").def(nb::init<const nb::bytes&, bool>());
+  nb::class_<chosen_terms>(module, "Chosen")
+      .def("terms", &chosen_terms::terms)
+      .def("dag", &chosen_terms::dag);
   nb::class_<named_egraph>(module, "EGraph")
       .def(nb::init<const any_backend&, bool>())
       .def("load", &named_egraph::load)

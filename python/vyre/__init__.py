@@ -7,7 +7,7 @@ required, and what is on the device stays there.
 from vyre._array import Array
 from vyre._datalog import datalog
 from vyre._device import Device
-from vyre._egraph import EGraph, Extraction, Goal, Saturation, Step, Term
+from vyre._egraph import Dag, EGraph, Goal, Saturation, Step, Term
 from vyre._error import Error
 from vyre._facts import Facts
 from vyre._graph import Graph
@@ -18,10 +18,10 @@ from vyre._table import Table
 
 __all__ = [
     "Array",
+    "Dag",
     "Device",
     "EGraph",
     "Error",
-    "Extraction",
     "Facts",
     "Goal",
     "Graph",

@@ -32,12 +32,23 @@ class Term(NamedTuple):
     cost: float
 
 
-class Extraction(list[Term]):
-    """The term of each root. `dag_cost` pays once for each subterm, however often it occurs."""
+class Dag:
+    """Terms that share their subterms.
 
-    def __init__(self, terms: Iterable[Term], dag_cost: float) -> None:
-        super().__init__(terms)
-        self.dag_cost = dag_cost
+    `nodes` has an operator and the indices of its children, which come before it. `roots` has an
+    index for each root, and `cost` pays for each node once.
+    """
+
+    def __init__(self, chosen: _native.Chosen) -> None:
+        self._chosen = chosen
+        self.cost, self.nodes, self.roots = chosen.dag()
+
+    def __repr__(self) -> str:
+        return f"<vyre.Dag of {len(self.nodes)} nodes that cost {self.cost:g}>"
+
+    def terms(self) -> list[Term]:
+        """The roots as trees, which can be exponentially larger."""
+        return [Term(*each) for each in self._chosen.terms()]
 
 
 class Goal(NamedTuple):
@@ -74,6 +85,10 @@ def _source(given: Lines, place: str) -> _native.Source:
             "pass a pathlib.Path, or a list of lines",
         )
     return _native.Source(stored("\n".join(lines)), False)
+
+
+def _by_operator(costs: Mapping[str, float] | None) -> dict[str, float]:
+    return {str(name): float(cost) for name, cost in (costs or {}).items()}
 
 
 class EGraph:
@@ -175,24 +190,19 @@ class EGraph:
             )
         )
 
-    def extract(
-        self,
-        costs: Mapping[str, float] | None = None,
-        *,
-        dag: bool = False,
-        seed: int = 0,
-        steps: int | None = None,
-    ) -> Extraction:
-        """The cheapest term of each root. `costs` replaces the nodes' own for some operators.
+    def extract(self, costs: Mapping[str, float] | None = None) -> list[Term]:
+        """The cheapest term of each root. `costs` replaces the nodes' own for some operators."""
+        return [Term(*each) for each in self._graph.extract(_by_operator(costs), None).terms()]
 
-        With `dag`, the terms are cheap together when a shared subterm is paid for once. That is a
-        search, whose answer `seed` and `steps` decide.
+    def extract_dag(
+        self, costs: Mapping[str, float] | None = None, *, seed: int = 0, steps: int | None = None
+    ) -> Dag:
+        """Terms for the roots that cost little when a shared subterm is paid for once.
+
+        It is a search, whose answer `seed` and `steps` decide. `costs` are as for `extract`.
         """
-        require_type(dag, bool, "dag", "True or False")
         search = whole_number(seed, "seed"), optional_number(steps, "steps") or 0
-        by_operator = {str(name): float(cost) for name, cost in (costs or {}).items()}
-        terms, dag_cost = self._graph.extract(by_operator, search if dag else None)
-        return Extraction((Term(*each) for each in terms), dag_cost)
+        return Dag(self._graph.extract(_by_operator(costs), search))
 
     def explain(self, goal: Goal | str) -> list[Step] | None:
         """A proof of "TERM = TERM" in single steps, or None if the two are not known to be equal.

@@ -28,11 +28,14 @@ double total_of(std::vector<double> values) {
 
 host_terms restore(const host_graph& graph, const host_terms& trees, const problem& reduced,
                    span<const class_state> states) {
-  const std::size_t classes = trees.rows.size();
   std::vector<row_id> chosen = reduced.fixed_rows;
   for (class_id id = 0; id < reduced.classes.size(); ++id)
     chosen[reduced.class_origins[id]] = reduced.row_origins[states[id].row];
+  return repriced(graph, trees, chosen);
+}
 
+host_terms repriced(const host_graph& graph, const host_terms& trees, span<const row_id> chosen) {
+  const std::size_t classes = trees.rows.size();
   host_terms terms = trees;
   terms.dag = post_order(classes, graph.roots, [&](class_id id) {
     terms.rows[id] = chosen[id];

@@ -95,6 +95,14 @@ class Rules(EgraphTest):
                 [["tree_cost", "9"], ["dag_cost", "5"], ["best", "9", "(pair (f s) (g s))"]],
             )
 
+    def test_a_dag_may_be_cheap_where_every_tree_overflows(self) -> None:
+        nodes = {"0": node("x", "0"), "dear": node("y", "0", cost=5)}
+        nodes |= {str(n): node("+", str(n), str(n - 1), str(n - 1)) for n in range(1, 1200)}
+        graph = self.graph(nodes, "1199")
+        self.assert_error(self.egraph("extract", graph), "costs infinity")
+        lines = self.lines("extract", graph, "--dag", "-o", "out.json")
+        self.assertEqual(lines, [["tree_cost", "inf"], ["dag_cost", "1200"]])
+
     def test_bad_lines_are_refused_where_they_are(self) -> None:
         big = "9223372036854775808"
         for rewrites, terms, message in [

@@ -40,6 +40,7 @@ TYPED_TEST(EveryCall, OfAnEgraph) {
   const auto costs = to_device(device, std::vector<double>{1, 2, 4, 8});
   EXPECT_EQ(egraph::extract(device, terms, roots).tree_cost, 2);
   EXPECT_EQ(egraph::extract(device, terms, roots, costs).tree_cost, 9);
+  EXPECT_EQ(egraph::extract_dag(device, terms, roots, costs).dag_cost, 9);
 }
 
 }  // namespace

@@ -135,7 +135,7 @@ TEST(read_rewrites, refuses_a_rewrite_at_its_column) {
       {"r: => y", "4: an arrow stands"},
       {"r: x =>", "8: there is no right side"},
       {"r: x => ;y", "9: there is no right side"},
-      {"r: x => y if z", "11: 'if z' follows"},
+      {"r: x => y or z", "11: 'or z' follows"},
       {"(: ?a) => ?a", "1: the line does not start with a name"},
       {"r: \"(f ?a)\" => \"?a\"", "4: the whole left side is in quotes"},
       {"r: x => (f \"y)", "12: this quote is never closed"}};

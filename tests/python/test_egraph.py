@@ -99,6 +99,7 @@ def test_a_file_keeps_its_ids_and_costs_as_it_grows(device, tmp_path):
 def test_a_dag_shares_a_dear_subterm(device):
     graph = vyre.EGraph(["a", "b", "@union a (f s)", "@union b (g s)"], device=device)
     costs = {"a": 3, "b": 3, "s": 4, "f": 0, "g": 0}
-    assert (graph.extract(costs), graph.extract(costs).dag_cost) == ([("a", 3), ("b", 3)], 6)
-    shared = graph.extract(costs, dag=True, seed=7)
-    assert (shared, shared.dag_cost) == ([("(f s)", 4), ("(g s)", 4)], 4)
+    assert graph.extract(costs) == [("a", 3), ("b", 3)]
+    shared = graph.extract_dag(costs, seed=7)
+    assert (shared.terms(), shared.cost) == ([("(f s)", 4), ("(g s)", 4)], 4)
+    assert [shared.nodes[root] for root in shared.roots] == [("f", [0]), ("g", [0])]

@@ -8,11 +8,12 @@
 #include <vyre/core/backend.hpp>
 #include <vyre/egraph/dag_options.hpp>
 #include <vyre/egraph/detail/annealing/search.hpp>
+#include <vyre/egraph/detail/annealing/start.hpp>
 #include <vyre/egraph/extract.hpp>
 
 namespace vyre::egraph {
 
-/// As `extract`, errors included, but it lowers `dag_cost`, which is never above `extract`'s and is
+/// As `extract`, but it lowers `dag_cost`, which is never above `extract`'s and is
 /// not proved least. Classes outside `dag` keep `extract`'s rows. `costs` and `tree_cost` are those
 /// of the chosen terms, and are infinite if they overflow. Copies the e-graph to the host, to
 /// shrink it, and synchronises twice in each stage.
@@ -23,10 +24,14 @@ template <class Policy = void, backend Backend,
                                      const dag_options& options = {}) {
   const trace_range range = backend.trace("vyre::egraph::extract_dag");
   const detail::row_costs own = detail::checked_costs(backend, graph, roots, cost);
-  extraction least_trees = detail::extract_priced<detail::policy_or_default<Policy, Backend>>(
-      backend, graph, roots, own.costs.data(), own.is_signed);
-  return detail::annealing::improve(backend, graph, roots, own.costs, std::move(least_trees),
-                                    options);
+  namespace annealing = detail::annealing;
+  const annealing::host_graph copy = annealing::fetch_graph(backend, graph, roots, own.costs);
+  annealing::host_terms best =
+      annealing::starting_trees<detail::policy_or_default<Policy, Backend>>(backend, graph, roots,
+                                                                            own, copy);
+  if (!roots.empty()) best = annealing::improve(backend, copy, std::move(best), options);
+  return {to_device(backend, best.costs), to_device(backend, best.rows),
+          to_device(backend, best.dag), best.tree_cost, best.dag_cost};
 }
 
 /// The same with each row's own cost in device memory.

@@ -28,10 +28,6 @@ struct serialized_egraph {
   /// has it.
   [[nodiscard]] std::vector<double> extraction_costs() const;
 
-  /// Appends nodes that number their own classes from 0, and their roots. They cost 1, and if the
-  /// others have ids, they get unused ones.
-  void append(const host_egraph& more);
-
   /// Gives each node the cost of its operator.
   void set_costs(std::span<const double> by_operator);
 
@@ -47,5 +43,12 @@ struct serialized_egraph {
 [[nodiscard]] serialized_egraph after_closure(serialized_egraph given, host_egraph closed,
                                               std::span<const egraph::class_id> class_map,
                                               std::span<const egraph::row_id> node_map);
+
+/// The same after `extend_egraph` has added `more`. A node that is new costs 1 and gets an unused
+/// id.
+[[nodiscard]] serialized_egraph after_extension(serialized_egraph given, const host_egraph& more,
+                                                host_egraph closed,
+                                                std::span<const egraph::class_id> class_map,
+                                                std::span<const egraph::row_id> node_map);
 
 }  // namespace vyre::io

@@ -4,7 +4,6 @@
 #include <vyre/runtime/any_backend.hpp>
 #include <vyre/runtime/datalog.hpp>
 #include <vyre/runtime/egraph.hpp>
-#include <vyre/runtime/extract_dag.hpp>
 #include <vyre/runtime/graph.hpp>
 #include <vyre/runtime/induce.hpp>
 #include <vyre/runtime/open_backend.hpp>

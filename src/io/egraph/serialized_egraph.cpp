@@ -40,23 +40,6 @@ void add_unused_names(name_table& names, std::uint32_t count) {
 
 }  // namespace
 
-void serialized_egraph::append(const host_egraph& more) {
-  const auto append_raised = [](auto& all, std::span<const std::uint32_t> ids, std::size_t by) {
-    for (const std::uint32_t id : ids) all.push_back(static_cast<std::uint32_t>(id + by));
-  };
-  append_raised(graph.classes, more.classes, graph.class_count);
-  append_raised(graph.operators, more.operators, 0);
-  append_raised(graph.child_offsets, std::span{more.child_offsets}.subspan(1),
-                graph.children.size());
-  append_raised(graph.children, more.children, graph.class_count);
-  append_raised(graph.roots, more.roots, graph.class_count);
-  graph.class_count += more.class_count;
-  add_unused_names(node_ids, graph.nodes());
-  add_unused_names(class_ids, graph.class_count);
-  if (!costs.empty()) costs.resize(graph.nodes(), 1);
-  if (!subsumed.empty()) subsumed.resize(graph.nodes());
-}
-
 void serialized_egraph::set_costs(std::span<const double> by_operator) {
   costs.resize(graph.nodes());
   for (std::size_t node = 0; node < costs.size(); ++node)
@@ -93,6 +76,29 @@ serialized_egraph after_closure(serialized_egraph given, host_egraph closed,
   result.graph.roots = std::move(given.graph.roots);
   for (egraph::class_id& root : result.graph.roots) root = class_map[root];
   result.root_positions = std::move(given.root_positions);
+  return result;
+}
+
+serialized_egraph after_extension(serialized_egraph given, const host_egraph& more,
+                                  host_egraph closed, std::span<const egraph::class_id> class_map,
+                                  std::span<const egraph::row_id> node_map) {
+  // Of the graph itself, `after_closure` reads only the counts and the roots.
+  host_egraph& graph = given.graph;
+  const std::uint32_t old_nodes = graph.nodes();
+  for (const egraph::class_id root : more.roots) graph.roots.push_back(graph.class_count + root);
+  graph.class_count += more.class_count;
+  graph.classes.resize(std::size_t{old_nodes} + more.nodes());
+  add_unused_names(given.node_ids, graph.nodes());
+  add_unused_names(given.class_ids, graph.class_count);
+
+  serialized_egraph result =
+      after_closure(std::move(given), std::move(closed), class_map, node_map);
+  std::vector<bool> is_old(result.costs.size());
+  for (std::size_t node = 0; node < old_nodes && !is_old.empty(); ++node)
+    is_old[node_map[node]] = true;
+  for (std::size_t node = 0; node < is_old.size(); ++node) {
+    if (!is_old[node]) result.costs[node] = 1;
+  }
   return result;
 }
 

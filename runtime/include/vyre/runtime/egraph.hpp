@@ -8,6 +8,7 @@
 #include <vyre/egraph/close.hpp>
 #include <vyre/egraph/explain.hpp>
 #include <vyre/egraph/extract.hpp>
+#include <vyre/egraph/extract_dag.hpp>
 #include <vyre/egraph/image.hpp>
 #include <vyre/egraph/rewrite.hpp>
 #include <vyre/egraph/saturate.hpp>
@@ -44,6 +45,11 @@ namespace vyre::egraph {
 /// `costs`, in device memory, has an element for each node of the list that was loaded.
 [[nodiscard]] extraction extract(const any_backend& backend, const loaded_image& loaded,
                                  span<const class_id> roots, span<const double> costs);
+
+/// `costs`, in device memory, has an element for each row.
+[[nodiscard]] extraction extract_dag(const any_backend& backend, const image_view& graph,
+                                     span<const class_id> roots, span<const double> costs,
+                                     const dag_options& options = {});
 
 /// `values[id]` for each of `ids`, which are not checked. It picks from an extraction's arrays
 /// without bringing them to the host whole.

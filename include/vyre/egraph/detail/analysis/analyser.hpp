@@ -8,41 +8,21 @@
 
 #include <vyre/egraph/detail/analysis/edits.hpp>
 #include <vyre/egraph/detail/analysis/folding.hpp>
-#include <vyre/egraph/match.hpp>
 
 namespace vyre::egraph::detail {
-
-/// Gives a guard the values too, if it takes them.
-template <class Guard, class Value>
-struct guard_with_values {
-  Guard guard;
-  span<const Value> values;
-
-  VYRE_HOST_DEVICE bool operator()(const match& found) const {
-    if constexpr (requires { guard(found, values); }) {
-      return guard(found, values);
-    } else {
-      return guard(found);
-    }
-  }
-};
 
 /// For rewrites alone, so that they compile no analysis.
 struct no_analyser {
   static constexpr bool looks_up = false;
 
   [[nodiscard]] static constant_view constants() { return {}; }
+  [[nodiscard]] static span<const no_analysis::value> values() { return {}; }
   static void rename(loose_rows& /*loose*/) {}
 
   template <class Recorder>
   static std::optional<traced_image> edit(Recorder& /*closer*/, const indexed_graph& /*index*/,
                                           const ancestry& /*base*/) {
     return std::nullopt;
-  }
-
-  template <class Guard>
-  [[nodiscard]] static Guard informed(const Guard& guard) {
-    return guard;
   }
 };
 
@@ -97,15 +77,8 @@ class analyser {
     return edited;
   }
 
-  /// For the image in which `edit` last found nothing to do.
-  template <class Guard>
-  [[nodiscard]] auto informed(const Guard& guard) const {
-    if constexpr (has_analysis) {
-      return guard_with_values<Guard, value>{guard, known_.values};
-    } else {
-      return guard;
-    }
-  }
+  /// Of the image in which `edit` last found nothing to do.
+  [[nodiscard]] span<const value> values() const { return known_.values; }
 
  private:
   buffer<operator_meanings> meanings_;

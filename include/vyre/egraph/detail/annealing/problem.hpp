@@ -67,4 +67,7 @@ struct leader_set {
 [[nodiscard]] host_terms restore(const host_graph& graph, const host_terms& trees,
                                  const problem& reduced, span<const class_state> states);
 
+/// `trees` with the `chosen` rows in the roots' terms, and with the graph's costs.
+host_terms repriced(const host_graph& graph, const host_terms& trees, span<const row_id> chosen);
+
 }  // namespace vyre::egraph::detail::annealing

@@ -13,7 +13,6 @@
 #include <vyre/egraph/detail/annealing/kernels.hpp>
 #include <vyre/egraph/detail/annealing/problem.hpp>
 #include <vyre/egraph/detail/annealing/schedule.hpp>
-#include <vyre/egraph/extract.hpp>
 #include <vyre/parallel/for_each_index.hpp>
 
 namespace vyre::egraph::detail::annealing {
@@ -105,22 +104,11 @@ class search {
   buffer<journal_entry> journals_;
 };
 
-/// Returns `least_trees`, which `extract` gave for the same arguments, unless it finds a cheaper
-/// DAG.
+/// The cheapest DAG that the chains find, starting from `trees`.
 template <class Backend>
-extraction improve(const Backend& backend, const image_view& graph, span<const class_id> roots,
-                   span<const double> costs, extraction least_trees, const dag_options& options) {
-  if (roots.empty()) return least_trees;
-  const host_graph copy{to_host(backend, graph.class_offsets),
-                        to_host(backend, graph.child_offsets),
-                        to_host(backend, graph.child_counts),
-                        to_host(backend, graph.children),
-                        to_host(backend, costs),
-                        to_host(backend, roots)};
-  const host_terms trees{to_host(backend, least_trees.costs), to_host(backend, least_trees.rows),
-                         to_host(backend, least_trees.dag), least_trees.tree_cost,
-                         least_trees.dag_cost};
-  const problem reduced = reduce(copy, trees);
+host_terms improve(const Backend& backend, const host_graph& graph, host_terms trees,
+                   const dag_options& options) {
+  const problem reduced = reduce(graph, trees);
   schedule plan{reduced, options};
   std::optional<search<Backend>> chains;
   while (const std::optional<stage> next = plan.next()) {
@@ -128,13 +116,9 @@ extraction improve(const Backend& backend, const image_view& graph, span<const c
     if (!chains) chains.emplace(backend, reduced, plan);
     chains->run(*next, plan);
   }
-  chains.reset();
-
   // The chains' costs are rounded, so the doubles have the last word.
-  const host_terms best = restore(copy, trees, reduced, plan.leaders());
-  if (best.dag_cost >= trees.dag_cost || !std::isfinite(best.dag_cost)) return least_trees;
-  return {to_device(backend, best.costs), to_device(backend, best.rows),
-          to_device(backend, best.dag), best.tree_cost, best.dag_cost};
+  host_terms best = restore(graph, trees, reduced, plan.leaders());
+  return std::move(best.dag_cost < trees.dag_cost && std::isfinite(best.dag_cost) ? best : trees);
 }
 
 }  // namespace vyre::egraph::detail::annealing

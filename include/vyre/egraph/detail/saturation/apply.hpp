@@ -6,7 +6,7 @@
 
 #include <vyre/core/macros.hpp>
 #include <vyre/egraph/detail/closure/congruence.hpp>
-#include <vyre/egraph/detail/proof/match_log.hpp>
+#include <vyre/egraph/detail/saturation/match_log.hpp>
 #include <vyre/egraph/match.hpp>
 #include <vyre/egraph/view.hpp>
 #include <vyre/parallel/relaxed.hpp>

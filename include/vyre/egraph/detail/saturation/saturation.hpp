@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstdint>
 #include <optional>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -32,6 +33,26 @@ struct saturation_task {
   bool prunes = false;
   std::uint64_t epoch = least_epoch;
 };
+
+/// Gives a guard the analysis's values too, unless it takes the match alone.
+template <class Guard, class Value>
+struct informed_guard {
+  Guard guard;
+  span<const Value> values;
+
+  VYRE_HOST_DEVICE bool operator()(const match& found) const { return guard(found, values); }
+};
+
+template <class Guard, class Value>
+auto informed(const Guard& guard, [[maybe_unused]] span<const Value> values) {
+  if constexpr (std::is_invocable_v<const Guard&, const match&>) {
+    return guard;
+  } else {
+    static_assert(!std::is_same_v<Value, no_analysis::value>,
+                  "without an analysis, a guard takes the match alone");
+    return informed_guard<Guard, Value>{guard, values};
+  }
+}
 
 /// Throws errc::invalid_argument for options that no saturation can have.
 void require_usable(const saturation_options& options);
@@ -179,7 +200,7 @@ class saturation {
                    matches.tables(),
                    now_.closed.nodes,
                    log ? &*log : nullptr,
-                   analyser_.informed(guard_),
+                   informed(guard_, analyser_.values()),
                    {options_.nodes, wave, task_.epoch, keys_for_match, expects_repeats_}};
     bool fits = true;
     if (!matches.for_each_run(
