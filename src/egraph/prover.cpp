@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include <vyre/core/detail/mix_bits.hpp>
 #include <vyre/core/error.hpp>
 
 namespace vyre::egraph::detail {
@@ -17,11 +18,15 @@ namespace {
 class prover {
  public:
   prover(proof_forest& forest, term_store& terms, std::span<const rewrite> rewrites, term_id left)
-      : forest_{forest}, terms_{terms}, rewrites_{rewrites}, focus_{left} {
-    record({terms.shape(left), {}});
-  }
+      : forest_{forest},
+        terms_{terms},
+        rewrites_{rewrites},
+        focus_{left},
+        size_{terms.size(left)} {}
 
   proof prove(term_id right) {
+    const term_id left = focus_;
+    spend(size_);
     for (tasks_.emplace_back(become{right, true}); !tasks_.empty();) {
       const task next = tasks_.back();
       tasks_.pop_back();
@@ -30,11 +35,7 @@ class prover {
       tasks_.insert(tasks_.end(), queued_.rbegin(), queued_.rend());
       spend(std::exchange(queued_, {}).size());
     }
-    proof made{terms_.spelled(chain_[0].whole), {}};
-    made.steps.reserve(chain_.size() - 1);
-    for (std::size_t index = 1; index < chain_.size(); ++index)
-      made.steps.push_back(spelled(chain_[index]));
-    return made;
+    return replay(left);
   }
 
  private:
@@ -75,8 +76,10 @@ class prover {
     term_id parent;
     std::uint32_t child;
   };
-  struct step {
-    shape_id whole;
+  struct edit {
+    std::uint64_t offset;  ///< Among the whole term's nodes.
+    term_id before;
+    term_id after;
     crossing way;
   };
 
@@ -105,6 +108,7 @@ class prover {
   void perform(ascend /*next*/) {
     const ancestor above = ancestors_.back();
     ancestors_.pop_back();
+    offsets_.resize(std::min(offsets_.size(), ancestors_.size() + 1));
     const term_id child = std::exchange(focus_, above.parent);
     const std::span<const term_id> before = terms_.children(focus_);
     if (before[above.child] == child) return;
@@ -186,16 +190,27 @@ class prover {
 
   void perform(replace next) {
     const link& over = *next.way.over;
+    const term_id before = focus_;
     if (over.given != nullptr) {
       focus_ = end_of(*over.given, !next.way.is_backward);
     } else {
       focus_ = instantiate(side_of(over, !next.way.is_backward), matches_.back().bound);
       matches_.pop_back();
     }
-    shape_id whole = terms_.shape(focus_);
-    for (auto above = ancestors_.rbegin(); above != ancestors_.rend(); ++above)
-      whole = terms_.with_child(terms_.shape(above->parent), above->child, whole);
-    record({whole, next.way});
+    size_ += terms_.size(focus_) - terms_.size(before);
+    spend(size_);
+    edits_.push_back({offset_of_focus(), before, focus_, next.way});
+  }
+
+  std::uint64_t offset_of_focus() {
+    while (offsets_.size() <= ancestors_.size()) {
+      const ancestor above = ancestors_[offsets_.size() - 1];
+      std::uint64_t offset = offsets_.back() + 1;
+      for (const term_id sibling : terms_.children(above.parent).first(above.child))
+        offset += terms_.size(sibling);
+      offsets_.push_back(offset);
+    }
+    return offsets_.back();
   }
 
   term_id instantiate(const side& target, std::vector<term_id>& bound) {
@@ -212,29 +227,53 @@ class prover {
     return finished[0];
   }
 
-  /// Coming back to a term drops the steps since it.
-  void record(const step& made) {
-    spend(terms_.size(made.whole));
-    const auto [place, is_new] = places_.try_emplace(made.whole, chain_.size());
-    if (is_new) return chain_.push_back(made);
-    for (const std::size_t kept = place->second + 1; chain_.size() > kept; chain_.pop_back())
-      places_.erase(chain_.back().whole);
+  /// Only now are whole terms written out. Coming back to one drops the steps since it.
+  [[nodiscard]] proof replay(term_id left) const {
+    proof made;
+    terms_.append(left, made.start);
+    const auto term_after = [&](std::size_t steps) -> const term& {
+      return steps == 0 ? made.start : made.steps[steps - 1].result;
+    };
+    std::unordered_map<std::uint64_t, std::size_t> steps_to{{hash_of(made.start), 0}};
+    for (const edit& each : edits_) {
+      const std::span<const pattern_node> last = term_after(made.steps.size());
+      const auto tail = last.subspan(each.offset + terms_.size(each.before));
+      term next;
+      next.reserve(each.offset + terms_.size(each.after) + tail.size());
+      next.assign(last.data(), last.data() + each.offset);
+      terms_.append(each.after, next);
+      next.insert(next.end(), tail.begin(), tail.end());
+
+      std::size_t& steps = steps_to.try_emplace(hash_of(next), SIZE_MAX).first->second;
+      if (steps <= made.steps.size() && term_after(steps) == next) {
+        made.steps.resize(steps);
+      } else {
+        made.steps.push_back(step_to(std::move(next), each.way));
+        steps = made.steps.size();
+      }
+    }
+    return made;
   }
 
-  [[nodiscard]] proof_step spelled(const step& made) const {
-    const link& over = *made.way.over;
-    term result = terms_.spelled(made.whole);
+  static std::uint64_t hash_of(const term& nodes) {
+    std::uint64_t hash = 0;
+    for (const pattern_node& node : nodes) hash = mix_bits(hash + node.symbol + 1) + node.arity;
+    return hash;
+  }
+
+  [[nodiscard]] proof_step step_to(term result, crossing way) const {
+    const link& over = *way.over;
     if (over.given != nullptr) {
       const reason why = over.given->why;
       return {why,
               why == reason::fold    ? "@fold"
               : why == reason::given ? "@union"
                                      : "@analysis",
-              made.way.is_backward, std::move(result)};
+              way.is_backward, std::move(result)};
     }
     const bool is_reverse = rewrites_[over.match[0]].is_reverse;
     return {reason::rewrite, rewrites_[over.match[0] - (is_reverse ? 1 : 0)].name,
-            made.way.is_backward != is_reverse, std::move(result)};
+            way.is_backward != is_reverse, std::move(result)};
   }
 
   void spend(std::uint64_t work) {
@@ -250,12 +289,13 @@ class prover {
   term_store& terms_;
   std::span<const rewrite> rewrites_;
   term_id focus_;
+  std::uint64_t size_;  ///< Of the whole term.
   std::vector<ancestor> ancestors_;
+  std::vector<std::uint64_t> offsets_{0};  ///< Theirs and the focus's, as far as a step has needed.
   std::vector<task> tasks_;
   std::vector<task> queued_;
   std::vector<open_match> matches_;
-  std::vector<step> chain_;
-  std::unordered_map<shape_id, std::size_t> places_;  ///< In the chain.
+  std::vector<edit> edits_;
   std::uint64_t work_ = 0;
 };
 

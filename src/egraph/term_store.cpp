@@ -11,8 +11,13 @@ term_id term_store::make(node_id top, std::span<const term_id> children) {
   if (id < shapes_of_terms_.size()) return id;
   const operator_id op = forest_.op(top);
   key_[0] = key_.size() == 1 ? leaf_for(op, canonical_) : op;
-  for (std::size_t child = 1; child < key_.size(); ++child) key_[child] = shape(key_[child]);
-  shapes_of_terms_.push_back(intern_shape());
+  std::uint64_t sum = 1;
+  for (std::uint32_t& child : std::span{key_}.subspan(1)) {
+    sum += size(child);
+    child = shape(child);
+  }
+  if (shapes_of_terms_.emplace_back(shapes_.intern(key_)) == sizes_.size())
+    sizes_.push_back(std::min(sum, max_proof_size + 1));
   return id;
 }
 
@@ -33,31 +38,13 @@ term_id term_store::birth_of(node_id top) {
   return births_[top];
 }
 
-shape_id term_store::with_child(shape_id parent, std::uint32_t index, shape_id child) {
-  key_.assign(shapes_[parent].begin(), shapes_[parent].end());
-  key_[1 + index] = child;
-  return intern_shape();
-}
-
-shape_id term_store::intern_shape() {
-  const shape_id id = shapes_.intern(key_);
-  if (id < sizes_.size()) return id;
-  std::uint64_t sum = 1;
-  for (std::size_t child = 1; child < key_.size(); ++child) sum += sizes_[key_[child]];
-  sizes_.push_back(std::min(sum, max_proof_size + 1));
-  return id;
-}
-
-term term_store::spelled(shape_id id) const {
-  term nodes;
-  nodes.reserve(size(id));
-  for (std::vector<shape_id> open{id}; !open.empty();) {
+void term_store::append(term_id id, term& nodes) const {
+  for (std::vector<shape_id> open{shape(id)}; !open.empty();) {
     const std::span<const std::uint32_t> key = shapes_[open.back()];
     open.pop_back();
     nodes.push_back({key[0], static_cast<std::uint32_t>(key.size() - 1)});
     open.insert(open.end(), key.rbegin(), key.rend() - 1);
   }
-  return nodes;
 }
 
 }  // namespace vyre::egraph::detail

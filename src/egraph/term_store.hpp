@@ -38,21 +38,17 @@ class term_store {
   /// The term for which the node was added.
   term_id birth_of(node_id top);
 
-  /// The shape with one child replaced.
-  shape_id with_child(shape_id parent, std::uint32_t index, shape_id child);
   /// Its operators, or more than `max_proof_size`.
-  [[nodiscard]] std::uint64_t size(shape_id id) const { return sizes_[id]; }
-  [[nodiscard]] term spelled(shape_id id) const;
+  [[nodiscard]] std::uint64_t size(term_id id) const { return sizes_[shape(id)]; }
+  void append(term_id id, term& nodes) const;
 
  private:
-  shape_id intern_shape();
-
   const proof_forest& forest_;
   std::span<const operator_id> canonical_;
   interner terms_;   ///< A node, and terms.
   interner shapes_;  ///< An operator, and shapes.
   std::vector<shape_id> shapes_of_terms_;
-  std::vector<std::uint64_t> sizes_;
+  std::vector<std::uint64_t> sizes_;  ///< For each shape.
   std::unordered_map<node_id, term_id> births_;
   std::vector<std::uint32_t> key_;
 };
