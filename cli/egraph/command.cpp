@@ -212,8 +212,13 @@ class egraph_job {
     try {
       end = graph_.saturate(rules_, file_.operators, limits);
     } catch (const error& failure) {
-      if (failure.code() != errc::invalid_argument) throw;
-      throw error_in_file{fmt::format("{}: {}", *request_->rewrites, failure.what())};
+      // The readers have refused all but two constants in one class, and a saved e-graph's numbers.
+      if (failure.code() == errc::invalid_argument)
+        throw error_in_file{
+            fmt::format("{} on {}: {}", *request_->rewrites, input_, failure.what())};
+      if (failure.code() == errc::limit_exceeded && request_->graph)
+        throw error_in_file{fmt::format("{}: {}", *request_->graph, failure.what())};
+      throw;
     }
     const std::vector<double> costs =
         rules_.costs.empty() ? std::vector<double>{} : rules_.cost_table(file_.operators.size());

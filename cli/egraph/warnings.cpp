@@ -5,6 +5,7 @@
 #include <set>
 
 #include <vyre/core/detail/spelling.hpp>
+#include <vyre/egraph/detail/binding.hpp>
 #include <vyre/io/detail/typed_text.hpp>
 
 namespace vyre::cli {
@@ -45,6 +46,17 @@ std::vector<std::string> missing_marks(const std::string& path, const egraph::ru
            variables.contains(fmt::format("?{}", names[node.symbol]));
   };
   for (const egraph::rewrite& rewrite : rules.rewrites) {
+    for (const egraph::condition& guard : rewrite.conditions) {
+      egraph::detail::for_each_node(guard, [&](const egraph::pattern_node& node) {
+        if (node.is_variable || node.arity != 0 ||
+            std::ranges::count(rewrite.variables, fmt::format("?{}", names[node.symbol])) == 0)
+          return;
+        lines.push_back(warning(path,
+                                fmt::format("a guard of {} has {}, which is no variable",
+                                            in_quotes(rewrite.name), in_quotes(names[node.symbol])),
+                                "start a variable with ?"));
+      });
+    }
     const auto leaf = std::ranges::find_if(rewrite.left, lacks_its_mark);
     if (leaf == rewrite.left.end()) continue;
     lines.push_back(warning(path,
@@ -71,8 +83,10 @@ bool needs_constants_at_all(const egraph::ruleset& rules) {
 bool has_own_data(const io::serialized_egraph& saved, const egraph::ruleset& rules) {
   const std::vector<double> table = rules.cost_table(saved.operators.size());
   return !saved.class_data.empty() ||
-         !std::ranges::equal(saved.extraction_costs(), saved.graph.operators, {}, {},
-                             [&](egraph::operator_id op) { return table[op]; });
+         !std::ranges::equal(
+             saved.extraction_costs(), saved.graph.operators,
+             [](double own, double given) { return own == 1 || own == given; }, {},
+             [&](egraph::operator_id op) { return table[op]; });
 }
 
 }  // namespace

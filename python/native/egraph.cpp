@@ -95,7 +95,7 @@ class named_egraph {
       io::problem both = io::parse_problem(texts[0] + '\n' + texts[1], "union", file_.operators);
       both.unions = {{both.terms.roots[0], both.terms.roots[1]}};
       both.terms.roots.clear();
-      grow(both);
+      grow(std::move(both));
       return true;
     });
   }
@@ -119,7 +119,9 @@ class named_egraph {
     return run([&] {
       egraph::ruleset rules =
           io::parse_ruleset(source.contents(), source.name("rewrites"), file_.operators);
-      if (!rules.folds.empty() && bad_constant_) throw error{*bad_constant_};
+      rules.has_constants = last_rules_.has_constants || !rules.folds.empty();
+      if (rules.has_constants && bad_constant_) throw error{*bad_constant_};
+      for (egraph::operator_cost& each : rules.costs) each.op = leaf_for(each.op);
       const vyre::detail::saturation_end end = held_.saturate(rules, file_.operators, limits);
       last_rules_ = std::move(rules);
       forget_nodes();
@@ -196,7 +198,19 @@ class named_egraph {
     is_fetched_ = false;
   }
 
-  void grow(const io::problem& more) {
+  /// Once it has folded, an e-graph keeps its constants, each under one name.
+  egraph::operator_id leaf_for(egraph::operator_id op) {
+    if (!last_rules_.has_constants) return op;
+    const egraph::constant value = egraph::numeral::of(file_.operators[op]).value;
+    return value.exists() ? file_.operators.add(to_string(value)) : op;
+  }
+
+  void grow(io::problem more) {
+    if (last_rules_.has_constants && more.bad_constant) throw error{*more.bad_constant};
+    for (std::uint32_t node = 0; node < more.terms.nodes(); ++node) {
+      if (more.terms.children_of(node).empty())
+        more.terms.operators[node] = leaf_for(more.terms.operators[node]);
+    }
     vyre::detail::closure_maps maps;
     held_.add(more, has_own_data() ? &maps : nullptr);
     if (!bad_constant_) bad_constant_ = more.bad_constant;
@@ -219,7 +233,10 @@ class named_egraph {
     std::vector<double> by_operator = last_rules_.cost_table(file_.operators.size());
     std::vector<bool> is_given(by_operator.size());
     for (const auto& [name, cost] : operator_costs) {
-      const egraph::operator_id op = file_.operators.at(name, "operator", "costs");
+      const egraph::constant value =
+          last_rules_.has_constants ? egraph::numeral::of(name).value : egraph::constant{};
+      const egraph::operator_id op =
+          file_.operators.at(value.exists() ? to_string(value) : name, "operator", "costs");
       by_operator[op] = cost;
       is_given[op] = true;
     }

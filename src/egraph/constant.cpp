@@ -6,7 +6,7 @@ namespace vyre::egraph {
 namespace {
 
 constexpr std::size_t most_digits = 38;  // What 127 bits always hold.
-constexpr const char* too_large = "as a fraction it does not fit in 64 bits";
+constexpr const char* too_large = "its numerator or denominator does not fit in 64 bits";
 
 std::string_view take_digits(std::string_view& text) {
   const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));

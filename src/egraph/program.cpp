@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 
 #include <vyre/core/error.hpp>
 #include <vyre/egraph/detail/binding.hpp>
@@ -31,6 +32,7 @@ class planner {
     made.left_side = {size_of(out_.left_sides), size_of(out_.left_sides) + size_of(source_.left)};
     out_.left_sides.resize(made.left_side.end);
     places_.resize(leaders_.size());
+    selectivities_.resize(leaders_.size());
     for (std::uint16_t depth = 0; !open_.empty(); ++depth) {
       // The root comes first, so that a match's own class is always that of its first row.
       const auto next =
@@ -112,26 +114,37 @@ class planner {
 
   place& place_of(slot id) { return places_[leaders_[id]]; }
 
-  /// The first child whose class the match holds, or else the arity.
-  std::uint32_t first_known_child(const open_atom& next) {
-    const auto is_known = [&](slot child) { return place_of(child).exists(); };
-    return static_cast<std::uint32_t>(std::ranges::find_if(next.children, is_known) -
-                                      next.children.begin());
+  /// 2 for a class that depends on the match's root, 1 for one that all matches share, such as that
+  /// of `true`, and 0 for one that the match does not hold yet.
+  [[nodiscard]] int selectivity_of(slot id) const { return selectivities_[leaders_[id]]; }
+
+  /// The first of the most selective children, or the arity if none is known.
+  [[nodiscard]] std::uint32_t key_child(const open_atom& next) const {
+    const auto best = std::ranges::max_element(next.children, {},
+                                               [&](slot child) { return selectivity_of(child); });
+    if (best == next.children.end() || selectivity_of(*best) == 0) return size_of(next.children);
+    return static_cast<std::uint32_t>(best - next.children.begin());
   }
 
-  bool knows_all_children(const open_atom& next) {
-    return std::ranges::all_of(next.children, [&](slot child) { return place_of(child).exists(); });
+  [[nodiscard]] int selectivity_of_key(const open_atom& next) const {
+    const std::uint32_t key = key_child(next);
+    return key < next.children.size() ? selectivity_of(next.children[key]) : 0;
   }
 
-  /// Higher for an atom that should let fewer rows through.
-  int promise_of(const open_atom& next) {
-    if (knows_all_children(next)) return 4;
-    const bool knows_child = first_known_child(next) < next.children.size();
-    return (place_of(next.owner).exists() ? 2 : 0) + (knows_child ? 1 : 0);
+  [[nodiscard]] bool knows_all_children(const open_atom& next) const {
+    return std::ranges::all_of(next.children,
+                               [&](slot child) { return selectivity_of(child) != 0; });
+  }
+
+  /// Greater for an atom that should let fewer rows through.
+  [[nodiscard]] std::tuple<bool, int, int, int> promise_of(const open_atom& next) const {
+    const int of_owner = selectivity_of(next.owner);
+    const int of_key = selectivity_of_key(next);
+    return {knows_all_children(next), std::max(of_owner, of_key), of_owner, of_key};
   }
 
   void choose_access(const open_atom& next, atom& made) {
-    const std::uint32_t known = first_known_child(next);
+    const std::uint32_t known = key_child(next);
     if (known < made.arity) made.key = place_of(next.children[known]);
     if (made.owner.exists() && (known == 0 || known == made.arity)) {
       made.source = access::in_class;
@@ -159,11 +172,13 @@ class planner {
               .equalities = {size_of(out_.equalities), 0},
               .first_test = test::accept};
     if (depth != 0) choose_access(next, made);
+    const int selectivity = depth == 0 ? 2 : std::max(std::get<1>(promise_of(next)), 1);
     const auto bind = [&](slot id, std::uint16_t child) {
       if (place& first_use = place_of(id); first_use.exists()) {
         out_.equalities.push_back({child, first_use});
       } else {
         first_use = {depth, child};
+        selectivities_[leaders_[id]] = selectivity;
       }
     };
     for (std::size_t child = 0; child < next.children.size(); ++child)
@@ -207,7 +222,8 @@ class planner {
   const rewrite& source_;
   bool prunes_;
   std::vector<slot> leaders_;
-  std::vector<place> places_;  ///< For each leader.
+  std::vector<place> places_;       ///< For each leader.
+  std::vector<int> selectivities_;  ///< Likewise.
   std::vector<open_atom> open_;
   std::vector<const condition*> filters_;
   const place* variables_ = nullptr;

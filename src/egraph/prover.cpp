@@ -51,18 +51,35 @@ class prover {
     term_id target;
     bool is_final;  ///< Nothing depends on the result, so children may use links of any time.
   };
-  struct cross {
-    crossing way;
-  };
-  /// Makes the focus fit one place of the pattern that the innermost crossing starts from.
+  /// Goes on along the innermost route.
+  struct follow {};
+  /// Makes the focus fit one place of the pattern that the innermost match starts from.
   struct fit {
     std::uint32_t position;
+  };
+  /// If the uses of a variable differ, fits the pattern a second time, to make them agree.
+  struct reconcile {};
+  /// Makes the focus a term that was in this node's class before `time`.
+  struct backdate {
+    node_id node;
+    std::uint64_t time;
+  };
+  struct backdate_children {
+    std::uint64_t time;
+  };
+  struct bind {
+    std::uint32_t variable;
   };
   struct replace {
     crossing way;
   };
-  using task = std::variant<descend, ascend, reach, become, cross, fit, replace>;
+  using task = std::variant<descend, ascend, reach, become, follow, fit, reconcile, backdate,
+                            backdate_children, bind, replace>;
 
+  struct route {
+    std::vector<crossing> ways;  ///< The last comes next.
+    node_id end;
+  };
   /// One side of a match.
   struct side {
     const pattern& nodes;
@@ -70,7 +87,10 @@ class prover {
   };
   struct open_match {
     side source;
+    std::uint64_t time;
     std::vector<term_id> bound;
+    std::vector<bool> differs;
+    bool reconciles = false;
   };
   struct ancestor {
     term_id parent;
@@ -88,8 +108,8 @@ class prover {
     return {is_right ? used.right : used.left, over.match + 1 + (is_right ? used.left.size() : 0)};
   }
 
-  [[nodiscard]] bool is_variable_alone(const link& over, bool is_right) const {
-    return over.match != nullptr && side_of(over, is_right).nodes[0].is_variable;
+  [[nodiscard]] bool starts_at_variable(crossing way) const {
+    return way.over->match != nullptr && side_of(*way.over, way.is_backward).nodes[0].is_variable;
   }
 
   /// The term at one end of an axiom.
@@ -118,23 +138,42 @@ class prover {
     focus_ = terms_.make(terms_.node(focus_), children);
   }
 
-  void perform(reach next) {
-    const std::vector<crossing> path = forest_.path(terms_.node(focus_), next.node);
+  std::vector<crossing> path_from_focus(node_id end) {
+    std::vector<crossing> path = forest_.path(terms_.node(focus_), end);
     spend(path.size());
+    return path;
+  }
+
+  void perform(reach next) {
+    routes_.push_back({{}, next.node});
+    perform(follow{});
+  }
+
+  /// A crossing that leaves only a subterm may leave any node of the class on top. So the way from
+  /// there is put before the rest, less what would be walked there and back.
+  void perform(follow /*next*/) {
+    auto& [ways, end] = routes_.back();
+    std::vector<crossing> detour = path_from_focus(ways.empty() ? end : ways.back().source());
+    for (; !detour.empty() && !ways.empty() && detour.back().over == ways.back().over;
+         ways.pop_back())
+      detour.pop_back();
+    ways.insert(ways.end(), detour.rbegin(), detour.rend());
+    if (ways.empty()) return routes_.pop_back();
+
     // A variable alone matches the focus as it is, if that was in its class before.
-    std::size_t first = 0;
+    constexpr std::size_t lookahead = 32;
+    std::size_t skipped = 0;
     std::uint64_t latest = 0;
-    for (std::size_t index = 0; index < path.size(); ++index) {
-      const link& over = *path[index].over;
-      if (latest < over.time && is_variable_alone(over, path[index].is_backward)) first = index;
-      latest = std::max(latest, over.time);
+    for (std::size_t ahead = 0; ahead < std::min(ways.size(), detour.size() + lookahead); ++ahead) {
+      const crossing way = ways[ways.size() - 1 - ahead];
+      if (latest < way.over->time && starts_at_variable(way)) skipped = ahead;
+      latest = std::max(latest, way.over->time);
     }
-    for (std::size_t index = first; index < path.size(); ++index) {
-      queued_.emplace_back(cross{path[index]});
-      // That leaves a subterm, which may have any node of the class on top.
-      if (is_variable_alone(*path[index].over, !path[index].is_backward))
-        return static_cast<void>(queued_.emplace_back(next));
-    }
+    ways.resize(ways.size() - skipped);
+    const crossing first = ways.back();
+    ways.pop_back();
+    cross(first);
+    queued_.emplace_back(follow{});
   }
 
   void perform(become next) {
@@ -157,28 +196,63 @@ class prover {
     queued_.insert(queued_.end(), {descend{child}, next, ascend{}});
   }
 
-  void perform(cross next) {
-    const link& over = *next.way.over;
+  void cross(crossing way) {
+    const link& over = *way.over;
     if (over.is_congruence()) {
-      focus_ = terms_.make(next.way.target(), terms_.children(focus_));
+      focus_ = terms_.make(way.target(), terms_.children(focus_));
     } else if (over.given != nullptr) {
-      queued_ = {become{end_of(*over.given, next.way.is_backward), false}, replace{next.way}};
+      queued_ = {become{end_of(*over.given, way.is_backward), false}, replace{way}};
     } else {
-      matches_.push_back({side_of(over, next.way.is_backward),
-                          std::vector<term_id>(rewrites_[over.match[0]].variables.size(), none)});
-      queued_ = {fit{0}, replace{next.way}};
+      const std::size_t variables = rewrites_[over.match[0]].variables.size();
+      matches_.push_back({side_of(over, way.is_backward), over.time,
+                          std::vector<term_id>(variables, none), std::vector<bool>(variables)});
+      queued_ = {fit{0}, reconcile{}, replace{way}};
     }
+  }
+
+  void perform(reconcile /*next*/) {
+    open_match& match = matches_.back();
+    for (std::size_t variable = 0; variable < match.bound.size(); ++variable) {
+      if (!match.differs[variable]) continue;
+      match.bound[variable] = none;
+      match.reconciles = true;
+    }
+    if (match.reconciles) queued_ = {fit{0}};
+  }
+
+  void perform(backdate next) {
+    const std::vector<crossing> path = path_from_focus(next.node);
+    const auto last_late = std::find_if(path.rbegin(), path.rend(),
+                                        [&](crossing way) { return way.over->time >= next.time; });
+    if (last_late != path.rend()) queued_ = {reach{last_late->target()}};
+    queued_.emplace_back(backdate_children{next.time});
+  }
+
+  void perform(backdate_children next) {
+    std::uint32_t index = 0;
+    for (const node_id child : forest_.children(terms_.node(focus_)))
+      queue_in_child(index++, backdate{child, next.time});
+  }
+
+  void perform(bind next) {
+    term_id& bound = matches_.back().bound[next.variable];
+    if (bound == none) bound = focus_;
+    queued_ = {become{bound, false}};
   }
 
   void perform(fit next) {
     open_match& match = matches_.back();
     const pattern& nodes = match.source.nodes;
     const pattern_node wanted = nodes[next.position];
-    if (wanted.is_variable) {
+    if (wanted.is_variable && !match.reconciles) {
       term_id& bound = match.bound[wanted.symbol];
       if (bound == none) bound = focus_;
-      return static_cast<void>(queued_.emplace_back(become{bound, false}));
+      if (terms_.shape(bound) != terms_.shape(focus_)) match.differs[wanted.symbol] = true;
+    } else if (wanted.is_variable && match.differs[wanted.symbol]) {
+      // As they are, two uses might be equal only by the very link that is being crossed.
+      queued_ = {backdate{match.source.matched[next.position], match.time}, bind{wanted.symbol}};
     }
+    if (wanted.is_variable) return;
     queued_.emplace_back(reach{match.source.matched[next.position]});
     std::uint32_t position = next.position + 1;
     for (std::uint32_t child = 0; child < wanted.arity; ++child) {
@@ -279,10 +353,10 @@ class prover {
   void spend(std::uint64_t work) {
     work_ += work;
     if (work_ <= max_proof_size) return;
-    throw error{
-        errc::limit_exceeded, "",
-        "the terms of the steps have more than " + std::to_string(max_proof_size) + " operators",
-        "explain smaller goals, and give those as rewrites"};
+    throw error{errc::limit_exceeded, "",
+                "its terms, and those tried for it, have more than " +
+                    std::to_string(max_proof_size) + " operators",
+                "explain smaller goals, and give those as rewrites"};
   }
 
   proof_forest& forest_;
@@ -294,6 +368,7 @@ class prover {
   std::vector<std::uint64_t> offsets_{0};  ///< Theirs and the focus's, as far as a step has needed.
   std::vector<task> tasks_;
   std::vector<task> queued_;
+  std::vector<route> routes_;
   std::vector<open_match> matches_;
   std::vector<edit> edits_;
   std::uint64_t work_ = 0;

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import random
+
 from egraph_harness import EgraphTest, node
 from harness import main
 from proof_checker import ProofChecker
@@ -30,7 +32,7 @@ class Rules(EgraphTest):
         )
 
     def test_costs_choose_the_best_term_and_are_saved(self) -> None:
-        rewrites = "double: (* ?a 2) <=> (+ ?a ?a)\n@cost * 4 # slow\n@cost 0.5 0.25\n@fold / div"
+        rewrites = "double: (* ?a 2) <=> (+ ?a ?a)\n@cost * 4 # slow\n@cost :: 2 # a => b\n@cost 0.5 0.25\n@fold / div"
         lines = self.lines(*self.saturate(rewrites, "(* (/ 1 2) 2)", "-o", "out.json"))
         self.assertEqual(lines[-1], ["best", "1.5", "(+ 1/2 1/2)"])
         self.assertEqual(self.lines("extract", "out.json")[0], ["tree_cost", "1.5"])
@@ -69,6 +71,46 @@ class Rules(EgraphTest):
         self.assertEqual(result.returncode, 2)
         self.assertRegex(result.stderr.decode(), r"proof of .*more than 67108864 operators")
         self.assertIn(b"goal\tproved", result.stdout)
+
+    def test_proofs_end_where_rules_repeat_variables_and_collapse(self) -> None:
+        rules = [
+            "comm: (+ ?a ?b) => (+ ?b ?a)",
+            "swap: (* ?a ?b) => (* ?b ?a)",
+            "group: (* ?a (* ?b ?c)) <=> (* (* ?a ?b) ?c)",
+            "same: (* ?a ?a) <=> ?a",
+            "twice: (+ ?a ?a) <=> ?a",
+            "absorb: (+ ?a (* ?a ?b)) => ?a",
+            "spread: (* ?a (+ ?b ?c)) <=> (+ (* ?a ?b) (* ?a ?c))",
+        ]
+        chance = random.Random(1)
+
+        def term(height: int) -> str:
+            if height == 0 or chance.random() < 0.2:
+                return chance.choice("yz")
+            return f"({chance.choice('+*')} {term(height - 1)} {term(height - 1)})"
+
+        proofs = 0
+        for _ in range(20):
+            rewrites = "\n".join(chance.sample(rules, 5))
+            goals = [f"{term(3)} = {term(2)}" for _ in range(40)]
+            goals.append("(* (+ (* z y) z) (* (+ z y) (* z y))) = (* (* z (+ z y)) y)")
+            run = self.saturate(rewrites, "\n".join(goals), "--explain", "--iterations=3")
+            text = self.produced(*run, status=1)[0].decode()
+            for proof in text.split("goal\t")[1:]:
+                (state, goal), *steps = [line.split("\t") for line in proof.splitlines()]
+                if state == "proved":
+                    self.assertEqual(ProofChecker(rewrites).fault(goal, steps), "")
+                    proofs += 1
+        self.assertGreater(proofs, 50)
+
+    def test_long_proofs_and_many_facts_take_linear_work(self) -> None:
+        links = "".join(f"@union a{n} (id a{n + 1})\n" for n in range(10000))
+        run = self.saturate("id: (id ?a) => ?a", links + "a0 = a10000", "--explain")
+        self.assertEqual(len(self.lines(*run)[6:]), 20001)
+        facts = "".join(f"(f a{n})\n@union (p (q a{n} b{n})) true\n" for n in range(60000))
+        run = self.saturate("r: (f ?a) => ?z if (= (p (q ?a ?z)) true)", facts, "--time-limit=20")
+        lines = self.lines(*run)
+        self.assertEqual((lines[0][1], lines[-1][2]), ("saturated", "b59999"))
 
     def test_a_saved_graph_grows(self) -> None:
         self.lines(*self.saturate(SUMS, "(+ a (+ b c))", "-o", "three.json"))
@@ -123,6 +165,7 @@ class Rules(EgraphTest):
         saved = self.graph({"x": node("x", "X", cost=3)}, "X")
         for rewrites, options, message in [
             ("r: (f ?a) => ?a if (not (const ?a))", [], b"without a @fold"),
+            ("r: (/ ?a ?a) => 1 if (not (= a 0))", [], b"has 'a', which is no variable"),
             (SUMS, ["--explain"], b"no goal to explain"),
             (SUMS, ["--graph", saved], b"keeps no costs"),
         ]:

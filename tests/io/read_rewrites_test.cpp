@@ -81,6 +81,7 @@ TEST(read_rewrites, refuses_a_directive_or_a_guard_at_its_column) {
       {"@fold (+ ?a ?b) add", "8: the operator is a pattern"},
       {"@cost x -1", "9: '-1' is no cost"},
       {"@cost x nan", "9: 'nan' is no cost"},
+      {"@cost x inf", "9: 'inf' is no cost"},
       {"@prunes", "1: '@prunes' is no directive"},
       {"r: ?a => x if", "14: there is no guard"},
       {"r: ?a => x (const ?a)", "12: '(const ?a)' follows the right side"},

@@ -82,8 +82,19 @@ def test_a_refused_call_changes_nothing(device):
     assert (graph.nodes, len(graph.roots)) == (3, 1)
     assert graph.saturate("@fold + add").stop == "saturated"
     assert graph.extract() == [("3", 1)]
-    graph.add("(f\t1e30)")
-    assert refused(graph.saturate, "@fold + add").place == "terms:1: column 4"
+    assert refused(graph.add, "(f\t1e30)").place == "terms:1: column 4"
+    unfolded = vyre.EGraph("(f 1e30)", device=device)
+    assert refused(unfolded.saturate, "@fold + add").place == "terms:1: column 4"
+
+
+def test_a_graph_keeps_its_constants(device):
+    graph = vyre.EGraph("(g 0.5) = y", device=device, explain=True)
+    graph.saturate("@fold + add")
+    graph.union("(f 0.50)", "b")
+    assert graph.explain("(f 0.5) = b") == [("-", "(f 1/2)"), ("@union", "b")]
+    assert graph.extract({"0.5": 100}) == [("(g 1/2)", 101)]
+    assert graph.saturate("r: (g .5) => y\n@cost 5e-1 0\n@cost y 2").stop == "proved"
+    assert graph.extract() == [("(g 1/2)", 1)]
 
 
 def test_a_file_keeps_its_ids_and_costs_as_it_grows(device, tmp_path):

@@ -25,6 +25,7 @@ struct ruleset {
   std::vector<fold> folds{};  ///< At most one for an operator and an arity.
   bool prunes = false;  ///< Whether left sides pass over the other nodes of a constant's class.
   std::vector<operator_cost> costs{};
+  bool has_constants = false;  ///< Whether leaves are constants even without a fold.
 
   /// The cost of each operator below `operator_count`: 1, unless `costs` has it.
   [[nodiscard]] std::vector<double> cost_table(std::uint32_t operator_count) const {

@@ -44,7 +44,7 @@ template <class Policy = void, backend Backend, class Guard = unguarded,
   using policy = detail::policy_or_default<Policy, Backend>;
   using analyser = detail::analyser<Backend, policy, Analysis>;
   const trace_range range = backend.trace("vyre::egraph::saturate");
-  analyser analyses{backend, rules.folds, operators, analysis};
+  analyser analyses{backend, rules, operators, analysis};
   std::vector<rewrite> rewrites = rules.rewrites;
   std::vector<goal> goals(options.goals.begin(), options.goals.end());
   if (const detail::constant_table* const constants = analyses.table()) {

@@ -2,6 +2,7 @@
 #include <vyre/io/read_rewrites.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <optional>
 #include <string>
@@ -24,17 +25,18 @@ constexpr std::string_view meaning_names[] = {"add", "sub", "mul", "div", "neg",
                                               "max", "lt",  "le",  "gt",  "ge",     "eq",
                                               "ne",  "and", "or",  "not", "implies"};
 
-/// A rewrite's name may start with `@` too. Such a line has a colon and then an arrow, and no
-/// comment before the colon.
+/// A rewrite's name may start with `@` too. Such a line has a colon and then an arrow, and not in a
+/// comment after a directive.
 bool is_directive(std::string_view text) {
   if (!text.starts_with('@')) return false;
+  std::string_view rest = text;
+  const std::string_view word = take_word(rest);
+  const std::size_t comment = text.find_first_of("(#;");
+  if ((word == "@fold" || word == "@cost" || word == "@prune") &&
+      comment != std::string_view::npos && text[comment] != '(')
+    text = text.substr(0, comment);
   const std::size_t colon = text.find(':');
-  if (colon == std::string_view::npos || text.find("=>", colon + 2) == std::string_view::npos)
-    return true;
-  std::string_view name = text.substr(0, colon);
-  const std::string_view word = take_word(name);
-  return (word == "@fold" || word == "@cost" || word == "@prune") &&
-         name.find_first_of("#;") != std::string_view::npos;
+  return colon == std::string_view::npos || text.find("=>", colon + 2) == std::string_view::npos;
 }
 
 class ruleset_reader {
@@ -118,9 +120,9 @@ class ruleset_reader {
     const s_atom op = take_name(line, "operator", usage);
     const s_atom number = take_name(line, "cost", usage);
     const std::optional<double> cost = number_in<double>(number.name);
-    if (!cost || !(*cost >= 0)) {
+    if (!cost || !std::isfinite(*cost) || *cost < 0) {
       line.refuse_at(number.offset, in_quotes(number.name) + " is no cost",
-                     "write a number that is not negative, such as 4, 0.5 or inf");
+                     "write a number that is not negative, such as 4 or 0.5");
     }
     line.check_constants({&op, 1});
     costs_.push_back({op.name, *cost,

@@ -167,9 +167,8 @@ class s_expression_line {
     for (const s_atom& atom : atoms) {
       if (*bad_constant_ || atom.arity != 0) continue;
       if (const char* const fault = egraph::numeral::of(atom.name).fault) {
-        *bad_constant_ =
-            refusal_at(atom.offset, in_quotes(atom.name) + " is no constant, as " + fault,
-                       egraph::numeral::remedy, errc::limit_exceeded);
+        *bad_constant_ = refusal_at(atom.offset, in_quotes(atom.name) + " is no constant: " + fault,
+                                    egraph::numeral::remedy, errc::limit_exceeded);
       }
     }
   }

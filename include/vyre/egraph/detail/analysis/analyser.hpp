@@ -34,11 +34,12 @@ class analyser {
  public:
   static constexpr bool looks_up = modifies<Analysis>;
 
-  /// Leaves are constants only if there is a fold or an analysis.
-  analyser(const Backend& backend, span<const fold> folds, name_table& operators,
+  analyser(const Backend& backend, const ruleset& rules, name_table& operators,
            const Analysis& analysis)
-      : meanings_{to_device(backend, meanings_of(folds, operators.size()))}, analysis_{analysis} {
-    if (has_analysis || !folds.empty()) constants_.emplace(backend, operators);
+      : meanings_{to_device(backend, meanings_of(rules.folds, operators.size()))},
+        analysis_{analysis} {
+    if (has_analysis || rules.has_constants || !rules.folds.empty())
+      constants_.emplace(backend, operators);
   }
 
   /// Null if there are no constants.

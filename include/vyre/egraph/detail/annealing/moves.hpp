@@ -174,8 +174,8 @@ class move {
   random_stream& random_;
   std::uint64_t deadline_;
   std::uint32_t breadth_;
-  bool
-      is_greedy_;  ///< Whether classes come to life by their cheapest rows, or those they remember.
+  /// Whether classes come to life by their cheapest rows, or those they remember.
+  bool is_greedy_;
   class_id evicted_ = none;
 };
 
