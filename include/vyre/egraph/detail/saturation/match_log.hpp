@@ -28,14 +28,16 @@ struct record_matches {
   const matched_node* left_sides;
   std::uint32_t first_rewrite;
   node_numbering matched;
-  span<const node_id> of_old_rows;  ///< Of the graph that grows.
-  candidates run;
-  const std::uint32_t* needed;
-  std::uint32_t needed_count;
-  const row_id* trail;
   std::uint32_t keys_for_match;
-  std::uint32_t* words;
-  std::uint64_t* words_taken;
+
+  // For each wave.
+  candidates run{};
+  span<const node_id> of_old_rows{};  ///< Of the graph that grows.
+  const std::uint32_t* needed = nullptr;
+  std::uint32_t needed_count = 0;
+  const row_id* trail = nullptr;
+  std::uint32_t* words = nullptr;
+  std::uint64_t* words_taken = nullptr;
 
   template <class Context>
   VYRE_HOST_DEVICE void operator()(Context& ctx) const {
@@ -89,18 +91,7 @@ class match_log {
   match_log(const Backend& backend, const join_tables& tables, const matched_node* left_sides,
             std::uint32_t first_rewrite, const ancestry& matched, std::uint32_t keys_for_match)
       : backend_{backend},
-        writer_{tables,
-                left_sides,
-                first_rewrite,
-                node_numbering::after(matched),
-                {},
-                {},
-                nullptr,
-                0,
-                nullptr,
-                keys_for_match,
-                nullptr,
-                nullptr},
+        writer_{tables, left_sides, first_rewrite, node_numbering::after(matched), keys_for_match},
         totals_{backend, 1},
         words_taken_{backend, 1},
         phases_{backend, phase_scratch_bytes} {}
