@@ -111,6 +111,7 @@ struct naive_matching {
     if (asked.test == kind::any) return std::ranges::any_of(asked.parts, part_holds);
     if (asked.test == kind::less || asked.test == kind::at_most) {
       std::vector<std::string> values;
+      values.reserve(asked.operands.size());
       for (const pattern& side : asked.operands) {
         values.push_back(side[0].is_variable ? constant_of(bound[side[0].symbol])
                                              : constant_of({0, side[0].symbol, {}}));
